@@ -103,7 +103,7 @@ Expr ExpressionReader::read(Operation *op) {
       inputs.push_back(get(operand));
   const la::Shape shape = getShape(op->getResult(0));
   return llvm::TypeSwitch<Operation *, Expr>(op)
-      .Case<ProductOp, ScaleOp>([&](auto) { return pool.product(inputs); })
+      .Case<ProductOp, ScaleOp>([&](auto) { return rounding.multiply(op, inputs); })
       .Case([&](SumOp) { return pool.sum(inputs); })
       .Case([&](TransposeOp) { return pool.transpose(inputs[0]); })
       .Case([&](InverseOp) { return pool.inverse(inputs[0]); })

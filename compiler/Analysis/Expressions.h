@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Analysis/Extents.h"
+#include "compiler/Analysis/Rounding.h"
 #include "compiler/Planning/LinearAlgebra/Pool.h"
 
 namespace texc::analysis {
@@ -14,6 +15,7 @@ public:
   explicit ExpressionReader(const ExtentAnalysis &extents) : extents(extents) {}
 
   la::Pool &getPool() { return pool; }
+  RoundingRules &getRounding() { return rounding; }
 
   /// The expression that was bound to `value`, or else a constant or a new operand.
   la::Expr get(mlir::Value value);
@@ -33,6 +35,7 @@ private:
 
   const ExtentAnalysis &extents;
   la::Pool pool;
+  RoundingRules rounding{pool};
   llvm::DenseMap<mlir::Value, la::Expr> exprs;
   llvm::SmallVector<mlir::Value> operands;
   /// The shapes of rank 3 or more. To sums and elementwise functions such a tensor is a column.

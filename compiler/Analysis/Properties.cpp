@@ -33,6 +33,7 @@ la::Expr PropertyAnalysis::read(ExpressionReader &reader, Operation *op) const {
   const Value result = op->getResult(0);
   la::Expr expr = reader.read(op);
   pool.assume(expr, getFacts(result));
+  expr = reader.getRounding().share(result, expr);
   if (!result.hasOneUse() && factorsOf(pool.split(expr).body).size() > longestCopiedProduct)
     expr = pool.group(expr);
   reader.bind(result, expr);

@@ -66,7 +66,9 @@ void addSharedOptions(CommandLine &line, CompileOptions &options) {
                {"ttgt", Strategy::TTGT},
                {"gett", Strategy::GETT},
                {"loops", Strategy::Loops}});
-  line.choice("--accuracy", "'stable' forbids rewrites that worsen conditioning. Default: fast.",
+  line.choice("--accuracy",
+              "Rewrites that are safe only for some data: 'fast' takes them behind guards, and "
+              "'stable' never. Default: fast.",
               options.pipeline.accuracy, {{"fast", Accuracy::Fast}, {"stable", Accuracy::Stable}});
   line.choice("--reorder",
               "The order in which a sparse tensor's entries are met. Default: auto, by the cost "

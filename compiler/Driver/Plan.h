@@ -28,7 +28,8 @@ struct PlanStep {
   std::string reason;
   std::vector<std::string> derivation;
   std::vector<std::string> runnersUp;
-  std::string caution;
+  /// It is a test of a guard, or serves only such tests.
+  bool isGuard = false;
   /// What was compared, if the synthesizable kernel does this step.
   std::vector<hls::Estimate> schedules;
 
@@ -49,6 +50,10 @@ struct Plan {
   /// The cost of the program as written: left to right, with explicit inverses.
   double naiveFlops = 0;
   std::int64_t workspaceBytes = 0;
+  /// The plan that runs if a test fails; at most one. The figures above leave it out.
+  std::vector<Plan> fallback;
+  /// The plans for other run-time sizes, each named by those that it was made for.
+  std::vector<Plan> alternatives;
 };
 
 std::string formatPlanText(const Plan &plan);

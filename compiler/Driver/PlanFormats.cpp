@@ -19,7 +19,6 @@ std::string formatRemarks(const PlanStep &step, size_t indent) {
   };
   remark("derived:", step.derivation);
   remark("instead of:", step.runnersUp);
-  remark("caution:", step.caution);
   return text;
 }
 
@@ -44,9 +43,10 @@ std::string formatTable(const Plan &plan, size_t numberWidth) {
       text += fmt::format("{:{}}repeat {:.0f}:\n", "", numberWidth + 2 + (2 * depth),
                           step.loops[depth].passes);
     open = step.loops;
-    text += fmt::format("{:>{}}. {:<{}}   {:<{}} {:>11} {:>9}\n", index + 1, numberWidth,
-                        indented(step), formulaWidth, step.kernel, kernelWidth,
-                        formatFlops(step.flops), formatSeconds(step.seconds));
+    text +=
+        fmt::format("{:>{}}. {:<{}}   {:<{}} {:>11} {:>9}{}\n", index + 1, numberWidth,
+                    indented(step), formulaWidth, step.kernel, kernelWidth, formatFlops(step.flops),
+                    formatSeconds(step.seconds), step.isGuard ? "  guard" : "");
   }
   return text;
 }
@@ -78,16 +78,44 @@ std::string formatReasons(const Plan &plan, size_t numberWidth) {
   return text.empty() ? "" : "\nWhy:\n" + text;
 }
 
-std::string formatTotals(const Plan &plan) {
-  std::string text =
-      fmt::format("total:      {}, about {}\nas written: {}", formatFlops(plan.flops),
-                  formatSeconds(plan.seconds), formatFlops(plan.naiveFlops));
-  if (const double ratio = plan.flops > 0 ? plan.naiveFlops / plan.flops : 0; ratio >= 1.05)
-    text += fmt::format(", {:.{}f} times as many", ratio, ratio < 10 ? 1 : 0);
-  return text + fmt::format("\nworkspace:  {}\n",
+double countGuardFlops(const Plan &plan) {
+  double flops = 0;
+  for (const PlanStep &step : plan.steps)
+    flops += step.isGuard ? step.flops : 0;
+  return flops;
+}
+
+std::string formatTotals(const Plan &plan, bool isMain) {
+  std::string text = fmt::format("total:      {}, about {}\n", formatFlops(plan.flops),
+                                 formatSeconds(plan.seconds));
+  if (!plan.fallback.empty())
+    text += fmt::format("guards:     {} of that\n", formatFlops(countGuardFlops(plan)));
+  if (isMain) {
+    text += "as written: " + formatFlops(plan.naiveFlops);
+    if (const double ratio = plan.flops > 0 ? plan.naiveFlops / plan.flops : 0; ratio >= 1.05)
+      text += fmt::format(", {:.{}f} times as many", ratio, ratio < 10 ? 1 : 0);
+    text += "\n";
+  }
+  return text + fmt::format("workspace:  {}\n",
                             plan.workspaceBytes == 0
                                 ? "none"
                                 : formatBytes(static_cast<double>(plan.workspaceBytes)));
+}
+
+size_t getNumberWidth(const Plan &plan) { return std::to_string(plan.steps.size()).size() + 1; }
+
+/// The fallback of a plan and its alternatives, without their reasons.
+std::string formatVersions(const Plan &plan) {
+  std::string text;
+  const auto add = [&](const std::string &title, const Plan &version) {
+    text += fmt::format("\n{}:\n{}\n{}{}", title, formatTable(version, getNumberWidth(version)),
+                        formatTotals(version, false), formatVersions(version));
+  };
+  for (const Plan &fallback : plan.fallback)
+    add("Fallback, if a test or a factorization of that plan fails", fallback);
+  for (const Plan &other : plan.alternatives)
+    add("Plan for sizes such as " + other.name, other);
+  return text;
 }
 
 llvm::json::Value toJson(const std::string &text) { return llvm::json::fixUTF8(text); }
@@ -101,7 +129,7 @@ void writeStep(llvm::json::OStream &json, const PlanStep &step) {
   json.attribute("reason", toJson(step.reason));
   json.attribute("derivation", llvm::json::Array(llvm::map_range(step.derivation, toJson)));
   json.attribute("runners_up", llvm::json::Array(llvm::map_range(step.runnersUp, toJson)));
-  json.attribute("caution", toJson(step.caution));
+  json.attribute("guard", step.isGuard);
   if (step.schedules.empty())
     return;
   json.attributeArray("schedules", [&] {
@@ -118,6 +146,24 @@ void writeStep(llvm::json::OStream &json, const PlanStep &step) {
   });
 }
 
+void writePlan(llvm::json::OStream &json, const Plan &plan) {
+  json.attribute("name", toJson(plan.name));
+  json.attribute("flops", plan.flops);
+  json.attribute("guard_flops", countGuardFlops(plan));
+  json.attribute("workspace_bytes", plan.workspaceBytes);
+  json.attribute("estimated_seconds", plan.seconds);
+  json.attributeArray("steps", [&] {
+    for (const PlanStep &step : plan.steps)
+      json.object([&] { writeStep(json, step); });
+  });
+  for (const Plan &fallback : plan.fallback)
+    json.attributeObject("fallback", [&] { writePlan(json, fallback); });
+  json.attributeArray("alternatives", [&] {
+    for (const Plan &other : plan.alternatives)
+      json.object([&] { writePlan(json, other); });
+  });
+}
+
 std::string quoteForDot(llvm::StringRef text) {
   std::string quoted = "\"";
   for (const char c : text) {
@@ -131,9 +177,10 @@ std::string quoteForDot(llvm::StringRef text) {
 } // namespace
 
 std::string formatPlanText(const Plan &plan) {
-  const size_t numberWidth = std::to_string(plan.steps.size()).size() + 1;
-  return fmt::format("Plan for {}:\n{}\n{}{}", plan.name, formatTable(plan, numberWidth),
-                     formatTotals(plan), formatReasons(plan, numberWidth));
+  const size_t numberWidth = getNumberWidth(plan);
+  return fmt::format("Plan for {}:\n{}\n{}{}{}", plan.name, formatTable(plan, numberWidth),
+                     formatTotals(plan, true), formatReasons(plan, numberWidth),
+                     formatVersions(plan));
 }
 
 std::string formatPlanJson(const Plan &plan) {
@@ -141,15 +188,8 @@ std::string formatPlanJson(const Plan &plan) {
   llvm::raw_string_ostream stream(text);
   llvm::json::OStream json(stream, /*IndentSize=*/2);
   json.object([&] {
-    json.attribute("name", toJson(plan.name));
-    json.attribute("flops", plan.flops);
+    writePlan(json, plan);
     json.attribute("naive_flops", plan.naiveFlops);
-    json.attribute("workspace_bytes", plan.workspaceBytes);
-    json.attribute("estimated_seconds", plan.seconds);
-    json.attributeArray("steps", [&] {
-      for (const PlanStep &step : plan.steps)
-        json.object([&] { writeStep(json, step); });
-    });
   });
   return text + "\n";
 }
@@ -169,7 +209,7 @@ std::string formatPlanDot(const Plan &plan) {
     const std::string label =
         fmt::format("{}\n{}, {}", step.formula, step.kernel, formatFlops(step.flops));
     text += fmt::format("  step{} [label={}{}];\n", number, quoteForDot(label),
-                        step.caution.empty() ? "" : ", color=red");
+                        step.isGuard ? ", style=dashed" : "");
     for (const std::string &input : step.inputs)
       text += fmt::format("  {} -> step{};\n", addOperand("in ", input, "solid"), number);
     for (const size_t earlier : step.after)

@@ -97,6 +97,13 @@ void Program::planFor(const Arguments &arguments) {
   state->planned = nullptr;
 }
 
+void Program::planOnlyFor(const Arguments &arguments) {
+  planFor(arguments);
+  state->options.areSizesKnown = llvm::none_of(arguments.runTimeSizes, [&](const auto &size) {
+    return state->frontend.sizes.contains(size.first);
+  });
+}
+
 Plan Program::getPlan() {
   Plan plan = readPlan(getFunction(state->getPlanned()), state->sources);
   plan.naiveFlops = countNaiveFlops(getWrittenFunction());

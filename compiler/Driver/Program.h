@@ -27,6 +27,8 @@ public:
   /// Has the planner expect the sizes and the numbers of nonzeros of `arguments`, in place of the
   /// declared estimates. A size that the options set stays as it is.
   void planFor(const Arguments &arguments);
+  /// The same for a function that gets no other `arguments`, and so needs no plans for other sizes.
+  void planOnlyFor(const Arguments &arguments);
 
   Plan getPlan();
   std::string printPlanned();

@@ -1,3 +1,4 @@
-texc_library(TexcPipelines TexcMlir Pipelines.cpp Registration.cpp)
+texc_library(TexcPipelines TexcMlir Pipelines.cpp PlanVersions.cpp Registration.cpp)
 target_link_libraries(TexcPipelines PUBLIC TexcBufferTransforms TexcContractionTransforms
-  TexcHlsTransforms TexcLinearAlgebraTransforms TexcReuseTransforms TexcSparseTransforms)
+  TexcHlsTransforms TexcLinearAlgebraTransforms TexcReuseTransforms TexcSparseTransforms
+  TexcVersionTransforms)

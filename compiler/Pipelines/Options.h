@@ -11,7 +11,7 @@ namespace texc::pipelines {
 /// How a contraction is carried out. `Auto` leaves it to the cost model.
 enum class Strategy { Auto, LoG, TTGT, GETT, Loops };
 
-/// `Stable` forbids the rewrites that worsen conditioning.
+/// The rewrites that are safe only for some data: `Fast` takes them behind guards, `Stable` never.
 enum class Accuracy { Fast, Stable };
 
 /// The order in which the entries of a sparse tensor are met. `Auto` leaves it to the cost model.
@@ -28,6 +28,8 @@ struct Options {
   ContractionOptions contraction = {};
   Target target = Target::Cpu;
   HlsOptions hls = {};
+  /// The run-time sizes will be their estimates, so no plans are made for others.
+  bool areSizesKnown = false;
 
   bool usesHlsKernel() const { return target == Target::Hls || hls.onCpu; }
 };

@@ -1,5 +1,6 @@
 #include "compiler/Pipelines/Pipelines.h"
 
+#include "compiler/Pipelines/PlanVersions.h"
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
@@ -68,9 +69,15 @@ void addContractionPasses(OpPassManager &passes, const Options &options) {
 }
 
 // Simplification, ordering and CSE are not run first: each decides better in the one search.
+static void addLinearAlgebraPasses(OpPassManager &passes, const Options &options, Guards guards) {
+  const bool stable = options.accuracy == Accuracy::Stable;
+  passes.addPass(la::createPlanLinearAlgebra({.stable = stable,
+                                              .guarded = guards == Guards::Allowed && !stable,
+                                              .threads = options.threads}));
+}
+
 void addLinearAlgebraPasses(OpPassManager &passes, const Options &options) {
-  passes.addPass(la::createPlanLinearAlgebra(
-      {.stable = options.accuracy == Accuracy::Stable, .threads = options.threads}));
+  addLinearAlgebraPasses(passes, options, Guards::None);
 }
 
 /// Takes kernels on tensors to kernels on the caller's arrays and on workspace.
@@ -80,8 +87,7 @@ static void addBufferPasses(OpPassManager &passes, const Options &options) {
   passes.addPass(buffers::createAssignWorkspacePass({.memoryLimit = options.memoryLimit}));
 }
 
-void buildPipeline(OpPassManager &passes, const Options &options) {
-  OpPassManager &functions = passes.nest<func::FuncOp>();
+void addPlanningPasses(OpPassManager &functions, const Options &options, Guards guards) {
   if (options.target == Target::Hls)
     functions.addPass(hls::createCheckHlsPass());
   // A result that turns out to be sparse has no layout to resolve.
@@ -93,9 +99,16 @@ void buildPipeline(OpPassManager &passes, const Options &options) {
   if (options.target == Target::Hls)
     return;
   addContractionPasses(functions, options);
-  addLinearAlgebraPasses(functions, options);
+  addLinearAlgebraPasses(functions, options, guards);
   functions.addPass(reuse::createHoistKernelsPass());
   addBufferPasses(functions, options);
+}
+
+void buildPipeline(OpPassManager &passes, const Options &options) {
+  if (options.target == Target::Hls)
+    addPlanningPasses(passes.nest<func::FuncOp>(), options, Guards::None);
+  else
+    passes.addPass(createPlanVersionsPass(options));
 }
 
 } // namespace texc::pipelines

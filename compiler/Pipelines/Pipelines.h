@@ -25,7 +25,7 @@ void buildPipeline(mlir::OpPassManager &passes, const Options &options);
 /// Turns einsums into kernels or, where they are matrix products, into `algebra.product`.
 void addContractionPasses(mlir::OpPassManager &passes, const Options &options);
 
-/// Turns all remaining algebra ops into kernels.
+/// Turns all remaining algebra ops into kernels. It takes no rewrite that needs a guard.
 void addLinearAlgebraPasses(mlir::OpPassManager &passes, const Options &options);
 
 } // namespace texc::pipelines

@@ -34,11 +34,11 @@ struct CommandLine : PassPipelineOptions<CommandLine> {
                        clEnumValN(Strategy::TTGT, "ttgt", "Transpose, GEMM, transpose"),
                        clEnumValN(Strategy::GETT, "gett", "GEMM that packs from the tensors"),
                        clEnumValN(Strategy::Loops, "loops", "Plain loops"))};
-  Option<Accuracy> accuracy{
-      *this, "accuracy", llvm::cl::desc("Which rewrites are allowed"),
-      llvm::cl::init(Accuracy::Fast),
-      llvm::cl::values(clEnumValN(Accuracy::Fast, "fast", "All"),
-                       clEnumValN(Accuracy::Stable, "stable", "None that worsens conditioning"))};
+  Option<Accuracy> accuracy{*this, "accuracy",
+                            llvm::cl::desc("When rewrites that depend on the data are taken"),
+                            llvm::cl::init(Accuracy::Fast),
+                            llvm::cl::values(clEnumValN(Accuracy::Fast, "fast", "Behind guards"),
+                                             clEnumValN(Accuracy::Stable, "stable", "Never"))};
   Option<int> threads{*this, "threads", llvm::cl::desc("The number of threads to plan for"),
                       llvm::cl::init(Options().threads)};
   Option<int64_t> memoryLimit{*this, "memory-limit",

@@ -117,8 +117,8 @@ def Kernel_StepAttr : AttrDef<Kernel_Dialect, "Step"> {
   let summary = "What a kernel computes, what it costs and why it was chosen";
   let description = [{
     `formula` is in the user's names, and `name`, if any, is what later formulas call the result.
-    `derivation` lists the identities that led to the step, `runners_up` the alternatives that
-    lost, and `caution` says how the step may lose accuracy.
+    `derivation` lists the identities that led to the step, and `runners_up` the alternatives that
+    lost.
   }];
   let parameters = (ins StringRefParameter<"", [{""}]>:$formula,
                         StringRefParameter<"", [{""}]>:$name,
@@ -126,8 +126,7 @@ def Kernel_StepAttr : AttrDef<Kernel_Dialect, "Step"> {
                         DefaultValuedParameter<"int64_t", "0">:$nanoseconds,
                         StringRefParameter<"", [{""}]>:$reason,
                         OptionalParameter<"::mlir::ArrayAttr">:$derivation,
-                        OptionalParameter<"::mlir::ArrayAttr">:$runners_up,
-                        StringRefParameter<"", [{""}]>:$caution);
+                        OptionalParameter<"::mlir::ArrayAttr">:$runners_up);
   let builders = [AttrBuilder<(ins "const Step &":$step)>];
   let assemblyFormat = "`<` struct(params) `>`";
   let extraClassDeclaration = [{ Step getValue() const; }];

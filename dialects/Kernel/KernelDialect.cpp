@@ -110,7 +110,7 @@ StepAttr StepAttr::get(MLIRContext *context, const Step &step) {
   const auto saturate = [](double value) -> int64_t { return std::llround(std::min(value, 9e18)); };
   return get(context, step.formula, step.name, saturate(step.flops), saturate(step.seconds * 1e9),
              step.reason, toAttribute(context, step.derivation),
-             toAttribute(context, step.runnersUp), step.caution);
+             toAttribute(context, step.runnersUp));
 }
 
 Step StepAttr::getValue() const {
@@ -120,13 +120,12 @@ Step StepAttr::getValue() const {
           .seconds = static_cast<double>(getNanoseconds()) / 1e9,
           .reason = getReason().str(),
           .derivation = toLines(getDerivation()),
-          .runnersUp = toLines(getRunnersUp()),
-          .caution = getCaution().str()};
+          .runnersUp = toLines(getRunnersUp())};
 }
 
 LogicalResult StepAttr::verify(function_ref<InFlightDiagnostic()> emitError, StringRef, StringRef,
                                int64_t, int64_t, StringRef, ArrayAttr derivation,
-                               ArrayAttr runnersUp, StringRef) {
+                               ArrayAttr runnersUp) {
   for (const ArrayAttr lines : {derivation, runnersUp})
     if (lines && !llvm::all_of(lines, llvm::IsaPred<StringAttr>))
       return emitError() << "derivation and runners_up must hold strings";

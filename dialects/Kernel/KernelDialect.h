@@ -49,7 +49,6 @@ struct Step {
   std::string reason = {};
   std::vector<std::string> derivation = {};
   std::vector<std::string> runnersUp = {};
-  std::string caution = {};
 };
 
 /// Lets One-Shot Bufferize handle every kernel.

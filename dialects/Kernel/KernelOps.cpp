@@ -59,6 +59,34 @@ LogicalResult WorkspaceOp::verify() {
   return success();
 }
 
+LogicalResult BySizeOp::verify() {
+  const auto isTerm = [&](Attribute term) {
+    const auto numbers = dyn_cast<DenseF64ArrayAttr>(term);
+    return numbers && std::cmp_equal(numbers.size(), getSizes().size() + 1);
+  };
+  const auto isPolynomial = [&](Attribute cost) {
+    return isa<ArrayAttr>(cost) && llvm::all_of(cast<ArrayAttr>(cost), isTerm);
+  };
+  if (getPlans().empty() || getCosts().size() != getPlans().size() ||
+      getPurposes().size() != getPlans().size())
+    return emitOpError("needs at least one plan, and a cost and a purpose for each");
+  if (!llvm::all_of(getCosts(), isPolynomial))
+    return emitOpError("needs a coefficient, and an exponent for each size, in every term");
+  return success();
+}
+
+bool isGuardTest(Operation *op) {
+  return isa<ExpectCloseOp, ExpectConditionedOp, ExpectFactorOp, ExpectFullRankOp>(op);
+}
+
+void walkUsualPath(Region &region, function_ref<void(Operation *)> visit) {
+  for (Operation &op : region.getOps()) {
+    visit(&op);
+    for (Region &nested : op.getRegions().take_front(isa<GuardOp, BySizeOp>(op) ? 1 : SIZE_MAX))
+      walkUsualPath(nested, visit);
+  }
+}
+
 bool overwritesDestination(Operation *op) {
   if (!isa<MapOp, CopyOp, GemmOp, SymmOp, GemvOp, SymvOp, GerOp, GbmmOp>(op))
     return false;

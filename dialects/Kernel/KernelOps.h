@@ -19,4 +19,11 @@ bool overwritesDestination(mlir::Operation *op);
 /// so that it may be the destination itself.
 bool isAlignedWithDestination(mlir::OpOperand &operand);
 
+/// Whether `op` is one of the `expect_*` kernels, whose failure calls for a fallback.
+bool isGuardTest(mlir::Operation *op);
+
+/// Visits the ops that usually run, each before those within it: of the versions in a guard or a
+/// branch on sizes, only the first.
+void walkUsualPath(mlir::Region &region, llvm::function_ref<void(mlir::Operation *)> visit);
+
 } // namespace texc::kernel

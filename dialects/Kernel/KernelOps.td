@@ -4,6 +4,7 @@
 include "dialects/Kernel/KernelOpBase.td"
 include "dialects/Kernel/ContractionOps.td"
 include "dialects/Kernel/DenseOps.td"
+include "dialects/Kernel/GuardOps.td"
 include "dialects/Kernel/SparseOps.td"
 
 def Kernel_MapOp : Kernel_Op<"map", [AttrSizedOperandSegments, SingleBlock]> {

@@ -22,7 +22,7 @@ void bench(CommandLine &line) {
   const Signature signature = program.getSignature();
   Arguments arguments = bindArguments(signature, options.bindings, binding);
   // The operation count is the plan's, so the plan must be for the operands that are timed.
-  program.planFor(arguments);
+  program.planOnlyFor(arguments);
   const Executable executable(program);
   const Timing timing = timeCalls(executable, signature, arguments, samples);
   const double flops = executable.getPlan().flops;

@@ -59,9 +59,7 @@ void run(CommandLine &line) {
   Program program(options);
   const Signature signature = program.getSignature();
   Arguments arguments = bindArguments(signature, options.bindings, binding);
-  // A dense plan suits any size well enough to save a build. A sparse one depends on the density.
-  if (!arguments.sparse.empty())
-    program.planFor(arguments);
+  program.planOnlyFor(arguments);
   const Executable executable(program);
   executable(arguments);
 

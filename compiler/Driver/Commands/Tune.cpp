@@ -144,6 +144,7 @@ void tune(CommandLine &line) {
   CompileOptions options = parseCompileOptions(line, Bindings::Refused);
   if (mostCandidates > 0)
     options.mostCandidates = mostCandidates;
+  options.pipeline.areSizesKnown = true;
   setThreads(options.pipeline.threads);
 
   const std::vector<Task> tasks = findTasks(options);

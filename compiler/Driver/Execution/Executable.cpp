@@ -114,12 +114,20 @@ std::function<void()> Executable::bind(Arguments &arguments) const {
   };
 }
 
+/// The runtime's message starts with the expression that failed, which leads to its step.
+static const PlanStep *findFailedStep(const Plan &plan, llvm::StringRef message) {
+  for (const PlanStep &step : plan.steps)
+    if (!step.subject.empty() && message.starts_with(step.subject + " "))
+      return &step;
+  for (const Plan &version : llvm::concat<const Plan>(plan.fallback, plan.alternatives))
+    if (const PlanStep *step = findFailedStep(version, message))
+      return step;
+  return nullptr;
+}
+
 void Executable::reportFailure(const Error &error) const {
-  // The runtime's message starts with the expression that failed, which leads to its place.
-  const auto step = llvm::find_if(plan.steps, [&](const PlanStep &step) {
-    return !step.subject.empty() && llvm::StringRef(error.what()).starts_with(step.subject + " ");
-  });
-  throw SourceError(step == plan.steps.end() ? SourcePlace{file} : step->place, error.what());
+  const PlanStep *step = findFailedStep(plan, error.what());
+  throw SourceError(step ? step->place : SourcePlace{file}, error.what());
 }
 
 } // namespace texc::driver

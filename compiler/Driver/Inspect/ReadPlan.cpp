@@ -3,7 +3,7 @@
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "dialects/Algebra/AlgebraDialect.h"
 #include "dialects/Algebra/Loop.h"
-#include "dialects/Kernel/KernelDialect.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -48,7 +48,7 @@ PlanStep describe(kernel::KernelOpInterface op, llvm::SourceMgr &sources) {
   step.reason = found.reason;
   step.derivation = found.derivation;
   step.runnersUp = found.runnersUp;
-  step.caution = found.caution;
+  step.isGuard = kernel::isGuardTest(op);
   step.schedules = analysis::getSchedules(op);
   step.place = findPlace(op.getLoc(), sources);
   if (auto call = dyn_cast<kernel::CallInterface>(op.getOperation()))
@@ -62,20 +62,51 @@ public:
       : function(function), sources(sources) {}
 
   Plan read() {
-    plan.name = function.getName();
-    plan.workspaceBytes = buffers::getWorkspaceBytes(function);
     for (const BlockArgument argument : function.getArguments())
       if (isInput(argument))
         origins[argument].inputs.insert(getName(argument));
-    for (Operation &op : function.front())
-      op.walk<WalkOrder::PreOrder>([&](Operation *nested) { return visit(nested); });
-    for (const BlockArgument argument : function.getArguments())
-      for (const size_t step : origins[argument].steps)
-        plan.steps[step].outputs.push_back(getName(argument));
-    return plan;
+    return read(function.getFunctionBody(), function.getName());
   }
 
 private:
+  Plan read(Region &body, StringRef name) {
+    plan.name = name;
+    plan.workspaceBytes = buffers::getWorkspaceBytes(body);
+    visit(body.front());
+    for (const BlockArgument argument : function.getArguments())
+      for (const size_t step : origins[argument].steps)
+        plan.steps[step].outputs.push_back(getName(argument));
+    markGuards();
+    return plan;
+  }
+
+  Plan readVersion(Region &body, StringRef name) {
+    PlanReader reader(function, sources);
+    for (const BlockArgument argument : function.getArguments())
+      reader.origins[argument].inputs = origins[argument].inputs;
+    return reader.read(body, name);
+  }
+
+  /// Marks the steps whose values only tests read.
+  void markGuards() {
+    std::vector<bool> isNeeded(plan.steps.size());
+    for (size_t position = plan.steps.size(); position-- > 0;) {
+      PlanStep &step = plan.steps[position];
+      step.isGuard &= !isNeeded[position] && step.outputs.empty();
+      for (const size_t earlier : step.after) {
+        if (step.isGuard)
+          plan.steps[earlier].isGuard = true;
+        else
+          isNeeded[earlier] = true;
+      }
+    }
+  }
+
+  void visit(Block &block) {
+    for (Operation &op : block)
+      op.walk<WalkOrder::PreOrder>([&](Operation *nested) { return visit(nested); });
+  }
+
   std::string getName(BlockArgument argument) {
     auto name = function.getArgAttrOfType<StringAttr>(argument.getArgNumber(), algebra::nameAttr);
     return name ? name.str() : "";
@@ -103,8 +134,7 @@ private:
     loops.push_back({loopCount++, loop.estimateCount()});
     for (const algebra::Loop::Variable &variable : loop.getVariables())
       origins[variable.current] = origins.lookup(variable.initial->get());
-    for (Operation &op : loop.getBody())
-      op.walk<WalkOrder::PreOrder>([&](Operation *nested) { return visit(nested); });
+    visit(loop.getBody());
     for (const algebra::Loop::Variable &variable : loop.getVariables())
       origins[variable.final] = origins.lookup(variable.next->get());
     loops.pop_back();
@@ -113,6 +143,16 @@ private:
   WalkResult visit(Operation *op) {
     if (const auto loop = algebra::Loop::match(op)) {
       visitLoop(loop);
+      return WalkResult::skip();
+    }
+    if (auto guard = dyn_cast<kernel::GuardOp>(op))
+      plan.fallback = {readVersion(guard.getFallback(), "the fallback")};
+    if (auto branch = dyn_cast<kernel::BySizeOp>(op))
+      for (auto [other, purpose] : llvm::drop_begin(llvm::zip_equal(
+               branch.getPlans(), branch.getPurposes().getAsValueRange<StringAttr>())))
+        plan.alternatives.push_back(readVersion(other, purpose));
+    if (isa<kernel::GuardOp, kernel::BySizeOp>(op)) {
+      visit(op->getRegion(0).front());
       return WalkResult::skip();
     }
     auto kernel = dyn_cast<kernel::KernelOpInterface>(op);

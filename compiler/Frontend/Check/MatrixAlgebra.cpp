@@ -151,17 +151,41 @@ Value MatrixAlgebra::chain(ArrayRef<Value> factors) {
   return make(Kind::Product, productShape(factors), span(factors), factors);
 }
 
+Value MatrixAlgebra::applyScalars(ArrayRef<Value> scalars, Value value) {
+  for (const Value scalar : scalars)
+    value = scale(scalar, value);
+  return value;
+}
+
+Value MatrixAlgebra::applyScalars(ArrayRef<Value> scalars) {
+  return applyScalars(scalars.drop_front(), recast(scalars.front(), {}));
+}
+
 Value MatrixAlgebra::product(ArrayRef<Value> factors) {
   if (!allPresent(factors))
     return {};
   if (factors.size() == 1)
     return factors.front();
+  // Always safe: scalars are applied to the whole chain, in the order written.
+  // Never: a division is not put off past a later array. (A/s)*B is finite where A*B is not.
   std::vector<Value> scalars, pending;
+  const auto addScalar = [&](Value scalar) {
+    if (pending.empty() && !scalars.empty())
+      scalars = {scale(applyScalars(scalars), recast(scalar, {}))};
+    else
+      scalars.push_back(scalar);
+  };
+  bool isDivided = false;
   for (const Value factor : factors) {
     if (factor.shape().rank() == 0) {
-      scalars.push_back(factor);
+      isDivided |= !pending.empty() && factor.node->kind == Kind::Inverse;
+      addScalar(factor);
       continue;
     }
+    if (std::exchange(isDivided, false) && !findMisfit(pending))
+      pending = {applyScalars(std::exchange(scalars, {}), chain(pending))};
+    if (!allPresent(pending))
+      return {};
     pending.push_back(factor);
     if (factor.shape().rank() > 2 || !factor.shape().columnCount().isOne())
       continue;
@@ -171,15 +195,12 @@ Value MatrixAlgebra::product(ArrayRef<Value> factors) {
     if (row == pending.rend())
       continue;
     const size_t length = row - pending.rbegin() + 1;
-    scalars.push_back(chain(ArrayRef(pending).take_back(length)));
+    const Value inner = chain(ArrayRef(pending).take_back(length));
     pending.resize(pending.size() - length);
+    addScalar(inner);
   }
 
-  Value result = pending.empty() ? recast(scalars.back(), {}) : chain(pending);
-  if (pending.empty())
-    scalars.pop_back();
-  for (const Value scalar : llvm::reverse(scalars))
-    result = scale(scalar, result);
+  Value result = pending.empty() ? applyScalars(scalars) : applyScalars(scalars, chain(pending));
   if (const std::optional<Shape> shape = generalShape(factors);
       result && shape && shape->conformsTo(result.shape()))
     result = recast(result, *shape);

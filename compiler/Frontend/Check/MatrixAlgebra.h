@@ -56,6 +56,9 @@ public:
   Diagnostics &getDiagnostics() const { return diagnostics; }
 
 private:
+  /// `value`, or else the first scalar, times each of the others in turn.
+  Value applyScalars(llvm::ArrayRef<Value> scalars, Value value);
+  Value applyScalars(llvm::ArrayRef<Value> scalars);
   Value chain(llvm::ArrayRef<Value> factors);
   Value diag(Value argument, SMRange range);
 

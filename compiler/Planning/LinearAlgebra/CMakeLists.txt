@@ -4,8 +4,10 @@ texc_library(TexcLinearAlgebraPlanning TexcLlvm
   DirectWays.cpp
   Facts.cpp
   Graph.cpp
+  Guards.cpp
   Inference.cpp
   InverseRules.cpp
+  LeastSquares.cpp
   Plan.cpp
   Pool.cpp
   PoolFunctions.cpp
@@ -15,4 +17,6 @@ texc_library(TexcLinearAlgebraPlanning TexcLlvm
   ProductKernels.cpp
   Rules.cpp
   Sharing.cpp
-  SumRules.cpp)
+  Substitution.cpp
+  SumRules.cpp
+  UpdateRules.cpp)

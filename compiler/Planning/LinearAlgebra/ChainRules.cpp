@@ -1,5 +1,6 @@
 // The ways to compute a product.
 #include "compiler/Planning/LinearAlgebra/Decompositions.h"
+#include "compiler/Planning/LinearAlgebra/Guards.h"
 #include "compiler/Planning/LinearAlgebra/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -10,8 +11,6 @@ namespace texc::la {
 
 /// A longer chain is cut down to this length by a rule of thumb.
 static constexpr std::size_t longestOrderedChain = 160;
-/// A product is not multiplied out into more terms than this.
-static constexpr std::size_t mostExpandedTerms = 16;
 
 /// The operations that bring `expr` into `form`.
 static double conversionFlops(Expr expr, Form form) {
@@ -31,6 +30,7 @@ static double elementsIn(Expr expr, Form form) {
 }
 
 /// Adds the cheapest kernel that multiplies, and the cheapest that solves with either side.
+/// Always safe: a kernel skips only zeros, or the triangle that mirrors the other.
 void Rules::addProducts(Ways &ways, Expr result, Expr left, Expr right) {
   const auto isBetter = [](const Way &way, const Way &best) {
     return !best.kernel || std::pair(way.flops, way.seconds) < std::pair(best.flops, best.seconds);
@@ -76,8 +76,7 @@ void Rules::addProducts(Ways &ways, Expr result, Expr left, Expr right) {
 }
 
 static bool isTrivial(Expr factor) {
-  return factor->facts.permutation || factor->isSquareDiagonal() ||
-         isFactor(factor, Decomposition::Ldl, 2);
+  return isMonomial(factor) || isFactor(factor, Decomposition::Ldl, 2);
 }
 
 /// Whether the product of `factors` is in essence an inverse.
@@ -96,6 +95,7 @@ static std::size_t splitByRuleOfThumb(ArrayRef<Expr> factors) {
   return narrowest == factors.begin() ? factors.size() - 1 : narrowest - factors.begin();
 }
 
+/// Always safe: every order of a product has the same first-order error bound.
 void Rules::addSplits(Ways &ways, Expr chain) {
   const ArrayRef<Expr> factors = chain->operands;
   const auto addSplit = [&](std::size_t split) {
@@ -113,81 +113,60 @@ void Rules::addSplits(Ways &ways, Expr chain) {
       addSplit(split);
 }
 
-/// `factors` with `length` of them, from `position` on, replaced.
-static Expr splice(Pool &pool, ArrayRef<Expr> factors, std::size_t position, std::size_t length,
-                   ArrayRef<Expr> replacement) {
-  return pool.product(
-      join(join(factors.take_front(position), replacement), factors.drop_front(position + length)));
+/// Whether applying the terms of `sum` one by one has no larger errors than forming it would. Two
+/// terms that are exact may cancel without any, unless one is a diagonal or a band.
+bool Rules::isOperator(Expr sum) {
+  if (sum->kind != Kind::Sum || sum->isVector() || !isWritten(sum))
+    return false;
+  const auto any = [&](auto holds) {
+    return llvm::any_of(sum->operands, [&](Expr term) { return holds(pool.split(term).body); });
+  };
+  return pool.hasRoundedTerm(sum->operands) ||
+         (any(isOuterProduct) && any([](Expr body) { return body->isNarrow(); }));
 }
 
-/// The sum-of-products form, or `expr` if that has too many terms.
-Expr Rules::expand(Expr expr) {
-  Exprs done;
-  Exprs pending = termsOf(expr);
-  for (std::size_t steps = 0; !pending.empty(); ++steps) {
-    if (done.size() + pending.size() > mostExpandedTerms + termsOf(expr).size() ||
-        steps > 4 * (mostExpandedTerms + termsOf(expr).size()))
-      return expr;
-    const Expr term = pending.pop_back_val();
-    const auto [coefficient, body] =
-        term->isScalar() ? Term{pool.constant(1), term} : pool.split(term);
-    const Exprs factors = factorsOf(body);
-    const auto *sum = llvm::find_if(factors, [](Expr factor) { return factor->kind == Kind::Sum; });
-    if (sum == factors.end()) {
-      done.push_back(term);
-      continue;
-    }
-    for (const Expr inner : (*sum)->operands)
-      pending.push_back(
-          pool.scale(coefficient, splice(pool, factors, sum - factors.begin(), 1, inner)));
-  }
-  return pool.sum(done);
-}
-
+/// Always safe: (I - K*H)*P as P - K*(H*P), for a P that is formed once. Either way the errors are
+/// eps |K| |H| |P|.
+/// Never: into the factors of P, or into two sums at once. Their cancellations would multiply. A
+/// longer chain gets here through its splits, one sum after the other.
 void Rules::addDistributions(Ways &ways, Expr chain) {
-  std::size_t sums = 0;
-  for (auto [position, factor] : llvm::enumerate(chain->operands)) {
-    if (factor->kind != Kind::Sum || !isWritten(factor))
+  const ArrayRef<Expr> factors = chain->operands;
+  for (const bool onLeft : {true, false}) {
+    const Expr sum = onLeft ? factors.front() : factors.back();
+    const ArrayRef<Expr> others = onLeft ? factors.drop_front() : factors.drop_back();
+    if (!isOperator(sum) || isInverse(others))
       continue;
-    ++sums;
+    Expr operand = pool.subchain(others);
+    if (operand->kind == Kind::Product || operand->kind == Kind::Sum)
+      operand = pool.group(operand);
     const auto distributeOver = [&](ArrayRef<Expr> parts) {
       Exprs terms;
       for (const Expr part : parts)
-        terms.push_back(splice(pool, chain->operands, position, 1, part));
-      addRewrite(ways, chain, pool.sum(terms), "multiplying out");
+        terms.push_back(
+            pool.product(onLeft ? Exprs{part, operand} : Exprs{operand, part}, Inverses::Stay));
+      addRewrite(ways, chain, pool.sum(terms), "the sum is applied term by term");
     };
-    distributeOver(factor->operands);
-    if (factor->operands.size() < 3)
+    distributeOver(sum->operands);
+    if (sum->operands.size() < 3 || sum->operands.size() > longestPermutedSum)
       continue;
-
-    // It often pays to take out only the terms that have structure, and to add up the others.
-    Exprs structured;
-    for (const Expr term : factor->operands)
-      if (const Expr body = pool.split(term).body;
-          body->kind == Kind::Product || body->kind == Kind::Inverse)
-        structured.push_back(term);
-    const auto takeOut = [&](ArrayRef<Expr> taken) {
-      const Expr rest = pool.sum(without(factor->operands, taken));
-      written.insert(pool.representative(rest));
-      distributeOver(join(taken, rest));
-    };
-    if (factor->operands.size() <= longestPermutedSum)
-      llvm::for_each(structured, takeOut);
-    else if (!structured.empty() && structured.size() < factor->operands.size())
-      takeOut(structured);
+    // It often pays to take out only one product, and to add up the other terms.
+    for (const Expr term : sum->operands)
+      if (pool.isRounded(term, sum->operands)) {
+        const Expr rest = pool.sum(without(sum->operands, term));
+        written.insert(pool.representative(rest));
+        distributeOver({term, rest});
+      }
   }
-  if (sums > 1 || (sums == 1 && isWritten(chain)))
-    addRewrite(ways, chain, expand(chain), "multiplying out");
 }
 
-Expr squareRoot(Pool &pool, Expr square) {
+Expr squareRoot(Pool &pool, Expr square, bool isInverted) {
   const Facts &facts = square->facts;
   if (square->isIdentity())
     return square;
   if (!facts.semidefinite)
     return nullptr;
   if (square->kind == Kind::Scale) {
-    const Expr root = squareRoot(pool, square->operands[1]);
+    const Expr root = squareRoot(pool, square->operands[1], isInverted);
     return root ? pool.scale(pool.elementwise(Kind::Sqrt, square->operand()), root) : nullptr;
   }
   if (facts.isDiagonal()) {
@@ -198,8 +177,8 @@ Expr squareRoot(Pool &pool, Expr square) {
     return root;
   }
   if (square->kind == Kind::Inverse)
-    return pool.inverse(pool.transpose(squareRoot(pool, square->operand())));
-  if (facts.inverted) {
+    return pool.inverse(pool.transpose(squareRoot(pool, square->operand(), true)));
+  if (facts.inverted || isInverted) {
     const auto method = square->isBanded() ? Decomposition::BandCholesky : Decomposition::Cholesky;
     return pool.transpose(factorize(pool, method, square).front());
   }
@@ -208,6 +187,9 @@ Expr squareRoot(Pool &pool, Expr square) {
 }
 
 /// For A S A', where S is a symmetric factor or product.
+/// Always safe: a diagonal root, S = T + T', and Cholesky of what the program inverts anyway. Each
+/// perturbs an element of S by a rounding error of its row and column.
+/// Guarded: pivoted Cholesky, which drops whatever makes S indefinite.
 void Rules::addMiddleFactorizations(Ways &ways, Expr chain) {
   const ArrayRef<Expr> factors = chain->operands;
   if (chain->isScalar() || !chain->facts.symmetric)
@@ -225,34 +207,18 @@ void Rules::addMiddleFactorizations(Ways &ways, Expr chain) {
     if (!pays || !middle->facts.symmetric || middle->isBanded())
       continue;
 
-    if (const Expr root = squareRoot(pool, middle)) {
-      const bool pivots = !middle->facts.inverted && !middle->facts.isDiagonal();
+    const bool pivots =
+        !middle->facts.inverted && !middle->facts.isDiagonal() && middle->kind != Kind::Inverse;
+    if (const Expr root = pivots && !options.guarded ? nullptr : squareRoot(pool, middle))
       addRewrite(ways, chain,
                  pool.product({left, pool.transpose(root), root, pool.transpose(left)}),
                  "the middle factor has a square root",
-                 pivots ? "pivoted Cholesky drops what is negligible beside the largest element"
-                        : nullptr);
-    }
+                 pivots ? Exprs{testPivotedCholesky(pool, middle)} : Exprs());
     if (!middle->facts.isDiagonal()) {
       const Expr triangle = factorize(pool, Decomposition::Halves, middle).front();
       ways.push_back(symmetricProduct(left, pool.product({left, triangle}),
                                       "the middle factor is a triangle plus its transpose"));
     }
-  }
-}
-
-void Rules::addInverseMerges(Ways &ways, Expr chain) {
-  const ArrayRef<Expr> factors = chain->operands;
-  for (std::size_t position = 0; position + 1 < factors.size(); ++position) {
-    const Expr first = factors[position];
-    const Expr second = factors[position + 1];
-    if (first->kind != Kind::Inverse || second->kind != Kind::Inverse ||
-        (isSolvable(first) && isSolvable(second)) || first->operand()->kind == Kind::Group)
-      continue;
-    const Expr merged = pool.group(pool.product({second->operand(), first->operand()}));
-    addRewrite(ways, chain, splice(pool, factors, position, 2, pool.inverse(merged)),
-               "two inverses become the inverse of one product",
-               "the product may be worse conditioned than either factor");
   }
 }
 

@@ -17,12 +17,12 @@ static constexpr DecompositionInfo table[] = {
     {"lu", "LUP", "the matrix has no structure to use",
      [](double, double n, double) { return 2 * n * n * n / 3; }, 0.6},
     {"ldl", "LPE", "the matrix is symmetric, but not known to be definite", thirdOfCube, 0.4},
-    {"qr", "QR", "QR avoids the normal equations", householder, 0.4},
+    {"qr", "QRP", "QR avoids the normal equations", householder, 0.4},
     {"stacked_qr", "QR", "QR avoids the normal equations",
      [](double m, double n, double bands) { return 2 * householder(m, n, bands); }, 0.4},
     {"eig", "ZW", "the matrix is symmetric", [](double, double n, double) { return 9 * n * n * n; },
      0.4},
-    {"svd", "USV", "the rank of the matrix is not known",
+    {"svd", "UDV", "singular values that are only rounding errors have to be dropped",
      [](double m, double n, double) { return n * n * (6 * m + 20 * n); }, 0.4},
     {"chol", "L", "the matrix is banded and positive definite",
      [](double, double n, double bands) { return n * (bands + 1) * (bands + 1) / 4; }, 0.1},
@@ -63,7 +63,9 @@ static llvm::SmallVector<Part, 3> partsOf(Decomposition decomposition, Expr oper
   case Decomposition::Ldl:
     return {unitLower, permutation, {square, {.lower = 1, .symmetric = true}}};
   case Decomposition::Qr:
-    return {{operand->shape, {.orthonormalColumns = true}}, upper};
+    return {{operand->shape, {.orthonormalColumns = true}},
+            upper,
+            {{operand->shape.rows, operand->shape.rows}, {.permutation = true}}};
   case Decomposition::StackedQr:
     return {{operand->shape, {}}, upper};
   case Decomposition::Eigen:

@@ -17,13 +17,13 @@ enum class Decomposition : std::uint8_t {
   Lu,
   /// L, P and E, with inv(S) = P' inv(L') E inv(L) P.
   Ldl,
-  /// Q and R, with A = Q R.
+  /// Q, R and P, with A = P' Q R.
   Qr,
   /// Q and R, with A = Q R and A' A + B' B = R' R.
   StackedQr,
   /// Z and W, with S = Z W Z'.
   Eigen,
-  /// U, S and V, with A = U S V'.
+  /// U, D and V, with pinv(A) = V D U'.
   Svd,
   /// L, with S = L L' and both banded.
   BandCholesky,

@@ -1,5 +1,6 @@
 // The ways that need no identity, and those for traces and diagonals of products.
 #include "compiler/Planning/LinearAlgebra/Decompositions.h"
+#include "compiler/Planning/LinearAlgebra/Guards.h"
 #include "compiler/Planning/LinearAlgebra/Rules.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -55,6 +56,12 @@ Way Rules::directWay(Expr expr) {
   case Kind::Inverse:
     way.flops = expr->facts.isDiagonal() ? n : n * n * n * (isSolvable(expr) ? 1.0 / 3 : 2);
     return costed(way, 2 * expr->storedElements(), 0.5);
+  case Kind::Test:
+    way.operands.pop_back();
+    way.flops = testFlops(expr);
+    return costed(way, way.flops / 2);
+  case Kind::Scrambled:
+    return costed(way, 2 * elements);
   case Kind::Trace:
   case Kind::Logdet:
     way.flops = n;
@@ -72,6 +79,7 @@ Way Rules::directWay(Expr expr) {
 }
 
 /// Neither a trace nor a diagonal needs the last product of its chain to be formed.
+/// Always safe: these are orders of one product.
 void Rules::addReductions(Ways &ways, Expr expr) {
   const Expr chain = expr->operand();
   const auto reduce = [&](Expr matrix) {
@@ -81,12 +89,11 @@ void Rules::addReductions(Ways &ways, Expr expr) {
     Ways resolutions{resolve(chain, inverse)};
     addOtherResolutions(resolutions, chain, inverse);
     for (const Way &way : resolutions)
-      addRewrite(ways, expr, reduce(way.operands.front()), way.rule, way.caution);
+      addRewrite(ways, expr, reduce(way.operands.front()), way.rule, way.tests);
     return;
   }
   if (chain->kind != Kind::Product)
     return;
-  addRewrite(ways, expr, reduce(expand(chain)), "multiplying out");
 
   const ArrayRef<Expr> factors = chain->operands;
   constexpr std::size_t longestRotatedChain = 12;

@@ -9,6 +9,7 @@
 #include "llvm/ADT/SmallVector.h"
 
 #include <array>
+#include <cmath>
 
 namespace texc::la {
 
@@ -19,19 +20,19 @@ enum class Kind : std::uint8_t {
   Operand,
   Identity,
   Zero,
-  /// `number` times some scalars. With none it is a constant.
+  /// `number` times one scalar or two, of which an Inverse divides. With none it is a constant.
   Times,
   /// A scalar times a matrix that is no Scale.
   Scale,
   /// A chain of two or more matrices, none a Product, a Scale or a scalar.
   Product,
-  /// Two or more terms with distinct bodies, none a Sum.
+  /// Two or more terms that may be added in any order. Where order matters, sums are nested.
   Sum,
   /// Of whatever a transposition cannot be pushed into.
   Transpose,
   Inverse,
   Pseudoinverse,
-  /// Its operand, hidden from simplification.
+  /// Its operand as one rounded value, which no rule looks into.
   Group,
   /// A Decomposition, named by the first parameter. It has no value of its own.
   Factorization,
@@ -47,6 +48,12 @@ enum class Kind : std::uint8_t {
   DiagonalMatrix,
   /// The matrix that a band storage holds; the parameters are its bandwidths.
   BandMatrix,
+  /// A few columns of pseudo-random numbers.
+  Probe,
+  /// Its operand with pseudo-random signs.
+  Scrambled,
+  /// The Test that the first parameter names. It has no value, and its last operand is its subject.
+  Test,
   Multiply,
   Divide,
   Sqrt,
@@ -91,6 +98,10 @@ struct Expression {
   bool isSquare() const { return shape.rows == shape.columns; }
   bool isConstant() const { return kind == Kind::Times && operands.empty(); }
   bool isConstant(double value) const { return isConstant() && number == value; }
+  /// A constant so near 1 that moving it changes the range of no value by much.
+  bool isModerate() const {
+    return isConstant() && std::abs(number) >= 0x1p-16 && std::abs(number) <= 0x1p16;
+  }
   bool isZero() const { return kind == Kind::Zero || isConstant(0); }
   bool isIdentity() const { return kind == Kind::Identity && isSquare(); }
   bool isElementwise() const { return kind >= Kind::Multiply; }
@@ -129,6 +140,8 @@ inline Exprs without(llvm::ArrayRef<Expr> exprs, llvm::ArrayRef<Expr> removed) {
   llvm::erase_if(rest, [&](Expr expr) { return llvm::is_contained(removed, expr); });
   return rest;
 }
+
+inline Expr withoutGroup(Expr expr) { return expr->kind == Kind::Group ? expr->operand() : expr; }
 
 inline Expr withoutTranspose(Expr expr) {
   return expr->kind == Kind::Transpose ? expr->operand() : expr;

@@ -78,7 +78,7 @@ Exprs Graph::inputsOf(const Way &way) const {
                                          way.kernel->calling == Calling::OverwriteGram))
     return {way.operands.back()};
   if (way.method != Method::Add && way.method != Method::SymmetricProduct)
-    return {way.operands.begin(), way.operands.end()};
+    return join(way.operands, way.tests);
   Exprs inputs;
   for (const Expr operand : way.operands) {
     const auto [coefficient, body] = pool.split(operand);

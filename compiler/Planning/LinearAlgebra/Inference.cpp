@@ -13,19 +13,34 @@ static bool all(ArrayRef<Expr> exprs, bool Facts::*fact) {
   return llvm::all_of(exprs, [&](Expr expr) { return expr->facts.*fact; });
 }
 
-static Facts inferTimes(const Expression &times) {
-  const ArrayRef<Expr> scalars = times.operands;
-  // The scalars are sorted, so equal ones pair up into squares.
-  bool nonNegative = times.number >= 0;
-  for (std::size_t position = 0; position < scalars.size(); ++position) {
-    if (position + 1 < scalars.size() && scalars[position] == scalars[position + 1])
+/// The operands of nested expressions of one kind, opened only so far that the work stays small.
+static Exprs leavesOf(ArrayRef<Expr> operands, llvm::function_ref<bool(Expr)> opens) {
+  constexpr std::size_t mostOpened = 32;
+  Exprs leaves(operands);
+  for (std::size_t position = 0, opened = 0; position < leaves.size() && opened < mostOpened;) {
+    if (const Expr nested = leaves[position]; opens(nested)) {
+      leaves.erase(leaves.begin() + position);
+      leaves.append(nested->operands);
+      ++opened;
+    } else {
       ++position;
-    else
-      nonNegative &= scalars[position]->facts.semidefinite;
+    }
   }
-  return {.semidefinite = nonNegative,
-          .fullColumnRank = times.number != 0 && all(scalars, &Facts::fullColumnRank),
-          .orthonormalColumns = scalars.empty() && std::abs(times.number) == 1};
+  return leaves;
+}
+
+static Facts inferTimes(const Expression &times) {
+  const Exprs scalars = leavesOf(times.operands, [](Expr scalar) {
+    return (scalar->kind == Kind::Times && scalar->number > 0) || scalar->kind == Kind::Inverse;
+  });
+  const bool nonNegative =
+      times.number >= 0 && llvm::all_of(scalars, [&](Expr scalar) {
+        return scalar->facts.semidefinite || llvm::count(scalars, scalar) % 2 == 0;
+      });
+  return {.semidefinite =
+              nonNegative || (times.number >= 0 && all(times.operands, &Facts::semidefinite)),
+          .fullColumnRank = times.number != 0 && all(times.operands, &Facts::fullColumnRank),
+          .orthonormalColumns = times.operands.empty() && std::abs(times.number) == 1};
 }
 
 static Facts inferScale(const Facts &scalar, const Facts &body) {
@@ -84,9 +99,16 @@ Facts Pool::inferSum(ArrayRef<Expr> terms) {
     facts.upper = std::max(facts.upper, term->facts.upper);
     facts.definite |= facts.semidefinite && term->facts.definite;
   }
-  facts.symmetric = terms.front()->isSquare() && llvm::all_of(terms, [&](Expr term) {
-                      return term->facts.symmetric || llvm::is_contained(terms, transpose(term));
-                    });
+  if (!terms.front()->isSquare() || terms.front()->isScalar())
+    return facts;
+  const Exprs leaves =
+      leavesOf(terms, [](Expr term) { return term->kind == Kind::Sum && !term->facts.symmetric; });
+  const auto pairUp = [&](ArrayRef<Expr> some) {
+    return llvm::all_of(some, [&](Expr term) {
+      return term->facts.symmetric || llvm::count(some, transpose(term)) == llvm::count(some, term);
+    });
+  };
+  facts.symmetric = pairUp(leaves) || pairUp(terms);
   return facts;
 }
 

@@ -54,8 +54,15 @@ Expr Pool::zero(Shape shape) {
   return shape == Shape{} ? constant(0) : intern({Kind::Zero, shape});
 }
 
-Expr Pool::group(Expr expr) { return intern({Kind::Group, expr->shape, {expr}}); }
+Expr Pool::group(Expr expr) {
+  if (withoutTranspose(expr)->kind == Kind::Group)
+    return expr;
+  const Expr stored = representative(expr);
+  const Expr grouped = intern({Kind::Group, stored->shape, {stored}});
+  return stored == expr ? grouped : transpose(grouped);
+}
 
+/// Always safe: transposing moves elements and computes nothing.
 Expr Pool::makeTranspose(Expr expr) {
   const Shape shape = expr->shape.transposed();
   const auto transposeAll = [&](auto &&operands) {

@@ -13,8 +13,12 @@ struct Term {
   Expr body;
 };
 
+/// What becomes of a matrix that meets its inverse in a product.
+enum class Inverses : std::uint8_t { Cancel, Stay };
+
 /// Each function returns the normal form of its result: transposes and inverses are pushed inward,
-/// scalars are pulled out of products, like terms are merged, and what cancels is gone.
+/// and scalars are pulled out of products. A normal form is taken whatever the data, so each is
+/// always safe, and says why. docs/accuracy.md has the three kinds of rewrite.
 class Pool {
 public:
   Pool() = default;
@@ -30,12 +34,17 @@ public:
 
   Expr scale(Expr scalar, Expr expr);
   Expr scale(double number, Expr expr) { return scale(constant(number), expr); }
+  /// The terms, added from left to right.
   Expr sum(llvm::ArrayRef<Expr> terms);
+  /// Whether `term`, one of `terms`, has rounding errors of its own size before it is added: it is
+  /// a real product or an inverse. Adding it earlier or later then loses no more than that.
+  bool isRounded(Expr term, llvm::ArrayRef<Expr> terms);
+  bool hasRoundedTerm(llvm::ArrayRef<Expr> terms);
   /// The coefficient of a scalar is its number.
   Term split(Expr expr);
 
   /// A scalar may stand anywhere among the factors.
-  Expr product(llvm::ArrayRef<Expr> factors);
+  Expr product(llvm::ArrayRef<Expr> factors, Inverses inverses = Inverses::Cancel);
   /// The product of consecutive factors of a Product, which needs no simplifying.
   Expr subchain(llvm::ArrayRef<Expr> factors);
   /// Asserts that `expr` is non-singular.
@@ -56,6 +65,9 @@ public:
   Expr intern(Expression expression);
 
   void assume(Expr expr, const Facts &facts);
+  /// Ends the user's program. What is inverted afterwards is a planner's idea, and not `inverted`.
+  void endProgram() { isReadingProgram = false; }
+
   /// The one of `expr` and its transpose that stands for both.
   Expr representative(Expr expr);
   /// How many of the outer factors mirror each other: 2 for A B S B' A'.
@@ -65,7 +77,10 @@ private:
   Expr makeTranspose(Expr expr);
   Expr times(Expr left, Expr right);
   Expr innerProduct(llvm::ArrayRef<Expr> factors);
-  bool cancelLast(Exprs &chain);
+  Expr addPair(Expr left, Expr right);
+  Expr internSum(Exprs terms);
+  std::size_t cancellingFactors(llvm::ArrayRef<Expr> chain);
+  void assumeInverted(Expr expr);
 
   Facts infer(const Expression &expression);
   Facts inferProduct(llvm::ArrayRef<Expr> factors);
@@ -73,6 +88,18 @@ private:
 
   std::deque<Expression> expressions;
   std::unordered_multimap<std::size_t, Expr> byHash;
+  bool isReadingProgram = true;
 };
+
+/// Whether a coefficient is a quotient, or a constant so large or small that it may stand for one.
+bool divides(Expr coefficient);
+
+/// Whether a factor only scales or moves the elements of its neighbours.
+inline bool isMonomial(Expr factor) {
+  return factor->facts.permutation || factor->isSquareDiagonal();
+}
+
+/// Whether a product passes through a vector.
+bool isOuterProduct(Expr expr);
 
 } // namespace texc::la

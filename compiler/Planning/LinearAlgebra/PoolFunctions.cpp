@@ -22,23 +22,27 @@ static bool isCombination(Expr expr) {
   return expr->kind == Kind::Sum || expr->kind == Kind::Scale;
 }
 
+/// Always safe: term by term where a term is rounded anyway.
+/// Never: trace(A - B) as trace(A) - trace(B). The diagonals are subtracted first.
 Expr Pool::trace(Expr expr) {
   if (expr->isScalar())
     return expr;
   if (expr->isZero())
     return constant(0);
+  if (expr->kind == Kind::Sum && !hasRoundedTerm(expr->operands))
+    expr = diagonalMatrix(diagonal(expr));
   if (isCombination(expr))
     return applyToTerms(*this, expr, [&](Expr body) { return trace(body); });
   return intern({Kind::Trace, {}, {representative(expr)}});
 }
 
+/// Always safe: factor by factor, for the reason that Pool::inverse gives.
 Expr Pool::logdet(Expr expr) {
   if (expr->facts.isOrthogonal() || (expr->facts.unitDiagonal && expr->facts.isTriangular()))
     return constant(0);
   if (expr->kind == Kind::Inverse)
     return scale(-1, logdet(expr->operand()));
-  if (!expr->isZero())
-    assume(expr, {.inverted = true});
+  assumeInverted(expr);
 
   Exprs parts;
   if (expr->kind == Kind::Scale && !expr->operands[1]->isIdentity())
@@ -53,6 +57,7 @@ Expr Pool::logdet(Expr expr) {
   return sum(parts);
 }
 
+/// Always safe: scalars and orthonormal factors come out exactly, and nothing is squared.
 Expr Pool::norm(Expr expr) {
   if (expr->isScalar())
     return elementwise(Kind::Abs, expr);
@@ -70,6 +75,7 @@ Expr Pool::norm(Expr expr) {
   return intern({Kind::Norm, {}, {representative(expr)}});
 }
 
+/// Always safe: it is a product.
 Expr Pool::dot(Expr left, Expr right) {
   if (left->isScalar() || left->shape.columns.isOne())
     return product({transpose(left), right});
@@ -83,6 +89,7 @@ Expr Pool::dot(Expr left, Expr right) {
   return intern({Kind::Dot, {}, {left, right}});
 }
 
+/// Always safe: each element of the diagonal gets the additions that it would have had.
 Expr Pool::diagonal(Expr expr) {
   const Shape shape{expr->shape.rows, {}};
   if (expr->isScalar())

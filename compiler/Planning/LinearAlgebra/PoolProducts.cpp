@@ -28,29 +28,29 @@ Expr Pool::innerProduct(ArrayRef<Expr> factors) {
                                                                                       : factors);
 }
 
-/// Removes factors from the end of `chain` if their product is the identity.
-bool Pool::cancelLast(Exprs &chain) {
+/// How many factors at the end of `chain` have the identity as their product.
+std::size_t Pool::cancellingFactors(ArrayRef<Expr> chain) {
   const Expr last = chain.back();
-  const ArrayRef<Expr> before = ArrayRef(chain).drop_back();
-  std::size_t length = 0;
+  const ArrayRef<Expr> before = chain.drop_back();
   if (last->isIdentity())
-    length = 1;
-  else if (last->facts.orthonormalColumns && !before.empty() && before.back() == transpose(last))
-    length = 2;
-  else if (last->kind == Kind::Inverse)
+    return 1;
+  if (last->facts.orthonormalColumns && !before.empty() && before.back() == transpose(last))
+    return 2;
+  if (last->kind == Kind::Inverse)
     if (const Exprs inverted = factorsOf(last->operand());
         before.take_back(inverted.size()) == ArrayRef(inverted))
-      length = inverted.size() + 1;
-
-  for (std::size_t position = 0; length == 0 && position < before.size(); ++position)
-    if (chain[position]->kind == Kind::Inverse &&
-        ArrayRef(chain).drop_front(position + 1) == ArrayRef(factorsOf(chain[position]->operand())))
-      length = chain.size() - position;
-  chain.pop_back_n(length);
-  return length > 0;
+      return inverted.size() + 1;
+  for (auto [position, factor] : llvm::enumerate(before))
+    if (factor->kind == Kind::Inverse &&
+        chain.drop_front(position + 1) == ArrayRef(factorsOf(factor->operand())))
+      return chain.size() - position;
+  return 0;
 }
 
-Expr Pool::product(ArrayRef<Expr> factors) {
+/// Always safe: a product is flattened and its scalars come out, since every order has the bound
+/// eps |A| |B| |C|; and inv(A)*A and Q'*Q become the identity, which is exact.
+/// Never: that last within a difference, which is there to measure the rounding errors.
+Expr Pool::product(ArrayRef<Expr> factors, Inverses inverses) {
   Expr coefficient = constant(1);
   Exprs matrices;
   for (const Expr factor : factors) {
@@ -68,7 +68,15 @@ Expr Pool::product(ArrayRef<Expr> factors) {
   Exprs chain;
   for (const Expr matrix : matrices) {
     chain.push_back(matrix);
-    if (cancelLast(chain) || !matrix->shape.columns.isOne())
+    if (const std::size_t length = cancellingFactors(chain); length > 0) {
+      if (length == 1 || inverses == Inverses::Cancel) {
+        chain.pop_back_n(length);
+        continue;
+      }
+      Expr &hidden = matrix->kind == Kind::Inverse ? chain.end()[-2] : chain.back();
+      hidden = group(hidden);
+    }
+    if (!matrix->shape.columns.isOne())
       continue;
     auto *row = llvm::find_if(chain, [](Expr factor) { return factor->shape.rows.isOne(); });
     if (row != chain.end()) {
@@ -79,40 +87,46 @@ Expr Pool::product(ArrayRef<Expr> factors) {
   return scale(coefficient, chain.empty() ? identity(shape) : subchain(chain));
 }
 
+void Pool::assumeInverted(Expr expr) {
+  if (!expr->isZero())
+    assume(expr, {.fullColumnRank = true, .inverted = isReadingProgram});
+}
+
+/// Always safe: inv(A*B) as inv(B)*inv(A) perturbs each factor by no more than forming A*B does,
+/// and the other forms are exact.
 Expr Pool::inverse(Expr expr) {
-  if (expr->isConstant() && std::isfinite(1 / expr->number))
+  // Beyond this, a reciprocal may be out of the range of f32.
+  if (expr->isConstant() && std::abs(std::log2(std::abs(expr->number))) < 100)
     return constant(1 / expr->number);
   if (expr->kind == Kind::Inverse)
     return expr->operand();
   if (expr->facts.isOrthogonal())
     return transpose(expr);
-  if (!expr->isZero())
-    assume(expr, {.inverted = true});
-
+  assumeInverted(expr);
   const bool distributes =
-      expr->kind == Kind::Scale || (expr->kind == Kind::Times && !expr->isConstant()) ||
+      expr->kind == Kind::Scale ||
       (expr->kind == Kind::Product &&
        llvm::all_of(expr->operands, [](Expr factor) { return factor->isSquare(); }));
   if (!distributes)
     return intern({Kind::Inverse, expr->shape, {expr}});
-  Exprs inverses{inverse(constant(expr->number))};
+  Exprs inverses;
   for (const Expr operand : llvm::reverse(expr->operands))
     inverses.push_back(inverse(operand));
   return product(inverses);
 }
 
+/// Always safe: all singular values of these are equal, so none is dropped. A matrix that is only
+/// said to have full rank may have some to drop, and is left to a guard.
 Expr Pool::pseudoinverse(Expr expr) {
-  const Facts &facts = expr->facts;
-  if (facts.orthonormalColumns || facts.orthonormalRows || expr->isZero())
+  if (expr->facts.orthonormalColumns || expr->facts.orthonormalRows || expr->isZero())
     return transpose(expr);
-  if (expr->isSquare() && facts.isNonSingular())
+  if (expr->isScalar() && expr->facts.isNonSingular())
     return inverse(expr);
-  if (facts.fullColumnRank)
-    return product({inverse(product({transpose(expr), expr})), transpose(expr)});
-  if (facts.fullRowRank)
-    return transpose(pseudoinverse(transpose(expr)));
-  if (expr->isVector())
-    return scale(pseudoinverse(dot(expr, expr)), transpose(expr));
+  if (expr->isVector()) {
+    // The square of the length may be out of range.
+    const Expr reciprocal = pseudoinverse(norm(expr));
+    return scale(reciprocal, group(scale(reciprocal, transpose(expr))));
+  }
   if (representative(expr) != expr)
     return transpose(pseudoinverse(representative(expr)));
   return intern({Kind::Pseudoinverse, expr->shape.transposed(), {expr}});

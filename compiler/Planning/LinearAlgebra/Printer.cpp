@@ -82,7 +82,7 @@ void Printer::writeSum(std::string &text, ArrayRef<Expr> terms) const {
   Exprs ordered(terms);
   if (auto *positive = llvm::find_if_not(ordered, isNegative); positive != ordered.end())
     std::rotate(ordered.begin(), positive, positive + 1);
-  write(text, ordered.front(), Multiplicative);
+  write(text, ordered.front(), Additive);
   for (const Expr term : llvm::drop_begin(ordered)) {
     text += isNegative(term) ? " - " : " + ";
     write(text, isNegative(term) ? pool.scale(-1, term) : term, Multiplicative);
@@ -102,7 +102,10 @@ void Printer::writeTimes(std::string &text, Expr expr) const {
     text += fmt::format("{:g}{}", expr->number, numerators.empty() ? "" : "*");
   else if (expr->number < 0)
     text += "-";
-  writeList(text, numerators, "*", Atomic);
+  for (auto [position, numerator] : llvm::enumerate(numerators)) {
+    text += position > 0 ? "*" : "";
+    write(text, numerator, position == 0 && expr->number == 1 ? Multiplicative : Atomic);
+  }
   text += denominators.empty() ? "" : "/";
   writeList(text, denominators, "/", Atomic);
 }
@@ -125,6 +128,10 @@ static llvm::StringRef functionName(Expr expr) {
     return "dot";
   case Kind::BandMatrix:
     return "banded";
+  case Kind::Probe:
+    return "probe";
+  case Kind::Scrambled:
+    return "scramble";
   case Kind::Sqrt:
     return "sqrt";
   case Kind::Abs:
@@ -156,6 +163,11 @@ void Printer::writeStructure(std::string &text, Expr expr) const {
   case Kind::Times:
     return writeTimes(text, expr);
   case Kind::Scale:
+    if (expr->operand()->kind == Kind::Inverse) {
+      write(text, expr->operands[1], Multiplicative);
+      text += "/";
+      return write(text, expr->operand()->operand(), Atomic);
+    }
     if (!expr->operand()->isConstant(-1))
       return writeList(text, expr->operands, "*", Multiplicative);
     text += "-";

@@ -9,6 +9,7 @@ static constexpr std::size_t longestRewrittenChain = 24;
 
 Rules::Rules(Pool &pool, const Options &options, llvm::ArrayRef<Expr> roots)
     : pool(pool), options(options) {
+  pool.endProgram();
   for (const Expr root : roots)
     written.insert(pool.representative(root));
   for (std::size_t next = 0; next < written.size(); ++next)
@@ -17,9 +18,12 @@ Rules::Rules(Pool &pool, const Options &options, llvm::ArrayRef<Expr> roots)
 }
 
 void Rules::addRewrite(Ways &ways, Expr from, Expr to, const char *rule,
-                       const char *caution) const {
-  if (to && to != from && !(caution && options.stable))
-    ways.push_back({.method = Method::Rewrite, .operands = {to}, .rule = rule, .caution = caution});
+                       llvm::ArrayRef<Expr> tests) const {
+  if (to && to != from)
+    ways.push_back({.method = Method::Rewrite,
+                    .operands = {to},
+                    .rule = rule,
+                    .tests = {tests.begin(), tests.end()}});
 }
 
 Way Rules::costed(Way way, double elements, double efficiency) const {
@@ -53,11 +57,9 @@ Ways Rules::optionalWays(Expr expr) {
     addSymmetricFactorings(ways, expr);
     addFactorings(ways, expr);
     addRewrite(ways, expr, conjugateForm(pool, expr), "an orthogonal factor comes out of the sum");
-    if (isWritten(expr))
-      addRewrite(ways, expr, expand(expr), "multiplying out");
   } else if (expr->kind == Kind::Trace || expr->kind == Kind::Diagonal) {
     addReductions(ways, expr);
-  } else if (expr->kind == Kind::Logdet) {
+  } else if (expr->kind == Kind::Logdet && options.guarded) {
     addDeterminantLemma(ways, expr);
   } else if (expr->operands.size() <= longestRewrittenChain) {
     const Expr inverse = unresolvedInverse(expr);
@@ -66,9 +68,7 @@ Ways Rules::optionalWays(Expr expr) {
     if (expr->kind != Kind::Product)
       return ways;
     addDistributions(ways, expr);
-    if (inverse)
-      addInverseMerges(ways, expr);
-    else
+    if (!inverse)
       addMiddleFactorizations(ways, expr);
   }
   return ways;

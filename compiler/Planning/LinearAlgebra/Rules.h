@@ -1,4 +1,6 @@
 // Finds the ways to compute an expression.
+//
+// Each rule says which of the three kinds of docs/accuracy.md it is: always safe, guarded or never.
 #pragma once
 
 #include "compiler/Planning/LinearAlgebra/Pool.h"
@@ -24,7 +26,7 @@ private:
   // Rules.cpp
   bool isWritten(Expr expr) { return written.contains(pool.representative(expr)); }
   void addRewrite(Ways &ways, Expr from, Expr to, const char *rule,
-                  const char *caution = nullptr) const;
+                  llvm::ArrayRef<Expr> tests = {}) const;
   Way costed(Way way, double elements, double efficiency = 1) const;
 
   // DirectWays.cpp
@@ -38,15 +40,19 @@ private:
   void addSplits(Ways &ways, Expr chain);
   void addDistributions(Ways &ways, Expr chain);
   void addMiddleFactorizations(Ways &ways, Expr chain);
-  void addInverseMerges(Ways &ways, Expr chain);
-  Expr expand(Expr expr);
+  bool isOperator(Expr sum);
 
   // InverseRules.cpp
   /// The inverse in `expr`'s chain to deal with first, if any needs a factorization.
   Expr unresolvedInverse(Expr expr) const;
   Way resolve(Expr chain, Expr inverse);
   void addOtherResolutions(Ways &ways, Expr chain, Expr inverse);
+  void addFullRankInverse(Ways &ways, Expr chain, Expr pseudoinverse);
   Way factorLogdet(Expr logdet);
+
+  // UpdateRules.cpp
+  void addWoodburyForms(Ways &ways, Expr chain, Expr inverse);
+  void addSharedEigenvectors(Ways &ways, Expr chain, Expr inverse);
   void addDeterminantLemma(Ways &ways, Expr logdet);
 
   // SumRules.cpp
@@ -61,8 +67,13 @@ private:
   llvm::SetVector<Expr> written;
 };
 
-/// C with `square` = C' C, or null if `square` is not known to have one.
-Expr squareRoot(Pool &pool, Expr square);
+/// C with `square` = C' C, or null if `square` is not known to have one. Unless it `isInverted`,
+/// here or by the program, it may be singular, and pivoted Cholesky is used.
+Expr squareRoot(Pool &pool, Expr square, bool isInverted = false);
+
+/// `chain` by QR, if `inverse` is that of the normal equations of a least-squares problem,
+/// perhaps weighted or regularised; otherwise null.
+Expr solveByQr(Pool &pool, Expr chain, Expr inverse);
 
 /// Q (a I + W) Q' for a I + Q W Q' with an orthogonal Q, or null.
 Expr conjugateForm(Pool &pool, Expr sum);

@@ -27,6 +27,19 @@ static Exprs commonPrefix(Pool &pool, ArrayRef<Expr> terms) {
   return prefix;
 }
 
+/// Whether the terms may be added up without their first `length` factors.
+/// Never: where a tail holds a sum, as in inv(A)*b + inv(A)*(b - A*x), whose second term corrects
+/// the first; where a tail would take a division; or for X - e*e'*X, which is exact as it stands.
+static bool mayAddTails(Pool &pool, ArrayRef<Expr> terms, std::size_t length) {
+  return terms.size() == 1 || llvm::none_of(terms, [&](Expr term) {
+           const Exprs factors = chainOf(pool, term);
+           return divides(pool.split(term).coefficient) ||
+                  (factors.size() == length && !pool.hasRoundedTerm(terms)) ||
+                  llvm::any_of(llvm::drop_begin(factors, length),
+                               [](Expr factor) { return factor->kind == Kind::Sum; });
+         });
+}
+
 /// The sum of the terms, each without its first `length` factors.
 static Expr sumOfTails(Pool &pool, ArrayRef<Expr> terms, std::size_t length) {
   Exprs tails;
@@ -48,6 +61,8 @@ static Exprs factorFromLeft(Pool &pool, ArrayRef<Expr> terms) {
     const auto factor = [&](ArrayRef<Expr> group) {
       const Exprs prefix = commonPrefix(pool, group);
       const std::size_t length = wholePrefix ? prefix.size() : 1;
+      if (!mayAddTails(pool, group, length))
+        return pool.sum(group);
       return pool.product(
           join(ArrayRef(prefix).take_front(length), sumOfTails(pool, group, length)));
     };
@@ -70,6 +85,7 @@ static Exprs factorFromLeft(Pool &pool, ArrayRef<Expr> terms) {
   return results;
 }
 
+/// Always safe: A*(B + C) has the bound eps |A| |B + C|, which is no larger than that of A*B + A*C.
 void Rules::addFactorings(Ways &ways, Expr sum) {
   llvm::SetVector<Expr> forms;
   forms.insert_range(factorFromLeft(pool, sum->operands));
@@ -84,6 +100,7 @@ void Rules::addFactorings(Ways &ways, Expr sum) {
 
 /// Terms that begin with P, together with their transposes, are P H + H' P'. A symmetric term is
 /// its own transpose, and gives half of itself to H.
+/// Always safe: it is a common factor, and one triangle of a symmetric result.
 void Rules::addSymmetricFactorings(Ways &ways, Expr sum) {
   if (!sum->isSquare() || sum->isBanded() || sum->facts.isDiagonal())
     return;
@@ -108,7 +125,8 @@ void Rules::addSymmetricFactorings(Ways &ways, Expr sum) {
     }
     const Exprs prefix = commonPrefix(pool, halves);
     for (std::size_t length = 1; length <= prefix.size(); ++length)
-      if (llvm::all_of(halves, [&](Expr half) { return chainOf(pool, half).size() > length; }))
+      if (llvm::all_of(halves, [&](Expr half) { return chainOf(pool, half).size() > length; }) &&
+          mayAddTails(pool, halves, length))
         ways.push_back(symmetricProduct(pool.subchain(ArrayRef(prefix).take_front(length)),
                                         pool.transpose(sumOfTails(pool, halves, length)),
                                         "the terms are a product plus its transpose"));
@@ -128,6 +146,7 @@ static Expr ratio(Pool &pool, Expr to, Expr from) {
 
 /// Sets apart the terms that `sum` has in common with another sum, up to a factor. Both sums take
 /// the coefficients of the older one, and so arrive at the same expression.
+/// Always safe: the terms of a Sum may be added in any order.
 void Rules::addCommonSums(Ways &ways, Expr sum) {
   for (const Expr known : written) {
     if (known->kind != Kind::Sum || known == sum)
@@ -155,6 +174,7 @@ void Rules::addCommonSums(Ways &ways, Expr sum) {
   }
 }
 
+/// Always safe: it adds a rounding error of a*I, as large as the sum has on its diagonal.
 Expr conjugateForm(Pool &pool, Expr sum) {
   if (sum->kind != Kind::Sum)
     return nullptr;

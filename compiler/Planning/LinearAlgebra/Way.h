@@ -10,8 +10,11 @@ namespace texc::la {
 
 struct Options {
   planning::Machine machine = {};
-  /// Take no step that may lose accuracy, unless there is no other.
+  /// Solve least-squares problems by QR, and not by the normal equations.
   bool stable = false;
+  /// Take the rewrites that are safe only for some data, each with its tests. The caller must have
+  /// another plan for when a test fails.
+  bool guarded = false;
   /// Factorize, and apply algebraic identities. Without this, inverses stay as they are written.
   bool rewrite = true;
   /// Search for subexpressions that pay for being computed once.
@@ -46,8 +49,8 @@ struct Way {
   bool flipped = false;
   /// The identity that the way rests on.
   const char *rule = nullptr;
-  /// How it may lose accuracy.
-  const char *caution = nullptr;
+  /// For a Rewrite: what the data must pass for it to be accurate.
+  llvm::SmallVector<Expr, 0> tests = {};
 };
 
 using Ways = llvm::SmallVector<Way, 1>;

@@ -1,6 +1,7 @@
 // The steps of a plan in order, each with its formula and the temporaries that it starts.
 #include "compiler/Analysis/Names.h"
 #include "compiler/Target/Cpp/LoopPrinter.h"
+#include "compiler/Target/Cpp/VersionPrinter.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -19,11 +20,15 @@ public:
 
   void print(Block &body) {
     declareWorkspace(body);
-    printBlock(body);
-    detachOutputs(body);
+    printPlan(body);
   }
 
 private:
+  void printPlan(Block &block) {
+    printBlock(block);
+    detachOutputs(block);
+  }
+
   void printBlock(Block &block) {
     for (Operation &op : block.without_terminator()) {
       if (isa<kernel::WorkspaceOp>(op) || algebra::Loop::isControl(&op))
@@ -36,6 +41,10 @@ private:
         printer.out.line(declaration);
       if (const auto loop = algebra::Loop::match(&op))
         printLoop(printer, loop, [&] { printBlock(loop.getBody()); });
+      else if (auto guard = dyn_cast<kernel::GuardOp>(op))
+        printVersions(printer, guard, [&](Block &plan) { printPlan(plan); });
+      else if (auto branch = dyn_cast<kernel::BySizeOp>(op))
+        printVersions(printer, branch, [&](Block &plan) { printPlan(plan); });
       else
         printer.print(&op);
       if (kernel)

@@ -19,5 +19,6 @@ texc_library(TexcTargetCpp TexcMlir
   SparsePrinters.cpp
   SparseStatements.cpp
   SparseViews.cpp
+  VersionPrinter.cpp
   Writer.cpp)
 target_link_libraries(TexcTargetCpp PUBLIC TexcAnalysis TexcSparsePlanning)

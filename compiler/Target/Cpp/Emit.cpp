@@ -34,9 +34,9 @@ LogicalResult checkPrintable(FunctionOpInterface function, const PrinterTable &t
       !llvm::all_of(function.getArgumentTypes(), [](Type type) { return isPrintable(type); }))
     return function.emitError("only a function that texc-pipeline has planned can be printed");
   const WalkResult walk = function.getFunctionBody().walk([&](Operation *op) -> WalkResult {
-    if (isPrintable(op) &&
-        (table.lookup(op) || op->hasTrait<OpTrait::IsTerminator>() ||
-         isa<kernel::WorkspaceOp>(op) || algebra::Loop::match(op) || algebra::Loop::isControl(op)))
+    if (isPrintable(op) && (table.lookup(op) || op->hasTrait<OpTrait::IsTerminator>() ||
+                            isa<kernel::WorkspaceOp, kernel::GuardOp, kernel::BySizeOp>(op) ||
+                            algebra::Loop::match(op) || algebra::Loop::isControl(op)))
       return WalkResult::advance();
     return op->emitOpError("cannot be printed as C++");
   });

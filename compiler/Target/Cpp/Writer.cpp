@@ -152,4 +152,9 @@ void Writer::close(StringRef tail) {
   line("}" + tail.str());
 }
 
+void Writer::reopen(StringRef head) {
+  close(" " + head.str() + " {");
+  indent += 2;
+}
+
 } // namespace texc::cpp

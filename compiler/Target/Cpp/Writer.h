@@ -28,6 +28,9 @@ public:
   /// Ends the innermost block with `}` and `tail`.
   void close(llvm::StringRef tail = "");
 
+  /// Ends the innermost block and starts its sequel, as in `} else {`.
+  void reopen(llvm::StringRef head);
+
   const std::string &str() const { return text; }
 
 private:

@@ -115,7 +115,7 @@ struct AssignWorkspace : impl::AssignWorkspacePassBase<AssignWorkspace> {
       alloc.erase();
     }
 
-    const int64_t needed = getWorkspaceBytes(function);
+    const int64_t needed = getWorkspaceBytes(function.getBody());
     if (memoryLimit > 0 && needed > memoryLimit) {
       emitError(function.getLoc())
           << "the plan needs " << describeBytes(needed) << " of workspace, but the memory limit is "
@@ -127,14 +127,14 @@ struct AssignWorkspace : impl::AssignWorkspacePassBase<AssignWorkspace> {
 
 } // namespace
 
-int64_t getWorkspaceBytes(Operation *function) {
+int64_t getWorkspaceBytes(Region &body) {
   std::map<uint64_t, uint64_t> blocks;
-  function->walk([&](kernel::WorkspaceOp workspace) {
-    uint64_t &bytes = blocks[workspace.getBlock()];
-    bytes = std::max(bytes, workspace.getBytes());
-  });
   double total = 0;
-  function->walk([&](Operation *op) {
+  kernel::walkUsualPath(body, [&](Operation *op) {
+    if (auto workspace = dyn_cast<kernel::WorkspaceOp>(op)) {
+      uint64_t &bytes = blocks[workspace.getBlock()];
+      bytes = std::max(bytes, workspace.getBytes());
+    }
     if (const auto held = op->getAttrOfType<IntegerAttr>(kernel::heldBytesAttr))
       total += static_cast<double>(held.getInt());
   });

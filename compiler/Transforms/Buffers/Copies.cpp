@@ -64,21 +64,23 @@ static kernel::Step describe(memref::CopyOp copy) {
   return step;
 }
 
-static void createCopy(OpBuilder &builder, memref::CopyOp copy, const kernel::Step &step) {
-  const kernel::Operand source{copy.getSource()};
-  const kernel::Operand target{copy.getTarget()};
-  const auto type = cast<MemRefType>(copy.getSource().getType());
+void createCopy(OpBuilder &builder, Location location, Value from, Value to,
+                const kernel::Step &step) {
+  const kernel::Operand source{from};
+  const kernel::Operand target{to};
+  const auto type = cast<MemRefType>(from.getType());
   if (type.getRank() <= 2) {
-    kernel::CopyOp::create(builder, copy.getLoc(), ArrayRef(source), ArrayRef(target), step);
+    kernel::CopyOp::create(builder, location, ArrayRef(source), ArrayRef(target), step);
     return;
   }
-  OperationState state(copy.getLoc(), kernel::MapOp::getOperationName());
+  OperationState state(location, kernel::MapOp::getOperationName());
   kernel::buildKernel(state, source, target, step);
   state.addRegion();
-  Block *body = builder.createBlock(&builder.create(state)->getRegion(0), {},
-                                    {type.getElementType(), type.getElementType()},
-                                    {copy.getLoc(), copy.getLoc()});
-  kernel::YieldOp::create(builder, copy.getLoc(), body->getArgument(0));
+  Region &region = builder.create(state)->getRegion(0);
+  const OpBuilder::InsertionGuard restore(builder);
+  Block *body = builder.createBlock(&region, {}, {type.getElementType(), type.getElementType()},
+                                    {location, location});
+  kernel::YieldOp::create(builder, location, body->getArgument(0));
 }
 
 void lowerCopies(Operation *function) {
@@ -93,7 +95,7 @@ void lowerCopies(Operation *function) {
     step.seconds =
         analysis::getMachine(type).seconds(0, 2 * extents.estimateElements(copy.getSource()));
     OpBuilder builder(copy);
-    createCopy(builder, copy, step);
+    createCopy(builder, copy.getLoc(), copy.getSource(), copy.getTarget(), step);
     copy.erase();
   }
 }

@@ -1,11 +1,13 @@
 // Copies that no planner asked for.
 #pragma once
 
-namespace mlir {
-class Operation;
-} // namespace mlir
+#include "dialects/Kernel/KernelOps.h"
 
 namespace texc::buffers {
+
+/// The kernel that copies one buffer of any rank to another.
+void createCopy(mlir::OpBuilder &builder, mlir::Location location, mlir::Value from, mlir::Value to,
+                const kernel::Step &step);
 
 /// Replaces each `memref.copy` in a function by a kernel whose step says why it is there.
 void lowerCopies(mlir::Operation *function);

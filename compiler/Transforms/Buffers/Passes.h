@@ -12,7 +12,8 @@ namespace texc::buffers {
 /// Whether a function has none of texc's ops and attributes. The passes leave it as it is.
 bool isForeign(mlir::Operation *function);
 
-/// The size of all of a function's workspace blocks, at the extents that it was planned for.
-int64_t getWorkspaceBytes(mlir::Operation *function);
+/// The size of the workspace blocks on the usual path through a function's body, or through one
+/// version of it, at the extents that it was planned for.
+int64_t getWorkspaceBytes(mlir::Region &body);
 
 } // namespace texc::buffers

@@ -7,6 +7,7 @@ texc_library(TexcLinearAlgebraTransforms TexcMlir
   Lowering.cpp
   LowerElementwise.cpp
   LowerFactorizations.cpp
+  LowerGuards.cpp
   LowerProducts.cpp
   LowerScalars.cpp
   LowerSums.cpp

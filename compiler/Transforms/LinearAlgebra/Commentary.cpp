@@ -168,8 +168,6 @@ void Commentary::note(const Plan::Entry &entry) {
     notes.derivation.push_back(fmt::format("{} = {} ({})", printer.print(entry.expr),
                                            describeWay(entry.expr, way), way.rule));
   }
-  if (way.caution && !StringRef(notes.caution).contains(way.caution))
-    notes.caution += fmt::format("{}{}", notes.caution.empty() ? "" : "; ", way.caution);
   for (const auto &[loser, excess] : plan.runnersUp(entry.expr)) {
     std::string text = describeWay(entry.expr, *loser);
     if (loser->kernel)
@@ -184,7 +182,6 @@ void Commentary::note(const Plan::Entry &entry) {
 kernel::Step Commentary::annotate(kernel::Step step) {
   step.derivation = std::move(notes.derivation);
   step.runnersUp = std::move(notes.runnersUp);
-  step.caution = std::move(notes.caution);
   notes = {};
   return step;
 }

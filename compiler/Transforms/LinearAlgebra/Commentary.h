@@ -24,6 +24,9 @@ public:
   /// it is a result's or if it saves a long text.
   void define(Expr expr, const std::string &name, bool transposed, bool shared);
 
+  /// Has later formulas use `name`, however short `expr` is.
+  void setName(Expr expr, const std::string &name) { printer.setName(expr, name); }
+
   /// Whether formulas show the transpose of what the array `name` holds: it is row-major.
   bool isReversed(llvm::StringRef name) const { return reversed.contains(name); }
   const Printer &formulas() const { return printer; }

@@ -51,7 +51,7 @@ public:
   /// By the entry's own way.
   Element compute(const Entry &entry, bool transposed, Form form) {
     const Way &way = entry.way;
-    lowering.commentary.note(entry);
+    lowering.enter(entry);
     const auto operand = [&](unsigned position) {
       return read(way.operands[position], transposed, form);
     };
@@ -59,11 +59,8 @@ public:
       return operand(0);
     if (way.method == Method::Multiply)
       return scaleByDiagonal(way, transposed != way.flipped, form);
-    if (way.method == Method::Add) {
-      SmallVector<Addend> addends;
-      lowering.collectAddends(way, pool.constant(1), transposed, addends);
-      return sum(addends, form);
-    }
+    if (way.method == Method::Add)
+      return sum(lowering.collectAddends(way, transposed), form);
     if (entry.expr->kind == Kind::Max) {
       const Element input = operand(0);
       return apply<arith::MaximumFOp>(input, way.operands[1]->isScalar() ? scalar(way.operands[1])
@@ -168,6 +165,9 @@ private:
       return body;
     if (coefficient->isConstant(-1))
       return apply<arith::NegFOp>(body);
+    // A reciprocal would round once more, and may overflow where the quotient does not.
+    if (coefficient->kind == Kind::Inverse)
+      return apply<arith::DivFOp>(body, scalar(coefficient->operand()));
     return apply<arith::MulFOp>(scalar(coefficient), body);
   }
 

@@ -22,31 +22,33 @@ public:
   Parts cholesky(const Stored &s) { return {triangle(call("cholesky", {s})[0], Structure::Lower)}; }
 
   Parts pivotedCholesky(const Stored &s) {
-    const ResultRange results = call("pivoted_cholesky", {s, rowNumbers()});
+    const ResultRange results = call("pivoted_cholesky", {s, rowNumbers(order)});
     return {triangle(results[0], Structure::Lower), {results[1], {}, Form::Permutation}};
   }
 
   Parts lu(const Stored &a) {
-    const ResultRange results = call("lu", {a, rowNumbers()});
+    const ResultRange results = call("lu", {a, rowNumbers(order)});
     return {triangle(results[0], Structure::UnitLower),
             triangle(results[0], Structure::Upper),
             {results[1], {}, Form::Permutation}};
   }
 
   Parts ldl(const Stored &s) {
-    const ResultRange results = call("ldl", {s, rowNumbers(), array({Extent{3}, order})});
+    const ResultRange results = call("ldl", {s, rowNumbers(order), array({Extent{3}, order})});
     return {triangle(results[0], Structure::UnitLower),
             {results[1], {}, Form::Permutation},
             {results[2], {.structure = Structure::Band, .lower = 1, .upper = 1}, Form::Band}};
   }
 
   Parts qr(const Stored &a) {
-    const ResultRange results = call("qr", {a, array(order), array({order, order})});
+    const ResultRange results = call(
+        "pivoted_qr", {a, rowNumbers(matrix->shape.rows), array(order), array({order, order})});
     return {{.value = results[0],
              .access = a.access,
              .form = Form::Reflectors,
-             .auxiliary = results[1]},
-            triangle(results[2], Structure::Upper)};
+             .auxiliary = results[2]},
+            triangle(results[3], Structure::Upper),
+            {results[1], {}, Form::Permutation}};
   }
 
   Parts stackedQr(const Stored &a, const Stored &b) {
@@ -62,7 +64,14 @@ public:
 
   Parts svd(const Stored &a) {
     const ResultRange results = call("svd", {a, array(order), array({order, order})});
-    return {{results[0], a.access}, {results[1], {}, Form::Diagonal}, {results[2]}};
+    const std::string name = StringRef(step.name).split(", ").second.split(',').first.str();
+    Operation *inverted =
+        arrays.call("invert_singular_values", {{results[0], a.access}}, {{results[1]}},
+                    {.formula = name + " = the reciprocals of the singular values",
+                     .name = name,
+                     .flops = matrix->columns(),
+                     .reason = "those that are only rounding errors count as zero"});
+    return {{results[0], a.access}, {inverted->getResult(0), {}, Form::Diagonal}, {results[2]}};
   }
 
   Parts bandCholesky(const Stored &s) {
@@ -73,7 +82,7 @@ public:
 
   Parts bandLu(const Stored &a) {
     Stored factors = widen(a, matrix->facts.lower + matrix->facts.upper);
-    const ResultRange results = call("band_lu", {factors, rowNumbers()});
+    const ResultRange results = call("band_lu", {factors, rowNumbers(order)});
     factors.value = results[0];
     factors.auxiliary = results[1];
     factors.form = Form::BandFactors;
@@ -98,7 +107,7 @@ private:
     return {value, {.structure = structure}, Form::Triangle};
   }
   Operand array(ArrayRef<Extent> extents) { return {arrays.empty(extents)}; }
-  Operand rowNumbers() { return {arrays.empty(order, arrays.builder.getI32Type())}; }
+  Operand rowNumbers(Extent rows) { return {arrays.empty(rows, arrays.builder.getI32Type())}; }
 
   ResultRange call(StringRef kernel, ArrayRef<Operand> outputs, ArrayRef<Operand> inputs = {}) {
     return arrays.call(kernel, inputs, outputs, step, matrix)->getResults();
@@ -127,7 +136,7 @@ std::string arrayNames(Decomposition decomposition, ArrayRef<std::string> parts)
   case Decomposition::Lu:
     return "L" + parts[1] + ", " + parts[2];
   case Decomposition::Qr:
-    return parts[0] + ", scales, " + parts[1];
+    return parts[0] + ", " + parts[2] + ", scales, " + parts[1];
   case Decomposition::BandLu:
     return parts[0] + ", swaps";
   default:

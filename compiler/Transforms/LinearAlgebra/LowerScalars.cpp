@@ -63,14 +63,14 @@ Value Lowering::computeScalar(Expr expr) {
   case Kind::Times:
     return multiplyScalars(expr);
   case Kind::Sum: {
-    Value result = scalar(expr->operands.back());
-    for (const Expr term : llvm::reverse(ArrayRef(expr->operands).drop_back())) {
-      if (term->number < 0)
-        result = arith::SubFOp::create(builder, location, result, scalar(pool.scale(-1, term)));
-      else
-        result = arith::AddFOp::create(builder, location, result, scalar(term));
-    }
-    return result;
+    Expr first = expr->operands.front();
+    Expr second = expr->operands.back();
+    if (first->number < 0 && second->number >= 0)
+      std::swap(first, second);
+    const Value left = scalar(first);
+    if (second->number < 0)
+      return arith::SubFOp::create(builder, location, left, scalar(pool.scale(-1, second)));
+    return arith::AddFOp::create(builder, location, left, scalar(second));
   }
   case Kind::Group:
     return scalar(expr->operand());
@@ -106,7 +106,7 @@ Value Lowering::computeScalar(Expr expr) {
 Value Lowering::reduce(const Entry &entry) {
   const Way &way = entry.way;
   if (way.method == Method::Rewrite) {
-    commentary.note(entry);
+    enter(entry);
     return scalar(way.operands.front());
   }
   const Kind kind = entry.expr->kind;

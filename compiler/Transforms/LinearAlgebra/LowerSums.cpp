@@ -5,21 +5,38 @@ using namespace mlir;
 
 namespace texc::la {
 
-/// Flattens the sums that nothing else reads.
-void Lowering::collectAddends(const Way &way, Expr coefficient, bool transposed,
-                              SmallVectorImpl<Addend> &addends) {
+SmallVector<Lowering::Addend> Lowering::collectAddends(const Way &way, bool transposed) {
+  SmallVector<Addend> addends;
   for (const Expr term : way.operands) {
-    const Term parts = way.method == Method::Add ? pool.split(term) : Term{pool.constant(1), term};
-    const Entry entry = plan[parts.body];
-    const Addend addend{pool.scale(coefficient, parts.coefficient), entry.expr,
-                        transposed != (entry.expr != parts.body)};
-    if (isExclusive(entry.expr) &&
-        (entry.way.method == Method::Add || entry.way.method == Method::Rewrite)) {
-      commentary.note(entry);
-      collectAddends(entry.way, addend.coefficient, addend.transposed, addends);
-    } else {
-      addends.push_back(addend);
-    }
+    const auto [coefficient, body] = pool.split(term);
+    collectAddend({coefficient, body, transposed}, way.operands.size() == 1, false, addends);
+  }
+  return addends;
+}
+
+/// Opens the rewrites, scalings and sums that nothing else reads.
+/// Always safe: opening a sum that has a rounded term, for the reason that Pool::sum gives.
+/// Never: opening any other among further terms, or merging the scalars that a Group keeps apart.
+void Lowering::collectAddend(const Addend &addend, bool isAlone, bool isGrouped,
+                             SmallVectorImpl<Addend> &addends) {
+  const Entry entry = plan[addend.body];
+  const Way &way = entry.way;
+  const Expr coefficient = addend.coefficient;
+  const bool transposed = addend.transposed != (entry.expr != addend.body);
+  const bool opensSum =
+      way.method == Method::Add && (!isGrouped || coefficient->isModerate()) &&
+      (way.operands.size() == 1 || (isAlone && coefficient->facts.isOrthogonal()) ||
+       pool.hasRoundedTerm(way.operands));
+  if (!isExclusive(entry.expr) || !(way.method == Method::Rewrite || opensSum))
+    return addends.push_back({coefficient, entry.expr, transposed});
+  enter(entry);
+  if (way.method == Method::Rewrite)
+    return collectAddend({coefficient, way.operands.front(), transposed}, isAlone,
+                         isGrouped || entry.expr->kind == Kind::Group, addends);
+  for (const Expr term : way.operands) {
+    const Term parts = pool.split(term);
+    collectAddend({pool.scale(coefficient, parts.coefficient), parts.body, transposed},
+                  isAlone && way.operands.size() == 1, false, addends);
   }
 }
 
@@ -28,8 +45,7 @@ Stored Lowering::add(const Entry &entry, const Wish &wish) {
   const bool transposed =
       expr->isVector() ? expr->shape.rows.isOne() : wish.transposed && !expr->facts.symmetric;
   commentary.note(entry);
-  SmallVector<Addend> addends;
-  collectAddends(entry.way, pool.constant(1), transposed, addends);
+  const SmallVector<Addend> addends = collectAddends(entry.way, transposed);
 
   const Expr sum = orient(expr, transposed);
   const Addend &first = addends.front();

@@ -128,7 +128,7 @@ Stored Lowering::compute(const Entry &entry, const Wish &wish) {
     return mapElements(entry, wish);
   switch (entry.way.method) {
   case Method::Rewrite:
-    commentary.note(entry);
+    enter(entry);
     return get(entry.way.operands.front(), {}, wish);
   case Method::Add:
     return add(entry, wish);
@@ -175,6 +175,9 @@ Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
   }
   case Kind::Factor:
     return factor(expr);
+  case Kind::Probe:
+  case Kind::Scrambled:
+    return makeProbe(entry);
   case Kind::Inverse: {
     Stored triangle = get(expr->operand(), Form::Triangle, wish);
     if (!triangle.temporary)

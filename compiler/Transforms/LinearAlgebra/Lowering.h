@@ -59,6 +59,12 @@ private:
   Expr orient(Expr expr, bool transposed) const;
   bool isShownTransposed(const Stored &stored) const;
 
+  // LowerGuards.cpp
+  /// Starts on `entry`: notes how it was derived, and runs the tests that its way relies on.
+  void enter(const Entry &entry);
+  void test(Expr test);
+  Stored makeProbe(const Entry &entry);
+
   // LowerScalars.cpp
   mlir::Value scalar(Expr expr);
   mlir::Value computeScalar(Expr expr);
@@ -77,8 +83,9 @@ private:
 
   // LowerSums.cpp
   Stored add(const Entry &entry, const Wish &wish);
-  void collectAddends(const Way &way, Expr coefficient, bool transposed,
-                      llvm::SmallVectorImpl<Addend> &addends);
+  llvm::SmallVector<Addend> collectAddends(const Way &way, bool transposed);
+  void collectAddend(const Addend &addend, bool isAlone, bool isGrouped,
+                     llvm::SmallVectorImpl<Addend> &addends);
   Stored addBands(Expr sum, llvm::ArrayRef<Addend> addends);
   Stored addDense(Expr sum, llvm::ArrayRef<Addend> addends, const std::string &name);
   Stored accumulate(Expr sum, llvm::ArrayRef<Addend> addends, Form form, const std::string &name,
@@ -108,6 +115,7 @@ private:
   llvm::DenseMap<Expr, llvm::SmallVector<Stored, 1>> matrices;
   llvm::DenseMap<Expr, llvm::SmallVector<Stored, 3>> factors;
   llvm::DenseMap<Expr, mlir::Value> scalars;
+  llvm::DenseSet<Expr> tested;
   /// The argument that the result being lowered replaces, if any.
   mlir::Value updatedArgument;
 };

@@ -78,7 +78,8 @@ struct PlanLinearAlgebra : impl::PlanLinearAlgebraBase<PlanLinearAlgebra> {
     forEachProgram(getOperation(), getAnalysis<PropertyAnalysis>(), {}, [&](Program &program) {
       const int scalarBytes = analysis::getScalarBytes(program.elementType());
       Options options{.machine = {.threads = threads, .scalarBytes = scalarBytes},
-                      .stable = stable};
+                      .stable = stable,
+                      .guarded = guarded};
       if (const auto loop = algebra::Loop::around(program.ops().front()->getBlock())) {
         options.passes = loop.estimateCount();
         for (const Value operand : program.expressions().getOperands())

@@ -17,9 +17,9 @@ def InferProperties : FunctionPass<"texc-infer-properties"> {
 def Simplify : FunctionPass<"texc-simplify"> {
   let summary = "Brings expressions into a normal form, using their properties";
   let description = [{
-    Flattens sums and products, pushes transposes and inverses inward, pulls scalars out, merges
-    like terms, and removes what cancels, such as `Q' Q` for an orthogonal `Q`. Reassociation
-    changes rounding.
+    Flattens products, pushes transposes and inverses inward, pulls scalars out, merges like terms,
+    and removes what cancels, such as `Q' Q` for an orthogonal `Q`. It leaves differences and scalar
+    divisions as they are written. Reassociation changes rounding, but not its first-order bound.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
 }
@@ -54,7 +54,9 @@ def PlanLinearAlgebra : FunctionPass<"texc-plan-linear-algebra"> {
     but `einsum` is replaced.
   }];
   let options = [
-    Option<"stable", "stable", "bool", "false", "Take no step that worsens conditioning">,
+    Option<"stable", "stable", "bool", "false", "Solve least-squares problems by QR">,
+    Option<"guarded", "guarded", "bool", "false",
+           "Take the rewrites that depend on the data, with tests that need a `kernel.guard`">,
     Option<"threads", "threads", "int", "2", "The number of threads to plan for">];
   let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];

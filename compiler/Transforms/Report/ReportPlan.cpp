@@ -28,8 +28,7 @@ void reportStep(kernel::KernelOpInterface op) {
                             {"Flops", std::to_string(attribute.getFlops())},
                             {"Reason", step.reason},
                             {"Derivation", llvm::join(step.derivation, "; ")},
-                            {"RunnersUp", llvm::join(step.runnersUp, "; ")},
-                            {"Caution", step.caution}});
+                            {"RunnersUp", llvm::join(step.runnersUp, "; ")}});
 }
 
 void reportContraction(algebra::EinsumOp einsum, const analysis::ExtentAnalysis &analysis) {

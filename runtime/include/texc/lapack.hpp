@@ -2,12 +2,18 @@
 // texc/blas.hpp hold.
 //
 // A factorization that breaks down, meets a NaN or finds its matrix singular to working precision
-// throws an `Error` in which `subject` names the matrix.
+// throws a `Breakdown` in which `subject` names the matrix.
 #pragma once
 
 #include "texc/structure.hpp"
 
 namespace texc {
+
+/// The numbers in a matrix have defeated a step. A guard answers it with another plan.
+class Breakdown : public Error {
+public:
+  using Error::Error;
+};
 
 /// Throws if one of a triangular or diagonal matrix's diagonal elements is zero or NaN.
 void checkPivots(View<const float, 1> pivots, const char *subject = "the matrix");
@@ -17,7 +23,8 @@ void checkPivots(View<const double, 1> pivots, const char *subject = "the matrix
 template <class T>
 void cholesky(View<T, 2> s, const char *subject = "the matrix");
 
-/// S = P' L L' P, for a semidefinite S. The columns of L past the rank are zero.
+/// S = P' L L' P, for a semidefinite S. The columns of L past the rank are zero. What is
+/// dropped is negligible beside its own row and column, unless S is semidefinite only in norm.
 template <class T>
 void pivotedCholesky(View<T, 2> s, RowNumbers p, const char *subject = "the matrix");
 
@@ -35,6 +42,12 @@ void ldl(View<T, 2> s, RowNumbers p, View<T, 2> inverseD, const char *subject = 
 /// rows of R are zero.
 template <class T>
 void qr(View<T, 2> a, View<T, 1> scales, View<T, 2> r, const char *subject = nullptr);
+
+/// A = P' Q R, as `qr` gives it for P A. Each pivot is the largest element of its column, so small
+/// rows keep their accuracy beside large ones. Dependent columns are an error.
+template <class T>
+void pivotedQr(View<T, 2> a, RowNumbers p, View<T, 1> scales, View<T, 2> r,
+               const char *subject = "the matrix");
 
 /// [A; B] = Q R. `q` receives the rows of the thin Q that lie beside A. Dependent columns are an
 /// error only if there is a subject.
@@ -64,6 +77,10 @@ void svd(View<T, 2> a, View<T, 1> s, View<T, 2> v, const char *subject = "the ma
 /// Reciprocals, with 0 for an element that is negligible beside the largest.
 template <class T>
 void invertNonzeros(View<T, 1> x);
+
+/// The same for the singular values of a matrix of the shape of `u`, whose longer side counts.
+template <class T>
+void invertSingularValues(Input<T, 2> u, View<T, 1> s);
 
 /// T = inv(T).
 template <class T>

@@ -6,6 +6,7 @@ target_sources(texc_runtime PRIVATE
   cholesky.cpp
   copy.cpp
   fortran.cpp
+  guards.cpp
   ldl.cpp
   lu.cpp
   matrix_vector.cpp

@@ -68,15 +68,15 @@ bool remainderIsNegligible(View<const T, 2> s, RowNumbersInput p, View<const T, 
   return true;
 }
 
-/// Factors `original` into `l` with diagonal pivoting, and tells whether it is semidefinite.
+/// Factors `original` into `l` with diagonal pivoting, and tells whether what that leaves out is
+/// within `tolerance` of the largest element.
 template <class T>
-bool factorSemidefinite(View<const T, 2> original, View<T, 2> l, RowNumbers p) {
+bool factorSemidefinite(View<const T, 2> original, View<T, 2> l, RowNumbers p, T tolerance) {
   constexpr T epsilon = std::numeric_limits<T>::epsilon();
   const Index n = p.size();
   T largest = 0;
   for (Index i = 0; i < n; ++i)
     largest = std::max(largest, original(i, i));
-
   Scratch scratch;
   const Staged factor(scratch, l, Order::ByColumns, Part::Lower, Use::Write);
   copyPart(original, factor.view(), Part::Lower);
@@ -90,7 +90,26 @@ bool factorSemidefinite(View<const T, 2> original, View<T, 2> l, RowNumbers p) {
     p(i) = pivots(i) - 1;
   scale(0, diagonalBlock(factor.view(), rank, n - rank), Part::Lower);
   // pstrf stops as soon as no positive pivot is left, whatever else is.
-  return remainderIsNegligible<T>(original, p, factor.view(), rank, std::sqrt(epsilon) * largest);
+  return remainderIsNegligible<T>(original, p, factor.view(), rank, tolerance * largest);
+}
+
+/// The same with the diagonal scaled to about 1, so that small variances count as much as large
+/// ones. The scales are powers of two, and so exact.
+template <class T>
+bool factorEquilibrated(View<const T, 2> original, View<T, 2> l, RowNumbers p) {
+  const Index n = p.size();
+  Scratch scratch;
+  const auto roots = scratch.array<T>(n);
+  const auto scaled = scratch.array<T>(n, n);
+  for (Index i = 0; i < n; ++i)
+    roots(i) = std::ldexp(
+        T{1}, std::ilogb(std::sqrt(std::max(original(i, i), std::numeric_limits<T>::min()))));
+  forEachElement(scaled, Part::Lower,
+                 [=](Index i, Index j) { scaled(i, j) = original(i, j) / roots(i) / roots(j); });
+  if (!factorSemidefinite<T>(scaled, l, p, noise<T> * std::sqrt(static_cast<T>(n))))
+    return false;
+  forEachElement(l, Part::Lower, [=](Index i, Index j) { l(i, j) *= roots(p(i)); });
+  return true;
 }
 
 } // namespace
@@ -114,7 +133,8 @@ void pivotedCholesky(View<T, 2> s, RowNumbers p, const char *subject) {
     return;
   }
   checkFinite<T>(original, Part::Lower, subject);
-  if (!factorSemidefinite<T>(original, s, p))
+  if (!factorEquilibrated<T>(original, s, p) &&
+      !factorSemidefinite<T>(original, s, p, std::sqrt(std::numeric_limits<T>::epsilon())))
     fail(subject, "is not positive semidefinite");
 }
 

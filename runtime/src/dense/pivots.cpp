@@ -13,7 +13,7 @@ namespace texc {
 namespace dense {
 
 void fail(const char *subject, const char *complaint) {
-  throw Error(std::string(subject ? subject : "the matrix") + " " + complaint);
+  throw Breakdown(std::string(subject ? subject : "the matrix") + " " + complaint);
 }
 
 template <class T>

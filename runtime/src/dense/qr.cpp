@@ -8,10 +8,13 @@
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 
+#include <utility>
+
 namespace texc {
 using namespace dense;
 namespace {
 
+constexpr Index narrow = 8;
 constexpr Index widestBlock = 128;
 
 /// C = H C or C = H' C, where H is the product of the reflectors.
@@ -56,23 +59,48 @@ void reflect(View<const T, 2> reflectors, View<const T, 1> scales, bool transpos
   }
 }
 
-/// Factors the left part, updates the right and factors what remains of it. A is column-major.
+/// Factors a few columns of a column-major A, whose first element is `(first, first)`. If there are
+/// row numbers, whole rows are exchanged to make each pivot the largest of its column (Powell and
+/// Reid); that includes the earlier reflectors, which so become those of the permuted matrix.
 template <class T>
-void factor(View<T, 2> a, View<T, 1> scales) {
-  constexpr Index narrow = 8;
-  const auto [m, n] = a.extents();
-  if (n <= narrow) {
+void factorPanel(View<T, 2> a, View<T, 1> scales, const RowNumbers *p, Index first, Index count) {
+  const Index m = a.extent(0);
+  const Index step = p ? 1 : count;
+  for (Index k = first; k < first + count; k += step) {
+    if (p) {
+      const T *const pivot =
+          std::ranges::max_element(&a(k, k), &a(0, k) + m, {}, [](T x) { return std::abs(x); });
+      const Index row = pivot - &a(0, k);
+      std::swap((*p)(k), (*p)(row));
+      for (Index j = 0; j < a.extent(1); ++j)
+        std::swap(a(k, j), a(row, j));
+    }
     std::array<T, narrow> work{};
     fortran::Info info; // It cannot fail.
-    fortran::geqrf<T>(m, n, a.data(), leadingDimension(a), scales.data(), work.data(), narrow,
+    fortran::geqrf<T>(m - k, step, &a(k, k), leadingDimension(a), &scales(k), work.data(), narrow,
                       info);
-    return;
+    if (const Index rest = first + count - k - step; rest > 0) {
+      const auto v = asVector(block(a, k, k, m - k, 1));
+      const auto right = block(a, k, k + 1, m - k, rest);
+      const T diagonal = std::exchange(v(0), 1);
+      gemv(1, transposed(right), v, 0, columnMajor(work.data(), rest));
+      ger(-scales(k), v, columnMajor(work.data(), rest), 1, right);
+      v(0) = diagonal;
+    }
   }
-  const Index left = std::min(n / 2, widestBlock);
-  factor(columnRange(a, 0, left), segment(scales, 0, left));
-  reflectBlock<T>(columnRange(a, 0, left), segment(scales, 0, left), true,
-                  columnRange(a, left, n - left));
-  factor(block(a, left, left, m - left, n - left), segment(scales, left, n - left));
+}
+
+/// Factors the left part of some columns, updates the right and factors what remains of it.
+template <class T>
+void factor(View<T, 2> a, View<T, 1> scales, const RowNumbers *p, Index first, Index count) {
+  if (count <= narrow)
+    return factorPanel(a, scales, p, first, count);
+  const Index rows = a.extent(0) - first;
+  const Index left = std::min(count / 2, widestBlock);
+  factor(a, scales, p, first, left);
+  reflectBlock<T>(block(a, first, first, rows, left), segment(scales, first, left), true,
+                  block(a, first, first + left, rows, count - left));
+  factor(a, scales, p, first + left, count - left);
 }
 
 template <class T>
@@ -92,26 +120,37 @@ void checkRank(View<const T, 2> r, const char *subject) {
     fail(subject, "does not have full rank");
 }
 
-} // namespace
-
 template <class T>
-void qr(View<T, 2> a, View<T, 1> scales, View<T, 2> r, const char *subject) {
+void decompose(View<T, 2> a, const RowNumbers *p, View<T, 1> scales, View<T, 2> r,
+               const char *subject) {
   const auto [m, n] = a.extents();
   const Index k = std::min(m, n);
   Scratch scratch;
   const Staged matrix(scratch, a, Order::ByColumns);
   const Staged contiguousScales(scratch, column(scales), Order::ByColumns, Part::All, Use::Write);
-  const auto leading = columnRange(matrix.view(), 0, k);
   scale(0, contiguousScales.view());
-  if (k > 0)
-    factor(leading, segment(asVector(contiguousScales.view()), 0, k));
+  for (std::int32_t i = 0; p && i < m; ++i)
+    (*p)(i) = i;
+  factor(matrix.view(), asVector(contiguousScales.view()), p, 0, k);
   if (k < n)
-    reflect<T>(leading, asVector(contiguousScales.view()), true,
+    reflect<T>(columnRange(matrix.view(), 0, k), asVector(contiguousScales.view()), true,
                columnRange(matrix.view(), k, n - k));
   copyTriangle(upper(rowRange(matrix.view(), 0, k)), rowRange(r, 0, k));
   scale(0, rowRange(r, k, n - k));
   if (subject)
     checkRank<T>(r, subject);
+}
+
+} // namespace
+
+template <class T>
+void qr(View<T, 2> a, View<T, 1> scales, View<T, 2> r, const char *subject) {
+  decompose(a, nullptr, scales, r, subject);
+}
+
+template <class T>
+void pivotedQr(View<T, 2> a, RowNumbers p, View<T, 1> scales, View<T, 2> r, const char *subject) {
+  decompose(a, &p, scales, r, subject);
 }
 
 template <class T>
@@ -120,15 +159,16 @@ void stackedQr(Input<T, 2> a, Input<T, 2> b, View<T, 2> q, View<T, 2> r, const c
   const Index k = b.extent(0);
   Scratch scratch;
   const auto stacked = scratch.array<T>(m + k, n);
+  const auto p = scratch.array<std::int32_t>(m + k);
   const auto scales = scratch.array<T>(n);
   copy(a, rowRange(stacked, 0, m));
   copy(b, rowRange(stacked, m, k));
-  qr(stacked, scales, r, subject);
-
+  pivotedQr(stacked, p, scales, r, subject);
   const auto thinQ = scratch.array<T>(m + k, n);
   setIdentity(thinQ);
   reflect<T>(stacked, scales, false, thinQ, true);
-  copy(rowRange(thinQ, 0, m), q);
+  scatterRows(1, p, thinQ, stacked);
+  copy(rowRange(stacked, 0, m), q);
 }
 
 template <class T>
@@ -156,6 +196,7 @@ void applyQTransposed(Scalar<T> alpha, Input<T, 2> reflectors, Input<T, 1> scale
 }
 
 TEXC_INSTANTIATE(qr);
+TEXC_INSTANTIATE(pivotedQr);
 TEXC_INSTANTIATE(stackedQr);
 TEXC_INSTANTIATE(applyQ);
 TEXC_INSTANTIATE(applyQTransposed);

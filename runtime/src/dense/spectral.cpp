@@ -26,6 +26,17 @@ void svdThroughQr(View<T, 2> a, View<T, 1> s, View<T, 2> v, const char *subject)
   applyQ(1, reflectors, scales, r, a);
 }
 
+/// Rounding errors in singular values grow with the `length` of the sums that gave them.
+template <class T>
+void invertAboveCutoff(View<T, 1> x, Index length) {
+  T largest = 0;
+  for (Index i = 0; i < x.size(); ++i)
+    largest = std::max(largest, std::abs(x(i)));
+  const T cutoff = std::max<Index>(length, 8) * std::numeric_limits<T>::epsilon() * largest;
+  for (Index i = 0; i < x.size(); ++i)
+    x(i) = std::abs(x(i)) <= cutoff ? 0 : 1 / x(i);
+}
+
 } // namespace
 
 template <class T>
@@ -98,16 +109,17 @@ void svd(View<T, 2> a, View<T, 1> s, View<T, 2> v, const char *subject) {
 
 template <class T>
 void invertNonzeros(View<T, 1> x) {
-  T largest = 0;
-  for (Index i = 0; i < x.size(); ++i)
-    largest = std::max(largest, std::abs(x(i)));
-  const T cutoff = std::max<Index>(x.size(), 8) * std::numeric_limits<T>::epsilon() * largest;
-  for (Index i = 0; i < x.size(); ++i)
-    x(i) = std::abs(x(i)) <= cutoff ? 0 : 1 / x(i);
+  invertAboveCutoff(x, x.size());
+}
+
+template <class T>
+void invertSingularValues(Input<T, 2> u, View<T, 1> s) {
+  invertAboveCutoff(s, std::max(u.extent(0), u.extent(1)));
 }
 
 TEXC_INSTANTIATE(eig);
 TEXC_INSTANTIATE(svd);
 TEXC_INSTANTIATE(invertNonzeros);
+TEXC_INSTANTIATE(invertSingularValues);
 
 } // namespace texc

@@ -1,0 +1,134 @@
+#include "compiler/Analysis/Rounding.h"
+
+#include "dialects/Algebra/AlgebraOps.h"
+
+#include "mlir/IR/Matchers.h"
+#include "llvm/ADT/SetVector.h"
+
+using namespace mlir;
+using namespace texc::algebra;
+using texc::la::Expr;
+using texc::la::Kind;
+
+namespace texc::analysis {
+namespace {
+
+/// What a value may pass through on its way to a use.
+enum class Through : std::uint8_t { Views, Products };
+
+/// Whether `value` reaches an op for which `holds`, through ops that only transpose, scale or
+/// describe it, and perhaps through products.
+bool reaches(Value value, Through through, function_ref<bool(Operation *)> holds) {
+  SetVector<Operation *> users;
+  users.insert_range(value.getUsers());
+  for (size_t next = 0; next < users.size(); ++next) {
+    Operation *user = users[next];
+    if (holds(user))
+      return true;
+    if (isa<AssumeOp, TransposeOp, ScaleOp>(user) ||
+        (through == Through::Products && isa<ProductOp>(user)))
+      users.insert_range(user->getUsers());
+  }
+  return false;
+}
+
+bool isDifference(Operation *op) {
+  return isa<SumOp>(op) && llvm::any_of(op->getOperands(), [](Value term) {
+           auto scale = term.getDefiningOp<ScaleOp>();
+           APFloat factor(0.0);
+           return matchPattern(scale ? scale.getFactor() : term, m_ConstantFloat(&factor)) &&
+                  factor.isNegative();
+         });
+}
+
+/// Whether `op` needs the elements of its operand, so that no plan can do without them.
+bool needsElements(Operation *op) { return !isa<AssumeOp, TransposeOp, ScaleOp, ProductOp>(op); }
+
+/// Whether a product has so low a rank that its factors are an order cheaper to work with.
+bool isThin(Expr product) {
+  return llvm::any_of(llvm::drop_begin(product->operands), [&](Expr factor) {
+    return 2 * factor->rows() < std::min(product->rows(), product->columns());
+  });
+}
+
+bool solves(Expr factor) {
+  factor = la::withoutTranspose(factor);
+  return (factor->kind == Kind::Inverse || factor->kind == Kind::Pseudoinverse) &&
+         !factor->facts.isDiagonal();
+}
+
+} // namespace
+
+/// Never: moving a division, or a scalar that keeps a matrix in range. (X/s)'*(X/s) is finite where
+/// X'*X is not. A scaled product stays open to reordering unless another scalar would meet its own.
+void RoundingRules::keepScalings(la::Exprs &factors) {
+  const auto coefficientOf = [&](Expr factor) {
+    return factor->isScalar() ? factor : pool.split(factor).coefficient;
+  };
+  const auto isScaled = [&](Expr factor) { return !coefficientOf(factor)->isModerate(); };
+  const auto dividesByScalar = [&](Expr factor) { return la::divides(coefficientOf(factor)); };
+  const bool isScaling = factors.front()->isScalar();
+  const bool meet = llvm::count_if(factors, isScaled) > 1 && llvm::any_of(factors, dividesByScalar);
+  for (Expr &factor : factors) {
+    if (factor->kind != Kind::Scale || !isScaled(factor) || factor->operands[1]->isIdentity())
+      continue;
+    const Expr body = factor->operands[1];
+    const bool isUnformed =
+        body->kind == Kind::Product || solves(body) ||
+        (body->kind == Kind::Sum && llvm::any_of(body->operands, [&](Expr term) {
+           return pool.split(term).body->kind == Kind::Product;
+         }));
+    if (isScaling ? meet && !isUnformed : !isUnformed || (meet && !solves(body)))
+      factor = pool.group(factor);
+  }
+}
+
+/// Never: Y'*Y, for Y = X*W, as W'*(X'*X)*W. What cancels in X*W would count twice.
+void RoundingRules::keepGramFactors(Value result, la::Exprs &factors) {
+  const Expr last = pool.split(factors.back()).body;
+  if (factors.size() > 1 && last->kind == Kind::Product && !last->isScalar() && !isThin(last) &&
+      pool.split(factors.front()).body == pool.transpose(last) &&
+      reaches(result, Through::Views, needsElements))
+    formed.insert(pool.representative(last));
+  for (Expr &factor : factors)
+    if (const auto [coefficient, body] = pool.split(factor);
+        body->kind == Kind::Product && formed.contains(pool.representative(body)))
+      factor = pool.scale(coefficient, pool.group(body));
+}
+
+Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
+  const Value result = op->getResult(0);
+  if (inputs.size() > 1)
+    keepScalings(inputs);
+  if (!isa<ProductOp>(op))
+    return pool.product(inputs);
+  keepGramFactors(result, inputs);
+  return pool.product(inputs, reaches(result, Through::Products, isDifference)
+                                  ? la::Inverses::Stay
+                                  : la::Inverses::Cancel);
+}
+
+/// Never: computing a value in one way for one use, and in another for the next, where a formula
+/// measures or corrects its errors: the x of a residual or of a step of refinement, the first pass
+/// of Gram-Schmidt, the gain in Joseph's form.
+Expr RoundingRules::share(Value value, Expr expr) {
+  if (!value.hasNUsesOrMore(2) || expr->isScalar())
+    return expr;
+  const Expr body = pool.split(expr).body;
+  const auto isTerm = [&] { return reaches(value, Through::Views, llvm::IsaPred<SumOp>); };
+  const auto isFactor = [&] { return reaches(value, Through::Views, llvm::IsaPred<ProductOp>); };
+  bool isRoundedOnce = false;
+  if (body->kind == Kind::Sum) {
+    isRoundedOnce = isTerm();
+  } else if (solves(body)) {
+    isRoundedOnce = isTerm() && isFactor() && reaches(value, Through::Products, isDifference);
+  } else if (body->kind == Kind::Product && !isThin(body)) {
+    const bool isSolution = llvm::any_of(body->operands, solves);
+    isRoundedOnce = body->isVector() || (isTerm() && isFactor()) ||
+                    (isSolution && (reaches(value, Through::Views, needsElements) ||
+                                    reaches(value, Through::Products, llvm::IsaPred<SumOp>)));
+  }
+  return isRoundedOnce ? pool.group(expr) : expr;
+}
+
+} // namespace texc::analysis

@@ -1,0 +1,2 @@
+texc_library(TexcVersionTransforms TexcMlir Cost.cpp Merge.cpp)
+target_link_libraries(TexcVersionTransforms PUBLIC TexcBufferTransforms)
