@@ -146,21 +146,23 @@ void writeStep(llvm::json::OStream &json, const PlanStep &step) {
   });
 }
 
-void writePlan(llvm::json::OStream &json, const Plan &plan) {
+void writePlan(llvm::json::OStream &json, const Plan &plan, bool isMain) {
   json.attribute("name", toJson(plan.name));
   json.attribute("flops", plan.flops);
-  json.attribute("guard_flops", countGuardFlops(plan));
+  if (isMain)
+    json.attribute("naive_flops", plan.naiveFlops);
   json.attribute("workspace_bytes", plan.workspaceBytes);
+  json.attribute("guard_flops", countGuardFlops(plan));
   json.attribute("estimated_seconds", plan.seconds);
   json.attributeArray("steps", [&] {
     for (const PlanStep &step : plan.steps)
       json.object([&] { writeStep(json, step); });
   });
   for (const Plan &fallback : plan.fallback)
-    json.attributeObject("fallback", [&] { writePlan(json, fallback); });
+    json.attributeObject("fallback", [&] { writePlan(json, fallback, false); });
   json.attributeArray("alternatives", [&] {
     for (const Plan &other : plan.alternatives)
-      json.object([&] { writePlan(json, other); });
+      json.object([&] { writePlan(json, other, false); });
   });
 }
 
@@ -187,10 +189,7 @@ std::string formatPlanJson(const Plan &plan) {
   std::string text;
   llvm::raw_string_ostream stream(text);
   llvm::json::OStream json(stream, /*IndentSize=*/2);
-  json.object([&] {
-    writePlan(json, plan);
-    json.attribute("naive_flops", plan.naiveFlops);
-  });
+  json.object([&] { writePlan(json, plan, true); });
   return text + "\n";
 }
 

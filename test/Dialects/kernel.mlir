@@ -9,12 +9,12 @@ func.func @tensors(%s: f64, %A: tensor<4x4xf64>, %B: tensor<3x4xf64>, %p: tensor
   // CHECK: kernel.trsm ins(%arg0 : f64, trans unit_lower %arg1 : tensor<4x4xf64>) outs(trans %arg2 : tensor<3x4xf64>)
   %0 = kernel.trsm ins(%s : f64, trans unit_lower %A : tensor<4x4xf64>) outs(trans %B : tensor<3x4xf64>)
   // CHECK: %{{.*}}:2 = kernel.lu outs(%arg1 : tensor<4x4xf64>, %arg3 : tensor<4xi32>) attributes
-  // CHECK-SAME: step = #kernel.step<formula = "P' L U = A", name = "LU", flops = 43, nanoseconds = 200, reason = "why", derivation = ["a"], runners_up = ["b"], caution = "c">
+  // CHECK-SAME: step = #kernel.step<formula = "P' L U = A", name = "LU", flops = 43, nanoseconds = 200, reason = "why", derivation = ["a"], runners_up = ["b"]>
   // CHECK-SAME: subject = "A"
   %1:2 = kernel.lu outs(%A : tensor<4x4xf64>, %p : tensor<4xi32>) attributes {
       subject = "A",
       step = #kernel.step<formula = "P' L U = A", name = "LU", flops = 43, nanoseconds = 200,
-                          reason = "why", derivation = ["a"], runners_up = ["b"], caution = "c">}
+                          reason = "why", derivation = ["a"], runners_up = ["b"]>}
   // CHECK: kernel.total ins(diag band<2, 0> %arg2 : tensor<3x4xf64>) -> f64
   %2 = kernel.total ins(diag band<2, 0> %B : tensor<3x4xf64>) -> f64
   // CHECK: kernel.map ins(trans diag %arg1 : tensor<4x4xf64>) outs(upper %arg2 : tensor<3x4xf64>) {

@@ -26,6 +26,7 @@ void bench(CommandLine &line) {
   const Executable executable(program);
   const Timing timing = timeCalls(executable, signature, arguments, samples);
   const double flops = executable.getPlan().flops;
+  noteFallback();
 
   if (json)
     return fmt::print("{{\n  \"seconds\": {},\n  \"median_seconds\": {},\n  \"flops\": {:.0f},\n"

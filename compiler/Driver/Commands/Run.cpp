@@ -62,6 +62,7 @@ void run(CommandLine &line) {
   program.planOnlyFor(arguments);
   const Executable executable(program);
   executable(arguments);
+  noteFallback();
 
   if (!folder.empty())
     writeOutputs(signature, arguments, folder);

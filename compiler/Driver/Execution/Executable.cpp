@@ -1,8 +1,10 @@
 #include "compiler/Driver/Execution/Executable.h"
 
 #include "compiler/Driver/Execution/BuildCache.h"
+#include "texc/guards.hpp"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/WithColor.h"
 
 #include <fmt/ranges.h>
 
@@ -128,6 +130,11 @@ static const PlanStep *findFailedStep(const Plan &plan, llvm::StringRef message)
 void Executable::reportFailure(const Error &error) const {
   const PlanStep *step = findFailedStep(plan, error.what());
   throw SourceError(step ? step->place : SourcePlace{file}, error.what());
+}
+
+void noteFallback() {
+  if (fallbacks().count > 0)
+    llvm::WithColor::note(llvm::errs(), "texc") << fallbacks().reason << ", so the safe plan ran\n";
 }
 
 } // namespace texc::driver

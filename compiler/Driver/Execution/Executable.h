@@ -33,4 +33,7 @@ private:
   Entry entry;
 };
 
+/// Tells the user if a call on this thread has run its safe plan, and why.
+void noteFallback();
+
 } // namespace texc::driver

@@ -40,6 +40,11 @@ std::string Printer::printSum(ArrayRef<Expr> terms) const {
 std::string Printer::printScaled(Expr coefficient, const std::string &text) const {
   if (coefficient->isConstant(1))
     return text;
+  if (coefficient->kind == Kind::Inverse) {
+    std::string quotient = text + "/";
+    write(quotient, coefficient->operand(), Atomic);
+    return quotient;
+  }
   return (coefficient->isConstant(-1) ? "-" : printFactor(coefficient) + "*") + text;
 }
 

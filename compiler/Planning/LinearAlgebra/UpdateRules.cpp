@@ -25,6 +25,16 @@ struct Update {
         {pool.inverse(middle), pool.product({coefficient, right, pool.inverse(base), left})});
   }
 
+  /// The same update with C taken into U and V, half into each if it has a root.
+  Update withoutMiddle(Pool &pool) const {
+    const Expr one = pool.identity(middle->shape);
+    const Expr root = middle->facts.definite ? squareRoot(pool, middle, true) : nullptr;
+    if (!root)
+      return {base, coefficient, left, one, pool.product({middle, right})};
+    return {base, coefficient, pool.product({left, pool.transpose(root)}), one,
+            pool.product({root, right})};
+  }
+
   /// The inverse of the sum, by the Woodbury identity.
   Expr inverse(Pool &pool) const {
     const Expr outer = pool.inverse(base);
@@ -132,14 +142,15 @@ void Rules::addSharedEigenvectors(Ways &ways, Expr chain, Expr inverse) {
 }
 
 /// Guarded: it rests on the factorizations of the Woodbury identity, and so takes the same test.
+/// Never: with logdet(C) as a term. Its errors would cancel in that test, but not in the result.
 void Rules::addDeterminantLemma(Ways &ways, Expr logdet) {
   const Expr matrix = withoutGroup(logdet->operand());
-  for (const Update &update : updatesOf(pool, matrix)) {
+  for (const Update &found : updatesOf(pool, matrix)) {
+    const Update update = found.withoutMiddle(pool);
     const Expr whole = update.inverse(pool);
     written.insert(pool.representative(whole));
     addRewrite(ways, logdet,
-               pool.sum({pool.logdet(update.base), pool.logdet(update.middle),
-                         pool.logdet(update.capacitance(pool))}),
+               pool.sum({pool.logdet(update.base), pool.logdet(update.capacitance(pool))}),
                "the matrix determinant lemma", testWholeInverse(pool, matrix, whole));
   }
 }

@@ -18,8 +18,11 @@ void printVersions(Printer &printer, kernel::GuardOp guard, function_ref<void(Bl
   printer.out.comment("The cheap plan, which tests whether it is accurate on these data.");
   printer.out.open("try");
   printScoped(printer, guard.getAttempt(), printPlan);
-  printer.out.reopen("catch (const texc::Breakdown &)");
+  const Identifiers::Scope scope(printer.names);
+  const std::string cause = printer.names.take("cause");
+  printer.out.reopen("catch (const texc::Breakdown &" + cause + ")");
   printer.out.comment("It is not. This is the safe plan.");
+  printer.out.line(call("texc::recordFallback", cause) + ";");
   printScoped(printer, guard.getFallback(), printPlan);
   printer.out.close();
 }

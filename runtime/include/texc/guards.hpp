@@ -7,6 +7,7 @@
 #include "texc/lapack.hpp"
 
 #include <initializer_list>
+#include <string>
 
 namespace texc {
 
@@ -47,6 +48,19 @@ void expectFullRank(float limit, View<const float, 2> once, View<const float, 2>
 void expectFullRank(double limit, View<const double, 2> once, View<const double, 2> twice,
                     View<const double, 2> solvedOnce, View<const double, 2> solvedTwice,
                     const char *subject);
+
+/// The safe plans that a thread has run, for a caller who wants to know why a call was slow.
+struct Fallbacks {
+  std::int64_t count = 0;
+  /// The message of the test or factorization that failed last.
+  std::string reason;
+};
+
+/// Those of the calling thread.
+const Fallbacks &fallbacks();
+
+/// Generated code calls this as its safe plan starts.
+void recordFallback(const Breakdown &cause);
 
 /// Stands in for a safe plan that could not be made. Throws an `Error`.
 [[noreturn]] void refuse(const char *message);

@@ -11,6 +11,8 @@ namespace texc {
 using namespace dense;
 namespace {
 
+thread_local Fallbacks recorded;
+
 template <class T>
 constexpr double epsilon = std::numeric_limits<T>::epsilon();
 
@@ -177,6 +179,10 @@ void expectFullRank(double limit, View<const double, 2> once, View<const double,
                     const char *subject) {
   compareNorms(limit, once, twice, solvedOnce, solvedTwice, subject);
 }
+
+const Fallbacks &fallbacks() { return recorded; }
+
+void recordFallback(const Breakdown &cause) { recorded = {recorded.count + 1, cause.what()}; }
 
 void refuse(const char *message) { throw Error(message); }
 

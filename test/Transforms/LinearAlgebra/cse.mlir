@@ -26,13 +26,29 @@ func.func @only_where_it_pays(%A: !M, %B: !M, %x: !V, %y: !V) -> (!V, !V) {
   return %1, %2 : !V, !V
 }
 
+// The order of plain terms matters to rounding, so only a common start is shared.
 // CHECK-LABEL: @in_sums
-// CHECK-NEXT: %[[COMMON:.*]] = algebra.sum %arg0, %arg1, %arg2 :
-// CHECK-NEXT: algebra.sum %arg3, %[[COMMON]] :
-// CHECK-NEXT: algebra.sum %arg4, %[[COMMON]] :
+// CHECK-NEXT: %[[PAIR:.*]] = algebra.sum %arg0, %arg1 :
+// CHECK-NEXT: %[[COMMON:.*]] = algebra.sum %[[PAIR]], %arg2 :
+// CHECK-NEXT: algebra.sum %[[COMMON]], %arg3 :
+// CHECK-NEXT: algebra.sum %[[COMMON]], %arg4 :
 func.func @in_sums(%A: !M, %B: !M, %C: !M, %D: !M, %E: !M) -> (!M, !M) {
   %0 = algebra.sum %A, %B, %C, %D : !M
-  %1 = algebra.sum %C, %E, %A, %B : !M
+  %1 = algebra.sum %B, %A, %C, %E : !M
+  return %0, %1 : !M, !M
+}
+
+// CHECK-LABEL: @in_sums_of_products
+// CHECK-NEXT: %[[AB:.*]] = algebra.product %arg0, %arg1 :
+// CHECK-NEXT: %[[BC:.*]] = algebra.product %arg1, %arg2 :
+// CHECK-NEXT: %[[COMMON:.*]] = algebra.sum %[[AB]], %[[BC]] :
+// CHECK-NEXT: algebra.sum %arg3, %[[COMMON]] :
+// CHECK-NEXT: algebra.sum %arg4, %[[COMMON]] :
+func.func @in_sums_of_products(%A: !M, %B: !M, %C: !M, %D: !M, %E: !M) -> (!M, !M) {
+  %AB = algebra.product %A, %B : (!M, !M) -> !M
+  %BC = algebra.product %B, %C : (!M, !M) -> !M
+  %0 = algebra.sum %AB, %D, %BC : !M
+  %1 = algebra.sum %E, %BC, %AB : !M
   return %0, %1 : !M, !M
 }
 

@@ -30,16 +30,24 @@ func.func @pushes_inward(%A: !M, %S: !M) -> !M {
 }
 
 // CHECK-LABEL: @merges_like_terms
-// CHECK-SAME: (%[[A:.*]]: {{.*}}, %{{.*}}: tensor<4x4xf64>)
+// CHECK-SAME: (%[[A:.*]]: tensor<4x4xf64>)
 // CHECK-NEXT: %[[TWO:.*]] = arith.constant 2.0
 // CHECK-NEXT: %[[RESULT:.*]] = algebra.scale %[[TWO]], %[[A]]
 // CHECK-NEXT: return %[[RESULT]]
-func.func @merges_like_terms(%A: !M, %B: !M) -> !M {
+func.func @merges_like_terms(%A: !M) -> !M {
+  %0 = algebra.sum %A, %A : !M
+  return %0 : !M
+}
+
+// CHECK-LABEL: @keeps_a_difference
+// CHECK: %[[SUM:.*]] = algebra.sum %arg{{[01]}}, %arg{{[01]}} :
+// CHECK: %[[NEGATED:.*]] = algebra.scale %{{.*}}, %arg1
+// CHECK: algebra.sum %[[SUM]], %[[NEGATED]] :
+func.func @keeps_a_difference(%A: !M, %B: !M) -> !M {
   %minus = arith.constant -1.0 : f64
   %0 = algebra.scale %minus, %B : !M
-  %1 = algebra.sum %A, %B : !M
-  %2 = algebra.sum %1, %A, %0 : !M
-  return %2 : !M
+  %1 = algebra.sum %A, %B, %0 : !M
+  return %1 : !M
 }
 
 // CHECK-LABEL: @finds_inner_products
