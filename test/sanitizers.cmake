@@ -47,4 +47,4 @@ list(JOIN sanitize " " flags)
 add_test(NAME sanitized-random_programs
   COMMAND ${TEXC_TEST_PYTHON} -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/e2e/test_random_programs.py)
 set_tests_properties(sanitized-random_programs PROPERTIES ENVIRONMENT
-  "TEXC_BUILD=${sanitized};TEXC_CXXFLAGS=${flags};TEXC_SEEDS=100:132;OMP_WAIT_POLICY=passive")
+  "TEXC_BUILD=${sanitized};TEXC_CXXFLAGS=${flags};TEXC_SEEDS=200:232;OMP_WAIT_POLICY=passive")

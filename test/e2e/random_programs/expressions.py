@@ -15,7 +15,7 @@ SIZE_OF = {letter: size for size, letters in LETTERS.items() for letter in lette
 
 
 class Unsuitable(Exception):
-    """The expression is too ill-conditioned, or too large, to make a test."""
+    """The expression is too large to make a test, or its literal evaluation is meaningless."""
 
 
 def extents_of(shape, sizes):
@@ -76,6 +76,13 @@ class Expr:
             first = first.args[0]
         return self.op == "*" and self.data and first.level() != 1
 
+    def factors(self):
+        """Those of a product, as its text groups them. An inner product is one."""
+        for position, arg in enumerate(self.args):
+            is_open = arg.is_bare_chain() if position else arg.op == "*"
+            is_matrix = len(arg.shape) == 2 and arg.shape != SCALAR
+            yield from arg.factors() if is_open and is_matrix else [arg]
+
     def level(self):
         return {"+": 0, "-": 0, "*": 1, "/": 1, ".*": 1, "./": 1, "neg": 2}.get(self.op, 3)
 
@@ -102,6 +109,18 @@ def inverse(expr):
 
 def add(*terms):
     return Expr("+", terms[0].shape, terms)
+
+
+def subtract(left, right):
+    return Expr("-", left.shape, (left, right))
+
+
+def quotient(value, divisor):
+    return Expr("/", value.shape, (value, divisor))
+
+
+def call(function, shape, *args):
+    return Expr(function, shape, args)
 
 
 def product(*factors, bare=False):

@@ -3,19 +3,23 @@
 import math
 from dataclasses import replace
 
-from .evaluation import MAX_ELEMENTS, evaluate, magnitude
+import numpy as np
+
+from .evaluation import MAX_ELEMENTS, evaluate
 from .expressions import LETTERS, SCALAR, Expr, Unsuitable, add, extents_of, number, padded, product
-from .index_forms import IndexForms
+from .idioms import Idioms
 from .program import Loop, Operand, Statement
 from .sparsity import ask_for_dense, dense, may_be_sparse
 
 
-class Generator(IndexForms):
+class Generator(Idioms):
     def __init__(self, seed):
         super().__init__(seed)
         self.count = 0
         # The assigned names whose values may be sparse.
         self.inferred = set()
+        # The statements of the idiom that is being drawn.
+        self.definitions = []
 
     def sparse_names(self):
         declared = {name for name, operand in self.program.operands.items() if operand.format}
@@ -43,9 +47,12 @@ class Generator(IndexForms):
             free.append(self.random.choice(unused))
         return (self.index_sum if self.chance(0.4) else self.term)(free, free, 1), "".join(free)
 
-    def draw_definition(self):
+    def new_name(self):
         self.count += 1
-        name, kind = f"X{self.count}", "let" if self.chance(0.15) else "="
+        return f"X{self.count}"
+
+    def draw_definition(self):
+        name, kind = self.new_name(), "let" if self.chance(0.15) else "="
         if self.chance(0.03):
             # An output cannot have a product of run-time sizes as an extent.
             fixed = [size for size in self.program.sizes if size not in self.program.estimates]
@@ -78,13 +85,17 @@ class Generator(IndexForms):
 
     def draw_comparison(self):
         value = ask_for_dense(self.matrix(SCALAR, 1), self.sparse_names())
-        bound = evaluate(value, self.values).array.item() * self.random.choice([0.7, 1.4])
+        bound = evaluate(value, self.values).reference.item() * self.random.choice([0.7, 1.4])
+        if abs(bound) > np.finfo(self.program.dtype()).max:
+            raise Unsuitable
         op = self.random.choice(["<", "<=", ">", ">="])
         return Expr(op, None, (value, number(float(f"{bound:.2g}"))))
 
     def draw_loop(self, depth):
         before, inferred = dict(self.values), set(self.inferred)
-        body = [self.draw_step(depth + 1) for _ in range(self.random.randint(1, 4))]
+        body = [
+            step for _ in range(self.random.randint(1, 4)) for step in self.draw_steps(depth + 1)
+        ]
         condition = self.draw_comparison() if self.chance(0.4) else None
         if condition and self.chance(0.3):
             condition = Expr(
@@ -106,6 +117,10 @@ class Generator(IndexForms):
     def draw_statement(self, depth):
         is_update = self.chance(0.6 if depth else 0.2)
         statement = self.draw_update(depth > 0) if is_update else self.draw_definition()
+        return self.admit(statement, is_update, depth)
+
+    def admit(self, statement, is_update=False, depth=0):
+        """Makes a statement valid, and its target known."""
         # `X = 2` would define a size.
         if statement.value.op == "number":
             raise Unsuitable
@@ -124,34 +139,44 @@ class Generator(IndexForms):
             self.inferred.add(statement.target)
         return statement
 
-    def check(self, step):
-        """A step makes a test only if a wrong value would stand out from its rounding errors."""
-        limit = 300 if self.program.is_single_precision() else 1e5
-        for statement in step.statements():
-            value = self.values[statement.target]
-            if value.scale > limit * min(magnitude(value.array), 100):
-                raise Unsuitable
+    def define(self, value, shape=None, letters=None, kind=None):
+        kind = kind or ("=" if letters or self.chance(0.3) else "let")
+        statement = Statement(self.new_name(), shape or value.shape, value, kind, letters)
+        self.definitions.append(self.execute(self.admit(statement)))
+        return self.names[-1]
 
-    def draw_step(self, depth=0):
-        """A statement or a loop, which is also executed. `depth` counts the loops around it."""
+    def draw_idiom(self):
+        self.definitions = []
+        value = self.idiom()
+        if value.op != "name":
+            self.define(value, kind="=")
+        return self.definitions
+
+    def execute(self, step):
+        step.execute(self.values, self.program.sizes)
+        return step
+
+    def draw_steps(self, depth=0):
+        """A statement, a loop or an idiom, executed. `depth` counts the loops around it."""
         state = "names", "pool", "assignable", "inferred", "values"
+        is_idiom = depth == 0 and self.chance(0.3)
         is_loop = depth < 2 and self.chance(0.12)
         while True:
             saved = {name: getattr(self, name).copy() for name in state}
             try:
+                if is_idiom:
+                    return self.draw_idiom()
                 step = self.draw_loop(depth) if is_loop else self.draw_statement(depth)
-                step.execute(self.values, self.program.sizes)
-                self.check(step)
-                return step
+                return [self.execute(step)]
             except Unsuitable:
                 vars(self).update(saved)
                 is_loop = is_loop and self.chance(0.8)
 
 
 def random_program(seed, length):
-    """A program of at least `length` statements."""
+    """A program of at least `length` statements, and its outputs."""
     generator = Generator(seed)
     program = generator.program
     while len(list(program.statements())) < length or not program.output_shapes():
-        program.steps.append(generator.draw_step())
-    return program
+        program.steps.extend(generator.draw_steps())
+    return program, program.outputs(generator.values)

@@ -1,7 +1,7 @@
 """Draws expressions in matrix notation."""
 
 from . import operands
-from .expressions import SCALAR, Expr, add, inverse, product, transpose
+from .expressions import SCALAR, Expr, add, inverse, product, subtract, transpose
 from .scope import Scope
 
 
@@ -20,6 +20,7 @@ class MatrixForms(Scope):
     def forms(self, shape):
         """The ways to make a value of this shape, each as often as it should be taken."""
         forms = [self.chain] * 6 + [self.sum] * 4 + [self.scaled] * 2 + [self.elementwise] * 2
+        forms += [self.near_difference] * self.hardship.is_hard()
         if shape == SCALAR:
             forms += [self.reduction] * 5
         elif shape[0] == shape[1]:
@@ -45,6 +46,10 @@ class MatrixForms(Scope):
             common = self.matrix((shape[0], shape[0]), depth - 1)
             terms = [product(common, term) for term in terms]
         return Expr(self.random.choice("+-"), shape, tuple(terms))
+
+    def near_difference(self, shape, depth):
+        value = self.matrix(shape, depth)
+        return subtract(*self.random.sample([value, self.near(value)], 2))
 
     def scaled(self, shape, depth):
         value, scalar = self.matrix(shape, depth), self.matrix(SCALAR, depth - 1)

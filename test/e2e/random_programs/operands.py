@@ -59,6 +59,10 @@ def bandwidths(properties):
     return lower, upper
 
 
+def is_symmetric(properties):
+    return not {"Symmetric", "SPD", "SPSD"}.isdisjoint(properties)
+
+
 def random_array(extents, properties, rng):
     has = set(properties)
     if 0 in extents:
@@ -74,7 +78,7 @@ def random_matrix(rows, columns, has, rng):
     rank = min(rows, columns)
     if "Permutation" in has:
         return np.eye(rows)[rng.permutation(rows)]
-    symmetric = has & {"Symmetric", "SPD", "SPSD"}
+    symmetric = is_symmetric(has)
     left = np.linalg.qr(rng.standard_normal((rows, rank)))[0]
     right = left if symmetric else np.linalg.qr(rng.standard_normal((columns, rank)))[0]
     spectrum = rng.uniform(0.7, 1.3, rank)

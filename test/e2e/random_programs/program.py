@@ -1,21 +1,14 @@
 """A program with its inputs: its text, and its expected outputs."""
 
 import textwrap
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 
 import numpy as np
 
-from .evaluation import (
-    Value,
-    broadcast,
-    drop_missing_sides,
-    evaluate,
-    evaluate_indexed,
-    exact,
-    holds,
-    magnitude,
-)
+from .evaluation import ARITHMETIC, broadcast, drop_missing_sides, evaluate, evaluate_indexed, holds
 from .expressions import LETTERS, SCALAR, SIZE_OF, Expr, extents_of
+from .rounding import Value, exactly, meaningful, rounded
 
 
 @dataclass(frozen=True)
@@ -70,14 +63,11 @@ class Statement:
         else:
             extents = {letter: sizes[size] for letter, size in SIZE_OF.items()}
             value, letters = evaluate_indexed(self.value, set(self.letters), values, extents)
-            array = broadcast(value.array, letters, self.letters, extents)
-            array = array.reshape(extents_of(self.shape, sizes))
-            value = Value(array, max(value.scale, magnitude(array)))
+            value = broadcast(value, letters, self.letters, extents)
+            value = exactly(lambda array: array.reshape(extents_of(self.shape, sizes)), value)
         if self.kind in ("+=", "-="):
-            old = values[self.target]
-            sign = 1 if self.kind == "+=" else -1
-            value = Value(old.array + sign * value.array, old.scale + value.scale)
-        values[self.target] = value
+            value = rounded(ARITHMETIC[self.kind[0]], values[self.target], value)
+        values[self.target] = value if self.kind == "let" else meaningful(value)
 
 
 @dataclass(frozen=True)
@@ -120,8 +110,13 @@ class Program:
     # Statements and loops.
     steps: list = field(default_factory=list)
 
-    def is_single_precision(self):
-        return "--dtype=f32" in self.options
+    def dtype(self):
+        return np.float32 if "--dtype=f32" in self.options else np.float64
+
+    def without(self, *prefixes):
+        """The same program without the options that start so."""
+        kept = tuple(option for option in self.options if not option.startswith(prefixes))
+        return replace(self, options=kept)
 
     def statements(self):
         for step in self.steps:
@@ -160,19 +155,23 @@ class Program:
         return "\n".join([*lines, *map(str, self.steps), ""])
 
     def initial_values(self):
-        sizes = {size: exact(np.full((1, 1), float(n))) for size, n in self.sizes.items()}
-        arrays = {name: operand.array for name, operand in self.operands.items()}
-        return sizes | {name: exact(array) for name, array in arrays.items() if array is not None}
+        arrays = {size: [[extent]] for size, extent in self.sizes.items()}
+        arrays |= {name: each.array for name, each in self.operands.items()}
+        return {name: Value.of(a, self.dtype()) for name, a in arrays.items() if a is not None}
 
     def output_shapes(self):
         hidden = {each.target for each in self.statements() if each.kind == "let"}
         return {each.target: each.shape for each in self.statements() if each.target not in hidden}
 
-    def outputs(self):
+    def execute(self):
         values = self.initial_values()
         for step in self.steps:
             step.execute(values, self.sizes)
+        return values
+
+    def outputs(self, values):
+        """Those among the final `values`, in the shapes that texc gives them."""
         return {
-            name: Value(drop_missing_sides(values[name].array, shape), values[name].scale)
+            name: exactly(partial(drop_missing_sides, shape=shape), values[name])
             for name, shape in self.output_shapes().items()
         }

@@ -7,11 +7,11 @@ from .program import Loop
 
 
 def smaller_versions(program):
-    """Valid programs with one statement, option or part of an expression less."""
+    """Valid programs with one statement, option or subexpression less, and their outputs."""
     for candidate in edit_program(program):
         try:
-            if candidate.outputs():
-                yield candidate
+            if outputs := candidate.outputs(candidate.execute()):
+                yield candidate, outputs
         except (Unsuitable, KeyError):
             continue
 
@@ -20,9 +20,9 @@ def edit_program(program):
     for steps in edit_steps(tuple(program.steps)):
         yield replace(program, steps=steps)
     if program.estimates:
-        yield replace(program, estimates={})
+        yield replace(program.without("--size"), estimates={})
     for option in program.options:
-        yield replace(program, options=tuple(each for each in program.options if each != option))
+        yield program.without(option)
 
 
 def edit_steps(steps):

@@ -5,9 +5,11 @@ import random
 import numpy as np
 
 from . import operands
-from .evaluation import exact
+from .evaluation import evaluate
 from .expressions import LETTERS, SCALAR, Expr, Unsuitable, extents_of, number
+from .hardship import Hardship
 from .program import Operand, Program
+from .rounding import Value
 
 MATRIX_FORMATS = ["CSR", "CSC"]
 FORMATS = ["Sparse", "Sparse", "COO", "CSF", "FCOO", "HiCOO", "ModeGeneric", "ModeSpecific"]
@@ -31,6 +33,10 @@ class Scope:
         self.rng = np.random.default_rng(seed)
         self.program = self.draw_settings()
         self.sparse_share = [0, 0.15, 0, 0.5][seed % 4]
+        # The share of the operands that are hard. Those of idioms all are, unless this is 0.
+        self.hard_share = self.random.choice([0, 0.2, 0.4, 0.4, 0.7])
+        degree = 0.4 if self.program.dtype() == np.float32 else 1
+        self.hardship = Hardship(self.rng, degree if self.hard_share else 0)
         self.values = self.program.initial_values()
         # Names and subexpressions that may be used again.
         self.names = []
@@ -53,6 +59,9 @@ class Scope:
         share = choice([0, 0, 0.5, 1])
         estimates = {size: choice([10, 300, 2000]) for size in sizes if self.chance(share)}
         options = [f"{name}={choice(values)}" for name, p, values in OPTIONS if self.chance(p)]
+        # Otherwise the plan is made for the data, which are small.
+        if self.chance(0.3):
+            options += [f"--size={size}={value}" for size, value in estimates.items()]
         return Program(sizes, estimates, tuple(options))
 
     def size(self):
@@ -65,28 +74,52 @@ class Scope:
         is_matrix = len(shape) == 2 and None not in shape
         return self.random.choice(FORMATS + 2 * MATRIX_FORMATS * is_matrix)
 
-    def declare(self, shape, properties=(), keyword=None, sparse=False):
+    def tame(self, shape, properties):
         extents = extents_of(shape, self.program.sizes)
         if np.prod(extents) > 80_000 or len(extents) > 6:
             raise Unsuitable
+        return operands.random_array(extents, properties, self.rng)
+
+    def draw_array(self, shape, properties, keyword, sparse):
         if keyword:
-            array = np.eye(*extents) * (keyword == "IdentityMatrix")
-        else:
-            array = operands.random_array(extents, properties, self.rng)
-        if sparse:
-            array = operands.thin_out(array, "Symmetric" in properties, self.rng)
-        if self.program.is_single_precision():
-            array = array.astype(np.float32).astype(np.float64)
+            return np.eye(*extents_of(shape, self.program.sizes)) * (keyword == "IdentityMatrix")
+        array = self.tame(shape, properties)
+        if self.chance(self.hard_share):
+            array = self.hardship.harden(array, properties)
+        return operands.thin_out(array, "Symmetric" in properties, self.rng) if sparse else array
+
+    def declare(self, shape, properties=(), keyword=None, sparse=False, array=None, private=False):
+        """A new operand, which unless it is `private` may be drawn again."""
+        if array is None:
+            array = self.draw_array(shape, properties, keyword, sparse)
+        with np.errstate(over="ignore"):
+            array = np.asarray(array, self.program.dtype()).astype(float)
+        if not np.isfinite(array).all() or (
+            "Positive" in properties and not array.diagonal().all()
+        ):
+            raise Unsuitable
         name = Expr("name", shape, data=f"{(keyword or 'A')[0]}{len(self.program.operands)}")
-        self.names.append(name)
-        if not keyword and not properties:
+        if not private:
+            self.names.append(name)
+        if not (private or keyword or properties):
             self.assignable.append(name)
         if not keyword and not sparse and None not in shape and self.chance(0.15):
             properties = (*properties, self.random.choice(["RowMajor", "ColumnMajor"]))
         sparse_format = self.draw_format(shape) if sparse else None
         self.program.operands[name.data] = Operand(shape, array, properties, keyword, sparse_format)
-        self.values[name.data] = exact(array)
+        self.values[name.data] = Value.of(array, self.program.dtype())
         return name
+
+    def conditioned(self, shape, properties, digits):
+        """A matrix whose condition number is up to 10 to the power `digits`."""
+        array = self.hardship.grade(self.tame(shape, ("FullRank",)), properties, digits)
+        return self.declare(shape, properties, array=array)
+
+    def near(self, expr):
+        """An operand that has nearly the value of `expr`."""
+        array = evaluate(expr, self.values).reference
+        noise = self.rng.standard_normal(array.shape) / self.hardship.factor(11)
+        return self.declare(expr.shape, array=array * (1 + noise))
 
     def draw_properties(self, shape):
         if len(shape) > 2 or None in shape:
