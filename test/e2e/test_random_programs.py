@@ -8,7 +8,7 @@ formula as written. These variables make a long run, or look into one of its fai
     TEXC_ACCURACY=fast,stable  the mode or modes to run each program in, instead of a random one
     TEXC_REDUCE=1              reduces a failure to a small program, and leaves its files
 
-With `pytest --tb=line`, a failure takes one line.
+With `pytest --tb=line`, each failure is one line that starts with "seed".
 """
 
 import os

@@ -58,7 +58,11 @@ class Idioms(IndexForms):
             self.least_squares,
         ]
         sizes = self.program.sizes
-        pair = ["l", self.size()] if self.chance(0.6) else self.random.sample(list(sizes), 2)
+        pair = (
+            ["l", self.random.choice("mnk")]
+            if self.chance(0.7)
+            else self.random.sample(list(sizes), 2)
+        )
         if not all(map(sizes.get, pair)):
             raise Unsuitable
         return self.random.choice(idioms)(*sorted(pair, key=sizes.get, reverse=True))
@@ -235,9 +239,14 @@ class Idioms(IndexForms):
         )
 
     def push_through(self, n, k):
+        """In the other order the matrix is nearly singular, or one row swamps the others."""
         n, k = self.random.sample([n, k], 2)
-        x = self.declare((n, k), self.random.choice([(), ("FullRank",)]))
-        kernel = self.part(add(product(x, transpose(x)), self.small_shift(n)))
+        array, shift = self.normal(n, k), self.small_shift(n)
+        if len(array) > len(array.T):
+            array[0] *= self.hardship.factor(7)
+            shift = self.identity(n)
+        x = self.declare((n, k), self.random.choice([(), ("FullRank",)]), array=array)
+        kernel = self.part(add(product(x, transpose(x)), shift))
         return product(transpose(x), inverse(kernel), self.right_side(n))
 
     def normal_equations(self, n, p):
