@@ -14,6 +14,7 @@ from .rounding import (
     Value,
     accumulated,
     clear_of_zero,
+    disturbed,
     exactly,
     meaningful,
     norm,
@@ -29,10 +30,22 @@ def scalar(value):
     return exactly(lambda array: array.reshape(1, 1), value)
 
 
+def inverses(matrix):
+    """`inv` leaves the pivots open, and they can change the error a hundredfold.
+
+    So the last computation takes the other ones that a plan may use.
+    """
+    reference, last = matrix.reference, disturbed(matrix).arrays[-1]
+    is_symmetric = np.all(np.abs(reference - reference.T) <= matrix.errors())
+    usual = exactly(factorizations.inverse, disturbed(matrix))
+    other = factorizations.inverse_with_other_pivots(last, is_symmetric)
+    return rounded(np.asarray, Value((*usual.arrays[:-1], other)))
+
+
 def invert(matrix):
     if matrix.reference.size == 0:
         return matrix
-    result = accumulated(factorizations.inverse, matrix)
+    result = inverses(matrix)
     # The determinant's relative error tells a singular matrix, whatever its scaling.
     if norm(matrix.errors() * result.reference.T) > MAX_ERROR:
         raise Unsuitable

@@ -20,8 +20,8 @@ def eliminate(matrix):
     return work
 
 
-def lapack(name, *arrays):
-    *results, failure = scipy.linalg.get_lapack_funcs(name, arrays)(*arrays)
+def lapack(name, *arrays, **options):
+    *results, failure = scipy.linalg.get_lapack_funcs(name, arrays)(*arrays, **options)
     if failure:
         raise Unsuitable
     return results
@@ -36,6 +36,13 @@ def inverse(matrix):
     for k in reversed(range(size)):
         result[k] = (result[k] - triangle[k, k + 1 :] @ result[k + 1 :]) / triangle[k, k]
     return result
+
+
+def inverse_with_other_pivots(matrix, is_symmetric):
+    """By Bunch and Kaufman's factorization of one triangle, or by LU that exchanges columns."""
+    if not is_symmetric:
+        return inverse(matrix.T).T
+    return lapack("sysv", matrix, np.eye(len(matrix), dtype=matrix.dtype), lower=True)[-1]
 
 
 def pivots(matrix):
