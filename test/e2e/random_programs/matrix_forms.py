@@ -20,7 +20,7 @@ class MatrixForms(Scope):
     def forms(self, shape):
         """The ways to make a value of this shape, each as often as it should be taken."""
         forms = [self.chain] * 6 + [self.sum] * 4 + [self.scaled] * 2 + [self.elementwise] * 2
-        forms += [self.near_difference] * self.hardship.is_hard()
+        forms += [self.near_difference] * 3 * self.hardship.is_hard()
         if shape == SCALAR:
             forms += [self.reduction] * 5
         elif shape[0] == shape[1]:
