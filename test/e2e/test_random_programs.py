@@ -100,7 +100,8 @@ def find_fault(texc, program, expected):
         freer = program.without(*(option for option, why in REFUSALS.items() if why in str(error)))
         if freer.options != program.options:
             return find_fault(texc, freer, expected)
-        return f"texc failed: {' '.join(str(error).split())[:500]}"
+        message = str(error).partition("\nassert ")[0].replace(f"{texc.folder}/", "")
+        return f"texc failed: {' '.join(message.split())}"
     if actual.keys() != expected.keys():
         return f"the outputs are {sorted(actual)}"
     for name, value in expected.items():
