@@ -96,6 +96,17 @@ void RoundingRules::keepGramFactors(Value result, la::Exprs &factors) {
       factor = pool.scale(coefficient, pool.group(body));
 }
 
+/// Never: b - A*(inv(A)*b) as zero, or with another solution than the one in brackets.
+Expr RoundingRules::multiplyInDifference(la::Exprs factors) {
+  const bool undoes = pool.product(factors) != pool.product(factors, la::Inverses::Stay);
+  for (Expr &factor : factors)
+    if (const auto [coefficient, body] = pool.split(factor);
+        body->kind == Kind::Product && !body->isScalar() && llvm::any_of(body->operands, solves) &&
+        (body->isVector() || (undoes && !isThin(body))))
+      factor = pool.scale(coefficient, pool.group(body));
+  return pool.product(factors, la::Inverses::Stay);
+}
+
 Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
   const Value result = op->getResult(0);
   if (inputs.size() > 1)
@@ -103,9 +114,8 @@ Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
   if (!isa<ProductOp>(op))
     return pool.product(inputs);
   keepGramFactors(result, inputs);
-  return pool.product(inputs, reaches(result, Through::Products, isDifference)
-                                  ? la::Inverses::Stay
-                                  : la::Inverses::Cancel);
+  return reaches(result, Through::Products, isDifference) ? multiplyInDifference(inputs)
+                                                          : pool.product(inputs);
 }
 
 /// Never: computing a value in one way for one use, and in another for the next, where a formula

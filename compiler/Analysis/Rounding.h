@@ -22,6 +22,7 @@ public:
   la::Expr share(mlir::Value value, la::Expr expr);
 
 private:
+  la::Expr multiplyInDifference(la::Exprs factors);
   void keepScalings(la::Exprs &factors);
   void keepGramFactors(mlir::Value result, la::Exprs &factors);
 

@@ -127,3 +127,19 @@ func.func @f() {
   %0 = kernel.workspace block 0 bytes 8 : memref<?xf64>
   return
 }
+
+// -----
+
+func.func @cost_for_each_plan(%n: index) {
+  // expected-error @+1 {{needs at least one plan, and a cost and a purpose for each}}
+  kernel.by_size(%n) costs [[array<f64: 1.0, 2.0>]] purposes ["small", "large"] {}, {}
+  return
+}
+
+// -----
+
+func.func @exponent_for_each_size(%n: index) {
+  // expected-error @+1 {{needs a coefficient, and an exponent for each size, in every term}}
+  kernel.by_size(%n) costs [[array<f64: 1.0>]] purposes ["small"] {}
+  return
+}

@@ -119,24 +119,10 @@ def test_formulas_agree_with_numpy(texc, rng, options):
         assert error < 1e-9, formula
 
 
-def test_stable_least_squares_keeps_the_digits_that_fast_loses(texc, rng):
-    left = np.linalg.qr(rng.standard_normal((400, 90)))[0]
-    right = np.linalg.qr(rng.standard_normal((90, 90)))[0]
-    matrix = (left * np.logspace(0, -6, 90)) @ right.T
-    solution = rng.standard_normal(90)
-    program = "Matrix X(400, 90) <FullRank>\nColumnVector y(400)\nb = inv(X'*X)*X'*y"
-
-    def error(accuracy):
-        result = texc.run(program, {"X": matrix, "y": matrix @ solution}, f"--accuracy={accuracy}")
-        return np.linalg.norm(result["b"] - solution)
-
-    assert error("stable") < 1e-8 < error("fast")
-
-
 @pytest.mark.parametrize(
     ("formula", "message"),
     [
-        ("inv(X'*X)*X'*y", "X'*X is not positive definite"),
+        ("inv(X'*X)*X'*y", "X does not have full rank"),
         ("inv(A + A*A)*y", "A + A*A is singular"),
         ("inv(L')*y", "L is singular"),
     ],

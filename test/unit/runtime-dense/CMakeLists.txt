@@ -1,7 +1,7 @@
 find_package(hwy REQUIRED)
 texc_unit_test(runtime-dense-test
-  SOURCES BandTest.cpp BlasTest.cpp FactorizationTest.cpp LimitTest.cpp NarrowVectors.cpp
-    RefusedArguments.cpp SingularityTest.cpp ThreadTest.cpp
+  SOURCES BandTest.cpp BlasTest.cpp FactorizationTest.cpp GuardTest.cpp LimitTest.cpp
+    NarrowVectors.cpp RefusedArguments.cpp SingularityTest.cpp ThreadTest.cpp
   # The BLAS must find RefusedArguments.cpp's handler before its own.
   LIBRARIES texc_runtime hwy::hwy -Wl,--export-dynamic-symbol=xerbla_)
 
