@@ -1,6 +1,9 @@
 # The parts that need no MLIR, which build quickly and which the unit tests link.
 texc_library(TexcDriverSupport TexcLlvm
+  Checking/Factorizations.cpp
+  Checking/Judge.cpp
   Checking/Literal.cpp
+  Checking/Product.cpp
   Checking/Violations.cpp
   CommandLine.cpp
   Commands/Tensor.cpp
@@ -11,6 +14,7 @@ texc_library(TexcDriverSupport TexcLlvm
   Execution/Bind.cpp
   Execution/BuildCache.cpp
   Execution/Given.cpp
+  Execution/HardOperand.cpp
   Execution/RandomOperand.cpp
   Execution/Sizes.cpp
   Execution/Toolchain.cpp
@@ -39,7 +43,10 @@ set_property(SOURCE Execution/Toolchain.cpp PROPERTY
 
 texc_library(TexcDriver TexcMlir
   Checking/Evaluate.cpp
+  Checking/Grams.cpp
   Checking/Reference.cpp
+  Checking/Trials.cpp
+  Checking/Workload.cpp
   Commands/Bench.cpp
   Commands/Check.cpp
   Commands/Compile.cpp

@@ -1,6 +1,10 @@
 #include "compiler/Driver/Checking/Evaluate.h"
 
+#include "compiler/Driver/Checking/Factorizations.h"
+#include "compiler/Driver/Checking/Grams.h"
 #include "compiler/Driver/Checking/Literal.h"
+#include "compiler/Driver/Checking/Rounding.h"
+#include "compiler/Driver/Signature.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Algebra/Loop.h"
 
@@ -9,34 +13,14 @@
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/ADT/TypeSwitch.h"
 
-#include <cmath>
-#include <random>
-
 using namespace mlir;
 using namespace texc::algebra;
 
 namespace texc::driver {
 namespace {
 
-using literal::elements;
-
-Array makeScalar(double value) {
-  Array scalar;
-  scalar.set(0, value);
-  return scalar;
-}
-
-/// A matrix with `element(i, j)` in its band and zeros elsewhere.
-template <class Element>
-Array makeMatrix(Index rows, Index columns, Band band, const Element &element) {
-  Array matrix({rows, columns});
-  for (Index j = 0; j < columns; ++j)
-    for (Index i = std::max<Index>(0, j - band.upper); i < std::min(rows, j + band.lower + 1); ++i)
-      matrix.set(matrix.offset(i, j), element(i, j));
-  return matrix;
-}
-
-double apply(Function function, double first, double last) {
+template <class T>
+T apply(Function function, T first, T last) {
   switch (function) {
   case Function::Multiply:
     return first * last;
@@ -50,23 +34,37 @@ double apply(Function function, double first, double last) {
   llvm_unreachable("unknown function");
 }
 
+/// An op is a `compute` and a name in `evaluate`. One that rounds passes its result to `rounding`.
+template <class T>
 class Evaluator {
-public:
-  // A check must be repeatable.
-  explicit Evaluator(double jitter) : jitter(jitter) {}
+  using Dense = literal::Dense<T>;
+  using Factors = std::vector<const Dense *>;
 
-  std::vector<Array> run(FunctionOpInterface function, const Arguments &arguments) {
+public:
+  Evaluator(Operation *function, const LiteralInputs &inputs, unsigned sample)
+      : function(cast<FunctionOpInterface>(function)), inputs(inputs), grams(function),
+        rounding(sample) {}
+
+  template <class Result>
+  Evaluation<Result> runFunction() {
     for (const BlockArgument argument : function.getArguments())
-      bind(argument, function.getArgAttrDict(argument.getArgNumber()), arguments);
+      bind(argument, function.getArgAttrDict(argument.getArgNumber()));
     run(function.front());
-    std::vector<Array> results;
+    Evaluation<Result> evaluation{{}, std::move(encounters)};
     for (const Value result : function.front().getTerminator()->getOperands())
-      results.push_back(get(result).copy());
-    return results;
+      evaluation.results.emplace_back(get(result));
+    return evaluation;
   }
 
 private:
-  const Array &get(Value value) const { return values.at(value); }
+  const Dense &get(Value value) const { return values.at(value); }
+
+  Factors getAll(ValueRange range) const {
+    Factors factors;
+    for (const Value value : range)
+      factors.push_back(&get(value));
+    return factors;
+  }
 
   void run(Block &block) {
     for (Operation &op : block.without_terminator()) {
@@ -85,26 +83,27 @@ private:
 
   void run(Operation *op) {
     try {
-      Array result = evaluate(op);
-      trimRank(result, op->getResult(0).getType());
-      define(op->getResult(0), std::move(result));
+      Dense result = evaluate(op);
+      // The matrix operations give every result two dimensions.
+      auto tensor = dyn_cast<RankedTensorType>(op->getResult(0).getType());
+      result.extents.resize(tensor ? tensor.getRank() : 0, 1);
+      values.insert_or_assign(op->getResult(0), std::move(result));
     } catch (const Error &error) {
-      emitError(op->getLoc()) << "the literal evaluation fails here: " << error.what();
-      throw Reported();
+      throw EvaluationFailure{op, error.what()};
     }
   }
 
   void run(Loop loop) {
     const SmallVector<Loop::Variable> variables = loop.getVariables();
-    std::vector<Array> state;
+    std::vector<Dense> state;
     for (const Loop::Variable &variable : variables)
-      state.push_back(get(variable.initial->get()).copy());
+      state.push_back(get(variable.initial->get()));
     for (Index pass = 0; pass < sizes.at(loop.getCount()); ++pass) {
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         values.insert_or_assign(variable.current, std::move(array));
       run(loop.getBody());
       for (auto [variable, array] : llvm::zip_equal(variables, state))
-        array = get(variable.next->get()).copy();
+        array = get(variable.next->get());
       if (loop.getStop() && sizes.at(loop.getStop()) != 0)
         break;
     }
@@ -119,42 +118,31 @@ private:
         llvm::TypeSwitch<Operation *, std::optional<Index>>(op)
             .Case([](arith::ConstantIndexOp constant) { return constant.value(); })
             .Case([&](arith::IndexCastOp) { return operand(0); })
-            .Case<arith::MulIOp, arith::AndIOp>([&](auto) { return operand(0) * operand(1); })
+            .Case([&](arith::MulIOp) { return operand(0) * operand(1); })
+            .Case([&](arith::AndIOp) { return operand(0) & operand(1); })
             .Case([&](arith::OrIOp) { return operand(0) | operand(1); })
-            .Case([&](arith::CmpFOp test) {
-              return arith::applyCmpPredicate(test.getPredicate(),
-                                              APFloat(get(test.getLhs()).get(0)),
-                                              APFloat(get(test.getRhs()).get(0)));
-            })
+            .Case([&](arith::CmpFOp test) { return compare(test); })
             .Default(std::nullopt);
     if (result)
       sizes[op->getResult(0)] = *result;
     return result.has_value();
   }
 
-  void define(Value value, Array array) {
-    if (jitter > 0)
-      for (double &element : elements(array))
-        element *= 1 + std::uniform_real_distribution(-jitter, jitter)(random);
-    values.insert_or_assign(value, std::move(array));
+  bool compare(arith::CmpFOp test) {
+    const auto left = static_cast<double>(get(test.getLhs()).elements[0]);
+    const auto right = static_cast<double>(get(test.getRhs()).elements[0]);
+    encounters.margins.push_back(left - right);
+    return arith::applyCmpPredicate(test.getPredicate(), APFloat(left), APFloat(right));
   }
 
-  void bind(Value argument, DictionaryAttr attributes, const Arguments &arguments) {
+  void bind(Value argument, DictionaryAttr attributes) {
     const std::string name = attributes.getAs<StringAttr>(nameAttr).str();
     if (!argument.getType().isIndex())
-      return define(argument, arguments.copyDense(name));
-    if (const auto size = arguments.runTimeSizes.find(name); size != arguments.runTimeSizes.end())
+      values.insert_or_assign(argument, Dense(inputs.values.at(name)));
+    else if (const auto size = inputs.runTimeSizes.find(name); size != inputs.runTimeSizes.end())
       sizes[argument] = size->second;
     else
       sizes[argument] = attributes.getAs<IntegerAttr>(estimateAttr).getInt();
-  }
-
-  /// Gives the result of a matrix operation the rank of its type.
-  static void trimRank(Array &array, Type type) {
-    auto tensor = dyn_cast<RankedTensorType>(type);
-    std::vector<Index> extents = array.extents();
-    extents.resize(tensor ? tensor.getRank() : 0, 1);
-    array.reshape(extents);
   }
 
   std::vector<Index> getExtents(Value value, ValueRange dynamic) const {
@@ -165,146 +153,253 @@ private:
     return extents;
   }
 
-  Array evaluate(Operation *op) {
+  /// A matrix with `element(i, j)` in its band and zeros elsewhere.
+  template <class Element>
+  static Dense makeMatrix(Index rows, Index columns, Band band, const Element &element) {
+    Dense matrix({rows, columns});
+    for (Index j = 0; j < columns; ++j)
+      for (Index i = std::max<Index>(0, j - band.upper); i < std::min(rows, j + band.lower + 1);
+           ++i)
+        matrix(i, j) = element(i, j);
+    return matrix;
+  }
+
+  /// `apply` of the elements at each position. `right` may be a scalar.
+  template <class Apply>
+  static Dense combine(Dense left, const Dense &right, const Apply &apply) {
+    for (Index i = 0; i < left.size(); ++i)
+      left.elements[i] = apply(left.elements[i], right.elements[right.extents.empty() ? 0 : i]);
+    return left;
+  }
+
+  Dense evaluate(Operation *op) {
     if (APFloat constant(0.0); matchPattern(op, m_ConstantFloat(&constant)))
-      return makeScalar(constant.convertToDouble());
-    return llvm::TypeSwitch<Operation *, Array>(op)
-        .Case<ProductOp, ScaleOp, SumOp, ElementwiseOp, MaximumOp, EinsumOp, IdentityOp, ReshapeOp>(
-            [&](auto op) { return compute(op); })
-        .Case<DiagonalOp, DiagonalMatrixOp, BandMatrixOp, TraceOp, NormOp>(
-            [&](auto op) { return compute(op, get(op.getInput())); })
-        .Case<AssumeOp, DenseOp>([&](auto op) { return get(op.getInput()).copy(); })
-        .Case([&](arith::SIToFPOp op) {
-          return makeScalar(static_cast<double>(sizes.at(op.getIn())));
-        })
-        .Case([&](LeadingVectorsOp op) {
-          return literal::leadingVectors(get(op.getInput()), op.getMode(),
-                                         op.getType().getDimSize(1));
-        })
-        .Case([&](ZeroOp op) { return Array(getExtents(op, op.getSizes())); })
-        .Case([&](TransposeOp op) { return literal::transpose(get(op.getInput())); })
-        .Case([&](InverseOp op) { return literal::invert(get(op.getInput())); })
-        .Case(
-            [&](LogdetOp op) { return makeScalar(literal::logAbsDeterminant(get(op.getInput()))); })
-        .Case([&](PseudoinverseOp op) {
-          const double epsilon = getElementTypeOrSelf(op.getType()).isF32() ? 0x1p-23 : 0x1p-52;
-          return literal::pseudoinvert(get(op.getInput()), std::max(epsilon, jitter));
-        })
-        .Default([](Operation *op) -> Array {
+      return Dense::scalar(static_cast<T>(constant.convertToDouble()));
+    return llvm::TypeSwitch<Operation *, Dense>(op)
+        .template Case<arith::SIToFPOp, AssumeOp, BandMatrixOp, DenseOp, DiagonalMatrixOp,
+                       DiagonalOp, EinsumOp, ElementwiseOp, IdentityOp, InverseOp, LeadingVectorsOp,
+                       LogdetOp, MaximumOp, NormOp, ProductOp, PseudoinverseOp, ReshapeOp, ScaleOp,
+                       SumOp, TraceOp, TransposeOp, ZeroOp>(
+            [&](auto op) { return this->compute(op); })
+        .Default([](Operation *op) -> Dense {
           throw Error("it does not know " + op->getName().getStringRef().str());
         });
   }
 
-  Array compute(ProductOp op) const {
-    Array product = get(op.getFactors().front()).copy();
-    for (const Value factor : op.getFactors().drop_front())
-      product = literal::multiply(product, get(factor));
-    return product;
+  // Operations without rounding.
+
+  Dense compute(arith::SIToFPOp op) { return Dense::scalar(static_cast<T>(sizes.at(op.getIn()))); }
+  Dense compute(AssumeOp op) { return get(op.getInput()); }
+  Dense compute(DenseOp op) { return get(op.getInput()); }
+  Dense compute(TransposeOp op) { return literal::transpose(get(op.getInput())); }
+  Dense compute(ZeroOp op) { return Dense(getExtents(op, op.getSizes())); }
+
+  Dense compute(IdentityOp op) {
+    const std::vector<Index> extents = getExtents(op, op.getSizes());
+    return makeMatrix(extents[0], extents[1], {0, 0}, [](Index, Index) { return 1; });
   }
 
-  Array compute(ScaleOp op) const {
-    Array result = get(op.getInput()).copy();
-    const double factor = get(op.getFactor()).get(0);
-    for (double &element : elements(result))
-      element *= factor;
+  Dense compute(ReshapeOp op) {
+    Dense result(getExtents(op, op.getSizes()));
+    if (result.size() != get(op.getInput()).size())
+      throw Error("the number of elements changes");
+    result.elements = get(op.getInput()).elements;
     return result;
   }
 
-  Array compute(SumOp op) const {
-    Array sum = get(op.getTerms().front()).copy();
+  Dense compute(DiagonalOp op) {
+    const Dense &matrix = get(op.getInput());
+    return makeMatrix(matrix.rows(), 1, {}, [&](Index i, Index) { return matrix(i, i); });
+  }
+
+  Dense compute(DiagonalMatrixOp op) {
+    const Dense &vector = get(op.getInput());
+    return makeMatrix(vector.size(), vector.size(), {0, 0},
+                      [&](Index i, Index) { return vector.elements[i]; });
+  }
+
+  Dense compute(BandMatrixOp op) {
+    const Dense &bands = get(op.getInput());
+    const Band band{static_cast<Index>(op.getLower()), static_cast<Index>(op.getUpper())};
+    return makeMatrix(bands.columns(), bands.columns(), band,
+                      [&](Index i, Index j) { return bands(band.upper + i - j, j); });
+  }
+
+  Dense compute(MaximumOp op) {
+    return combine(get(op.getInput()), get(op.getBound()),
+                   [](T x, T y) { return std::isnan(y) ? y : std::max(x, y); });
+  }
+
+  // Operations on elements.
+
+  Dense compute(ScaleOp op) {
+    const Dense &factor = get(op.getFactor());
+    Dense result = combine(get(op.getInput()), factor, std::multiplies());
+    // A subtraction is a sum with a factor of -1, and that is exact by more than luck.
+    if (std::abs(factor.elements[0]) == 1)
+      return result;
+    return rounding.ofElements(std::move(result));
+  }
+
+  Dense compute(SumOp op) {
+    Dense sum = get(op.getTerms().front());
     for (const Value term : op.getTerms().drop_front())
-      std::ranges::transform(elements(sum), elements(get(term)), elements(sum).begin(),
-                             std::plus());
+      sum = rounding.ofElements(combine(std::move(sum), get(term), std::plus()));
     return sum;
   }
 
-  Array compute(ElementwiseOp op) const {
-    Array result = get(op.getInputs().front()).copy();
-    const Function function = op.getFunction();
-    std::ranges::transform(elements(result), elements(get(op.getInputs().back())),
-                           elements(result).begin(),
-                           [&](double first, double last) { return apply(function, first, last); });
-    return result;
+  Dense compute(ElementwiseOp op) {
+    const Function kind = op.getFunction();
+    return rounding.ofElements(combine(get(op.getInputs().front()), get(op.getInputs().back()),
+                                       [&](T x, T y) { return apply(kind, x, y); }));
   }
 
-  Array compute(MaximumOp op) const {
-    Array result = get(op.getInput()).copy();
-    const Array &bound = get(op.getBound());
-    for (Index i = 0; i < result.size(); ++i)
-      result.set(i, std::max(result.get(i), bound.get(bound.rank() > 0 ? i : 0)));
-    return result;
+  Dense compute(NormOp op) {
+    return rounding.ofElements(Dense::scalar(literal::norm(get(op.getInput()))));
   }
 
-  Array compute(ReshapeOp op) const {
-    Array result = get(op.getInput()).copy();
-    result.reshape(getExtents(op, op.getSizes()));
-    return result;
+  // Sums of products.
+
+  Dense compute(ProductOp op) {
+    if (op.getFactors().size() == 1)
+      return get(op.getFactors().front());
+    const auto multiply = [](const Factors &factors) {
+      Dense product = literal::multiply(*factors[0], *factors[1]);
+      for (const Dense *factor : llvm::drop_begin(factors, 2))
+        product = literal::multiply(product, *factor);
+      return product;
+    };
+    std::vector<std::optional<unsigned>> mixed;
+    for (const Value factor : op.getFactors())
+      mixed.push_back(grams.findSummedDimension(factor));
+    return rounding.ofProduct(getAll(op.getFactors()), multiply, mixed);
   }
 
-  Array compute(EinsumOp op) const {
-    std::vector<literal::IndexedArray> factors;
+  Dense compute(TraceOp op) {
+    return rounding.ofProduct({&get(op.getInput())}, [](const Factors &factors) {
+      return literal::einsum<T>({{factors[0], {"i", "i"}}}, {}, {});
+    });
+  }
+
+  Dense compute(EinsumOp op) {
+    const IndexNames kept = op.getResultNames();
+    const auto contract = [&](const Factors &factors) {
+      std::vector<literal::Indexed<T>> indexed;
+      for (const auto [position, factor] : llvm::enumerate(factors)) {
+        const IndexNames names = op.getInputNames(position);
+        indexed.push_back({factor, {names.begin(), names.end()}});
+      }
+      return literal::einsum(indexed, {kept.begin(), kept.end()}, getResultExtents(op));
+    };
+    const bool onlyMoves = op.getInputs().size() == 1 &&
+                           llvm::all_of(op.getInputNames(0), [&](const std::string &name) {
+                             return llvm::is_contained(kept, name);
+                           });
+    const Factors factors = getAll(op.getInputs());
+    return onlyMoves ? contract(factors) : rounding.ofProduct(factors, contract);
+  }
+
+  std::vector<Index> getResultExtents(EinsumOp op) const {
     std::map<std::string, Index> extents;
-    for (const auto [position, input] : llvm::enumerate(op.getInputs())) {
-      const IndexNames names = op.getInputNames(position);
-      factors.push_back({&get(input), {names.begin(), names.end()}});
-      for (const auto [name, extent] : llvm::zip_equal(names, get(input).extents()))
+    for (const auto [position, input] : llvm::enumerate(op.getInputs()))
+      for (const auto [name, extent] :
+           llvm::zip_equal(op.getInputNames(position), get(input).extents))
         extents[name] = extent;
-    }
-    const IndexNames names = op.getResultNames();
     std::vector<Index> shape;
     auto broadcastSize = op.getSizes().begin();
-    for (const auto [position, name] : llvm::enumerate(names)) {
+    for (const auto [position, name] : llvm::enumerate(op.getResultNames())) {
       const int64_t fixed = cast<RankedTensorType>(op.getType()).getDimSize(position);
       shape.push_back(extents.contains(name)         ? extents[name]
                       : ShapedType::isDynamic(fixed) ? sizes.at(*broadcastSize++)
                                                      : fixed);
     }
-    return literal::einsum(factors, {names.begin(), names.end()}, shape);
+    return shape;
   }
 
-  Array compute(IdentityOp op) const {
-    const std::vector<Index> extents = getExtents(op, op.getSizes());
-    return makeMatrix(extents[0], extents[1], {0, 0}, [](Index, Index) { return 1; });
+  // Factorizations, which are exact for a matrix near the one given.
+
+  /// The formula does not say whether the pivots are sought in columns or in rows.
+  literal::Lu<T> factor(const Dense &matrix) {
+    return literal::Lu<T>(
+        rounding.ofElements(rounding.prefersOtherWay() ? literal::transpose(matrix) : matrix));
   }
 
-  static Array compute(DiagonalOp, const Array &matrix) {
-    return makeMatrix(matrix.extent(0), 1, {}, [&](Index i, Index) { return matrix(i, i); });
+  Dense compute(InverseOp op) {
+    const Dense &matrix = get(op.getInput());
+    Dense inverse = factor(matrix).invert();
+    if (rounding.prefersOtherWay())
+      inverse = literal::transpose(inverse);
+    noteCondition(matrix, inverse);
+    return rounding.ofElements(std::move(inverse));
   }
 
-  static Array compute(DiagonalMatrixOp, const Array &vector) {
-    return makeMatrix(vector.size(), vector.size(), {0, 0},
-                      [&](Index i, Index) { return vector.get(i); });
+  Dense compute(LogdetOp op) {
+    const Dense &matrix = get(op.getInput());
+    const literal::Lu<T> lu = factor(matrix);
+    if (rounding.isPlain())
+      noteCondition(matrix, lu.invert());
+    return rounding.ofElements(Dense::scalar(lu.logAbsDeterminant()));
   }
 
-  static Array compute(BandMatrixOp op, const Array &bands) {
-    const Band band{static_cast<Index>(op.getLower()), static_cast<Index>(op.getUpper())};
-    return makeMatrix(bands.extent(1), bands.extent(1), band,
-                      [&](Index i, Index j) { return bands(band.upper + i - j, j); });
+  Dense compute(PseudoinverseOp op) {
+    const Dense matrix = rounding.ofWhole(get(op.getInput()));
+    const literal::Svd<T> svd(matrix);
+    if (svd.values.empty())
+      return svd.pseudoinvert(0);
+    const auto longest = static_cast<T>(std::max<Index>({matrix.rows(), matrix.columns(), 8}));
+    const T epsilon = inputs.type == ElementType::F32 ? 0x1p-23 : 0x1p-52;
+    // A value near the cutoff is as fatal as one near zero is to an inverse.
+    const T condition = longest * svd.values.front() / svd.values.back();
+    noteCondition(condition, condition);
+    return rounding.ofWhole(svd.pseudoinvert(epsilon * longest * svd.values.front()));
   }
 
-  static Array compute(TraceOp, const Array &matrix) {
-    return literal::einsum({{&matrix, {"i", "i"}}}, {}, {});
+  Dense compute(LeadingVectorsOp op) {
+    return rounding.ofWhole(literal::leadingVectors(rounding.ofWhole(get(op.getInput())),
+                                                    op.getMode(), op.getType().getDimSize(1)));
   }
 
-  static Array compute(NormOp, const Array &array) {
-    long double squares = 0;
-    for (const long double element : elements(array))
-      squares += element * element;
-    return makeScalar(static_cast<double>(std::sqrt(squares)));
+  void noteCondition(const Dense &matrix, const Dense &inverse) {
+    if (!rounding.isPlain())
+      return;
+    T scaled = 0;
+    for (Index j = 0; j < matrix.rows(); ++j) {
+      T terms = 0;
+      for (Index i = 0; i < matrix.rows(); ++i)
+        terms += std::abs(inverse(j, i) * matrix(i, j));
+      scaled = std::max(scaled, terms);
+    }
+    noteCondition(literal::norm(matrix) * literal::norm(inverse), scaled);
   }
 
-  double jitter;
-  std::minstd_rand random;
-  DenseMap<Value, Array> values;
+  void noteCondition(T plain, T scaled) {
+    encounters.condition = std::max(encounters.condition, static_cast<double>(plain));
+    encounters.scaledCondition = std::max(encounters.scaledCondition, static_cast<double>(scaled));
+  }
+
+  FunctionOpInterface function;
+  const LiteralInputs &inputs;
+  GramFactors grams;
+  literal::Rounding<T> rounding;
+  Encounters encounters;
+  DenseMap<Value, Dense> values;
   /// Conditions are among these, as 0 or 1.
   DenseMap<Value, Index> sizes;
 };
 
 } // namespace
 
-std::vector<Array> evaluateLiterally(Operation *function, const Arguments &arguments,
-                                     double jitter) {
-  return Evaluator(jitter).run(cast<FunctionOpInterface>(function), arguments);
+Evaluation<double> evaluateAsWritten(Operation *function, const LiteralInputs &inputs,
+                                     unsigned sample) {
+  if (inputs.type == ElementType::F32)
+    return Evaluator<float>(function, inputs, sample).runFunction<double>();
+  return Evaluator<double>(function, inputs, sample).runFunction<double>();
+}
+
+Evaluation<literal::Wide> evaluatePrecisely(Operation *function, const LiteralInputs &inputs) {
+  if (inputs.type == ElementType::F32)
+    return Evaluator<double>(function, inputs, 0).runFunction<literal::Wide>();
+  return Evaluator<literal::Wide>(function, inputs, 0).runFunction<literal::Wide>();
 }
 
 } // namespace texc::driver

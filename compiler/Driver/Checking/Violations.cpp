@@ -1,5 +1,7 @@
 #include "compiler/Driver/Checking/Violations.h"
 
+#include "compiler/Driver/Checking/Factorizations.h"
+#include "compiler/Driver/Checking/Judge.h"
 #include "compiler/Driver/Execution/StoredMatrix.h"
 #include "compiler/Driver/ShowArray.h"
 
@@ -24,8 +26,6 @@ std::string describe(Band band) {
 
 /// An element that should be zero may be this many roundings of the largest one.
 constexpr double noiseFactor = 64;
-
-double getEpsilon(ElementType type) { return type == ElementType::F32 ? 0x1p-23 : 0x1p-52; }
 
 /// A computed inverse is symmetric only to its condition number times the unit roundoff, so the
 /// tolerance is wide; it is relative to the two rows concerned, so scaling hides nothing.
@@ -209,6 +209,30 @@ std::optional<std::string> findVisibleViolation(const Operand &operand, const Sp
       return fmt::format("{} is declared symmetric, but {} and {}", operand.name, show(i, j),
                          show(j, i));
   }
+  return std::nullopt;
+}
+
+std::optional<std::string> findFalseAssertion(const Operand &output,
+                                              const literal::Dense<double> &value, double noise) {
+  if (output.properties == Properties())
+    return std::nullopt;
+  if (auto violation = findVisibleViolation(output, value.toArray(), std::nullopt, noise))
+    return violation;
+  if (value.extents.size() > 2)
+    return std::nullopt;
+  const Properties &has = output.properties;
+  const double roundoff =
+      0x1p-52 * literal::findLargest(value) * std::sqrt(static_cast<double>(value.size()));
+  const auto report = [&](const char *property, const char *evidence) {
+    return fmt::format("{} is declared {}, but {}", output.name, property, evidence);
+  };
+  if (has.definite && !literal::isPositiveDefinite(value, 0))
+    return report("positive definite", "it has no Cholesky factorization");
+  if (has.semidefinite && !has.definite && roundoff > 0 &&
+      !literal::isPositiveDefinite(value, noise + roundoff))
+    return report("positive semidefinite", "it has a negative eigenvalue");
+  if (has.fullRank && !literal::hasFullRank(value, roundoff))
+    return report("to have full rank", "it is rank deficient");
   return std::nullopt;
 }
 

@@ -1,6 +1,7 @@
 // Whether an array has the properties that were declared for it.
 #pragma once
 
+#include "compiler/Driver/Checking/Dense.h"
 #include "compiler/Driver/Signature.h"
 
 namespace texc::driver {
@@ -13,5 +14,10 @@ std::optional<std::string> findVisibleViolation(const Operand &operand, const Ar
 
 /// The same for the band and the symmetry of a sparse matrix.
 std::optional<std::string> findVisibleViolation(const Operand &operand, const SparseValue &value);
+
+/// The same for all properties of an output, definiteness and rank included, which take a
+/// factorization.
+std::optional<std::string> findFalseAssertion(const Operand &output,
+                                              const literal::Dense<double> &value, double noise);
 
 } // namespace texc::driver

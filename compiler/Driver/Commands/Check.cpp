@@ -1,96 +1,117 @@
-#include "compiler/Driver/Checking/Reference.h"
+#include "compiler/Driver/Checking/Trials.h"
 #include "compiler/Driver/Commands/Commands.h"
-#include "compiler/Driver/Execution/Bind.h"
-#include "compiler/Driver/Execution/Executable.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
-#include <fmt/core.h>
-
-#include <cmath>
+#include <fmt/ranges.h>
 
 namespace texc::driver {
-
 namespace {
 
-/// The literal evaluation stores sparse operands whole, so the run-time sizes that nothing has
-/// settled shrink until that is cheap. The plan stays the one for the declared sizes.
-void shrinkSparseInputs(const Signature &signature, const CompileOptions &options,
-                        Arguments &arguments) {
-  constexpr double mostElements = 4e6;
-  for (const Operand &input : signature.inputs) {
-    if (!input.isSparse)
-      continue;
-    std::map<std::string, Index> open;
-    double elements = 1;
-    double openModes = 0;
-    for (const auto [dimension, extent] :
-         llvm::zip_equal(input.shape, getExtents(input, arguments))) {
-      elements *= static_cast<double>(extent);
-      if (dimension.isRunTime && !arguments.runTimeSizes.contains(dimension.size) &&
-          !options.frontend.sizes.contains(dimension.size)) {
-        open[dimension.size] = extent;
-        ++openModes;
-      }
-    }
-    if (elements <= mostElements)
-      continue;
-    for (const auto &[name, extent] : open) {
-      const double scale = std::pow(mostElements / elements, 1 / openModes);
-      const Index shrunk = std::max(std::min<Index>(extent, 3),
-                                    static_cast<Index>(scale * static_cast<double>(extent)));
-      arguments.runTimeSizes[name] = shrunk;
-      llvm::WithColor::note(llvm::errs(), "texc")
-          << "checking with " << name << " = " << shrunk << "\n";
-    }
-  }
+const std::vector<std::pair<llvm::StringRef, std::optional<DataKind>>> kinds{
+    {"well-conditioned", DataKind::WellConditioned},
+    {"offset", DataKind::Offset},
+    {"badly-scaled", DataKind::BadlyScaled},
+    {"ill-conditioned", DataKind::IllConditioned}};
+
+std::string getName(const Trial &trial) {
+  for (const auto &[name, kind] : kinds)
+    if (kind == trial.kind)
+      return name.str();
+  return "given";
 }
 
-Reference evaluate(const Program &program, const Arguments &arguments) {
-  try {
-    return {program, arguments};
-  } catch (const Error &error) {
-    throw Error(fmt::format("the literal evaluation stores every operand dense, and {}; check "
-                            "smaller operands, or use --size",
-                            error.what()));
+/// The source is translated several times, and standard input can be read only once.
+void readSource(CompileOptions &options) {
+  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(options.file);
+  if (!buffer)
+    throw Error(fmt::format("cannot read '{}': {}", options.file, buffer.getError().message()));
+  options.text = (*buffer)->getBuffer().str();
+  options.file = (*buffer)->getBufferIdentifier().str();
+}
+
+std::string describe(const Errors &errors) {
+  return fmt::format("plan {:.1e}, as written {:.1e}", errors.plan, errors.written);
+}
+
+std::string describe(const Trial &trial, const Verdict &verdict) {
+  if (trial.scrutiny == Scrutiny::Lenient && !verdict.doubt.empty())
+    return "note: " + verdict.doubt;
+  if (!verdict.comparison)
+    return "the plan stops";
+  if (verdict.isScreened)
+    return fmt::format("plan and as written differ by {:.1e}", verdict.comparison->norm.plan);
+  std::string text = describe(verdict.comparison->norm);
+  if (verdict.comparison->element && !verdict.element.empty())
+    text += fmt::format("; in {}, {}", verdict.element, describe(*verdict.comparison->element));
+  return text;
+}
+
+std::string describe(const Workload &workload) {
+  std::vector<std::string> sizes;
+  for (const auto &[name, size] : workload.reduced)
+    sizes.push_back(fmt::format("{} = {}", name, size));
+  return sizes.empty() ? ""
+                       : fmt::format("  ({} {})", workload.changesProgram ? "compiled for" : "with",
+                                     fmt::join(sizes, ", "));
+}
+
+/// Returns whether the output passes.
+bool report(const Operand &output, size_t position, const std::vector<Trial> &trials) {
+  const auto fails = [&](const Trial &trial) {
+    return !trial.findings[position].verdict.failure.empty();
+  };
+  const auto failed = llvm::find_if(trials, fails);
+  fmt::print("{} {}: relative error\n", failed == trials.end() ? "ok  " : "FAIL", output.name);
+  for (const Trial &trial : trials)
+    fmt::print("   {} {:22} {}{}\n", fails(trial) ? '!' : ' ', getName(trial) + " data",
+               describe(trial, trial.findings[position].verdict), describe(trial.workload));
+  std::fflush(stdout);
+
+  if (failed != trials.end()) {
+    const auto &[verdict, seed] = failed->findings[position];
+    const std::string data =
+        failed->kind ? fmt::format(", with --data={} --seed={}", getName(*failed), seed) : "";
+    SourceError(output.place, verdict.failure + data).print();
+    return false;
   }
+  if (const std::string &doubt = trials.front().findings[position].verdict.doubt;
+      !doubt.empty() && trials.front().scrutiny != Scrutiny::Lenient)
+    llvm::WithColor::warning(llvm::errs(), "texc") << output.name << ": " << doubt << "\n";
+  return true;
 }
 
 } // namespace
 
 void check(CommandLine &line) {
   BindOptions binding{.seed = 0};
+  TrialOptions wanted;
   addBindOptions(line, binding);
-  const CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
+  line.choice("--data", "Try only this kind of random data. Default: all.", wanted.kind, kinds);
+  line.flag("--full-size", "Check everything at the full sizes, however long that takes.",
+            wanted.keepsSizes);
+  CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
+  wanted.seed = *binding.seed;
+  readSource(options);
 
   Program program(options);
   const Signature signature = program.getSignature();
-  Arguments arguments = bindGiven(signature, options.bindings, binding);
-  if (!arguments.sparse.empty())
-    program.planFor(arguments);
-  shrinkSparseInputs(signature, options, arguments);
-  bindRandom(signature, arguments, *binding.seed);
-  const Executable executable(program);
-  Reference reference = evaluate(program, arguments);
-  executable(arguments);
+  Arguments given = bindGiven(signature, options.bindings, binding);
+  // The synthesizable kernel is always made for one matrix.
+  if (options.pipeline.usesHlsKernel() && !given.sparse.empty())
+    program.planFor(given);
+  const auto [trials, omitsHardData] = runTrials(program, options, std::move(given), wanted);
 
-  bool failed = false;
-  const std::vector<Verdict> verdicts = reference.judge(arguments);
-  for (const auto [output, verdict] : llvm::zip_equal(signature.outputs, verdicts)) {
-    fmt::print("{} {}: relative error {:.1e}, tolerance {:.1e}\n",
-               verdict.failure.empty() ? "ok  " : "FAIL", output.name, verdict.error,
-               verdict.tolerance);
-    std::fflush(stdout);
-    if (!verdict.failure.empty()) {
-      SourceError(output.place, verdict.failure).print();
-      failed = true;
-    } else if (!verdict.doubt.empty()) {
-      llvm::WithColor::warning(llvm::errs(), "texc")
-          << output.name << ": " << verdict.doubt << "\n";
-    }
-  }
-  if (failed)
+  bool passes = true;
+  for (const auto [position, output] : llvm::enumerate(signature.outputs))
+    passes &= report(output, position, trials);
+  if (omitsHardData)
+    llvm::WithColor::note(llvm::errs(), "texc")
+        << "hard data were not tried, since the sizes are large and cannot shrink; add --full-size "
+           "to try them\n";
+  if (!passes)
     throw Reported();
 }
 

@@ -112,15 +112,22 @@ Arguments bindGiven(const Signature &signature, llvm::ArrayRef<std::string> bind
   return arguments;
 }
 
-void bindRandom(const Signature &signature, Arguments &arguments, std::uint64_t seed) {
+void bindRandom(const Signature &signature, Arguments &arguments, std::uint64_t seed,
+                DataKind kind) {
   std::mt19937_64 random(seed);
+  Hardener hardener(kind, seed);
   for (const Operand &input : signature.inputs) {
     if (arguments.contains(input.name))
       continue;
-    if (input.isSparse)
-      arguments.sparse.emplace(input.name, drawSparse(input, getExtents(input, arguments), random));
-    else
-      fillRandomly(input, arguments.values[input.name] = allocate(input, arguments), random);
+    if (input.isSparse) {
+      SparseValue value = drawSparse(input, getExtents(input, arguments), random);
+      hardener.harden(input, value);
+      arguments.sparse.emplace(input.name, std::move(value));
+    } else {
+      Array &value = arguments.values[input.name] = allocate(input, arguments);
+      fillRandomly(input, value, random);
+      hardener.harden(input, value);
+    }
   }
 }
 

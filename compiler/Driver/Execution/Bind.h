@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Driver/CommandLine.h"
-#include "compiler/Driver/Signature.h"
+#include "compiler/Driver/Execution/HardOperand.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -25,7 +25,8 @@ Arguments bindGiven(const Signature &signature, llvm::ArrayRef<std::string> bind
                     const BindOptions &options);
 
 /// Adds a random value for each input that has none.
-void bindRandom(const Signature &signature, Arguments &arguments, std::uint64_t seed);
+void bindRandom(const Signature &signature, Arguments &arguments, std::uint64_t seed,
+                DataKind kind = DataKind::WellConditioned);
 
 /// All inputs: those given, and the others as `options` says.
 Arguments bindArguments(const Signature &signature, llvm::ArrayRef<std::string> bindings,

@@ -1,17 +1,10 @@
 #include "compiler/Driver/Execution/RandomOperand.h"
 
-#include "compiler/Driver/Execution/StoredMatrix.h"
-
 #include <cmath>
 #include <numeric>
 
 namespace texc::driver {
 namespace {
-
-/// The standard distributions differ among libraries, and a seed should mean the same everywhere.
-double uniform(std::mt19937_64 &random, double low, double high) {
-  return low + ((high - low) * static_cast<double>(random() >> 11) * 0x1p-53);
-}
 
 std::vector<Index> shuffled(Index count, std::mt19937_64 &random) {
   std::vector<Index> order(count);
@@ -19,6 +12,19 @@ std::vector<Index> shuffled(Index count, std::mt19937_64 &random) {
   for (Index i = count - 1; i > 0; --i)
     std::swap(order[i], order[random() % (i + 1)]);
   return order;
+}
+
+void rotate(const StoredMatrix<Array> &matrix, Index first, Index second, double angle, bool rows) {
+  const double cosine = std::cos(angle);
+  const double sine = std::sin(angle);
+  for (Index k = 0; k < (rows ? matrix.columns : matrix.rows); ++k) {
+    const auto [i, j] = rows ? std::pair(first, k) : std::pair(k, first);
+    const auto [p, q] = rows ? std::pair(second, k) : std::pair(k, second);
+    const double x = matrix(i, j);
+    const double y = matrix(p, q);
+    matrix.set(i, j, (cosine * x) - (sine * y));
+    matrix.set(p, q, (sine * x) + (cosine * y));
+  }
 }
 
 class MatrixFiller {
@@ -35,7 +41,7 @@ public:
     for (Index i = 0; i < order; ++i)
       matrix.set(i, i, has.unitDiagonal ? 1 : sign());
     if (isDiagonalFree())
-      mixOrthogonally();
+      mixOrthogonally(matrix, /*rows=*/matrix.rows > matrix.columns, has.symmetric, random);
   }
 
 private:
@@ -74,36 +80,6 @@ private:
     const bool scatter = isDiagonalFree() && !has.symmetric;
     for (Index j = 0; j < order; ++j)
       matrix.set(scatter ? rows[j] : j, j, has.unitDiagonal ? 1 : sign() * uniform(random, 1, 2));
-  }
-
-  /// Rounds of plane rotations of random pairs; after log n of them no element is left zero.
-  void mixOrthogonally() {
-    const bool tall = matrix.rows > matrix.columns;
-    const Index count = std::max(matrix.rows, matrix.columns);
-    for (Index reach = 1; reach < 4 * count; reach *= 2) {
-      const std::vector<Index> pairs = shuffled(count, random);
-      for (Index i = 0; i + 1 < count; i += 2) {
-        const double angle = uniform(random, 0.4, 1.2);
-        rotate(pairs[i], pairs[i + 1], angle, tall);
-        if (has.symmetric)
-          rotate(pairs[i], pairs[i + 1], angle, /*rows=*/true);
-      }
-    }
-    if (has.symmetric)
-      matrix.forEach([&](Index i, Index j) { matrix.set(j, i, matrix(i, j)); }, {.upper = 0});
-  }
-
-  void rotate(Index first, Index second, double angle, bool rows) {
-    const double cosine = std::cos(angle);
-    const double sine = std::sin(angle);
-    for (Index k = 0; k < order; ++k) {
-      const auto [i, j] = rows ? std::pair(first, k) : std::pair(k, first);
-      const auto [p, q] = rows ? std::pair(second, k) : std::pair(k, second);
-      const double x = matrix(i, j);
-      const double y = matrix(p, q);
-      matrix.set(i, j, (cosine * x) - (sine * y));
-      matrix.set(p, q, (sine * x) + (cosine * y));
-    }
   }
 
   const Properties &has;
@@ -151,6 +127,27 @@ SparseValue::Entries drawStructured(const Properties &has, Index rows, Index col
 }
 
 } // namespace
+
+double uniform(std::mt19937_64 &random, double low, double high) {
+  return low + ((high - low) * static_cast<double>(random() >> 11) * 0x1p-53);
+}
+
+/// Rounds of plane rotations of random pairs; after log n of them no element is left zero.
+void mixOrthogonally(const StoredMatrix<Array> &matrix, bool rows, bool isSymmetric,
+                     std::mt19937_64 &random) {
+  const Index count = rows ? matrix.rows : matrix.columns;
+  for (Index reach = 1; reach < 4 * count; reach *= 2) {
+    const std::vector<Index> pairs = shuffled(count, random);
+    for (Index i = 0; i + 1 < count; i += 2) {
+      const double angle = uniform(random, 0.4, 1.2);
+      rotate(matrix, pairs[i], pairs[i + 1], angle, rows);
+      if (isSymmetric)
+        rotate(matrix, pairs[i], pairs[i + 1], angle, !rows);
+    }
+  }
+  if (isSymmetric)
+    matrix.forEach([&](Index i, Index j) { matrix.set(j, i, matrix(i, j)); }, {.upper = 0});
+}
 
 SparseValue drawSparse(const Operand &operand, const std::vector<Index> &extents,
                        std::mt19937_64 &random) {

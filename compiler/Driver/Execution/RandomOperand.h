@@ -1,11 +1,19 @@
 // Random operands that have their declared properties.
 #pragma once
 
-#include "compiler/Driver/Signature.h"
+#include "compiler/Driver/Execution/StoredMatrix.h"
 
 #include <random>
 
 namespace texc::driver {
+
+/// The standard distributions differ among libraries, and a seed should mean the same everywhere.
+double uniform(std::mt19937_64 &random, double low, double high);
+
+/// Multiplies by a random orthogonal matrix, which mixes the rows, or else the columns, or both if
+/// `matrix` is to stay symmetric.
+void mixOrthogonally(const StoredMatrix<Array> &matrix, bool rows, bool isSymmetric,
+                     std::mt19937_64 &random);
 
 /// Fills `zeros`, which is stored as `operand` says. A matrix gets singular values between about
 /// 0.5 and 2.5, and no property that was not declared: a symmetric one is indefinite, and a general

@@ -1,1 +1,3 @@
-texc_unit_test(driver-support SOURCES NpyTest.cpp RandomOperandTest.cpp LIBRARIES TexcDriverSupport)
+texc_unit_test(driver-support
+  SOURCES JudgeTest.cpp LiteralTest.cpp NpyTest.cpp RandomOperandTest.cpp
+  LIBRARIES TexcDriverSupport)

@@ -1,0 +1,148 @@
+#include "compiler/Driver/Checking/Workload.h"
+
+#include "compiler/Analysis/Extents.h"
+#include "compiler/Driver/Inspect/Inspect.h"
+#include "compiler/Frontend/Frontend.h"
+#include "compiler/Pipelines/Pipelines.h"
+#include "dialects/Algebra/Loop.h"
+
+#include <cmath>
+
+namespace texc::driver {
+namespace {
+
+constexpr double costOfElement = 300;
+/// The goals for the same function, and for a program that is compiled again. The second is higher,
+/// since the larger it stays the likelier it is to get the same plan.
+constexpr double runTimeGoal = 1e8;
+constexpr double recompiledGoal = 4e8;
+/// Sizes go below this only if they must, as those of a tensor with many modes do.
+constexpr Index smallSize = 16;
+
+/// Asks the front end, since only it can change a fixed size.
+class Estimator {
+public:
+  Estimator(const CompileOptions &options, const SizeValues &runTimeSizes)
+      : options(options.frontend) {
+    for (const auto &[name, size] : runTimeSizes)
+      this->options.sizes[name] = std::max<Index>(size, 1);
+    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(*options.text, options.file),
+                               llvm::SMLoc());
+    mlir::DialectRegistry registry;
+    pipelines::registerDialects(registry);
+    context.appendDialectRegistry(registry);
+  }
+
+  /// Nothing if the program is wrong with these sizes.
+  std::optional<double> findCost(const SizeValues &sizes) {
+    frontend::Options resized = options;
+    for (const auto &[name, size] : sizes)
+      resized.sizes[name] = size;
+    auto module = frontend::translate(sources, context, resized, llvm::nulls());
+    if (!module)
+      return std::nullopt;
+    mlir::Operation *function = &module->getBody()->front();
+    const analysis::ExtentAnalysis extents(function);
+    double elements = 0;
+    function->walk([&](mlir::Operation *op) {
+      for (const mlir::Value operand : op->getOperands())
+        elements += algebra::getRepetitions(op) * extents.estimateElements(operand);
+    });
+    return countNaiveFlops(function) + (costOfElement * elements);
+  }
+
+private:
+  frontend::Options options;
+  llvm::SourceMgr sources;
+  mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
+};
+
+/// Small sizes, such as a rank, wait until the largest has come down to them. None overtakes
+/// another.
+SizeValues scale(const SizeValues &sizes, double factor) {
+  const auto scaled = [&](Index size) { return std::llround(factor * static_cast<double>(size)); };
+  const Index least =
+      std::clamp<Index>(scaled(std::ranges::max(llvm::make_second_range(sizes))), 4, smallSize);
+  SizeValues smaller;
+  for (const auto &[name, size] : sizes)
+    if (size > least)
+      smaller[name] = std::max<Index>(scaled(size), least);
+  return smaller;
+}
+
+Workload shrink(Estimator &estimator, const SizeValues &sizes, Workload workload, double goal) {
+  const Index largest = sizes.empty() ? 0 : std::ranges::max(llvm::make_second_range(sizes));
+  for (Index size = largest * 4 / 5; size >= 4 && workload.cost > goal; size = size * 4 / 5) {
+    if (size < smallSize && workload.cost < bearableCost / 10)
+      break;
+    const double factor = static_cast<double>(size) / static_cast<double>(largest);
+    const SizeValues smaller = scale(sizes, factor);
+    // Where settled sizes make most of the cost, nothing is gained by making the others tiny.
+    if (const auto cost = estimator.findCost(smaller); cost && *cost < 0.9 * workload.cost)
+      workload = {.reduced = smaller, .cost = *cost};
+  }
+  return workload;
+}
+
+} // namespace
+
+SizeValues shrinkSparseInputs(const Signature &signature, const std::set<std::string> &settled,
+                              const SizeValues &runTimeSizes) {
+  constexpr double mostElements = 4e6;
+  Arguments arguments;
+  arguments.runTimeSizes = runTimeSizes;
+  SizeValues shrunk;
+  for (const Operand &input : signature.inputs) {
+    if (!input.isSparse)
+      continue;
+    SizeValues open;
+    double elements = 1;
+    double openModes = 0;
+    for (const auto [dimension, extent] :
+         llvm::zip_equal(input.shape, getExtents(input, arguments))) {
+      elements *= static_cast<double>(extent);
+      if (dimension.isRunTime && !settled.contains(dimension.size) &&
+          !shrunk.contains(dimension.size)) {
+        open[dimension.size] = extent;
+        ++openModes;
+      }
+    }
+    if (elements <= mostElements)
+      continue;
+    for (const auto &[name, extent] : open) {
+      const double factor = std::pow(mostElements / elements, 1 / openModes);
+      arguments.runTimeSizes[name] = shrunk[name] = std::max(
+          std::min<Index>(extent, 3), static_cast<Index>(factor * static_cast<double>(extent)));
+    }
+  }
+  return shrunk;
+}
+
+Workload measureWorkload(const CompileOptions &options, const SizeValues &runTimeSizes) {
+  return {.reduced = {}, .cost = Estimator(options, runTimeSizes).findCost({}).value_or(0)};
+}
+
+Workload reduceWorkload(const CompileOptions &options, const Signature &signature,
+                        const SizeValues &runTimeSizes, const std::set<std::string> &settled) {
+  SizeValues all;
+  SizeValues runTime;
+  for (const Operand &operand : llvm::concat<const Operand>(signature.inputs, signature.outputs))
+    for (const auto &[extent, name, isRunTime] : operand.shape) {
+      if (name.empty() || settled.contains(name))
+        continue;
+      all[name] = runTimeSizes.contains(name) ? runTimeSizes.at(name) : extent;
+      if (isRunTime)
+        runTime[name] = all[name];
+    }
+
+  Estimator estimator(options, runTimeSizes);
+  const Workload full{.reduced = {}, .cost = estimator.findCost({}).value_or(0)};
+  Workload same = shrink(estimator, runTime, full, runTimeGoal);
+  if (same.cost <= bearableCost)
+    return same;
+  Workload other = shrink(estimator, all, full, recompiledGoal);
+  other.changesProgram = true;
+  return other.cost < same.cost ? other : same;
+}
+
+} // namespace texc::driver
