@@ -3,6 +3,7 @@ texc_library(TexcContractionPlanning TexcLlvm
   Contraction.cpp
   CostModel.cpp
   Factoring.cpp
+  Guesses.cpp
   HeuristicOrder.cpp
   IndexNamer.cpp
   Layouts.cpp

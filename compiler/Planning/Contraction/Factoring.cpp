@@ -69,7 +69,10 @@ private:
     constexpr size_t mostFactors = 8;
     std::map<std::vector<unsigned>, std::vector<Split>> groups;
     for (auto [position, term] : llvm::enumerate(definition.terms)) {
+      // Never: merging terms that sum over no index. They may be exact, and cancel against the
+      // terms between them.
       if (term.factors.size() < 2 || term.factors.size() > mostFactors ||
+          !program.sums(term, definition.indices) ||
           occurrences[identify(term.factors, definition.indices).key] > 1)
         continue;
       const double whole = flops(term.factors, definition.indices);
@@ -88,6 +91,9 @@ private:
   }
 
   /// Pulls out the factor that saves the most, and returns the sum that is left inside.
+  ///
+  /// Always safe: the error of A (X + Y) is of the order of |A| (|X| + |Y|), like that of A X + A
+  /// Y. Never: the reverse, which would lose what cancels in X + Y.
   std::optional<TensorId> pullOutBest(TensorId tensor) {
     Definition definition = *program.tensors[tensor].definition;
     if (definition.terms.size() < 2)

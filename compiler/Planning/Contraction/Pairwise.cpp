@@ -1,6 +1,7 @@
 #include "compiler/Planning/Contraction/Pairwise.h"
 
 #include "compiler/Planning/Contraction/Factoring.h"
+#include "compiler/Planning/Contraction/Guesses.h"
 #include "compiler/Planning/Contraction/Order.h"
 #include "compiler/Planning/Contraction/Reuse.h"
 #include "compiler/Planning/Contraction/Subproduct.h"
@@ -86,6 +87,8 @@ private:
   }
 
   /// The tensor that holds `product`. If there is none yet, it is defined by `factors`.
+  ///
+  /// Always safe: a shared product has the bound that each of its copies would have.
   Factor intermediate(const Subproduct &product,
                       llvm::function_ref<std::vector<Factor>()> factors) {
     if (const auto found = known.find(product.key); found != known.end())
@@ -97,6 +100,8 @@ private:
   }
 
   /// Takes each factor's diagonals, and its sums over the indices that are its alone.
+  ///
+  /// Always safe: this is one more order of the product.
   std::vector<Factor> reduceFactors(ArrayRef<Factor> factors, const IndexList &result) {
     std::vector<Factor> reduced(factors);
     if (factors.size() < 2)
@@ -183,6 +188,8 @@ private:
   }
 
   /// Makes the whole product an intermediate. `removeCopies` undoes that unless it is shared.
+  ///
+  /// Always safe: in every order, the error is bounded by the product of the absolute values.
   void split(Term &term, const IndexList &result) {
     if (term.factors.size() < 2)
       return;
@@ -257,13 +264,19 @@ TensorProgram makePairwise(const TensorProgram &program, double memory) {
   if (TensorProgram tree = program; !shareProducts(tree, model, memory).empty())
     forms.push_back(std::move(tree));
 
+  const auto splitPlainly = [&] { return *Splitter(program, Sharing::None, memory).run(); };
+  const std::optional<TensorProgram> plain =
+      program.guesses.empty() ? std::nullopt : std::optional(splitPlainly());
+  const auto isAllowed = [&](const TensorProgram &plan) {
+    return peakElements(plan) <= memory && (!plain || isNeverFarCostlier(plan, *plain));
+  };
   std::optional<TensorProgram> best;
   for (const TensorProgram &form : forms)
     for (const Sharing sharing : {Sharing::Earlier, Sharing::Anticipated})
       if (std::optional<TensorProgram> plan = Splitter(form, sharing, memory).run();
-          plan && peakElements(*plan) <= memory && (!best || countFlops(*plan) < countFlops(*best)))
+          plan && isAllowed(*plan) && (!best || countFlops(*plan) < countFlops(*best)))
         best = std::move(plan);
-  return best ? *best : *Splitter(program, Sharing::None, memory).run();
+  return best ? *best : splitPlainly();
 }
 
 } // namespace texc::planning

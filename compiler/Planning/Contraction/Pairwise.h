@@ -9,8 +9,9 @@ namespace texc::planning {
 /// are pulled out of sums, and equal intermediates are computed once. No two terms of `program` may
 /// sum over the same index.
 ///
-/// Sharing and factoring are given up if the intermediates would take more than `memory` elements.
-/// A product that has no order within that is left whole.
+/// Sharing and factoring are given up if the intermediates would take more than `memory` elements,
+/// or if they could be far costlier at other values of a guessed extent. A product that has no
+/// order within that is left whole.
 TensorProgram makePairwise(const TensorProgram &program, double memory);
 
 /// The flops of evaluating each term as it stands.

@@ -2,9 +2,16 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+#include <cmath>
+
 namespace texc::planning {
 
 using llvm::ArrayRef;
+
+bool Coefficient::isExact() const {
+  int exponent = 0;
+  return scalars.empty() && std::abs(std::frexp(constant, &exponent)) == 0.5;
+}
 
 Coefficient Coefficient::operator*(const Coefficient &other) const {
   Coefficient product{constant * other.constant, scalars};
@@ -31,6 +38,23 @@ IndexList TensorProgram::significant(ArrayRef<Index> indices) const {
   IndexList result(indices);
   llvm::erase_if(result, [&](Index index) { return extents[index].isOne(); });
   return result;
+}
+
+bool TensorProgram::sums(const Term &term, ArrayRef<Index> output) const {
+  return llvm::any_of(term.factors, [&](const Factor &factor) {
+    return !significant(without(factor.indices, output)).empty();
+  });
+}
+
+bool TensorProgram::mayDropBrackets(const Definition &inner, const Coefficient &scale,
+                                    bool isFirst) const {
+  // Always safe: the same numbers are added in the same order.
+  if (isFirst && scale.isExact())
+    return true;
+  // Always safe: a lone stored term is no larger than the sum and its products, which are rounded.
+  // Never: with two, since Z + (X - Y) and a*(X - Y) would round X and Y before they cancel.
+  return llvm::count_if(inner.terms, [&](const Term &term) { return !sums(term, inner.indices); }) <
+         2;
 }
 
 Contraction TensorProgram::contraction(const Term &term, ArrayRef<Index> output,
@@ -137,7 +161,9 @@ static void inlineSingleReads(TensorProgram &program) {
     std::vector<Term> terms;
     for (const Term &term : definition.terms) {
       const Factor *copied = copiedIntermediate(program, term, definition.indices);
-      if (copied && reads[copied->tensor] == 1)
+      if (copied && reads[copied->tensor] == 1 &&
+          program.mayDropBrackets(*program.tensors[copied->tensor].definition, term.coefficient,
+                                  terms.empty()))
         llvm::append_range(terms, expand(program, *copied, term.coefficient));
       else
         terms.push_back(term);
@@ -146,6 +172,7 @@ static void inlineSingleReads(TensorProgram &program) {
   }
 }
 
+// Always safe: the same terms are added, in another place.
 static void adoptIntermediate(TensorProgram &program, TensorId result) {
   Definition &definition = *program.tensors[result].definition;
   if (definition.terms.size() != 1 || !definition.terms.front().coefficient.is(1))

@@ -4,6 +4,7 @@
 #include "compiler/Planning/Contraction/Contraction.h"
 
 #include <optional>
+#include <set>
 
 namespace texc::planning {
 
@@ -21,6 +22,8 @@ struct Coefficient {
   llvm::SmallVector<unsigned, 1> scalars = {};
 
   bool is(double value) const { return scalars.empty() && constant == value; }
+  /// Whether multiplying by it rounds nothing: it is a power of two, or the negative of one.
+  bool isExact() const;
   Coefficient operator*(const Coefficient &other) const;
 };
 
@@ -30,6 +33,7 @@ struct Term {
   std::vector<Factor> factors;
 };
 
+/// The terms are added from the first to the last.
 struct Definition {
   IndexList indices;
   std::vector<Term> terms;
@@ -54,6 +58,8 @@ struct TensorProgram {
   std::vector<TensorId> results;
   /// How often the loop around the program runs it.
   double passes = 1;
+  /// The symbols of the run-time extents that nobody has estimated.
+  std::set<unsigned> guesses;
 
   Index addIndex(Extent extent, std::string name);
   TensorId define(Definition definition);
@@ -61,6 +67,11 @@ struct TensorProgram {
   bool isIntermediate(TensorId tensor) const;
   /// `indices` without those of the fixed extent 1, which no plan needs to know of.
   IndexList significant(llvm::ArrayRef<Index> indices) const;
+  /// Whether a term sums over an index, and so has a rounding error of the order of its own size.
+  bool sums(const Term &term, llvm::ArrayRef<Index> output) const;
+  /// Whether `scale` times the sum `inner` may be replaced by its terms, in a sum where it stands
+  /// first or not.
+  bool mayDropBrackets(const Definition &inner, const Coefficient &scale, bool isFirst) const;
   /// One term of a definition, in its significant indices. It refers to `extents`.
   Contraction contraction(const Term &term, llvm::ArrayRef<Index> output, bool accumulates) const;
 };
@@ -86,7 +97,8 @@ std::vector<Turn> sequence(const TensorProgram &program);
 std::vector<TensorId> neededTensors(const TensorProgram &program);
 
 /// Removes the copies of intermediates: a term that only permutes an intermediate takes its
-/// definition if nothing else reads it, and a result that is such a term takes its place.
+/// definition if nothing else reads it and its brackets may be dropped, and a result that is such a
+/// term takes its place.
 void removeCopies(TensorProgram &program);
 
 } // namespace texc::planning

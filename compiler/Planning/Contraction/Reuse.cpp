@@ -64,6 +64,8 @@ public:
   }
 
   /// Carries out the last plan.
+  ///
+  /// Always safe: it only orders and shares products.
   void apply(std::vector<TensorId> &shared) { apply(all, 0, examples[0], shared); }
 
 private:

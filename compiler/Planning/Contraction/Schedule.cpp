@@ -38,6 +38,7 @@ public:
   }
 
 private:
+  // Always safe: such a term is exactly zero wherever its factors are finite.
   void dropZeroTerms(Definition &definition) const {
     const auto isEmpty = [&](Index index) { return program.extents[index] == Extent{0}; };
     std::erase_if(definition.terms, [&](const Term &term) {
@@ -47,12 +48,20 @@ private:
   }
 
   /// The term that the first call can add in through beta, in the term's own memory.
+  ///
+  /// Always safe: it passes products, which are rounded anyway, and at most one other term.
+  /// Never: passing two, since X - Y + C would become C + X - Y.
   std::optional<unsigned> findInitialTerm(const Definition &definition) const {
-    if (definition.terms.size() > 1)
-      for (auto [position, term] : llvm::enumerate(definition.terms))
-        if (term.factors.size() == 1 && term.factors.front().indices == definition.indices &&
-            program.tensors[term.factors.front().tensor].overwritable)
-          return position;
+    if (definition.terms.size() < 2)
+      return std::nullopt;
+    int passed = 0;
+    for (auto [position, term] : llvm::enumerate(definition.terms)) {
+      if (term.factors.size() == 1 && term.factors.front().indices == definition.indices &&
+          program.tensors[term.factors.front().tensor].overwritable)
+        return position;
+      if (!program.sums(term, definition.indices) && ++passed > 1)
+        break;
+    }
     return std::nullopt;
   }
 

@@ -1,7 +1,10 @@
 #include "compiler/Transforms/Contraction/BlockProgram.h"
 
+#include "compiler/Analysis/Divisions.h"
+#include "compiler/Analysis/Estimates.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
+#include "compiler/Planning/Contraction/Guesses.h"
 #include "compiler/Planning/Contraction/Subproduct.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 #include "dialects/Algebra/Loop.h"
@@ -28,13 +31,22 @@ SmallVector<Block *> findEinsumBlocks(Operation *root) {
   return blocks.takeVector();
 }
 
+static Operation *findFunction(Block &block) {
+  Operation *parent = block.getParentOp();
+  return parent->hasTrait<OpTrait::IsIsolatedFromAbove>()
+             ? parent
+             : parent->getParentWithTrait<OpTrait::IsIsolatedFromAbove>();
+}
+
 /// Whether `op` presents a tensor in a way that any kernel can read at no cost.
+///
+/// Always safe: a permutation is exact, and a coefficient is one more factor of the product.
 static bool isView(Operation *op) {
   if (auto einsum = dyn_cast<EinsumOp>(op))
     return isPermutation(einsum);
   if (auto transpose = dyn_cast<TransposeOp>(op))
     return rankOf(transpose) == 2 && rankOf(transpose.getInput()) == 2;
-  return isa<ScaleOp>(op) && rankOf(op->getResult(0)) > 0;
+  return isa<ScaleOp>(op) && rankOf(op->getResult(0)) > 0 && !analysis::isDivision(op);
 }
 
 /// Such a promise matters only to linear algebra.
@@ -80,10 +92,11 @@ static Value findStoredTranspose(Value matrix) {
 
 class BlockProgram::Reader {
 public:
-  Reader(BlockProgram &target, NestedProducts nested)
-      : target(target), program(target.program), nested(nested) {}
+  Reader(BlockProgram &target, Block &block, NestedProducts nested)
+      : target(target), program(target.program), block(block), nested(nested),
+        estimates(findFunction(block), target.extents) {}
 
-  void read(Block &block) {
+  void read() {
     loop = Loop::around(&block);
     program.passes = loop ? std::max(loop.estimateCount(), 1.0) : 1;
     for (Operation &op : block)
@@ -104,6 +117,12 @@ public:
 private:
   bool isClaimed(Value value) const { return target.claimed.contains(value.getDefiningOp()); }
 
+  Index addIndex(Extent extent, const std::string &name) {
+    if (estimates.isGuess(extent))
+      program.guesses.insert(extent.symbol);
+    return program.addIndex(estimates.refine(extent), name);
+  }
+
   void countReads(Value value) {
     int count = 0;
     for (Operation *user : value.getUsers()) {
@@ -118,6 +137,9 @@ private:
   }
 
   /// Whether `value` has to exist only for the op that reads it.
+  ///
+  /// Never: opening a value that is read twice. The Gram matrix of a product would square what
+  /// cancels in it, and a correction would miss the rounding errors that it is to correct.
   bool isPrivate(Value value) const {
     return isClaimed(value) && !escaping.contains(value) && reads.lookup(value) <= 1;
   }
@@ -129,7 +151,7 @@ private:
     if (isClaimed(value)) {
       Definition definition;
       for (const Extent &extent : target.extents.getExtents(value))
-        definition.indices.push_back(program.addIndex(extent, ""));
+        definition.indices.push_back(addIndex(extent, ""));
       addTermsOf(value.getDefiningOp(), {{}, value, definition.indices}, definition);
       tensor = program.define(std::move(definition));
     } else {
@@ -173,7 +195,7 @@ private:
       for (auto [name, extent] :
            llvm::zip_equal(einsum.getInputNames(position), target.extents.getExtents(input))) {
         if (!named.contains(name))
-          settled.insert(named[name] = program.addIndex(extent, name));
+          settled.insert(named[name] = addIndex(extent, name));
         indices.push_back(named[name]);
       }
       inputs.push_back({{}, input, indices});
@@ -212,34 +234,73 @@ private:
       for (const Value term : op->getOperands())
         addTerms({read.coefficient, term, read.indices}, sum);
     } else {
-      SmallVector<Read> factors;
-      for (const Read &input : readInputs(cast<EinsumOp>(op), read.indices))
-        addFactors(input, factors);
-      addProduct(read.coefficient, factors, sum);
+      addProduct(read.coefficient, readFactors(cast<EinsumOp>(op), read.indices, sum.indices), sum);
     }
   }
 
   void addTerms(const Read &viewed, Definition &sum) {
     const Read read = lookThroughViews(viewed);
-    if (isPrivate(read.value))
-      addTermsOf(read.value.getDefiningOp(), read, sum);
-    else
+    if (!isPrivate(read.value))
       addProduct({}, {read}, sum);
+    else if (auto inner = read.value.getDefiningOp<SumOp>())
+      addBracket(inner, read, sum);
+    else
+      addTermsOf(read.value.getDefiningOp(), read, sum);
   }
 
-  void addFactors(const Read &viewed, SmallVectorImpl<Read> &factors) {
-    const Read read = lookThroughViews(viewed);
-    auto einsum = read.value.getDefiningOp<EinsumOp>();
-    if (nested == NestedProducts::Keep || !einsum || !isPrivate(einsum) || broadcasts(einsum)) {
-      factors.push_back(read);
+  void addBracket(SumOp op, const Read &read, Definition &sum) {
+    Definition inner{read.indices, {}};
+    addTermsOf(op, {{}, read.value, read.indices}, inner);
+    if (!program.mayDropBrackets(inner, read.coefficient, sum.terms.empty())) {
+      sum.terms.push_back({read.coefficient, {{program.define(std::move(inner)), read.indices}}});
       return;
     }
-    for (const Read &input : readInputs(einsum, read.indices))
-      addFactors(input, factors);
-    factors.back().coefficient = factors.back().coefficient * read.coefficient;
+    for (Term &term : inner.terms)
+      sum.terms.push_back({read.coefficient * term.coefficient, std::move(term.factors)});
+  }
+
+  /// Nested einsums as one product.
+  struct Nest {
+    SmallVector<Read> factors;
+    /// The indices of each einsum.
+    SmallVector<IndexList> steps;
+  };
+
+  SmallVector<Read> readFactors(EinsumOp einsum, const IndexList &indices,
+                                const IndexList &result) {
+    Nest nest;
+    addFactors(einsum, indices, nested == NestedProducts::Flatten, nest);
+    const auto shapes = llvm::map_to_vector(
+        nest.factors, [](const Read &factor) { return Factor{0, factor.indices}; });
+    if (nest.steps.size() > 1 && !mayReorder(program, shapes, result, nest.steps)) {
+      nest = {};
+      addFactors(einsum, indices, /*flattens=*/false, nest);
+    }
+    return nest.factors;
+  }
+
+  // Always safe: flattening only frees the order of the product.
+  // Never: distributing it over a sum. (A - B)*x is not A*x - B*x.
+  void addFactors(EinsumOp einsum, const IndexList &indices, bool flattens, Nest &nest) {
+    IndexList step = indices;
+    for (const Read &input : readInputs(einsum, indices)) {
+      step = joined({step, input.indices});
+      const Read read = lookThroughViews(input);
+      auto inner = read.value.getDefiningOp<EinsumOp>();
+      if (!flattens || !inner || !isPrivate(inner) || broadcasts(inner) ||
+          analysis::isDivision(inner) || analysis::isDivision(einsum)) {
+        nest.factors.push_back(read);
+        continue;
+      }
+      addFactors(inner, read.indices, flattens, nest);
+      nest.factors.back().coefficient = nest.factors.back().coefficient * read.coefficient;
+    }
+    nest.steps.push_back(step);
   }
 
   /// Sums over one index of each diagonal matrix, which leaves its diagonal.
+  ///
+  /// Always safe: only zeros are left out, here and in `absorbIdentity`.
   static void contractDiagonals(SmallVectorImpl<Read> &factors, const IndexList &result) {
     for (Read &factor : factors) {
       auto matrix = factor.value.getDefiningOp<DiagonalMatrixOp>();
@@ -294,7 +355,9 @@ private:
 
   BlockProgram &target;
   TensorProgram &program;
+  Block &block;
   NestedProducts nested;
+  const analysis::Estimates estimates;
   Loop loop;
   llvm::DenseMap<Value, TensorId> tensors;
   /// How often the program reads each claimed value, and which of them other ops read.
@@ -304,11 +367,8 @@ private:
   llvm::DenseSet<Index> settled;
 };
 
-BlockProgram::BlockProgram(Block &block, NestedProducts nested)
-    : extents(block.getParentOp()->hasTrait<OpTrait::IsIsolatedFromAbove>()
-                  ? block.getParentOp()
-                  : block.getParentOp()->getParentWithTrait<OpTrait::IsIsolatedFromAbove>()) {
-  Reader(*this, nested).read(block);
+BlockProgram::BlockProgram(Block &block, NestedProducts nested) : extents(findFunction(block)) {
+  Reader(*this, block, nested).read();
 }
 
 Type BlockProgram::getElementType() const {

@@ -1,3 +1,4 @@
+#include "compiler/Analysis/Estimates.h"
 #include "compiler/Planning/Contraction/Pairwise.h"
 #include "compiler/Transforms/Contraction/AlgebraBuilder.h"
 #include "compiler/Transforms/Contraction/Passes.h"
@@ -38,6 +39,8 @@ struct OrderContractionsPass : impl::OrderContractionsPassBase<OrderContractions
   using Base::Base;
 
   void runOnOperation() override {
+    if (failed(analysis::Estimates::verify(getOperation())))
+      return signalPassFailure();
     for (Block *body : findEinsumBlocks(getOperation())) {
       BlockProgram block(*body, NestedProducts::Flatten);
       block.program = makePairwise(block.program, block.elementsIn(memoryLimit));

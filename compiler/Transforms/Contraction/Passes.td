@@ -28,6 +28,8 @@ def RaiseMatrixProductsPass : Pass<"texc-raise-matrix-products", "::mlir::func::
     with `algebra.transpose` and `algebra.trace` as needed, if there is something to know: an
     operand has properties or occurs twice, or an operand or the result belongs to an expression in
     matrix notation. A plain product stays an einsum, and so can be tuned or unrolled.
+    Neighbouring products are not both raised if one has a dynamic extent without an
+    `algebra.estimate`, since linear algebra would order them by a guess.
   }];
 }
 
@@ -39,6 +41,11 @@ def OrderContractionsPass : Pass<"texc-order-contractions", "::mlir::func::FuncO
     by a heuristic. Common factors are pulled out of sums, and intermediates that are equal up to
     the names of their indices are computed once. Products of one tensor of order 3 or more are
     arranged as a dimension tree, by the search that `texc-share-products` runs on sparse tensors.
+
+    A sum keeps the order and the brackets of its terms, except for those that sum over an index, and
+    a division stays where it is. Where a dynamic extent has no `algebra.estimate` or
+    `texc.estimates`, nested einsums are reordered only if that cannot take more than twice the
+    iterations, at any value of the extent.
 
     A product with no order that fits in `memory-limit` is left whole, to become one nest of loops.
     It is an error if that would take more than 10^11 flops.

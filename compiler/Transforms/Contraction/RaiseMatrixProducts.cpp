@@ -1,3 +1,5 @@
+#include "compiler/Analysis/Divisions.h"
+#include "compiler/Analysis/Estimates.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 
@@ -103,8 +105,8 @@ bool isMatrixOp(Operation *op) {
                          DiagonalMatrixOp, BandMatrixOp, TraceOp, LogdetOp, DiagonalOp>(op);
 }
 
-/// Whether a matrix op is reached from `start` through sums, scales and transposes of tensors.
-bool reachesMatrixOp(Value start, bool forwards) {
+/// Whether a wanted op is reached from `start` through sums, scales and transposes of tensors.
+bool reaches(Value start, bool forwards, function_ref<bool(Operation *)> isWanted) {
   llvm::SetVector<Value> values;
   values.insert(start);
   for (size_t next = 0; next < values.size(); ++next) {
@@ -113,7 +115,7 @@ bool reachesMatrixOp(Value start, bool forwards) {
       continue;
     for (Operation *op : forwards ? llvm::to_vector(value.getUsers())
                                   : SmallVector<Operation *>{value.getDefiningOp()}) {
-      if (isMatrixOp(op))
+      if (isWanted(op))
         return true;
       if (isa_and_present<SumOp, ScaleOp, TransposeOp>(op))
         values.insert_range(forwards ? ValueRange(op->getResults()) : op->getOperands());
@@ -133,6 +135,9 @@ bool repeatsLargeOperand(EinsumOp einsum) {
 }
 
 bool isWorthRaising(EinsumOp einsum) {
+  // Linear algebra would take the reciprocals for a factor like any other.
+  if (analysis::isDivision(einsum))
+    return false;
   // As part of a larger einsum, it might not have to be formed at all.
   if (einsum->hasOneUse())
     if (auto outer = dyn_cast<EinsumOp>(*einsum->user_begin()); outer && !ChainFinder(outer).find())
@@ -141,13 +146,51 @@ bool isWorthRaising(EinsumOp einsum) {
   if (isPermutation(einsum) &&
       llvm::any_of(einsum->getUsers(), llvm::IsaPred<ElementwiseOp, MaximumOp>))
     return true;
-  return repeatsLargeOperand(einsum) || reachesMatrixOp(einsum, true) ||
+  return repeatsLargeOperand(einsum) || reaches(einsum, true, isMatrixOp) ||
          llvm::any_of(einsum.getInputs(), [](Value input) {
-           return reachesMatrixOp(input, false) ||
+           return reaches(input, false, isMatrixOp) ||
                   llvm::any_of(input.getUsers(), llvm::IsaPred<ProductOp>);
          });
 }
 
+/// The products with an extent for which linear algebra would have to take a default.
+class GuessedProducts {
+public:
+  explicit GuessedProducts(Operation *function) {
+    const analysis::ExtentAnalysis extents(function);
+    const analysis::Estimates estimates(function, extents);
+    const auto isGuessed = [&](Value operand) {
+      return llvm::any_of(extents.getExtents(operand), [&](planning::Extent extent) {
+        return estimates.isGuess(extent) || estimates.refine(extent) != extent;
+      });
+    };
+    function->walk([&](Operation *op) {
+      if (isa<EinsumOp, ProductOp>(op) && llvm::any_of(op->getOperands(), isGuessed))
+        products.insert(op);
+    });
+  }
+
+  /// Whether linear algebra would merge `einsum` with a product, and order both by a default.
+  bool couldReorder(EinsumOp einsum) const {
+    const bool isGuessed = products.contains(einsum);
+    const auto merges = [&](Operation *op) {
+      return isa_and_present<ProductOp>(op) && (isGuessed || products.contains(op));
+    };
+    return reaches(einsum, true, merges) || llvm::any_of(einsum.getInputs(), [&](Value input) {
+             return reaches(input, false, merges);
+           });
+  }
+
+  void replace(EinsumOp einsum, Value chain) {
+    if (products.erase(einsum))
+      products.insert(chain.getDefiningOp());
+  }
+
+private:
+  llvm::DenseSet<Operation *> products;
+};
+
+// Always safe: it is the same product in another notation.
 Value buildChain(EinsumOp einsum, const Chain &chain) {
   OpBuilder builder(einsum);
   const Location location = einsum.getLoc();
@@ -161,14 +204,17 @@ Value buildChain(EinsumOp einsum, const Chain &chain) {
 
 struct RaiseMatrixProductsPass : impl::RaiseMatrixProductsPassBase<RaiseMatrixProductsPass> {
   void runOnOperation() override {
+    GuessedProducts guessed(getOperation());
     // Raising one einsum makes its neighbours part of a matrix expression.
     for (bool changed = true; changed;) {
       changed = false;
       getOperation().walk([&](EinsumOp einsum) {
         const std::optional<Chain> chain = ChainFinder(einsum).find();
-        if (!chain || !isWorthRaising(einsum))
+        if (!chain || !isWorthRaising(einsum) || guessed.couldReorder(einsum))
           return;
-        einsum.replaceAllUsesWith(buildChain(einsum, *chain));
+        const Value raised = buildChain(einsum, *chain);
+        guessed.replace(einsum, raised);
+        einsum.replaceAllUsesWith(raised);
         einsum.erase();
         changed = true;
       });

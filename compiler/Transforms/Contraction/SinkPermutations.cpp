@@ -27,6 +27,8 @@ SmallVector<int64_t> getPositions(EinsumOp permutation) {
 }
 
 /// Lets `op` read its tensors unpermuted, if they are all permuted alike.
+///
+/// Always safe: each element is computed as before, and a norm adds the same squares.
 void sink(Operation *op) {
   const auto isTensor = [](OpOperand &operand) { return isa<ShapedType>(operand.get().getType()); };
   auto tensors = llvm::make_filter_range(op->getOpOperands(), isTensor);

@@ -1,4 +1,4 @@
-#include "compiler/Analysis/Extents.h"
+#include "compiler/Analysis/Estimates.h"
 #include "compiler/Analysis/Remarks.h"
 #include "compiler/Transforms/Report/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
@@ -31,13 +31,14 @@ void reportStep(kernel::KernelOpInterface op) {
                             {"RunnersUp", llvm::join(step.runnersUp, "; ")}});
 }
 
-void reportContraction(algebra::EinsumOp einsum, const analysis::ExtentAnalysis &analysis) {
+void reportContraction(algebra::EinsumOp einsum, const analysis::ExtentAnalysis &analysis,
+                       const analysis::Estimates &estimates) {
   std::map<std::string, int64_t> extents;
   SmallVector<std::string> factors;
   for (auto [position, input] : llvm::enumerate(einsum.getInputs())) {
     const algebra::IndexNames names = einsum.getInputNames(position);
     for (auto [name, extent] : llvm::zip_equal(names, analysis.getExtents(input)))
-      extents[name] = extent.estimate;
+      extents[name] = estimates.refine(extent).estimate;
     factors.push_back(fmt::format("[{}]", fmt::join(names, ",")));
   }
   const algebra::IndexNames result = einsum.getResultNames();
@@ -58,7 +59,9 @@ struct ReportPlan : impl::ReportPlanPassBase<ReportPlan> {
     if (!analysis::wantsRemarks(getOperation()))
       return;
     const analysis::ExtentAnalysis extents(getOperation());
-    getOperation()->walk([&](algebra::EinsumOp einsum) { reportContraction(einsum, extents); });
+    const analysis::Estimates estimates(getOperation(), extents);
+    getOperation()->walk(
+        [&](algebra::EinsumOp einsum) { reportContraction(einsum, extents, estimates); });
     getOperation()->walk(reportStep);
   }
 };

@@ -113,6 +113,7 @@ private:
     return name + (value.getDefiningOp<NormOp>() ? "norm" : names.size() == 1 ? "gram" : "product");
   }
 
+  // Always safe: the same ops have been applied to the same values, one pass earlier.
   void carry(Value early, Value late) {
     OpBuilder builder(loop.getOperation());
     const DictionaryAttr attributes = builder.getDictionaryAttr(

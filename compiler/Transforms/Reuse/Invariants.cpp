@@ -21,6 +21,8 @@ namespace texc::reuse {
 namespace {
 
 /// The ops of the body, in order, that `mayMove` and whose operands are the same in every pass.
+///
+/// Always safe: ops are moved or copied whole, and compute what they did.
 SetVector<Operation *> findInvariants(Loop loop, function_ref<bool(Operation *)> mayMove) {
   SetVector<Operation *> invariants;
   if (loop.estimateCount() == 0)

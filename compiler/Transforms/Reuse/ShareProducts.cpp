@@ -125,6 +125,7 @@ struct ShareProducts : impl::ShareProductsPassBase<ShareProducts> {
     share(getOperation().front());
   }
 
+  // Always safe: it only orders and shares products, as `BlockProgram` has flattened them.
   void share(Block &body) {
     BlockProgram block(body, contraction::NestedProducts::Flatten);
     if (block.program.results.empty())
