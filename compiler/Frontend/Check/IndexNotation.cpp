@@ -33,6 +33,41 @@ Shape shapeOf(const Indices &indices) {
   return shape;
 }
 
+bool hasAll(const Indices &indices, const Indices &wanted) {
+  return llvm::all_of(wanted, [&](const Index &index) { return findIndex(indices, index.name); });
+}
+
+/// Like `flatten`, but a product stays one factor unless `opens` says otherwise.
+void collectFactors(const Expression &expression, std::vector<Factor> &factors, bool &negated,
+                    llvm::function_ref<bool(const Expression &)> opens) {
+  if (expression.kind == Kind::Sum && !isSum(expression)) {
+    negated ^= expression.operators.front() == Operator::Minus;
+    collectFactors(expression.operands.front(), factors, negated, opens);
+  } else if (expression.kind == Kind::Product && hasIndices(expression) && opens(expression)) {
+    for (const auto &[op, operand] : llvm::zip_equal(expression.operators, expression.operands))
+      if (isDivision(op) || (op == Operator::ElementTimes && !hasIndices(operand)))
+        factors.push_back({&operand, op});
+      else
+        collectFactors(operand, factors, negated, opens);
+  } else {
+    factors.push_back({&expression, Operator::Times});
+  }
+}
+
+/// The factors of a term so far.
+struct Factors {
+  /// Those without indices are multiplied as matrices, so that `v'*v*x[i]` works.
+  std::vector<Value> plain;
+  std::vector<Tensor> tensors;
+
+  /// Whether the plain ones are in the middle of such a product.
+  bool awaitsColumn() const {
+    const auto array = llvm::find_if(
+        llvm::reverse(plain), [](Value value) { return value && !value.shape().actsAsScalar(); });
+    return array != plain.rend() && !array->shape().columnCount().isOne();
+  }
+};
+
 /// Each `evaluate` function takes the indices that appear outside its expression. The result keeps
 /// those and no others, in the order of the left side and then in that of their appearance.
 class IndexEvaluator : Context {
@@ -105,6 +140,7 @@ private:
     if (!valid)
       return {};
     indices = select(indices, outside);
+    // Never: merging or reordering terms, or dropping their brackets. They may cancel.
     std::vector<Value> values;
     for (const auto &[op, term] : llvm::zip_equal(sum.operators, terms)) {
       const Value value = arrange(term, indices);
@@ -116,7 +152,12 @@ private:
   Tensor evaluateTerm(const Expression &term, const Names &outside) {
     std::vector<Factor> factors;
     bool negated = false;
-    flatten(term, factors, negated);
+    // Always safe: dropping the brackets of a product, which only frees its order.
+    // Never: dropping those of a quotient. (x/s)*(x/s) is written so since x*x or s*s may overflow.
+    bool isOutermost = true;
+    collectFactors(term, factors, negated, [&](const Expression &product) {
+      return std::exchange(isOutermost, false) || llvm::none_of(product.operators, isDivision);
+    });
     std::map<std::string, int> factorsWith;
     for (const Factor &factor : factors)
       for (const std::string &name : namesIn(*factor.expression))
@@ -126,24 +167,33 @@ private:
       if (uses > 1)
         shared.insert(name);
 
-    // Factors without indices are multiplied as matrices, so that `v'*v*x[i]` works.
-    std::vector<Value> plain;
-    std::vector<Tensor> tensors;
-    for (const auto &[expression, op] : factors)
-      if (!hasIndices(*expression)) {
-        evaluator.extendProduct(plain, op, *expression);
-      } else if (isDivision(op)) {
-        divide(tensors, evaluateArgument(*expression, shared));
-      } else {
-        tensors.push_back(evaluateFactor(*expression, shared));
-      }
-
-    Tensor result = tensors.empty() ? Tensor{evaluateCoefficient(plain)}
-                                    : contract(tensors, outside, term.range);
-    if (!tensors.empty() && !plain.empty())
-      result.value = algebra.scale(evaluateCoefficient(plain), result.value);
+    Factors product;
+    for (const auto &[position, factor] : llvm::enumerate(factors)) {
+      const auto &[expression, op] = factor;
+      const bool isPlain = !hasIndices(*expression);
+      if (isPlain && (!isDivision(op) || product.tensors.empty()))
+        evaluator.extendProduct(product.plain, op, *expression);
+      else if (!isDivision(op))
+        product.tensors.push_back(evaluateFactor(*expression, shared));
+      else
+        divide(product,
+               isPlain ? Tensor{evaluator.evaluate(*expression)}
+                       : evaluateArgument(*expression, shared),
+               ArrayRef(factors).drop_front(position + 1), outside, term.range);
+    }
+    Tensor result = multiply(product, outside, term.range);
     if (negated)
       result.value = algebra.negate(result.value);
+    return result;
+  }
+
+  // Always safe: a coefficient is one more factor of the product.
+  Tensor multiply(const Factors &product, const Names &outside, SMRange range) {
+    if (product.tensors.empty())
+      return {evaluateCoefficient(product.plain)};
+    Tensor result = contract(product.tensors, outside, range);
+    if (!product.plain.empty())
+      result.value = algebra.scale(evaluateCoefficient(product.plain), result.value);
     return result;
   }
 
@@ -163,6 +213,8 @@ private:
   Tensor evaluateFactor(const Expression &factor, const Names &outside) {
     if (isSum(factor))
       return evaluateSum(factor, outside);
+    if (factor.kind == Kind::Product)
+      return evaluateTerm(factor, outside);
     if (factor.kind == Kind::Indexed)
       return evaluateIndexed(factor);
     if (factor.kind == Kind::Power || factor.kind == Kind::ElementPower) {
@@ -226,20 +278,60 @@ private:
         }
   }
 
-  /// Divides a factor that has the divisor's indices, or else adds the reciprocal as a factor.
-  void divide(std::vector<Tensor> &factors, const Tensor &divisor) {
-    const IndexList names = namesOf(divisor.indices);
-    for (Tensor &factor : factors) {
-      if (!std::ranges::is_permutation(namesOf(factor.indices), names))
-        continue;
-      const Value dividend =
-          mergeAll(factor.indices, divisor.indices) ? arrange(factor, divisor.indices) : Value();
-      factor = {algebra.elementwise(Node::Kind::Divide, dividend, divisor.value), divisor.indices};
+  /// Divides all of `product` if that has no more indices than the result or the divisor. Otherwise
+  /// it is no value that anyone would form, and the nearest factor with the divisor's indices is
+  /// divided, as in `A[i,j]*x[j]/d[j]`.
+  ///
+  /// Never: dividing by the product of two divisors, or dividing a later factor. Both may overflow.
+  void divide(Factors &product, const Tensor &divisor, ArrayRef<Factor> later, const Names &outside,
+              SMRange range) {
+    Names needed = outside;
+    for (const Factor &factor : later)
+      needed.merge(namesIn(*factor.expression));
+    const bool isLast =
+        llvm::none_of(later, [](const Factor &factor) { return hasIndices(*factor.expression); });
+    Names kept = needed;
+    for (const Index &index : divisor.indices)
+      kept.insert(index.name);
+    Indices indices;
+    for (const Tensor &factor : product.tensors)
+      llvm::append_range(indices, select(factor.indices, kept));
+
+    const auto isOutside = [&](const Index &index) { return outside.contains(index.name); };
+    if (!product.awaitsColumn() && !(product.tensors.empty() && product.plain.empty()) &&
+        (hasAll(divisor.indices, indices) || (isLast && llvm::all_of(indices, isOutside)))) {
+      product = {{}, {quotient(multiply(product, kept, range), divisor, needed, range)}};
       return;
     }
-    const Value one = algebra.number(1, divisor.value.range);
-    factors.push_back(
-        {algebra.elementwise(Node::Kind::Divide, one, divisor.value), divisor.indices});
+    const auto nearest = llvm::find_if(llvm::reverse(product.tensors), [&](const Tensor &factor) {
+      return hasAll(factor.indices, divisor.indices);
+    });
+    if (nearest == product.tensors.rend()) {
+      product.tensors.push_back(quotient({algebra.number(1, range)}, divisor, kept, range));
+      return;
+    }
+    for (const Index &index : nearest->indices)
+      kept.insert(index.name);
+    *nearest = quotient(contract(*nearest, kept, range), divisor, kept, range);
+  }
+
+  /// Neither may repeat an index.
+  ///
+  /// Always safe: multiplying by the reciprocals of a smaller divisor rounds once more.
+  Tensor quotient(const Tensor &dividend, const Tensor &divisor, const Names &kept, SMRange range) {
+    if (divisor.indices.empty())
+      return {algebra.scale(algebra.reciprocal(divisor.value), dividend.value), dividend.indices};
+    const auto divideElements = [&](Value numerator) {
+      return Tensor{algebra.elementwise(Node::Kind::Divide, numerator, divisor.value),
+                    divisor.indices};
+    };
+    if (dividend.indices.empty())
+      return divideElements(dividend.value);
+    if (!std::ranges::is_permutation(namesOf(dividend.indices), namesOf(divisor.indices)))
+      return contract({dividend, divideElements(algebra.number(1, range))}, kept, range);
+    Indices both = dividend.indices;
+    return divideElements(mergeAll(both, divisor.indices) ? arrange(dividend, divisor.indices)
+                                                          : Value());
   }
 
   Tensor contract(ArrayRef<Tensor> factors, const Names &outside, SMRange range) {
@@ -345,18 +437,7 @@ Names singleIndices(const Expression &term) {
 bool isDivision(Operator op) { return op == Operator::Divide || op == Operator::ElementDivide; }
 
 void flatten(const Expression &expression, std::vector<Factor> &factors, bool &negated) {
-  if (expression.kind == Kind::Sum && !isSum(expression)) {
-    negated ^= expression.operators.front() == Operator::Minus;
-    flatten(expression.operands.front(), factors, negated);
-  } else if (expression.kind == Kind::Product && hasIndices(expression)) {
-    for (const auto &[op, operand] : llvm::zip_equal(expression.operators, expression.operands))
-      if (isDivision(op) || (op == Operator::ElementTimes && !hasIndices(operand)))
-        factors.push_back({&operand, op});
-      else
-        flatten(operand, factors, negated);
-  } else {
-    factors.push_back({&expression, Operator::Times});
-  }
+  collectFactors(expression, factors, negated, [](const Expression &) { return true; });
 }
 
 bool usesIndices(const ast::Assignment &assignment) {
