@@ -16,8 +16,9 @@ def RaiseLinalgPass : Pass<"texc-raise-linalg"> {
     and a result leaves through them. `texc-lower-to-linalg` takes both away, so nothing is made
     dense. Where linalg pairs a dynamic extent with a static one, the static one is taken.
 
-    Other linalg ops stay, each with a remark that says why. No op is reordered, but the algebra
-    dialect forgets the order of the additions and multiplications within one op.
+    Other linalg ops stay, each with a remark that says why. No op is reordered, and a body
+    keeps the brackets of its sums, but the algebra dialect forgets the order of its factors and of
+    a reduction. A reduction of `x - y` stays, since `x` and `y` would be reduced apart.
   }];
   let options = [Option<"skipLone", "skip-lone", "bool", "false",
                         "Leave an op of two factors that has no neighbour to be reordered with">];

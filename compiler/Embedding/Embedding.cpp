@@ -20,7 +20,7 @@ namespace {
 using conversion::Scope;
 
 struct KernelOptions : PassPipelineOptions<KernelOptions> {
-  Option<bool> stable{*this, "stable", llvm::cl::desc("Take no step that worsens conditioning")};
+  Option<bool> stable{*this, "stable", llvm::cl::desc("Prefer QR to the normal equations")};
   Option<int> threads{*this, "threads", llvm::cl::desc("The number of threads to plan for"),
                       llvm::cl::init(pipelines::Options().threads)};
 };

@@ -6,12 +6,14 @@
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
+#include <cmath>
+
 using namespace mlir;
 
 namespace texc::conversion {
 namespace {
 
-using Terms = SmallVector<Term, 2>;
+using Terms = std::vector<Term>;
 
 /// A body that reuses its values could otherwise grow exponentially.
 constexpr size_t mostTerms = 16;
@@ -23,13 +25,33 @@ Terms readScalar(Value scalar) {
   return {{.scalars = {scalar}}};
 }
 
-/// Only scalars are distributed over a sum: (a + b) * c is cheaper as it stands.
+size_t countTerms(const Terms &sum) {
+  size_t count = 0;
+  for (const Term &term : sum)
+    count += std::max<size_t>(countTerms(term.bracket), 1);
+  return count;
+}
+
+bool isScalar(const Terms &sum) {
+  return sum.size() == 1 && sum[0].operands.empty() && sum[0].bracket.empty();
+}
+
+bool isProduct(const Terms &sum) { return sum.size() == 1 && sum[0].bracket.empty(); }
+
+bool isPowerOfTwo(const Term &scalar) {
+  int exponent = 0;
+  return scalar.scalars.empty() && std::abs(std::frexp(scalar.constant, &exponent)) == 0.5;
+}
+
+/// Always safe: the order of a product's factors, and distributing a power of two, which is exact.
+/// Never: distributing anything else. a*(x - y) would round x and y before they cancel.
 std::optional<Terms> multiply(Terms left, Terms right) {
-  const auto isScalar = [](const Terms &sum) { return sum.size() == 1 && sum[0].operands.empty(); };
-  if (left.size() + right.size() > 2 && !isScalar(left) && !isScalar(right))
-    return std::nullopt;
-  if (right.size() > 1)
+  if (isScalar(left) && !isProduct(right))
     std::swap(left, right);
+  if (!isScalar(right) && !(isProduct(left) && isProduct(right)))
+    return std::nullopt;
+  if (left.size() > 1 && !isPowerOfTwo(right[0]))
+    left = {{.bracket = left}};
   for (Term &term : left) {
     term.constant *= right[0].constant;
     term.scalars.append(right[0].scalars);
@@ -40,19 +62,29 @@ std::optional<Terms> multiply(Terms left, Terms right) {
   return left;
 }
 
+/// Always safe: x + (y + z) as (y + z) + x, which is the same number.
+/// Never: dropping the brackets, within which terms may cancel.
+std::optional<Terms> add(Terms left, Terms right) {
+  if (countTerms(left) + countTerms(right) > mostTerms)
+    return std::nullopt;
+  if (left.size() == 1 && right.size() > 1)
+    std::swap(left, right);
+  left.push_back(right.size() == 1 ? right[0] : Term{.bracket = right});
+  return left;
+}
+
 std::optional<Terms> evaluate(Operation &op, ArrayRef<Terms> operands) {
-  const Terms minusOne{{.constant = -1}};
+  const auto negate = [](const Terms &sum) { return *multiply(sum, {{.constant = -1}}); };
   if (isa<arith::ConstantOp>(op) && isa<FloatType>(op.getResult(0).getType()))
     return readScalar(op.getResult(0));
   if (isa<arith::MulFOp>(op))
     return multiply(operands[0], operands[1]);
   if (isa<arith::NegFOp>(op))
-    return multiply(operands[0], minusOne);
-  if (!isa<arith::AddFOp, arith::SubFOp>(op) || operands[0].size() + operands[1].size() > mostTerms)
-    return std::nullopt;
-  Terms sum = operands[0];
-  sum.append(isa<arith::SubFOp>(op) ? *multiply(operands[1], minusOne) : operands[1]);
-  return sum;
+    return negate(operands[0]);
+  if (isa<arith::AddFOp, arith::SubFOp>(op))
+    return add(operands[0], isa<arith::SubFOp>(op) ? negate(operands[1]) : operands[1]);
+  // Never: a division, which as a factor could be moved and overflow.
+  return std::nullopt;
 }
 
 std::optional<Terms> readBody(linalg::LinalgOp op) {
@@ -122,11 +154,13 @@ std::variant<Polynomial, StringRef> readPolynomial(linalg::LinalgOp op) {
     return "its body is not a sum of products";
 
   Polynomial polynomial{std::move(*terms)};
-  const auto *old = llvm::find_if(polynomial.terms, [&](const Term &term) {
+  const auto old = llvm::find_if(polynomial.terms, [&](const Term &term) {
     return term.constant == 1 && term.scalars.empty() &&
            llvm::equal(term.operands, ArrayRef(op->getNumOperands() - 1));
   });
-  if (old != polynomial.terms.end() && polynomial.terms.size() > 1) {
+  // Never: taking the destination past two terms of an elementwise sum, which may cancel.
+  if (old != polynomial.terms.end() && polynomial.terms.size() > 1 &&
+      (old - polynomial.terms.begin() < 2 || op.getNumReductionLoops() > 0)) {
     polynomial.accumulates = true;
     polynomial.terms.erase(old);
   }
@@ -134,6 +168,12 @@ std::variant<Polynomial, StringRef> readPolynomial(linalg::LinalgOp op) {
       (!polynomial.accumulates ||
        !llvm::all_of(polynomial.terms, [&](const Term &term) { return isSummand(op, term); })))
     return "its reduction is not a sum of products";
+  // Always safe: reducing each product apart, since the body rounds each.
+  // Never: doing so with two elements. The sum of x - y is not the sum of x less the sum of y.
+  if (op.getNumReductionLoops() > 0 && llvm::count_if(polynomial.terms, [](const Term &term) {
+                                         return term.operands.size() < 2;
+                                       }) > 1)
+    return "its terms may cancel before they are reduced";
   return polynomial;
 }
 

@@ -4,6 +4,7 @@
 #include "mlir/IR/Value.h"
 
 #include <variant>
+#include <vector>
 
 namespace mlir::linalg {
 class LinalgOp;
@@ -18,10 +19,13 @@ struct Term {
   llvm::SmallVector<mlir::Value, 1> scalars = {};
   /// The positions of tensor operands, among which the destination is the last.
   llvm::SmallVector<unsigned, 2> operands = {};
+  /// In place of operands: a sum in brackets.
+  std::vector<Term> bracket = {};
 };
 
 struct Polynomial {
-  llvm::SmallVector<Term, 2> terms;
+  /// Added from the first to the last.
+  std::vector<Term> terms;
   /// The terms are added to the destination, which is not one of them.
   bool accumulates = false;
 };

@@ -59,14 +59,11 @@ public:
   void raise(const Polynomial &polynomial) {
     const Value old = op->getOperand(destination);
     Value sum;
+    // Always safe: adding zero is exact.
     if (polynomial.accumulates && !isZero(old))
       sum = build(findFiller(old) ? Term{.scalars = {findFiller(old)}}
                                   : Term{.operands = {destination}});
-    for (const Term &term : polynomial.terms) {
-      const Value value = build(term);
-      sum = sum ? SumOp::create(rewriter, location, ValueRange{sum, value}) : value;
-    }
-    const Value result = adaptResult(sum);
+    const Value result = adaptResult(add(sum, polynomial.terms));
     redirectExtents(result);
     replaceAndTidy(rewriter, op, result);
   }
@@ -188,6 +185,15 @@ private:
     return EinsumOp::create(rewriter, location, type, inputs, names, result, sizes);
   }
 
+  /// `sum` may be null.
+  Value add(Value sum, ArrayRef<Term> terms) {
+    for (const Term &term : terms) {
+      const Value value = build(term);
+      sum = sum ? SumOp::create(rewriter, location, ValueRange{sum, value}) : value;
+    }
+    return sum;
+  }
+
   Value build(const Term &term) {
     SmallVector<Value> scalars(term.scalars.begin(), term.scalars.end());
     SmallVector<Value> inputs;
@@ -196,6 +202,10 @@ private:
       (indices[position].empty() ? scalars : inputs).push_back(getOperand(position));
       if (!indices[position].empty())
         names.push_back(indices[position]);
+    }
+    if (!term.bracket.empty()) {
+      inputs.push_back(add({}, term.bracket));
+      names.push_back(indices[destination]);
     }
     if (term.constant != 1 || (inputs.empty() && scalars.empty()))
       scalars.push_back(arith::ConstantOp::create(rewriter, location,
@@ -233,7 +243,8 @@ private:
 
 /// Fills and copies say where values are stored, which is the host's business.
 bool onlyMovesData(linalg::LinalgOp op, const Polynomial &polynomial) {
-  if (polynomial.accumulates || polynomial.terms.size() > 1)
+  if (polynomial.accumulates || polynomial.terms.size() > 1 ||
+      !polynomial.terms.front().bracket.empty())
     return false;
   const Term &term = polynomial.terms.front();
   const SmallVector<AffineMap> maps = op.getIndexingMapsArray();
