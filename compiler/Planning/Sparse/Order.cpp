@@ -221,6 +221,8 @@ Forecast forecast(Product whole, const std::vector<Step> &steps, const Setting &
 
 } // namespace
 
+// Always safe: in every order, fused or not, the error is bounded by the product of the absolute
+// values.
 std::vector<Step> orderProduct(const Product &product, const Setting &setting) {
   std::vector<Step> steps = Orderer(product, setting).run();
   if (steps.size() == 1 || std::isinf(setting.spareBytes) || product.getSparseIndices().none())

@@ -6,7 +6,9 @@ texc_library(TexcSparseTransforms TexcMlir
   LowerNests.cpp
   LowerSparse.cpp
   Multilinear.cpp
+  Opening.cpp
   OrderSparse.cpp
+  Reader.cpp
   SparsityAnalysis.cpp
   Terms.cpp)
 target_link_libraries(TexcSparseTransforms PUBLIC TexcAnalysis TexcSparsePlanning)

@@ -34,31 +34,41 @@ class SumWriter {
 public:
   SumWriter(Operation *root, Terms terms, const SparsityAnalysis &analysis, const Setting &setting)
       : builder(root->getLoc(), root), flat(std::move(terms)), analysis(analysis), setting(setting),
-        element(getElementTypeOrSelf(root->getResult(0))),
-        isSparse(analysis.isSparse(root->getResult(0))) {
+        element(getElementTypeOrSelf(root->getResult(0))), partials(flat.partials.size()) {
     nameIndices(flat.names);
   }
 
-  Value write() {
-    // The dense terms come first, so that each nest can add to what is there.
-    const auto isNest = [&](const Term &term) {
-      return llvm::any_of(term.leaves, [&](const Leaf &leaf) { return getSparsity(leaf); });
-    };
-    planning::sortBy(flat.terms, isNest);
+  Value write() { return write(flat.whole); }
+
+private:
+  Value write(Sum sum) {
+    if (!sum.sparsity)
+      putNestsLast(sum);
     SmallVector<Value> values;
-    for (const Term &term : flat.terms) {
-      if (!isSparse && isNest(term) && values.size() > 1)
+    bool endsInNest = false;
+    for (const Term &term : sum.terms) {
+      if (!sum.sparsity && (endsInNest || isNest(term)) && values.size() > 1)
         values = {SumOp::create(builder, values)};
-      values.push_back(writeTerm(term));
+      values.push_back(writeTerm(term, sum));
+      endsInNest = isNest(term);
     }
     return values.size() == 1 ? values.front() : SumOp::create(builder, values);
   }
 
-private:
-  std::optional<Sparsity> getSparsity(const Leaf &leaf) const {
-    if (leaf.part == Leaf::Part::Identity)
-      return analysis.ofDiagonal(leaf.value);
-    return analysis.getSparsity(leaf.value);
+  /// Lets each nest add to what is there.
+  ///
+  /// Always safe: putting off a product, which is rounded anyway, and swapping the first two terms.
+  /// Never: reordering the others. (X - Y) + Z is not (X + Z) - Y.
+  void putNestsLast(Sum &sum) const {
+    planning::sortBy(sum.terms,
+                     [&](const Term &term) { return isNest(term) && flat.sums(term, sum.result); });
+    if (sum.terms.size() > 1 && isNest(sum.terms[0]) && !isNest(sum.terms[1]))
+      std::swap(sum.terms[0], sum.terms[1]);
+  }
+
+  bool isNest(const Term &term) const {
+    return llvm::any_of(term.leaves,
+                        [&](const Leaf &leaf) { return flat.getSparsity(leaf, analysis); });
   }
 
   SmallVector<Extent> getExtents(const Indices &indices) const {
@@ -80,6 +90,17 @@ private:
   Value writeLeaf(const Leaf &leaf) {
     if (leaf.part == Leaf::Part::Whole)
       return leaf.value;
+    if (leaf.part == Leaf::Part::Partial) {
+      if (!partials[leaf.partial])
+        partials[leaf.partial] = write(flat.partials[leaf.partial]);
+      return partials[leaf.partial];
+    }
+    if (leaf.part == Leaf::Part::Pattern) {
+      Value &pattern = patterns[leaf.value];
+      if (!pattern)
+        pattern = PatternOp::create(builder, leaf.value.getType(), leaf.value);
+      return pattern;
+    }
     if (leaf.part == Leaf::Part::Diagonal)
       return DiagonalOp::create(builder, getType(leaf.indices), leaf.value);
     const Value identity =
@@ -93,11 +114,12 @@ private:
     return value;
   }
 
+  /// `isAdded` says that a sum will take the result, and so can apply the scalars.
   Value writeEinsum(const Product &product, SmallVector<Value> inputs, ArrayRef<Value> scalars,
-                    bool wantsSparse) {
+                    bool wantsSparse, bool isAdded = false) {
     const bool isNest = product.getSparseIndices().any();
     const bool isCopy = inputs.size() == 1 && product.factors.front().indices == product.result;
-    if (isCopy && isNest == wantsSparse && (!isNest || scalars.empty() || flat.terms.size() > 1))
+    if (isCopy && isNest == wantsSparse && (!isNest || scalars.empty() || isAdded))
       return scalars.empty() ? inputs.front()
                              : scale(inputs.front(), scale(scalars.front(), scalars.drop_front()));
 
@@ -121,13 +143,13 @@ private:
     return product.inferSparsity() ? DenseOp::create(builder, result.getType(), result) : result;
   }
 
-  Value writeTerm(const Term &term) {
-    Product whole{flat.extents, {}, flat.result};
+  Value writeTerm(const Term &term, const Sum &sum) {
+    Product whole{flat.extents, {}, sum.result};
     SmallVector<Value> values;
     for (const Leaf &leaf : term.leaves) {
       values.push_back(writeLeaf(leaf));
       const auto tensor = static_cast<int>(llvm::find(values, values.back()) - values.begin());
-      whole.factors.push_back({leaf.indices, getSparsity(leaf), tensor});
+      whole.factors.push_back({leaf.indices, flat.getSparsity(leaf, analysis), tensor});
     }
     const IndexSet sparseIndices = whole.getSparseIndices();
     const std::vector<Step> steps = orderProduct(whole, setting);
@@ -143,7 +165,8 @@ private:
       if (!isLast && !step.isSparse)
         planning::sortBy(part.result, [&](int index) { return sparseIndices[index]; });
       const std::optional<Sparsity> sparsity = step.isSparse ? part.inferSparsity() : std::nullopt;
-      values.push_back(isLast ? writeEinsum(part, inputs, term.scalars, isSparse)
+      values.push_back(isLast ? writeEinsum(part, inputs, term.scalars, sum.sparsity.has_value(),
+                                            sum.terms.size() > 1)
                               : writeEinsum(part, inputs, {}, sparsity.has_value()));
       whole.factors.push_back({part.result, sparsity});
     }
@@ -155,7 +178,9 @@ private:
   const SparsityAnalysis &analysis;
   const Setting setting;
   const Type element;
-  const bool isSparse;
+  /// Those that have been written.
+  std::vector<Value> partials;
+  DenseMap<Value, Value> patterns;
 };
 
 bool isRoot(Operation *op, const SparsityAnalysis &analysis) {
@@ -170,17 +195,20 @@ LogicalResult rewrite(Operation *root, const SparsityAnalysis &analysis, const S
   if (isMultilinear(root) && !readMultilinear(root, analysis.extents))
     return success();
   Terms flat = flatten(root, analysis);
+  std::vector<Term> terms = flat.whole.terms;
+  for (const Sum &partial : flat.partials)
+    llvm::append_range(terms, partial.terms);
   const auto hasSparseLeaf = [&](const Term &term) {
     return llvm::any_of(term.leaves,
                         [&](const Leaf &leaf) { return analysis.isSparse(leaf.value); });
   };
-  if (llvm::none_of(flat.terms, hasSparseLeaf)) {
+  if (llvm::none_of(terms, hasSparseLeaf)) {
     if (isa<DenseOp>(root))
       root->replaceAllUsesWith(root->getOperands());
     return success();
   }
   if (flat.extents.size() > maxIndices ||
-      llvm::any_of(flat.terms, [](const Term &term) { return term.leaves.size() > maxFactors; }))
+      llvm::any_of(terms, [](const Term &term) { return term.leaves.size() > maxFactors; }))
     return refuseLongProduct(root->getLoc());
   root->getResult(0).replaceAllUsesWith(
       SumWriter(root, std::move(flat), analysis, setting).write());

@@ -18,9 +18,10 @@ def OrderSparsePass : Pass<"texc-order-sparse", "::mlir::func::FuncOp"> {
   let summary = "Rewrites each sum of products with a sparse factor as one einsum for each nest";
   let description = [{
     Flattens products, transposes, traces and diagonal matrices around a sparse operand, distributes
-    over sums where that avoids a large intermediate, orders each term by its estimated nonzeros,
+    over one sum at a time where that avoids forming a large product, orders each term by its estimated nonzeros,
     and fuses. A product of dense factors alone is left as an einsum for the later stages. An einsum
-    whose result is to be sparse is wrapped in `algebra.sparse`. Reassociation changes rounding.
+    whose result is to be sparse is wrapped in `algebra.sparse`. Stored terms are added as
+    written, and divisions stay where they are.
     A term whose intermediates exceed the memory limit becomes one nest, unless that is far slower.
   }];
   let options = [

@@ -1,6 +1,7 @@
 #include "compiler/Transforms/Sparse/Terms.h"
 
-#include "dialects/Algebra/AlgebraOps.h"
+#include "compiler/Transforms/Sparse/Opening.h"
+#include "compiler/Transforms/Sparse/Reader.h"
 
 using namespace mlir;
 using namespace texc::algebra;
@@ -8,196 +9,272 @@ using namespace texc::algebra;
 namespace texc::sparse {
 namespace {
 
-using Sum = std::vector<Term>;
+/// A value may be formed for accuracy if it is at most this many times what is stored anyway.
+constexpr double mostGrowth = 8;
 
-/// Bounds on opening operands, which keep a deep expression from growing exponentially.
-constexpr size_t mostTerms = 32;
-constexpr size_t mostOpenedOps = 48;
+bool isPending(const Leaf &leaf) { return leaf.isPending; }
 
-/// Where an operand stands.
-struct Place {
-  /// Nothing multiplies it.
-  bool isAlone = true;
-  bool isBesideSparse = false;
-};
-
-Sum multiply(const Sum &left, const Sum &right) {
-  Sum product;
-  for (const Term &first : left)
-    for (const Term &second : right) {
-      Term &term = product.emplace_back(first);
-      term.scalars.append(second.scalars);
-      term.leaves.append(second.leaves);
-    }
-  return product;
+bool includes(const Indices &all, const Indices &some) {
+  return llvm::all_of(some, [&](int index) { return llvm::is_contained(all, index); });
 }
 
+/// The indices of `leaves`, once each.
+Indices getIndices(ArrayRef<Leaf> leaves) {
+  Indices indices;
+  for (const Leaf &leaf : leaves)
+    for (const int index : leaf.indices)
+      if (!llvm::is_contained(indices, index))
+        indices.push_back(index);
+  return indices;
+}
+
+/// Decides, for each term, which of its pending leaves are opened and in what order.
 class Flattener {
 public:
-  Flattener(Operation *root, const SparsityAnalysis &analysis) : root(root), analysis(analysis) {}
+  Flattener(Operation *root, const SparsityAnalysis &analysis)
+      : root(root), analysis(analysis), reader(root, analysis, flat) {}
 
   Terms run() {
+    Sum &whole = flat.whole;
     for (const Extent &extent : analysis.extents.getExtents(root->getResult(0)))
-      flat.result.push_back(addIndex(extent));
-    flat.terms = open(root, flat.result, {});
-    for (Term &term : flat.terms)
-      while (removeIdentity(term)) {
-      }
+      whole.result.push_back(reader.addIndex(extent));
+    whole.sparsity = analysis.getSparsity(root->getResult(0));
+    whole.terms =
+        settle(reader.open(root, whole.result, {.isAlone = true, .isFirst = true}), whole.result);
     return std::move(flat);
   }
 
 private:
-  int addIndex(Extent extent) {
-    flat.extents.push_back(extent);
-    flat.names.emplace_back();
-    return static_cast<int>(flat.extents.size()) - 1;
-  }
-
-  Sum read(Value value, const Indices &indices, Place place) {
-    if (analysis.isDiagonal(value) && (!place.isAlone || analysis.isSparse(root->getResult(0))))
-      return readDiagonal(value, indices);
-    if (Operation *op = value.getDefiningOp(); op && opened < mostOpenedOps && opens(op, place))
-      return open(op, indices, place);
-    return {{.leaves = {{value, indices}}}};
-  }
-
-  Sum readDiagonal(Value value, const Indices &indices) {
-    const Leaf identity{value, indices, Leaf::Part::Identity};
-    if (value.getDefiningOp<IdentityOp>())
-      return {{.leaves = {identity}}};
-    if (auto assume = value.getDefiningOp<AssumeOp>())
-      return readDiagonal(assume.getInput(), indices);
-    if (auto scale = value.getDefiningOp<ScaleOp>())
-      return multiply({{.scalars = {scale.getFactor()}}}, readDiagonal(scale.getInput(), indices));
-    if (auto matrix = value.getDefiningOp<DiagonalMatrixOp>())
-      return {{.leaves = {identity, {matrix.getInput(), {indices[0]}}}}};
-    return {{.leaves = {identity, {value, {indices[0]}, Leaf::Part::Diagonal}}}};
-  }
-
-  Sum open(Operation *op, const Indices &indices, Place place) {
-    ++opened;
-    if (isa<DiagonalMatrixOp>(op))
-      return readDiagonal(op->getResult(0), indices);
-    if (!isa<SumOp, DenseOp>(op))
-      return openProduct(*readMultilinear(op, analysis.extents), indices, place);
-    Sum sum;
-    for (const Value term : op->getOperands())
-      llvm::append_range(sum, read(term, indices, place));
-    return sum;
-  }
-
-  Sum openProduct(const Multilinear &op, const Indices &result, Place place) {
-    Indices renamed(op.product.extents.size(), -1);
-    for (auto [own, outer] : llvm::zip_equal(op.product.result, result))
-      renamed[own] = outer;
-    for (const Factor &factor : op.product.factors)
-      for (const int own : factor.indices)
-        if (renamed[own] < 0)
-          renamed[own] = addIndex(op.product.extents[own]);
-    for (auto [outer, name] : llvm::zip(renamed, op.names))
-      if (!op.isView() && flat.names[outer].empty() && !llvm::is_contained(flat.names, name))
-        flat.names[outer] = name;
-
-    const auto sparseOperands =
-        llvm::count_if(op.tensors, [&](Value tensor) { return analysis.isSparse(tensor); });
-    Sum sum{{.scalars = op.scalars}};
-    for (auto [tensor, factor] : llvm::zip_equal(op.tensors, op.product.factors)) {
-      const Indices indices =
-          llvm::map_to_vector<6>(factor.indices, [&](int own) { return renamed[own]; });
-      Sum terms = read(tensor, indices,
-                       {place.isAlone && op.tensors.size() == 1,
-                        place.isBesideSparse || sparseOperands > analysis.isSparse(tensor)});
-      if (op.tensors.size() > 1 && terms.size() > 1 && sum.size() * terms.size() > mostTerms)
-        terms = {{.leaves = {{tensor, indices}}}};
-      sum = multiply(sum, terms);
+  /// The same sum without pending leaves.
+  std::vector<Term> settle(std::vector<Term> terms, const Indices &result) {
+    std::vector<Term> settled;
+    for (Term &term : terms) {
+      while (removeIdentity(term, result)) {
+      }
+      if (llvm::any_of(term.leaves, isPending))
+        llvm::append_range(settled, settle(advance(std::move(term), result), result));
+      else
+        settled.push_back(applyReciprocals(std::move(term)));
     }
-    return sum;
+    return settled;
   }
 
-  bool isOnlyUsedHere(Operation *op) const {
-    return op->hasOneUse() && op->getBlock() == root->getBlock();
+  /// Settles at least one pending leaf.
+  ///
+  /// Never: opening two differences at once, or a product that is a factor twice. The error would
+  /// be the product of their terms' sizes, and not of their own. They are sampled, applied one
+  /// after the other, or formed.
+  std::vector<Term> advance(Term term, const Indices &result) {
+    if (reader.isExhausted())
+      return {formPending(std::move(term))};
+    if (const Leaf *product = findLoneProduct(term))
+      return replace(term, *product, reader.open(product->value.getDefiningOp(), product->indices));
+    const bool isOne = llvm::count_if(term.leaves, isPending) == 1;
+    for (Leaf &leaf : llvm::make_filter_range(term.leaves, isPending)) {
+      const std::optional<Operator> sum = readOperator(leaf.value, analysis);
+      if (const Leaf *mask = findMask(term, leaf);
+          mask && (!isOne || !sum || sum->hasOuterProduct)) {
+        sample(term, Leaf(leaf), Leaf(*mask));
+        return {term};
+      }
+      if (sum && isBetterFormed(*sum, leaf, term, result)) {
+        leaf.isPending = false;
+        return {term};
+      }
+      if (sum && isOne)
+        return replace(term, leaf, distribute(*sum, leaf.indices));
+    }
+    return {applyOne(term, result).value_or(formPending(term))};
   }
 
-  /// Whether the result must exist whatever is opened: it is an output, a factor twice over, or the
-  /// operand of something other than a sum of products.
-  static bool isComputedAnyway(Operation *op) {
-    return llvm::any_of(op->getUsers(), [&](Operation *user) {
-      return (!isMultilinear(user) && !isa<SumOp, DenseOp>(user)) ||
-             llvm::count(user->getOperands(), op->getResult(0)) > 1;
-    });
+  static Term formPending(Term term) {
+    for (Leaf &leaf : term.leaves)
+      leaf.isPending = false;
+    return term;
   }
 
-  /// Whether `value` is a product that may be far larger than its factors.
-  bool isLargeProduct(Value value) const {
-    Operation *op = value.getDefiningOp();
-    const std::optional<Multilinear> read =
-        op ? readMultilinear(op, analysis.extents) : std::nullopt;
-    if (!read || read->broadcasts())
-      return false;
-    if (read->isView())
-      return isLargeProduct(read->tensors.front());
-    if (analysis.isSparse(value))
-      return read->tensors.size() > 1 && read->sums();
-    double operands = 0;
-    for (auto [factor, tensor] : llvm::zip_equal(read->product.factors, read->tensors))
-      operands += read->product.storage({factor.indices, analysis.getSparsity(tensor)});
-    return read->product.size(toSet(read->product.result)) > operands;
-  }
-
-  bool opensSum(SumOp sum, Place place) const {
-    if (place.isAlone)
-      return isOnlyUsedHere(sum) && analysis.touchesSparse(sum);
-    if (getModes(sum).size() < 2 || isComputedAnyway(sum))
-      return false;
-    if (llvm::any_of(sum.getTerms(), [&](Value term) { return isLargeProduct(term); }))
-      return true;
-    if (analysis.isSparse(sum))
-      return !place.isBesideSparse;
-    return llvm::any_of(sum.getTerms(), [&](Value term) { return isPartlySparse(term); });
-  }
-
-  bool isPartlySparse(Value value) const {
-    auto sum = value.getDefiningOp<SumOp>();
-    return analysis.isSparse(value) ||
-           (sum && sum->hasOneUse() &&
-            llvm::any_of(sum.getTerms(), [&](Value term) { return isPartlySparse(term); }));
-  }
-
-  bool opens(Operation *op, Place place) const {
-    if (op->hasAttr(sharedAttr))
-      return false;
-    if (auto sum = dyn_cast<SumOp>(op))
-      return opensSum(sum, place);
-    const std::optional<Multilinear> read = readMultilinear(op, analysis.extents);
-    if (!read || read->tensors.empty() || (read->broadcasts() && !(place.isAlone && keepsAll())))
-      return false;
-    const Value value = op->getResult(0);
-    const bool touches = analysis.touchesSparse(value);
-    if (place.isAlone && !touches)
-      return false;
-    // The dense planners use properties, but one must not hide that an operand is row-major.
-    if (auto assume = dyn_cast<AssumeOp>(op); assume && !analysis.isSparse(value))
-      return assume.getInput().getDefiningOp<TransposeOp>() != nullptr;
-    if (read->isView())
-      return !touches || isOnlyUsedHere(op) || !isComputedAnyway(op) ||
-             isa<BlockArgument>(read->tensors.front());
-    const auto isInverse = [](Value tensor) {
-      return tensor.getDefiningOp<InverseOp>() != nullptr;
+  /// Of the pending products that are a factor only once, the last computed: it may hold the
+  /// others.
+  static const Leaf *findLoneProduct(const Term &term) {
+    const auto isLater = [](Operation *op, Operation *other) {
+      return op->getBlock() == other->getBlock() ? other->isBeforeInBlock(op)
+                                                 : other->getParentOp()->isAncestor(op);
     };
-    if (!touches && (getModes(value).size() < 2 || llvm::any_of(read->tensors, isInverse)))
-      return false;
-    return isOnlyUsedHere(op) || (!isComputedAnyway(op) && isLargeProduct(value));
+    const Leaf *last = nullptr;
+    for (const Leaf &leaf : llvm::make_filter_range(term.leaves, isPending)) {
+      Operation *op = leaf.value.getDefiningOp();
+      const auto isSame = [&](const Leaf &other) { return other.value == leaf.value; };
+      if (!isa<SumOp>(op) && llvm::count_if(term.leaves, isSame) == 1 &&
+          (!last || isLater(op, last->value.getDefiningOp())))
+        last = &leaf;
+    }
+    return last;
   }
 
-  /// Whether nothing is summed so far, so that a broadcast can be left to the result.
-  bool keepsAll() const {
-    return flat.extents.size() == flat.result.size() && !isa<DiagonalOp>(root);
+  /// `term` with `terms` in the place of `leaf`, which is one of its own.
+  std::vector<Term> replace(const Term &term, const Leaf &leaf, std::vector<Term> terms) const {
+    reader.divideSmallest(terms, leaf.reciprocals);
+    const Term before{term.scalars, {term.leaves.begin(), &leaf}};
+    const Term after{{}, {&leaf + 1, term.leaves.end()}};
+    return multiply(multiply({before}, terms), {after});
+  }
+
+  // Always safe: the stored terms are added first, as written. That sum is no larger than the whole
+  // and its products, and forming those would have errors of their own size.
+  std::vector<Term> distribute(const Operator &sum, const Indices &indices) {
+    std::vector<Term> terms;
+    if (sum.stored.size() > 1) {
+      const Indices own = copyIndices(indices);
+      for (const Value term : sum.stored)
+        llvm::append_range(terms, reader.read(term, own));
+      terms = {{.leaves = {addPartial(terms, own)}}};
+      terms.front().leaves.front().indices = indices;
+    } else if (!sum.stored.empty()) {
+      terms = reader.read(sum.stored.front(), indices);
+    }
+    for (const Value term : sum.large)
+      llvm::append_range(terms, reader.read(term, indices));
+    return terms;
+  }
+
+  /// `indices`, with a new index for each repetition.
+  Indices copyIndices(const Indices &indices) {
+    Indices copy;
+    for (const int index : indices)
+      copy.push_back(llvm::is_contained(copy, index) ? reader.addIndex(flat.extents[index])
+                                                     : index);
+    return copy;
+  }
+
+  /// Whether a matrix less an outer product, such as centred data, can be formed at about the size
+  /// of what is stored anyway. It is then as accurate as written, and not only within its bound.
+  bool isBetterFormed(const Operator &sum, const Leaf &leaf, const Term &term,
+                      const Indices &result) const {
+    if (!sum.hasOuterProduct || sum.storage == 0)
+      return false;
+    const double size = flat.size(leaf.indices);
+    const bool isFixed =
+        llvm::all_of(leaf.indices, [&](int index) { return flat.extents[index].isFixed(); });
+    const auto isLargeDifference = [&](const Leaf &other) {
+      return other.part == Leaf::Part::Whole && !other.isPending &&
+             other.value.getDefiningOp<SumOp>() && other.indices.size() > 1 &&
+             size <= mostGrowth * getStorage(other.value, analysis);
+    };
+    const auto isSparse = [&](const Leaf &other) { return flat.getSparsity(other, analysis); };
+    return size <= (isFixed ? mostGrowth : 1) * sum.storage ||
+           llvm::any_of(term.leaves, isLargeDifference) ||
+           (includes(result, leaf.indices) && llvm::none_of(term.leaves, isSparse));
+  }
+
+  /// A sparse factor whose entries are the only elements of `leaf` that the term needs, or null.
+  const Leaf *findMask(const Term &term, const Leaf &leaf) const {
+    const auto *mask = llvm::find_if(term.leaves, [&](const Leaf &other) {
+      const std::optional<Sparsity> sparsity = flat.getSparsity(other, analysis);
+      return (other.part == Leaf::Part::Whole || other.part == Leaf::Part::Pattern) &&
+             !other.isPending && sparsity && sparsity->modes.size() == other.indices.size() &&
+             std::ranges::is_permutation(other.indices, getIndices(leaf));
+    });
+    return mask == term.leaves.end() || getIndices(leaf) != leaf.indices ? nullptr : mask;
+  }
+
+  // Always safe: the elements under the mask are computed as written, since its pattern is all
+  // ones.
+  void sample(Term &term, const Leaf &leaf, const Leaf &mask) {
+    const Term pattern{.leaves = {{mask.value, mask.indices, Leaf::Part::Pattern}}};
+    Leaf sampled = addPartial(
+        multiply({pattern}, reader.open(leaf.value.getDefiningOp(), leaf.indices)), leaf.indices);
+    for (Leaf &other : term.leaves)
+      if (other.isPending && other.value == leaf.value && other.indices == leaf.indices) {
+        sampled.reciprocals = other.reciprocals;
+        other = sampled;
+      }
+  }
+
+  /// Splits off the pending leaf at `position`, with the settled leaves that are joined to it.
+  static std::pair<Term, Term> splitAround(const Term &term, size_t position) {
+    Term inside{.leaves = {term.leaves[position]}};
+    Term outside = term;
+    outside.leaves.erase(outside.leaves.begin() + position);
+    const auto isJoined = [&](const Leaf &leaf) {
+      return !leaf.isPending && llvm::any_of(getIndices(inside.leaves), [&](int index) {
+        return llvm::is_contained(leaf.indices, index);
+      });
+    };
+    for (const Leaf *next = nullptr;
+         (next = llvm::find_if(outside.leaves, isJoined)) != outside.leaves.end();) {
+      inside.leaves.push_back(*next);
+      outside.leaves.erase(next);
+    }
+    return {inside, outside};
+  }
+
+  /// Applies one pending leaf to its neighbours first, as in Z'*(Z*x), if that gives something
+  /// smaller than forming it would.
+  ///
+  /// Always safe: the next one is applied to the result as it was rounded, as if written so.
+  std::optional<Term> applyOne(const Term &term, const Indices &result) {
+    std::optional<std::pair<Term, Term>> best;
+    Indices bestKept;
+    for (auto [position, leaf] : llvm::enumerate(term.leaves)) {
+      if (!leaf.isPending)
+        continue;
+      const auto [inside, outside] = splitAround(term, position);
+      Indices kept = getIndices(inside.leaves);
+      llvm::erase_if(kept, [&, needed = getIndices(outside.leaves)](int index) {
+        return !llvm::is_contained(needed, index) && !llvm::is_contained(result, index);
+      });
+      // At equal sizes, only what is nearly an identity saves enough work.
+      const std::optional<Operator> sum = readOperator(leaf.value, analysis);
+      const double excess = flat.size(kept) - flat.size(leaf.indices);
+      const bool pays = excess < 0 || (excess == 0 && sum && sum->storage == 0);
+      if (pays && !kept.empty() && !includes(kept, leaf.indices) &&
+          (!best || flat.size(kept) < flat.size(bestKept))) {
+        best = {inside, outside};
+        bestKept = kept;
+      }
+    }
+    if (!best)
+      return std::nullopt;
+    best->second.leaves.push_back(addPartial({best->first}, bestKept));
+    return best->second;
+  }
+
+  Term applyReciprocals(Term term) {
+    for (Leaf &leaf : term.leaves)
+      for (const Value reciprocal : std::exchange(leaf.reciprocals, {}))
+        leaf = addPartial({{{reciprocal}, {leaf}}}, getIndices(leaf));
+    return term;
+  }
+
+  Leaf addPartial(const std::vector<Term> &terms, const Indices &result) {
+    Sum sum{result, settle(terms, result)};
+    if (flat.extents.size() <= maxIndices)
+      sum.sparsity = inferSparsity(sum);
+    flat.partials.push_back(std::move(sum));
+    return {{}, result, Leaf::Part::Partial, flat.partials.size() - 1};
+  }
+
+  std::optional<Sparsity> inferSparsity(const Sum &sum) const {
+    double entries = 0;
+    for (const Term &term : sum.terms) {
+      Product product{flat.extents, {}, sum.result};
+      for (const Leaf &leaf : term.leaves)
+        product.factors.push_back({leaf.indices, flat.getSparsity(leaf, analysis)});
+      std::optional<Sparsity> sparsity = product.inferSparsity();
+      if (!sparsity || sum.terms.size() == 1)
+        return sparsity;
+      entries += product.storage({sum.result, sparsity});
+    }
+    return Sparsity{llvm::to_vector(llvm::seq(static_cast<int>(sum.result.size()))),
+                    std::min(entries, flat.size(sum.result))};
   }
 
   /// Sums one square identity out of `term`, by giving its two indices one name.
-  bool removeIdentity(Term &term) const {
+  ///
+  /// Always safe: only zeros are left out.
+  bool removeIdentity(Term &term, const Indices &result) const {
     for (auto *leaf = term.leaves.begin(); leaf != term.leaves.end(); ++leaf) {
-      if (leaf->part != Leaf::Part::Identity)
+      if (leaf->part != Leaf::Part::Identity || !leaf->reciprocals.empty())
         continue;
       for (const int side : {0, 1}) {
         const int from = leaf->indices[side];
@@ -206,7 +283,7 @@ private:
           return &other != leaf && llvm::is_contained(other.indices, from);
         };
         if (flat.extents[from] != flat.extents[to] || llvm::none_of(term.leaves, hasIt) ||
-            (from != to && llvm::is_contained(flat.result, from)))
+            (from != to && llvm::is_contained(result, from)))
           continue;
         term.leaves.erase(leaf);
         for (Leaf &other : term.leaves)
@@ -220,10 +297,32 @@ private:
   Operation *root;
   const SparsityAnalysis &analysis;
   Terms flat;
-  size_t opened = 0;
+  Reader reader;
 };
 
 } // namespace
+
+std::optional<Sparsity> Terms::getSparsity(const Leaf &leaf,
+                                           const SparsityAnalysis &analysis) const {
+  if (leaf.part == Leaf::Part::Partial)
+    return partials[leaf.partial].sparsity;
+  if (leaf.part == Leaf::Part::Identity)
+    return analysis.ofDiagonal(leaf.value);
+  return analysis.getSparsity(leaf.value);
+}
+
+double Terms::size(const Indices &indices) const {
+  double size = 1;
+  for (const int index : indices)
+    size *= static_cast<double>(extents[index].estimate);
+  return size;
+}
+
+bool Terms::sums(const Term &term, const Indices &result) const {
+  return llvm::any_of(getIndices(term.leaves), [&](int index) {
+    return !extents[index].isOne() && !llvm::is_contained(result, index);
+  });
+}
 
 Terms flatten(Operation *root, const SparsityAnalysis &analysis) {
   return Flattener(root, analysis).run();
