@@ -69,10 +69,9 @@ private:
     constexpr size_t mostFactors = 8;
     std::map<std::vector<unsigned>, std::vector<Split>> groups;
     for (auto [position, term] : llvm::enumerate(definition.terms)) {
-      // Never: merging terms that sum over no index. They may be exact, and cancel against the
-      // terms between them.
+      // Never: merging stored terms, which may cancel against those between them.
       if (term.factors.size() < 2 || term.factors.size() > mostFactors ||
-          !program.sums(term, definition.indices) ||
+          !program.isRounded(term, definition.indices) ||
           occurrences[identify(term.factors, definition.indices).key] > 1)
         continue;
       const double whole = flops(term.factors, definition.indices);

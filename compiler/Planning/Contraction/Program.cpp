@@ -26,7 +26,9 @@ Index TensorProgram::addIndex(Extent extent, std::string name) {
 }
 
 TensorId TensorProgram::define(Definition definition) {
-  tensors.push_back({std::move(definition)});
+  const bool rounded = llvm::all_of(
+      definition.terms, [&](const Term &term) { return isRounded(term, definition.indices); });
+  tensors.push_back({.definition = std::move(definition), .rounded = rounded});
   return tensors.size() - 1;
 }
 
@@ -40,9 +42,9 @@ IndexList TensorProgram::significant(ArrayRef<Index> indices) const {
   return result;
 }
 
-bool TensorProgram::sums(const Term &term, ArrayRef<Index> output) const {
+bool TensorProgram::isRounded(const Term &term, ArrayRef<Index> output) const {
   return llvm::any_of(term.factors, [&](const Factor &factor) {
-    return !significant(without(factor.indices, output)).empty();
+    return tensors[factor.tensor].rounded || !significant(without(factor.indices, output)).empty();
   });
 }
 
@@ -53,8 +55,8 @@ bool TensorProgram::mayDropBrackets(const Definition &inner, const Coefficient &
     return true;
   // Always safe: a lone stored term is no larger than the sum and its products, which are rounded.
   // Never: with two, since Z + (X - Y) and a*(X - Y) would round X and Y before they cancel.
-  return llvm::count_if(inner.terms, [&](const Term &term) { return !sums(term, inner.indices); }) <
-         2;
+  return llvm::count_if(inner.terms,
+                        [&](const Term &term) { return !isRounded(term, inner.indices); }) < 2;
 }
 
 Contraction TensorProgram::contraction(const Term &term, ArrayRef<Index> output,

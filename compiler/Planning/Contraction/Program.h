@@ -46,6 +46,8 @@ struct Tensor {
   bool overwritable = false;
   /// A given tensor that is the same in every pass of the loop around the program.
   bool invariant = false;
+  /// A defined tensor all of whose terms are rounded.
+  bool rounded = false;
 };
 
 struct TensorProgram {
@@ -67,8 +69,9 @@ struct TensorProgram {
   bool isIntermediate(TensorId tensor) const;
   /// `indices` without those of the fixed extent 1, which no plan needs to know of.
   IndexList significant(llvm::ArrayRef<Index> indices) const;
-  /// Whether a term sums over an index, and so has a rounding error of the order of its own size.
-  bool sums(const Term &term, llvm::ArrayRef<Index> output) const;
+  /// Whether a term has a rounding error of the order of its own size: it sums over an index, or a
+  /// factor is rounded. Any other may be exact, and is said to be stored.
+  bool isRounded(const Term &term, llvm::ArrayRef<Index> output) const;
   /// Whether `scale` times the sum `inner` may be replaced by its terms, in a sum where it stands
   /// first or not.
   bool mayDropBrackets(const Definition &inner, const Coefficient &scale, bool isFirst) const;

@@ -59,7 +59,7 @@ private:
       if (term.factors.size() == 1 && term.factors.front().indices == definition.indices &&
           program.tensors[term.factors.front().tensor].overwritable)
         return position;
-      if (!program.sums(term, definition.indices) && ++passed > 1)
+      if (!program.isRounded(term, definition.indices) && ++passed > 1)
         break;
     }
     return std::nullopt;

@@ -251,12 +251,18 @@ private:
   void addBracket(SumOp op, const Read &read, Definition &sum) {
     Definition inner{read.indices, {}};
     addTermsOf(op, {{}, read.value, read.indices}, inner);
+    auto place = sum.terms.end();
     if (!program.mayDropBrackets(inner, read.coefficient, sum.terms.empty())) {
-      sum.terms.push_back({read.coefficient, {{program.define(std::move(inner)), read.indices}}});
-      return;
+      if (sum.terms.size() > 1 || !program.mayDropBrackets(inner, read.coefficient, true)) {
+        sum.terms.push_back({read.coefficient, {{program.define(std::move(inner)), read.indices}}});
+        return;
+      }
+      // Always safe: Z + (X - Y) is the same number as (X - Y) + Z.
+      place = sum.terms.begin();
     }
     for (Term &term : inner.terms)
-      sum.terms.push_back({read.coefficient * term.coefficient, std::move(term.factors)});
+      term.coefficient = read.coefficient * term.coefficient;
+    sum.terms.insert(place, inner.terms.begin(), inner.terms.end());
   }
 
   /// Nested einsums as one product.

@@ -6,8 +6,18 @@
 // CHECK-LABEL: @brackets_stay
 // CHECK-NEXT: %[[P:.*]] = algebra.einsum %arg1
 // CHECK-NEXT: %[[INNER:.*]] = algebra.sum %arg0, %[[P]]
-// CHECK-NEXT: algebra.sum %arg2, %[[INNER]]
+// CHECK-NEXT: algebra.sum %arg2, %arg2, %[[INNER]]
 func.func @brackets_stay(%X: !M, %y: !x, %Z: !M) -> !M {
+  %0 = algebra.einsum %y[j] -> [i, j] : (!x) -> !M
+  %1 = algebra.sum %X, %0 : !M
+  %2 = algebra.sum %Z, %Z, %1 : !M
+  return %2 : !M
+}
+
+// CHECK-LABEL: @brackets_go_first
+// CHECK-NEXT: %[[P:.*]] = algebra.einsum %arg1
+// CHECK-NEXT: algebra.sum %arg0, %[[P]], %arg2
+func.func @brackets_go_first(%X: !M, %y: !x, %Z: !M) -> !M {
   %0 = algebra.einsum %y[j] -> [i, j] : (!x) -> !M
   %1 = algebra.sum %X, %0 : !M
   %2 = algebra.sum %Z, %1 : !M
