@@ -128,24 +128,28 @@ def test_divisions_stay_where_they_are(texc, rng, scale):
 
 def test_differences_and_named_products_are_formed_once(texc, rng):
     program = """
-    Tensor X(40, 3, 5); Matrix mu(3, 5); Tensor T(40, 3, 5); Tensor W(3, 5, 2)
+    Tensor X(40, 3, 5); Matrix mu(3, 5); Tensor T(400, 2, 2); Tensor W(2, 2, 3)
+    Tensor P(400, 2, 2)
     covariance[j,l] = (X[i,j,k] - mu[j,k])*(X[i,l,k] - mu[l,k])
     let Z[i,j,k] = X[i,j,k] - mu[j,k]
     squares = Z[i,j,k]*Z[i,j,k]
     let Y[i,r] = T[i,j,k]*W[j,k,r]
     gram[r,s] = Y[i,r]*Y[i,s]
+    unnamed[r,s] = (P[i,j,k]*W[j,k,r])*(P[i,l,m]*W[l,m,s])
     """
 
-    def formulas(X, mu, T, W):
+    def formulas(X, mu, T, P, W):
         Z, Y = X - mu, np.tensordot(T, W)
         return {
             "covariance": np.einsum("ijk,ilk->jl", Z, Z),
             "squares": np.sum(Z * Z),
             "gram": Y.T @ Y,
+            "unnamed": Y.T @ Y,
         }
 
-    X, W = 1.7e9 + rng.normal(size=(40, 3, 5)), rng.normal(size=(3, 5, 2))
-    dense = {"X": X, "mu": X.mean(0), "T": X - 1.7e9 + 1e6, "W": W - W.mean((0, 1))}
+    X, W = 1.7e9 + rng.normal(size=(40, 3, 5)), rng.normal(size=(2, 2, 3))
+    T = 1e6 + rng.normal(size=(400, 2, 2))
+    dense = {"X": X, "mu": X.mean(0), "T": T, "P": T, "W": W - W.mean((0, 1))}
     check(texc, rng, program, formulas, dense)
 
 
@@ -261,10 +265,12 @@ def test_gram_matrix_of_a_sparse_product(texc, rng):
     plain = Y'*Y
     let H = 3*X*W
     scaled = H'*H
+    unnamed = (X*W)'*(X*W)
     """
 
     def formulas(X, W):
-        return {"plain": (X @ W).T @ (X @ W), "scaled": (3 * X @ W).T @ (3 * X @ W)}
+        Y, H = X @ W, 3 * X @ W
+        return {"plain": Y.T @ Y, "scaled": H.T @ H, "unnamed": Y.T @ Y}
 
     X, W = np.zeros((400, 6)), rng.normal(size=(6, 20))
     X[:, :2] = 1e6 + rng.normal(size=(400, 2))

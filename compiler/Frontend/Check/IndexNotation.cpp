@@ -54,6 +54,32 @@ void collectFactors(const Expression &expression, std::vector<Factor> &factors, 
   }
 }
 
+/// The operands and functions that `expression` names, sorted.
+std::multiset<std::string> operandsIn(const Expression &expression) {
+  std::multiset<std::string> names;
+  expression.walk([&](const Expression &part) {
+    if (!part.name.empty())
+      names.insert(part.name);
+  });
+  return names;
+}
+
+/// Always safe: dropping the brackets of a product, which only frees its order.
+/// Never: dropping those of a quotient, since (x/s)*(x/s) is finite where x*x or s*s is not. Nor
+/// those of a product that occurs twice, whose Gram matrix would square what cancels in it.
+void splitTerm(const Expression &term, std::vector<Factor> &factors, bool &negated) {
+  std::map<std::multiset<std::string>, int> occurrences;
+  term.walk([&](const Expression &part) {
+    if (part.kind == Kind::Product)
+      ++occurrences[operandsIn(part)];
+  });
+  bool isOutermost = true;
+  collectFactors(term, factors, negated, [&](const Expression &product) {
+    return std::exchange(isOutermost, false) ||
+           (llvm::none_of(product.operators, isDivision) && occurrences[operandsIn(product)] < 2);
+  });
+}
+
 /// The factors of a term so far.
 struct Factors {
   /// Those without indices are multiplied as matrices, so that `v'*v*x[i]` works.
@@ -152,12 +178,7 @@ private:
   Tensor evaluateTerm(const Expression &term, const Names &outside) {
     std::vector<Factor> factors;
     bool negated = false;
-    // Always safe: dropping the brackets of a product, which only frees its order.
-    // Never: dropping those of a quotient. (x/s)*(x/s) is written so since x*x or s*s may overflow.
-    bool isOutermost = true;
-    collectFactors(term, factors, negated, [&](const Expression &product) {
-      return std::exchange(isOutermost, false) || llvm::none_of(product.operators, isDivision);
-    });
+    splitTerm(term, factors, negated);
     std::map<std::string, int> factorsWith;
     for (const Factor &factor : factors)
       for (const std::string &name : namesIn(*factor.expression))

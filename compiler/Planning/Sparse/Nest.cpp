@@ -305,6 +305,8 @@ int getOriginal(const Product &product, int factor) {
   return factor;
 }
 
+// Always safe: taking a factor out of the loops that do not change it is one more order of the
+// product.
 Nest buildNest(const Product &product, const Walk &walk, bool sparseResult) {
   return NestBuilder(product, walk).build(sparseResult);
 }

@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Divisions.h"
 #include "compiler/Analysis/Estimates.h"
+#include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Planning/Contraction/Guesses.h"
@@ -285,6 +286,11 @@ private:
     return nest.factors;
   }
 
+  bool mayFlatten(EinsumOp inner, EinsumOp outer) const {
+    return isPrivate(inner) && !broadcasts(inner) && !analysis::isDivision(inner) &&
+           !analysis::isDivision(outer) && !analysis::isGramFactor(inner, outer, target.extents);
+  }
+
   // Always safe: flattening only frees the order of the product.
   // Never: distributing it over a sum. (A - B)*x is not A*x - B*x.
   void addFactors(EinsumOp einsum, const IndexList &indices, bool flattens, Nest &nest) {
@@ -293,8 +299,7 @@ private:
       step = joined({step, input.indices});
       const Read read = lookThroughViews(input);
       auto inner = read.value.getDefiningOp<EinsumOp>();
-      if (!flattens || !inner || !isPrivate(inner) || broadcasts(inner) ||
-          analysis::isDivision(inner) || analysis::isDivision(einsum)) {
+      if (!flattens || !inner || !mayFlatten(inner, einsum)) {
         nest.factors.push_back(read);
         continue;
       }

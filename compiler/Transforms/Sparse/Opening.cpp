@@ -1,6 +1,7 @@
 #include "compiler/Transforms/Sparse/Opening.h"
 
 #include "compiler/Analysis/Divisions.h"
+#include "compiler/Analysis/Factors.h"
 
 #include "llvm/ADT/SetVector.h"
 
@@ -9,25 +10,9 @@ using namespace texc::algebra;
 
 namespace texc::sparse {
 
-// These look at ops that are newer than the analysis, and so go by form alone.
-
-static bool isView(Operation *op) {
-  if (auto einsum = dyn_cast<EinsumOp>(op))
-    return einsum.getInputs().size() == 1 &&
-           std::ranges::is_permutation(einsum.getInputNames(0), einsum.getResultNames());
-  return isa<ScaleOp, TransposeOp, AssumeOp>(op);
-}
-
-static bool contracts(Operation *op) {
-  auto einsum = dyn_cast<EinsumOp>(op);
-  if (!einsum)
-    return isa<ProductOp>(op);
-  const IndexNames result = einsum.getResultNames();
-  return llvm::any_of(einsum.getInputIndices(), [&](Attribute names) {
-    return llvm::any_of(getIndexNames(names),
-                        [&](const std::string &name) { return !llvm::is_contained(result, name); });
-  });
-}
+using analysis::contracts;
+using analysis::isView;
+using analysis::lookThroughViews;
 
 /// The users of `op`, with each view replaced by its own.
 static SmallVector<Operation *> findReaders(Operation *op) {
@@ -69,11 +54,6 @@ bool hasOneReader(Operation *op, Operation *root) {
     return false;
   Operation *user = *op->user_begin();
   return user == root || !isView(user) || hasOneReader(user, root);
-}
-
-Value lookThroughViews(Value value) {
-  Operation *op = value.getDefiningOp();
-  return op && isView(op) ? lookThroughViews(op->getOperands().back()) : value;
 }
 
 double getStorage(Value value, const SparsityAnalysis &analysis) {

@@ -12,9 +12,6 @@ bool isComputedAnyway(mlir::Operation *op);
 /// Whether one op reads the result of `op`, through any views other than `root`.
 bool hasOneReader(mlir::Operation *op, mlir::Operation *root);
 
-/// The value that `value` only scales and permutes, or `value` itself.
-mlir::Value lookThroughViews(mlir::Value value);
-
 /// The values that `value` holds.
 double getStorage(mlir::Value value, const SparsityAnalysis &analysis);
 

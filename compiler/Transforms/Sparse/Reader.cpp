@@ -1,6 +1,7 @@
 #include "compiler/Transforms/Sparse/Reader.h"
 
 #include "compiler/Analysis/Divisions.h"
+#include "compiler/Analysis/Factors.h"
 #include "compiler/Transforms/Sparse/Opening.h"
 
 using namespace mlir;
@@ -115,7 +116,8 @@ Indices Reader::rename(const Multilinear &op, const Indices &result) {
 
 /// Whether `value` is not to be formed for a division.
 static bool isLarge(Value value, const SparsityAnalysis &analysis) {
-  return isLargeProduct(value, analysis) || readOperator(lookThroughViews(value), analysis);
+  return isLargeProduct(value, analysis) ||
+         readOperator(analysis::lookThroughViews(value), analysis);
 }
 
 /// Forms what is divided, unless it is large or only a permutation.
@@ -140,8 +142,11 @@ std::vector<Term> Reader::openProduct(Operation *op, const Indices &result, Plac
   for (auto [tensor, factor] : llvm::zip_equal(product.tensors, product.product.factors)) {
     const Indices indices =
         llvm::map_to_vector<6>(factor.indices, [&](int own) { return renamed[own]; });
-    terms = multiply(terms,
-                     divides ? readDividend(tensor, indices, inner) : read(tensor, indices, inner));
+    if (!analysis.isSparse(tensor) && analysis::isGramFactor(tensor, op, analysis.extents))
+      terms = multiply(terms, {{.leaves = {{tensor, indices}}}});
+    else
+      terms = multiply(terms, divides ? readDividend(tensor, indices, inner)
+                                      : read(tensor, indices, inner));
   }
   const bool isOnlyScalar =
       place.isAlone && !place.isScaled &&

@@ -1,0 +1,23 @@
+// What the form of an op says about it as a factor of a product.
+#pragma once
+
+#include "compiler/Analysis/Extents.h"
+
+namespace texc::analysis {
+
+/// Whether `op` only scales, permutes or describes one tensor.
+bool isView(mlir::Operation *op);
+
+/// The value that `value` is a view of, or `value` itself.
+mlir::Value lookThroughViews(mlir::Value value);
+
+/// Whether `op` is a matrix product, or an einsum that sums over an index.
+bool contracts(mlir::Operation *op);
+
+/// Whether `factor` of `product` is a contraction, no larger than its operands, and another factor
+/// is one of the same operands.
+///
+/// Never: opening both. (X*W)'*(X*W) as W'*(X'*X)*W would square what cancels in X*W.
+bool isGramFactor(mlir::Value factor, mlir::Operation *product, const ExtentAnalysis &extents);
+
+} // namespace texc::analysis
