@@ -40,6 +40,7 @@ static SmallVector<Value> getContracted(Value value) {
 }
 
 bool isGramFactor(Value factor, Operation *product, const ExtentAnalysis &extents) {
+  constexpr double mostGrowth = 8;
   const SmallVector<Value> operands = getContracted(factor);
   double elements = 0;
   for (const Value operand : operands)
@@ -48,7 +49,7 @@ bool isGramFactor(Value factor, Operation *product, const ExtentAnalysis &extent
     return lookThroughViews(other) != lookThroughViews(factor) &&
            std::ranges::is_permutation(getContracted(other), operands);
   };
-  return operands.size() > 1 && extents.estimateElements(factor) <= elements &&
+  return operands.size() > 1 && extents.estimateElements(factor) <= mostGrowth * elements &&
          llvm::any_of(product->getOperands(), isTwin);
 }
 

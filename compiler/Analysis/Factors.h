@@ -14,8 +14,8 @@ mlir::Value lookThroughViews(mlir::Value value);
 /// Whether `op` is a matrix product, or an einsum that sums over an index.
 bool contracts(mlir::Operation *op);
 
-/// Whether `factor` of `product` is a contraction, no larger than its operands, and another factor
-/// is one of the same operands.
+/// Whether `factor` of `product` is a contraction, not far larger than its operands, and another
+/// factor is one of the same operands.
 ///
 /// Never: opening both. (X*W)'*(X*W) as W'*(X'*X)*W would square what cancels in X*W.
 bool isGramFactor(mlir::Value factor, mlir::Operation *product, const ExtentAnalysis &extents);

@@ -27,6 +27,9 @@ public:
     for (Tensor &tensor : program.tensors)
       if (tensor.definition)
         dropZeroTerms(*tensor.definition);
+    for (TensorId tensor = 0; tensor < program.tensors.size(); ++tensor)
+      if (program.tensors[tensor].definition)
+        bracketEarlierTerms(tensor);
     chooseLayouts(program, options);
 
     for (const Turn &turn : sequence(program)) {
@@ -48,21 +51,28 @@ private:
   }
 
   /// The term that the first call can add in through beta, in the term's own memory.
-  ///
-  /// Always safe: it passes products, which are rounded anyway, and at most one other term.
-  /// Never: passing two, since X - Y + C would become C + X - Y.
   std::optional<unsigned> findInitialTerm(const Definition &definition) const {
-    if (definition.terms.size() < 2)
-      return std::nullopt;
-    int passed = 0;
-    for (auto [position, term] : llvm::enumerate(definition.terms)) {
-      if (term.factors.size() == 1 && term.factors.front().indices == definition.indices &&
-          program.tensors[term.factors.front().tensor].overwritable)
-        return position;
-      if (!program.isRounded(term, definition.indices) && ++passed > 1)
-        break;
-    }
+    if (definition.terms.size() > 1)
+      for (auto [position, term] : llvm::enumerate(definition.terms))
+        if (term.factors.size() == 1 && term.factors.front().indices == definition.indices &&
+            program.tensors[term.factors.front().tensor].overwritable)
+          return position;
     return std::nullopt;
+  }
+
+  /// Adds up apart the terms before the initial one, if it may not pass them.
+  ///
+  /// Always safe: passing products, which are rounded anyway, and at most one stored term.
+  /// Never: passing two, since X - Y + C would become C + X - Y.
+  void bracketEarlierTerms(TensorId tensor) {
+    Definition definition = *program.tensors[tensor].definition;
+    const auto initial = definition.terms.begin() + findInitialTerm(definition).value_or(0);
+    Definition earlier{definition.indices, {definition.terms.begin(), initial}};
+    if (program.mayDropBrackets(earlier, {}, /*isFirst=*/false))
+      return;
+    definition.terms.erase(definition.terms.begin() + 1, initial);
+    definition.terms.front() = {{}, {{program.define(std::move(earlier)), definition.indices}}};
+    program.tensors[tensor].definition = std::move(definition);
   }
 
   std::optional<Call> callFor(const Turn &turn) const {
