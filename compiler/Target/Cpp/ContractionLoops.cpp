@@ -105,12 +105,21 @@ private:
     printer.out.close(");");
   }
 
+  /// Whether a sum over `indices` may have too many terms to be added up in f32.
+  bool isLong(IndexRange indices) const {
+    constexpr int64_t mostTerms = 256;
+    return type == "float" && scope.extent(indices).constant.value_or(mostTerms + 1) > mostTerms;
+  }
+
   /// Declares `variable` as the sum of the product over `indices`.
   void declareSum(const std::string &variable, IndexRange indices) {
     constexpr int64_t shortestVectorized = 32;
-    printer.out.line(fmt::format("{} {} = 0;", type, variable));
+    const bool isVectorized =
+        scope.extent(indices.back()).constant.value_or(shortestVectorized) >= shortestVectorized;
+    printer.out.line(fmt::format(
+        "{} {} = 0;", isLong(indices.drop_back(isVectorized)) ? "double" : type, variable));
     scope.open(indices.drop_back());
-    if (scope.extent(indices.back()).constant.value_or(shortestVectorized) >= shortestVectorized) {
+    if (isVectorized) {
       openSum(variable + " +=", "texc::sumOver", indices.back());
       closeSum(product());
     } else {
@@ -143,12 +152,27 @@ private:
     const std::string name = printer.names.take("sums");
     std::string declarator = name;
     std::string element = name;
+    std::string first = "&" + name;
     for (const std::string &index : inner) {
+      first += "[0]";
       declarator += "[" + scope.extent(index).text + "]";
       element += "[" + scope.counter(index) + "]";
     }
     printer.out.line(fmt::format("{} {} = {{}};", type, declarator));
-    aroundAll([&] { printer.out.line(fmt::format("{} += {};", element, product().text)); });
+    const std::string carry = isLong(summed) ? printer.names.take("carry") : "";
+    const auto printCarry = [&](const char *method) {
+      if (!carry.empty())
+        printer.out.line(fmt::format("{}.{}({});", carry, method, first));
+    };
+    if (!carry.empty())
+      printer.out.line(fmt::format("texc::Carry<{}> {};", scope.extent(inner).text, carry));
+    scope.open(summed);
+    scope.open(inner);
+    printer.out.line(fmt::format("{} += {};", element, product().text));
+    scope.close(inner);
+    printCarry("count");
+    scope.close(summed);
+    printCarry("finish");
     scope.open(inner);
     store({element});
     scope.close(inner);
@@ -160,13 +184,9 @@ private:
       assign("=", isConstant(op.getBeta(), 0) ? Expression::integer(0) : oldValue());
       scope.close(inner);
     }
-    aroundAll([&] { addToOutput(product()); });
-  }
-
-  void aroundAll(llvm::function_ref<void()> body) {
     scope.open(summed);
     scope.open(inner);
-    body();
+    addToOutput(product());
     scope.close(inner);
     scope.close(summed);
   }

@@ -35,9 +35,8 @@ void printFunction(Printer &printer, Operation *op, StringRef name) {
 }
 
 void printMaximum(Printer &printer, arith::MaximumFOp op) {
-  printer.include("<algorithm>");
   bindResult(printer, op,
-             {call("std::max<" + elementType(op.getType()) + ">",
+             {call("texc::maximum<" + elementType(op.getType()) + ">",
                    {printer.scalar(op.getLhs()).text, printer.scalar(op.getRhs()).text})});
 }
 

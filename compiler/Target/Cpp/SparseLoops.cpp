@@ -242,12 +242,16 @@ void SparseNestPrinter::printInnerLoops(size_t depth) {
   const std::vector<std::string> outer = positions;
   printLoop(depth + 1);
   positions = outer;
+  if (loop.accumulator)
+    printCarry(*loop.accumulator, "finish");
   if (loop.statement)
     printPartials(*loop.statement);
-  if (std::cmp_equal(depth, nest.resultDepth))
+  if (std::cmp_equal(depth, nest.resultDepth)) {
     printResult(*loop.statement);
-  else if (loop.statement)
+  } else if (loop.statement) {
     printStatement(*loop.statement, "+=");
+    printCarry(loop.statement->target.number, "count");
+  }
 }
 
 void SparseNestPrinter::printLoop(size_t depth) {
@@ -260,7 +264,8 @@ void SparseNestPrinter::printLoop(size_t depth) {
   printPrefetches(depth);
   if (isPlainSum(depth)) {
     printer.out.line("return " + spellValue(*loop.statement).text + ";");
-    return printer.out.close(");");
+    printer.out.close(");");
+    return printCarry(loop.statement->target.number, "count");
   }
   printProbes(depth);
   if (loop.hoisted)

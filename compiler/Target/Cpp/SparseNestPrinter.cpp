@@ -78,6 +78,25 @@ bool SparseNestPrinter::setsResult() const {
          (isSlowest && (getFormat() == Format::Csf || getFormat() == Format::Fcoo));
 }
 
+bool SparseNestPrinter::scattersSingles() const {
+  return element == "float" && !kernel::SparseLoopsOp(op).getOutputs().empty() &&
+         (nest.loops[nest.resultDepth].known & ~toSet(product.result)).any();
+}
+
+/// If the first factor has every index that is summed, each of its entries adds at most one term to
+/// an element, and only to those that it shares its other indices with.
+std::string SparseNestPrinter::spellLongSumTest() const {
+  const Indices &indices = product.factors.front().indices;
+  if ((nest.loops[nest.resultDepth].known & ~toSet(product.result) & ~toSet(indices)).any())
+    return "true";
+  SmallVector<std::string> modes;
+  for (auto [mode, index] : llvm::enumerate(indices))
+    if (llvm::is_contained(product.result, index))
+      modes.push_back(std::to_string(mode));
+  return call("texc::hasLongSums", {printer.variable(kernel::SparseLoopsOp(op).getInputs().front()),
+                                    "{" + llvm::join(modes, ", ") + "}"});
+}
+
 /// About how many multiply-adds each entry of the first factor takes.
 std::string SparseNestPrinter::getWork() const {
   const Statement &innermost = *nest.loops.back().statement;
@@ -89,7 +108,7 @@ std::string SparseNestPrinter::getWork() const {
 }
 
 void SparseNestPrinter::printDense() {
-  const std::string result = printer.variable(op.getOutputs().front());
+  std::string result = printer.variable(op.getOutputs().front());
   const SparseView &view = views.front();
   if (!op.getAccumulate() && !setsResult())
     printer.out.line(call("texc::clear", result) + ";");
@@ -98,6 +117,12 @@ void SparseNestPrinter::printDense() {
                           {printer.view(op.getOutputs().front()), view.indices(0), view.size(0)}) +
                      ";");
 
+  const Identifiers::Scope scope(printer.names);
+  if (scattersSingles()) {
+    const std::string sums = printer.names.take("sums");
+    printer.out.open(fmt::format("texc::inDoubleIf({}, {}, [&](auto {})", spellLongSumTest(),
+                                 std::exchange(result, sums), sums));
+  }
   if (getFormat() == Format::Hicoo) {
     // The longest mode is the most likely to balance.
     const Indices &indices = product.factors.front().indices;
@@ -115,6 +140,8 @@ void SparseNestPrinter::printDense() {
     printLambda(fmt::format("texc::sumOverParts({}, {}, {}, ", view.variable, getWork(), result));
   }
   printer.out.close(");");
+  if (scattersSingles())
+    printer.out.close(");");
 }
 
 void SparseNestPrinter::printScalar() {
@@ -123,8 +150,9 @@ void SparseNestPrinter::printScalar() {
   printLambda("const auto " + lambda + " = ");
   printer.out.line("return " + target + ";");
   printer.out.close(";");
+  const std::string total = call("texc::sumOverParts", {views.front().variable, getWork(), lambda});
   printer.defineScalar(op.getResult(0), name,
-                       {call("texc::sumOverParts", {views.front().variable, getWork(), lambda})});
+                       {element == "float" ? call("static_cast<float>", total) : total});
 }
 
 void SparseNestPrinter::printSparse() {
@@ -168,10 +196,11 @@ void SparseNestPrinter::printLambda(const std::string &head) {
                               : collects        ? "entries"
                                                 : "out");
   const std::string destination =
-      collects ? ", auto &" + target : ", " + element + " *__restrict " + target;
+      collects ? ", auto &" + target
+               : fmt::format(", {} *__restrict {}", scattersSingles() ? "auto" : element, target);
   printer.out.open(fmt::format("{}[=]({}{})", head, parameter, isScalar ? "" : destination));
   if (isScalar)
-    printer.out.line(fmt::format("{} {} = 0;", element, target));
+    printer.out.line("double " + target + " = 0;");
   declareTemporaries();
   printLoop(0);
 }

@@ -44,6 +44,10 @@ private:
   sparse::Format getFormat() const { return walk.operands.front().layout.format; }
   /// Whether the nest sets, exactly once, each element of the slices that it has entries for.
   bool setsResult() const;
+  /// Whether the nest may add to one element of its dense result again and again, in f32.
+  bool scattersSingles() const;
+  /// The test of whether it does so too often for f32.
+  std::string spellLongSumTest() const;
 
   // SparseLoops.cpp: the loops over entries.
   void printLoop(size_t depth);
@@ -69,6 +73,8 @@ private:
   // SparseStatements.cpp: temporaries, and the loops over dense indices.
   void declareTemporaries();
   void declareAccumulator(int temporary);
+  /// Calls a method of the `texc::Carry` of an accumulator, if it has one.
+  void printCarry(int temporary, llvm::StringRef method);
   void printPartials(const sparse::Statement &statement);
   void printHoisted(const sparse::Statement &statement);
   void printStatement(const sparse::Statement &statement, llvm::StringRef assignment);
@@ -102,6 +108,7 @@ private:
   std::vector<std::string> positions;
   std::map<int, std::string> cursors;
   std::vector<std::string> temporaries;
+  std::map<int, std::string> carries;
   /// The lambda's range, and what it writes to.
   std::string part;
   std::string target;

@@ -128,6 +128,26 @@ void SparseNestPrinter::declareAccumulator(int temporary) {
     printer.out.line(fmt::format("{} {}[{}] = {{}};", element, name, getSize(indices).text));
   else
     printer.out.line(name + ".clear();");
+
+  // A loop that is one call of `sumOverEntries` takes care of its own length.
+  const auto owner = std::ranges::find(nest.loops, temporary, &Loop::accumulator);
+  if (element != "float" || isPlainSum(owner - nest.loops.begin() + 1))
+    return;
+  const std::string size = isStrip(temporary) ? stripWidth : getSize(indices).text;
+  carries[temporary] = printer.names.take("carry");
+  printer.out.line(isStrip(temporary) || fitsStack(temporary)
+                       ? fmt::format("texc::Carry<{}> {};", size, carries[temporary])
+                       : fmt::format("texc::Carry<> {}({});", carries[temporary], size));
+}
+
+void SparseNestPrinter::printCarry(int temporary, StringRef method) {
+  if (!carries.contains(temporary))
+    return;
+  const std::string &name = temporaries[temporary];
+  printer.out.line(fmt::format("{}.{}({});", carries[temporary], method.str(),
+                               nest.temporaries[temporary].empty()          ? "&" + name
+                               : isStrip(temporary) || fitsStack(temporary) ? name
+                                                                            : name + ".data()"));
 }
 
 void SparseNestPrinter::printPartials(const Statement &statement) {

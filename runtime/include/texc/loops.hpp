@@ -3,6 +3,8 @@
 
 #include "texc/parallel.hpp"
 
+#include <vector>
+
 namespace texc {
 
 /// The matrix that starts `offset` elements into `tensor`.
@@ -41,27 +43,95 @@ void rescale(Scalar<T> beta, const View<T, 2> &matrix) {
     rescale(beta, vectorAt(lines, j * lines.stride(1), lines.extent(0), lines.stride(0)));
 }
 
+/// The larger of two numbers, or NaN if either is.
+template <class T>
+constexpr T maximum(T left, T right) {
+  return left > right || left != left ? left : right;
+}
+
+/// The most terms that are added one after another in float. Longer sums go on in double.
+inline constexpr Index longestSingleSum = 256;
+
+/// Keeps `Size` running sums in float accurate however long they get, by moving them to totals in
+/// double every so often. Without a `Size`, the constructor takes it.
+template <Index Size = 0>
+class Carry {
+public:
+  explicit Carry(Index size = Size) : size_(size) {}
+
+  /// Call this after adding a term to each of the sums.
+  [[gnu::always_inline]] void count(float *sums) {
+    if (--termsLeft_ != 0) [[likely]]
+      return;
+    termsLeft_ = longestSingleSum;
+    hasTotals_ = true;
+    if constexpr (Size == 0)
+      totals_.resize(static_cast<std::size_t>(size_));
+    for (Index i = 0; i < size(); ++i) {
+      totals_.data()[i] += sums[i];
+      sums[i] = 0;
+    }
+  }
+
+  /// Gives the sums their totals back.
+  [[gnu::always_inline]] void finish(float *sums) const {
+    if (hasTotals_) [[unlikely]]
+      for (Index i = 0; i < size(); ++i)
+        sums[i] = static_cast<float>(totals_.data()[i] + sums[i]);
+  }
+
+private:
+  Index size() const { return Size > 0 ? Size : size_; }
+
+  Index size_;
+  Index termsLeft_ = longestSingleSum;
+  bool hasTotals_ = false;
+  std::conditional_t<Size == 0, std::vector<double>, std::array<double, Size>> totals_{};
+};
+
+namespace detail {
+
+/// `sum(begin, end)`, for a sum that is taken in `Lanes` independent parts. A long one in float is
+/// cut into pieces, which are added in double.
+template <Index Lanes, class Sum>
+[[gnu::always_inline]] inline auto sumInPieces(Index begin, Index end, const Sum &sum) {
+  constexpr Index piece = Lanes * longestSingleSum;
+  if constexpr (std::is_same_v<decltype(sum(begin, end)), float>) {
+    if (end - begin > piece) [[unlikely]] {
+      double total = 0;
+      for (Index first = begin; first < end; first += piece)
+        total += sum(first, std::min(first + piece, end));
+      return static_cast<float>(total);
+    }
+  }
+  return sum(begin, end);
+}
+
+} // namespace detail
+
 /// term(0) + ... + term(count - 1). A compiler may not reorder a sum, and so cannot vectorise one
 /// unless it is written as here, in independent parts.
 template <class Term>
 auto sumOver(Index count, const Term &term) {
   using T = decltype(term(0));
   constexpr Index width = 128 / sizeof(T);
-  T total = 0;
-  Index i = 0;
-  if (count >= width) {
-    std::array<T, width> parts{};
-    for (; i + width <= count; i += width)
-      for (Index lane = 0; lane < width; ++lane)
-        parts[lane] += term(i + lane);
-    for (Index half = width / 2; half > 0; half /= 2)
-      for (Index lane = 0; lane < half; ++lane)
-        parts[lane] += parts[lane + half];
-    total = parts[0];
-  }
-  for (; i < count; ++i)
-    total += term(i);
-  return total;
+  return detail::sumInPieces<width>(0, count,
+                                    [&](Index i, Index end) __attribute__((always_inline)) {
+                                      T total = 0;
+                                      if (end - i >= width) {
+                                        std::array<T, width> parts{};
+                                        for (; i + width <= end; i += width)
+                                          for (Index lane = 0; lane < width; ++lane)
+                                            parts[lane] += term(i + lane);
+                                        for (Index half = width / 2; half > 0; half /= 2)
+                                          for (Index lane = 0; lane < half; ++lane)
+                                            parts[lane] += parts[lane + half];
+                                        total = parts[0];
+                                      }
+                                      for (; i < end; ++i)
+                                        total += term(i);
+                                      return total;
+                                    });
 }
 
 /// `sumOver` with threads. The result does not depend on their number.

@@ -12,11 +12,12 @@ namespace {
 template <class T, class I>
 class DenseRowMemory {
 public:
-  static constexpr double bytesPerIndex = sizeof(T) + sizeof(std::uint16_t) + sizeof(I) + (1.0 / 8);
+  static constexpr double bytesPerIndex =
+      sizeof(double) + sizeof(std::uint16_t) + sizeof(I) + (1.0 / 8);
 
   DenseRow<T, I> ofLength(Index length) {
     if (list_.size() < length + DenseRow<T, I>::slack) {
-      values_ = Buffer<T>(length, 0);
+      values_ = Buffer<double>(length, 0);
       touched_ = Buffer<std::uint16_t>(length, 0);
       bits_ = Buffer<std::uint64_t>((length / 64) + (length / 4096) + 2, 0);
       list_ = Buffer<I>(length + DenseRow<T, I>::slack, 0);
@@ -25,7 +26,7 @@ public:
   }
 
 private:
-  Buffer<T> values_;
+  Buffer<double> values_;
   Buffer<std::uint16_t> touched_;
   Buffer<I> list_;
   Buffer<std::uint64_t> bits_;

@@ -78,12 +78,12 @@ private:
 
 } // namespace
 
-template <class T, class I>
-void sumBatches(const Levels<I> &levels, const T *values, int mode, Index cost, View<T, 1> result,
-                const void *body, void (*run)(const void *, const Batch<T, I> &, T *)) {
+template <class T, class I, class Sum>
+void sumBatches(const Levels<I> &levels, const T *values, int mode, Index cost, View<Sum, 1> result,
+                const void *body, void (*run)(const void *, const Batch<T, I> &, Sum *)) {
   if (levels.entries == 0)
     return;
-  const auto add = [&](std::span<const Range> ranges, T *sum) {
+  const auto add = [&](std::span<const Range> ranges, Sum *sum) {
     Decoder<T, I>(levels, values, [=](const Batch<T, I> &batch) {
       run(body, batch, sum);
     }).decode(ranges);
@@ -99,12 +99,13 @@ void sumBatches(const Levels<I> &levels, const T *values, int mode, Index cost, 
                          [&](int, Index row) { add(rows[row].superblocks, result.data()); });
   }
   const Compressed<T, I> blocks{levels.sizes[0], levels.offsets[0], nullptr, nullptr};
-  sumOverParts(blocks, cost, result, [&](Range part, T *sum) { add({&part, 1}, sum); });
+  sumOverParts(blocks, cost, result, [&](Range part, Sum *sum) { add({&part, 1}, sum); });
 }
 
-#define INSTANTIATE(T, I)                                                                          \
-  template void sumBatches(const Levels<I> &, const T *, int, Index, View<T, 1>, const void *,     \
-                           void (*)(const void *, const Batch<T, I> &, T *));
-TEXC_FOR_SPARSE_TYPES(INSTANTIATE)
+#define INSTANTIATE(I)                                                                             \
+  template decltype(sumBatches<float, I, float>) sumBatches<float, I, float>;                      \
+  template decltype(sumBatches<float, I, double>) sumBatches<float, I, double>;                    \
+  template decltype(sumBatches<double, I, double>) sumBatches<double, I, double>;
+TEXC_FOR_INDEX_TYPES(INSTANTIATE)
 
 } // namespace texc::detail

@@ -68,7 +68,11 @@ void Found<T, I>::compact() {
         indices[(p * width) + level] = arrays.levels.indices[level][p];
     std::copy_n(arrays.values, size * blockSize, values);
   }
-  if (2 * size >= capacity)
+  // Each compaction rounds the sums once more, so in float they are made ever rarer, up to a point.
+  constexpr Index mostValues = Index{1} << 20;
+  const bool roundsOften =
+      std::is_same_v<T, float> && ++compactions % 16 == 0 && capacity * blockSize < mostValues;
+  if (2 * size >= capacity || roundsOften)
     grow(size + 1);
 }
 

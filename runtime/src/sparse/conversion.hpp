@@ -27,9 +27,16 @@ struct Conversion {
     const I *const source = sources.data();
     if (!targets.empty()) {
       std::ranges::fill(to, T{0});
-      for (Index p = 0; p < count; ++p)
-        for (Index k = 0; k < blockSize; ++k)
-          target[(targets[p] * blockSize) + k] += from[((source ? source[p] : p) * blockSize) + k];
+      for (Index first = 0, end = 0; first < count; first = end) {
+        while (end < count && targets[end] == targets[first])
+          ++end;
+        for (Index k = 0; k < blockSize; ++k) {
+          double sum = 0;
+          for (Index p = first; p < end; ++p)
+            sum += from[((source ? source[p] : p) * blockSize) + k];
+          target[(targets[first] * blockSize) + k] += static_cast<T>(sum);
+        }
+      }
     } else if (blockSize == 1) {
       forEach(count, [=](Index p) { target[p] = from[source[p]]; });
     } else {

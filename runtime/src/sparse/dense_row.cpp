@@ -87,7 +87,7 @@ void DenseRow<T, I>::flush(Index count, Found<T, I> &found) const {
 
   sortRow(*this, count, indices);
   for (Index p = 0; p < count; ++p) {
-    sums[p] = std::exchange(values[indices[p]], T{0});
+    sums[p] = static_cast<T>(std::exchange(values[indices[p]], 0));
     touched[indices[p]] = 0;
   }
 }

@@ -25,6 +25,23 @@ const Numbering<I> &Pattern<I>::numbering(Ordering ordering) const {
 }
 
 template <class I>
+Index Pattern<I>::fullestSlice(int mode) const {
+  const Modes &modes = original_.format.sparse;
+  const auto *level = std::ranges::find(modes, mode);
+  if (level == modes.end() || original_.levels.entries == 0)
+    return original_.levels.entries;
+  const std::scoped_lock lock(mutex_);
+  if (!fullestSlices_.contains(mode)) {
+    const Shared<I> indices = expand(original_).indices[level - modes.begin()];
+    const Buffer<I> counts(extents_[mode], 0);
+    for (Index p = 0; p < original_.levels.entries; ++p)
+      ++counts[indices.get()[p]];
+    fullestSlices_[mode] = std::ranges::max(counts);
+  }
+  return fullestSlices_[mode];
+}
+
+template <class I>
 std::shared_ptr<const Pattern<I>> Pattern<I>::projection(const Format &walked, const Format &format,
                                                          Extents extents) const {
   const Structure<I> &source = isStoredAs(walked) ? original_ : conversion(walked).structure;

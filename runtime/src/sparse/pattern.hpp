@@ -32,6 +32,9 @@ public:
   /// The new numbers under an ordering, which are found once.
   const Numbering<I> &numbering(Ordering ordering) const;
 
+  /// The most entries that have one index in `mode`, which are counted once.
+  Index fullestSlice(int mode) const;
+
   /// The pattern of a result, as `SparseTensor::assignPattern` describes it.
   std::shared_ptr<const Pattern> projection(const Format &walked, const Format &format,
                                             Extents extents) const;
@@ -50,6 +53,7 @@ private:
   mutable std::recursive_mutex mutex_;
   mutable std::list<Conversion<I>> conversions_;
   mutable std::map<Ordering, Numbering<I>> numberings_;
+  mutable std::map<int, Index> fullestSlices_;
   mutable std::list<Projection> projections_;
 };
 

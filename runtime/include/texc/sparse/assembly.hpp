@@ -4,6 +4,7 @@
 // The result must not be an operand that the loops read, unless they read it through a copy.
 #pragma once
 
+#include "texc/loops.hpp"
 #include "texc/sparse/parts.hpp"
 #include "texc/sparse/tensor.hpp"
 
@@ -19,6 +20,7 @@ struct Found {
   Index capacity = 0;
   Index width = 1;
   Index blockSize = 1;
+  Index compactions = 0;
 
   /// Makes room for `count` more.
   void reserve(Index count) {
@@ -33,7 +35,7 @@ struct Found {
 /// A dense row, all zero between rows, and the list of the places that the current row has touched.
 template <class T, class I>
 struct DenseRow {
-  T *values;
+  double *values;
   std::uint16_t *touched; // Not a character type, whose stores could alias every other pointer.
   I *list;                ///< `flush` reads up to `slack` elements past those in use
   std::uint64_t *bits;    ///< for `flush` to sort with
@@ -78,7 +80,7 @@ public:
   Index size() const { return size_; }
 
 private:
-  T *values_;
+  double *values_;
   std::uint16_t *touched_;
   I *list_;
   Index size_ = 0;
@@ -110,8 +112,11 @@ public:
   /// valid until the next call.
   T *block(std::initializer_list<Index> indices) {
     const Index width = std::ssize(indices);
-    if (found_.size == 0 ||
+    // A long run of terms in float is cut into several entries, which are later summed in double.
+    const bool isFull = std::is_same_v<T, float> && ++terms_ > longestSingleSum;
+    if (found_.size == 0 || isFull ||
         !std::equal(indices.begin(), indices.end(), found_.indices + ((found_.size - 1) * width))) {
+      terms_ = 1;
       if (found_.size == found_.capacity)
         found_.compact();
       std::transform(indices.begin(), indices.end(), found_.indices + (found_.size * width),
@@ -123,6 +128,7 @@ public:
 
 private:
   detail::Found<T, I> &found_;
+  Index terms_ = 0;
 };
 
 /// Makes `result` a matrix in CSR (or CSC) by calling `body(i, RowAccumulator &)` once for each row

@@ -17,25 +17,25 @@ struct Batch {
   std::array<T, capacity> values;
 };
 
-template <class T, class I>
-void sumBatches(const Levels<I> &levels, const T *values, int mode, Index cost, View<T, 1> result,
-                const void *body, void (*run)(const void *, const Batch<T, I> &, T *));
+template <class T, class I, class Sum>
+void sumBatches(const Levels<I> &levels, const T *values, int mode, Index cost, View<Sum, 1> result,
+                const void *body, void (*run)(const void *, const Batch<T, I> &, Sum *));
 
 } // namespace detail
 
-/// Calls `body(const Coordinates &batch, T *sum)` for all entries, in parallel. The body adds to
+/// Calls `body(const Coordinates &batch, Sum *sum)` for all entries, in parallel. The body adds to
 /// `sum`, an array laid out like the contiguous `result`, which gains the sum of it all. `cost` is
 /// about the number of multiply-adds for each entry.
 ///
 /// Entries that differ in `mode` must add to different elements; threads then take whole rows of
 /// superblocks, and write to `result` itself. If `mode` is -1, or one row holds much of the tensor,
 /// they have sums of their own. Either way results repeat exactly at a given number of threads.
-template <class T, std::size_t Order, class I, std::size_t Rank, class Body>
-void sumOverBatches(const Hicoo<T, Order, I> &hicoo, int mode, Index cost, View<T, Rank> result,
+template <class T, std::size_t Order, class I, class Sum, std::size_t Rank, class Body>
+void sumOverBatches(const Hicoo<T, Order, I> &hicoo, int mode, Index cost, View<Sum, Rank> result,
                     const Body &body) {
-  detail::sumBatches<T, I>(
+  detail::sumBatches<T, I, Sum>(
       *hicoo.levels, hicoo.values, mode, cost, columnMajor(result.data(), result.size()), &body,
-      [](const void *erased, const detail::Batch<T, I> &batch, T *sum) {
+      [](const void *erased, const detail::Batch<T, I> &batch, Sum *sum) {
         Coordinates<T, Order, I> entries{batch.size, {}, nullptr, 1, batch.values.data()};
         for (std::size_t level = 0; level < Order; ++level)
           entries.indices[level] = batch.indices[level].data();

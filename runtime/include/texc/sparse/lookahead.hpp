@@ -19,10 +19,10 @@ bool isScattered(const Compressed<T, I> &matrix, const Compressed<T, I> &lines) 
 
 /// Starts to load the first `length` elements of the row that an entry after `position` selects.
 /// Rows begin `stride` apart.
-template <class T, class I>
+template <class T, class I, class Element>
 [[gnu::always_inline]] inline void prefetchRow(const Compressed<T, I> &matrix, Index position,
-                                               const T *rows, Index stride, Index length) {
-  const Index distance = length * Index{sizeof(T)} < 64 ? 64 : 16;
+                                               const Element *rows, Index stride, Index length) {
+  const Index distance = length * Index{sizeof(Element)} < 64 ? 64 : 16;
   const Index later = std::min<Index>(position + distance, matrix.offsets[matrix.size] - 1);
   prefetch(rows + (stride * matrix.indices[later]), length);
 }

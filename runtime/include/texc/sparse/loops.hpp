@@ -97,6 +97,7 @@ public:
   explicit Scratch(Index size) : values_(detail::checkedBytes({&size, 1}, sizeof(T)) / sizeof(T)) {}
 
   T &operator[](Index offset) { return values_[static_cast<std::size_t>(offset)]; }
+  T *data() { return values_.data(); }
   void clear() { std::fill(values_.begin(), values_.end(), T{0}); }
 
 private:

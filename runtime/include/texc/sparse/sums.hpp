@@ -1,8 +1,8 @@
-// The short sums inside sparse loops. A compiler may not reorder a sum, so these spell out its
+// The sums inside sparse loops. A compiler may not reorder a sum, so these spell out its
 // independent parts. The order of additions depends only on the number of terms.
 #pragma once
 
-#include "texc/view.hpp"
+#include "texc/loops.hpp"
 
 #include <cstring>
 
@@ -49,32 +49,36 @@ template <class Term>
 [[gnu::always_inline]] inline auto sumOverRow(Index count, const Term &term) {
   using T = decltype(term(0));
   constexpr Index width = 64 / sizeof(T);
-  detail::Lanes<T, width> lanes{};
-  Index next = 0;
-  for (; next + width <= count; next += width)
-    lanes.add(next, term);
-  return lanes.finish(next, count, term);
+  return detail::sumInPieces<width>(0, count,
+                                    [&](Index next, Index end) __attribute__((always_inline)) {
+                                      detail::Lanes<T, width> lanes{};
+                                      for (; next + width <= end; next += width)
+                                        lanes.add(next, term);
+                                      return lanes.finish(next, end, term);
+                                    });
 }
 
 /// term(begin) + ... + term(end - 1), for terms that gather. There are often only a few.
 template <class Term>
 [[gnu::always_inline]] inline auto sumOverEntries(Index begin, Index end, const Term &term) {
-  decltype(term(0)) first = 0;
-  auto second = first;
-  auto third = first;
-  auto fourth = first;
-  Index p = begin;
+  return detail::sumInPieces<4>(begin, end,
+                                [&](Index p, Index stop) __attribute__((always_inline)) {
+                                  decltype(term(0)) first = 0;
+                                  auto second = first;
+                                  auto third = first;
+                                  auto fourth = first;
 #pragma GCC unroll 1
-  for (; p + 4 <= end; p += 4) {
-    first += term(p);
-    second += term(p + 1);
-    third += term(p + 2);
-    fourth += term(p + 3);
-  }
+                                  for (; p + 4 <= stop; p += 4) {
+                                    first += term(p);
+                                    second += term(p + 1);
+                                    third += term(p + 2);
+                                    fourth += term(p + 3);
+                                  }
 #pragma GCC unroll 1
-  for (; p < end; ++p)
-    first += term(p);
-  return (first + second) + (third + fourth);
+                                  for (; p < stop; ++p)
+                                    first += term(p);
+                                  return (first + second) + (third + fourth);
+                                });
 }
 
 /// The same for `term(p, prefetches)`, which gets `scattered` as a constant, so that no entry pays
@@ -85,11 +89,14 @@ template <class Term>
   if (!scattered)
     return sumOverEntries(begin, end, [&](Index p) { return term(p, std::false_type()); });
   // Memory sets the pace, and the end of a second loop would be one more misprediction.
-  decltype(term(0, std::true_type())) total = 0;
+  return detail::sumInPieces<1>(begin, end,
+                                [&](Index p, Index stop) __attribute__((always_inline)) {
+                                  decltype(term(0, std::true_type())) total = 0;
 #pragma GCC unroll 1
-  for (Index p = begin; p < end; ++p)
-    total += term(p, std::true_type());
-  return total;
+                                  for (; p < stop; ++p)
+                                    total += term(p, std::true_type());
+                                  return total;
+                                });
 }
 
 } // namespace texc
