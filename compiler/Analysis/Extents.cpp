@@ -141,9 +141,8 @@ void ExtentAnalysis::visit(Operation *op) {
         join({unary, 0}, {unary.getInput(), 0});
       })
       .Case([&](algebra::ReshapeOp reshape) { joinSizes(reshape, reshape.getSizes()); })
-      .Case([&](algebra::LeadingVectorsOp vectors) {
-        join({vectors, 0}, {vectors.getInput(), vectors.getMode()});
-      })
+      .Case<algebra::LeadingVectorsOp, algebra::ColumnNormsOp>(
+          [&](auto byMode) { join({byMode, 0}, {byMode.getInput(), byMode.getMode()}); })
       .Case([&](BandMatrixOp band) {
         square(band);
         join({band, 0}, {band.getInput(), 1});

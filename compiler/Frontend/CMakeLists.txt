@@ -2,6 +2,7 @@
 texc_library(TexcLanguage TexcLlvm
   Check/Checker.cpp
   Check/Evaluator.cpp
+  Check/Fit.cpp
   Check/IndexExtents.cpp
   Check/IndexNotation.cpp
   Check/LoopVariables.cpp

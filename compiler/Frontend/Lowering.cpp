@@ -233,6 +233,19 @@ private:
                                      result, getSizes(broadcast));
   }
 
+  Value lowerFit(const Node &node) {
+    SmallVector<Value> inputs = llvm::map_to_vector(node.inputs, [&](const Node *input) {
+      return getAs(input, getArrayType(input->shape.extents));
+    });
+    SmallVector<Attribute> indices;
+    for (const IndexList &names : node.indices)
+      indices.push_back(algebra::getIndexNamesAttr(builder.getContext(), names));
+    const Value square = inputs.pop_back_val();
+    const Value norm = inputs.pop_back_val();
+    return algebra::FitOp::create(builder, element, inputs, norm, square,
+                                  builder.getArrayAttr(indices));
+  }
+
   /// Computes the products of run-time sizes, each once and where every loop can see it.
   void multiplySizes() {
     for (const Node *node : live)
@@ -361,8 +374,16 @@ private:
       const Node *input = node.inputs.front();
       return algebra::LeadingVectorsOp::create(builder, getArrayType(extents),
                                                getAs(input, getArrayType(input->shape.extents)),
-                                               node.mode);
+                                               node.mode, /*gram=*/nullptr);
     }
+    case Kind::ColumnNorms: {
+      const Node *input = node.inputs.front();
+      return algebra::ColumnNormsOp::create(builder, getArrayType(extents),
+                                            getAs(input, getArrayType(input->shape.extents)),
+                                            node.mode);
+    }
+    case Kind::Fit:
+      return lowerFit(node);
     default:
       return lowerControl(node);
     }

@@ -103,6 +103,8 @@ struct Node {
     Unfold, ///< a tensor as a matrix: the first `mode` indices number the rows
     Fold,   ///< the elements of its input, in order, as a tensor
     LeadingVectors,
+    ColumnNorms,
+    Fit, ///< its inputs are those that `indices` has lists for, the norm and the square
     Less,
     LessOrEqual,
     And,
@@ -121,7 +123,7 @@ struct Node {
   /// Of an input, a size or what is shown.
   std::string name{};
   Facts facts{};
-  /// Of an einsum: a list for each input, and then one for the result.
+  /// Of an einsum or a fit: a list for each input, and then one for an einsum's result.
   std::vector<IndexList> indices{};
   size_t mode = 0;
   const Loop *loop = nullptr;

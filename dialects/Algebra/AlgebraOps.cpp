@@ -174,6 +174,17 @@ LogicalResult LeadingVectorsOp::verify() {
   return success();
 }
 
+LogicalResult ColumnNormsOp::verify() {
+  const ArrayRef<int64_t> shape = getInput().getType().getShape();
+  if (getMode() >= shape.size() || getType().getDimSize(0) != shape[getMode()])
+    return emitOpError("needs an element for each value of the mode");
+  return success();
+}
+
+LogicalResult FitOp::verify() {
+  return verifyModel(*this, getInputs().getTypes(), getInputIndices());
+}
+
 LogicalResult AssumeOp::verify() {
   const Property flags = getFacts().getFlags();
   const auto shaped = dyn_cast<ShapedType>(getType());
@@ -228,6 +239,76 @@ LogicalResult EinsumOp::verify() {
       ++dynamicBroadcasts;
   }
   return verifySizes(*this, getSizes(), dynamicBroadcasts);
+}
+
+/// The dimension of its input that each dimension of the result is; empty unless `op` permutes.
+static SmallVector<unsigned> getPermutation(Operation *op) {
+  if (auto transpose = dyn_cast_if_present<TransposeOp>(op);
+      transpose && transpose.getType().getRank() == 2 &&
+      transpose.getInput().getType().getRank() == 2)
+    return {1, 0};
+  auto einsum = dyn_cast_if_present<EinsumOp>(op);
+  if (!einsum || einsum.getInputs().size() != 1)
+    return {};
+  const IndexNames from = einsum.getInputNames(0);
+  const IndexNames to = einsum.getResultNames();
+  if (!std::ranges::is_permutation(from, to))
+    return {};
+  return llvm::map_to_vector(to, [&](const std::string &name) -> unsigned {
+    return llvm::find(from, name) - from.begin();
+  });
+}
+
+/// The transpose of `value` that a loop or the function goes on with, if `reader` can see one.
+static Operation *findKeptTranspose(Value value, Operation *reader) {
+  const auto keeps = [](Operation *user) { return user->hasTrait<OpTrait::IsTerminator>(); };
+  if (isa<BlockArgument>(value))
+    return nullptr;
+  for (Operation *user : value.getUsers())
+    if (isa<TransposeOp>(user) && !getPermutation(user).empty() &&
+        user->getBlock() == reader->getBlock() && user->isBeforeInBlock(reader) &&
+        llvm::any_of(user->getUsers(), keeps))
+      return user;
+  return nullptr;
+}
+
+/// Returns the dimension of the new operand that each of the old one has become.
+static SmallVector<unsigned> skipPermutations(OpOperand &operand) {
+  const auto type = dyn_cast<ShapedType>(operand.get().getType());
+  auto dimensions = llvm::to_vector(llvm::seq<unsigned>(type ? type.getRank() : 0));
+  const auto replace = [&](Value value, ArrayRef<unsigned> permutation) {
+    for (unsigned &dimension : dimensions)
+      dimension = permutation[dimension];
+    operand.set(value);
+  };
+  while (!getPermutation(operand.get().getDefiningOp()).empty()) {
+    Operation *source = operand.get().getDefiningOp();
+    replace(source->getOperand(0), getPermutation(source));
+  }
+  if (Operation *transpose = findKeptTranspose(operand.get(), operand.getOwner()))
+    replace(transpose->getResult(0), {1, 0});
+  return dimensions;
+}
+
+void readAsStored(Operation *op) {
+  auto fit = dyn_cast<FitOp>(op);
+  if (!fit) {
+    const SmallVector<unsigned> dimensions = skipPermutations(op->getOpOperand(0));
+    if (auto norms = dyn_cast<ColumnNormsOp>(op))
+      norms.setMode(dimensions[norms.getMode()]);
+    else if (auto vectors = dyn_cast<LeadingVectorsOp>(op))
+      vectors.setMode(dimensions[vectors.getMode()]);
+    return;
+  }
+  SmallVector<Attribute> lists;
+  for (auto [input, list] : llvm::zip(op->getOpOperands(), fit.getInputIndices())) {
+    const IndexNames old = getIndexNames(list);
+    IndexNames names(old.size());
+    for (auto [name, dimension] : llvm::zip_equal(old, skipPermutations(input)))
+      names[dimension] = name;
+    lists.push_back(getIndexNamesAttr(op->getContext(), names));
+  }
+  fit.setInputIndicesAttr(ArrayAttr::get(op->getContext(), lists));
 }
 
 } // namespace texc::algebra

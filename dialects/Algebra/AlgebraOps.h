@@ -12,3 +12,11 @@
 
 #define GET_OP_CLASSES
 #include "dialects/Algebra/Ops.h.inc"
+
+namespace texc::algebra {
+
+/// Has a norm, `column_norms`, `leading_vectors` or `fit` read each tensor in the order of modes in
+/// which it is stored, so that it needs no permuted copy.
+void readAsStored(mlir::Operation *op);
+
+} // namespace texc::algebra

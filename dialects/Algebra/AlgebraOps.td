@@ -172,11 +172,54 @@ def Algebra_LeadingVectorsOp
   let summary = "The leading left singular vectors of a tensor's unfolding";
   let description = [{
     The unfolding has a row for each value of the index `mode`, which counts from 0. The result has
-    a fixed number of columns, and the largest element of each is positive.
+    a fixed number of columns, and the largest element of each is positive. `gram` is the unfolding
+    times its transpose, which is computed beforehand if the input is sparse.
+  }];
+  let arguments = (ins Algebra_Tensor:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$mode,
+                       Optional<Algebra_Matrix>:$gram);
+  let results = (outs Algebra_Matrix:$result);
+  let assemblyFormat = [{
+    $input `mode` $mode (`gram` `(` $gram^ `:` type($gram) `)`)? attr-dict
+    `:` type($input) `->` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
+def Algebra_ColumnNormsOp
+    : Algebra_Op<"column_norms", [AllElementTypesMatch<["input", "result"]>]> {
+  let summary = "The norm of each slice of a tensor";
+  let description = [{
+    There is a slice for each value of the index `mode`, which counts from 0. The columns of a
+    matrix are those of mode 1.
   }];
   let arguments = (ins Algebra_Tensor:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$mode);
-  let results = (outs Algebra_Matrix:$result);
+  let results = (outs Algebra_Vector:$result);
   let assemblyFormat = "$input `mode` $mode attr-dict `:` type($input) `->` type($result)";
+  let hasVerifier = 1;
+}
+
+def Algebra_FitOp : Algebra_Op<"fit", [SameOperandsAndResultElementType]> {
+  let summary = "1 - |tensor - model| / norm, for a model that is not formed";
+  let description = [{
+    The first input is the tensor, and the others are the terms of the model, if it has any. A term
+    is a scalar and the factors after it, summed over the indices that the tensor lacks. The result
+    is 1 if the difference is zero, whatever `norm` is.
+
+    `square` is |tensor - model|^2 multiplied out. That is cheap and shares its work with the rest
+    of the program, but it may have cancelled or overflowed, and so is only a hint.
+
+    ```mlir
+    %f = algebra.fit %X[i, j], %one[], %U[i, k], %V[j, k] norm %n square %s
+        : (tensor<4x3xf64>, f64, tensor<4x2xf64>, tensor<3x2xf64>, f64, f64) -> f64
+    ```
+  }];
+  let arguments = (ins Variadic<Algebra_Value>:$inputs, Algebra_Scalar:$norm, Algebra_Scalar:$square,
+                       TypedArrayAttrBase<StrArrayAttr, "lists of index names">:$inputIndices);
+  let results = (outs Algebra_Scalar:$result);
+  let assemblyFormat = [{
+    custom<IndexedOperands>($inputs, $inputIndices) `norm` $norm `square` $square attr-dict
+    `:` functional-type(operands, $result)
+  }];
   let hasVerifier = 1;
 }
 

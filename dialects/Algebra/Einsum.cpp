@@ -82,4 +82,30 @@ LogicalResult verifyIndices(Operation *op, TypeRange types, ArrayRef<Attribute> 
   return success();
 }
 
+SmallVector<unsigned> getTermBounds(TypeRange types) {
+  SmallVector<unsigned> bounds;
+  for (auto [position, type] : llvm::enumerate(types))
+    if (!isa<ShapedType>(type))
+      bounds.push_back(position);
+  bounds.push_back(types.size());
+  return bounds;
+}
+
+LogicalResult verifyModel(Operation *op, TypeRange types, ArrayAttr indices) {
+  const SmallVector<unsigned> bounds = getTermBounds(types);
+  if (bounds.front() != 1)
+    return op->emitOpError("needs a tensor, and then a scalar before the factors of each term");
+  if (failed(verifyIndices(op, types, indices.getValue())))
+    return failure();
+  for (auto [begin, end] : llvm::zip(bounds, llvm::drop_begin(bounds))) {
+    IndexNames read;
+    for (const Attribute list : indices.getValue().slice(begin, end - begin))
+      read.append(getIndexNames(list));
+    for (const std::string &name : getIndexNames(indices[0]))
+      if (!llvm::is_contained(read, name))
+        return op->emitOpError() << "has a term without the index " << name;
+  }
+  return success();
+}
+
 } // namespace texc::algebra

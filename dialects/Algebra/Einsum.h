@@ -29,4 +29,12 @@ void printIndexedOperands(mlir::OpAsmPrinter &printer, mlir::Operation *op,
 mlir::LogicalResult verifyIndices(mlir::Operation *op, mlir::TypeRange types,
                                   llvm::ArrayRef<mlir::Attribute> indices);
 
+/// Checks the inputs of a `fit`: a tensor, and then terms that each have all of its indices.
+llvm::LogicalResult verifyModel(mlir::Operation *op, mlir::TypeRange types,
+                                mlir::ArrayAttr indices);
+
+/// The positions of the scalars among the inputs of a `fit`, and then the number of inputs. Each
+/// term of the model lies between two neighbours.
+llvm::SmallVector<unsigned> getTermBounds(mlir::TypeRange types);
+
 } // namespace texc::algebra

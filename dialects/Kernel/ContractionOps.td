@@ -73,4 +73,36 @@ def Kernel_LoopsOp : Kernel_ContractionOp<"loops",
   }];
 }
 
+def Kernel_Tensor : AnyTypeOf<[Kernel_Array, Kernel_SparseType]>;
+
+def Kernel_ColumnNormsOp : Kernel_Op<"column_norms"> {
+  let summary = "`algebra.column_norms`, of a dense or sparse tensor";
+  let arguments = (ins Kernel_Tensor:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$mode,
+                       Kernel_Array:$output, OptionalAttr<Kernel_StepAttr>:$step);
+  let assemblyFormat = [{
+    $input `mode` $mode `outs` `(` $output `)` attr-dict `:` functional-type(operands, $results)
+  }];
+  let extraClassDeclaration = kernelDeclarations # [{
+    ::mlir::MutableOperandRange getOutputsMutable() { return {getOperation(), 1, 1}; }
+  }];
+  let hasVerifier = 1;
+}
+
+def Kernel_FitOp : Kernel_Op<"fit"> {
+  let summary = "`algebra.fit`, from `square` if that passes a test, and otherwise from the inputs";
+  let description = [{ Only the first input may be sparse. }];
+  let arguments = (ins Variadic<AnyTypeOf<[Kernel_Value, Kernel_SparseType]>>:$inputs,
+                       Kernel_Scalar:$norm, Kernel_Scalar:$square, Kernel_IndexLists:$inputIndices,
+                       OptionalAttr<Kernel_StepAttr>:$step);
+  let results = (outs Kernel_Scalar:$result);
+  let assemblyFormat = [{
+    custom<IndexedOperands>($inputs, $inputIndices) `norm` $norm `square` $square attr-dict
+    `:` functional-type(operands, $result)
+  }];
+  let extraClassDeclaration = kernelDeclarations # [{
+    ::mlir::MutableOperandRange getOutputsMutable() { return {getOperation(), 0, 0}; }
+  }];
+  let hasVerifier = 1;
+}
+
 #endif // TEXC_KERNEL_CONTRACTION_OPS_TD

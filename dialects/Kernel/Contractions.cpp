@@ -161,4 +161,20 @@ LogicalResult LoopsOp::verify() {
   return verifyCoverage(*this, operands, order);
 }
 
+LogicalResult ColumnNormsOp::verify() {
+  const ArrayRef<int64_t> shape = cast<ShapedType>(getInput().getType()).getShape();
+  if (getMode() >= shape.size() ||
+      cast<ShapedType>(getOutput().getType()).getShape() != shape.slice(getMode(), 1))
+    return emitOpError("needs an element for each value of the mode");
+  return success();
+}
+
+LogicalResult FitOp::verify() {
+  if (failed(algebra::verifyModel(*this, getInputs().getTypes(), getInputIndices())))
+    return failure();
+  if (llvm::any_of(getInputs().drop_front().getTypes(), llvm::IsaPred<SparseType>))
+    return emitOpError("needs dense factors");
+  return success();
+}
+
 } // namespace texc::kernel

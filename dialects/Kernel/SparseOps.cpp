@@ -96,6 +96,17 @@ LogicalResult SparseIdentityOp::verify() {
   return success();
 }
 
+LogicalResult SparseLeadingVectorsOp::verify() {
+  const ArrayRef<int64_t> shape = getInput().getType().getShape();
+  const auto hasRows = [&](Value matrix) {
+    const auto type = cast<ShapedType>(matrix.getType());
+    return type.getRank() == 2 && type.getDimSize(0) == shape[getMode()];
+  };
+  if (getMode() >= shape.size() || !hasRows(getGram()) || !hasRows(getOutput()))
+    return emitOpError("needs matrices with a row for each value of the mode");
+  return success();
+}
+
 LogicalResult SparseConvertOp::verify() {
   if (!getInput().getDefiningOp())
     return emitOpError("cannot change how an argument is held");

@@ -80,4 +80,23 @@ def Kernel_SparseConvertOp : Kernel_SparseCallOp<"sparse_convert",
   let hasVerifier = 1;
 }
 
+def Kernel_SparseNormOp : Kernel_SparseCallOp<"sparse_norm", (ins Kernel_SparseType:$input), "$input"> {
+  let summary = "The Frobenius norm";
+  let results = (outs Kernel_Scalar:$result);
+}
+
+def Kernel_SparseLeadingVectorsOp : Kernel_Op<"sparse_leading_vectors"> {
+  let summary = "`algebra.leading_vectors`, from `gram` if that passes a test, and otherwise from the input";
+  let arguments = (ins Kernel_SparseType:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$mode,
+                       Kernel_Array:$gram, Kernel_Array:$output, OptionalAttr<Kernel_StepAttr>:$step);
+  let assemblyFormat = [{
+    $input `mode` $mode `gram` $gram `outs` `(` $output `)` attr-dict
+    `:` functional-type(operands, $results)
+  }];
+  let extraClassDeclaration = kernelDeclarations # [{
+    ::mlir::MutableOperandRange getOutputsMutable() { return {getOperation(), 2, 1}; }
+  }];
+  let hasVerifier = 1;
+}
+
 #endif // TEXC_KERNEL_SPARSE_OPS_TD

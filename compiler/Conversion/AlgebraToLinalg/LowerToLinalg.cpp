@@ -107,16 +107,6 @@ public:
         type(chooseType(op)) {}
 
   Value lower(EinsumOp op, Value start = {}) {
-    IndexNames names;
-    const auto loopsOf = [&](const IndexNames &list) {
-      Loops loops;
-      for (const std::string &name : list) {
-        if (!llvm::is_contained(names, name))
-          names.push_back(name);
-        loops.push_back(llvm::find(names, name) - names.begin());
-      }
-      return loops;
-    };
     SmallVector<Subscripted> inputs;
     for (auto [position, input] : llvm::enumerate(op.getInputs()))
       inputs.push_back({stored(input), loopsOf(op.getInputNames(position))});
@@ -144,9 +134,34 @@ public:
   Value lower(DiagonalOp op) { return linalg.contract(matrix(op.getInput(), 0, 0), {0}, type); }
   Value lower(TraceOp op) { return linalg.contract(matrix(op.getInput(), 0, 0), {}, type); }
 
-  Value lower(NormOp op) {
-    const Subscripted input = whole(op.getInput());
-    return math::SqrtOp::create(rewriter, location, linalg.contract({input, input}, {}, type));
+  Value lower(NormOp op) { return norms(whole(op.getInput()), {}); }
+  Value lower(ColumnNormsOp op) {
+    return norms(whole(op.getInput()), {static_cast<unsigned>(op.getMode())});
+  }
+
+  /// As written: the residual is formed.
+  Value lower(FitOp op) {
+    SmallVector<Subscripted> inputs;
+    for (auto [input, list] : llvm::zip_equal(op.getInputs(), op.getInputIndices()))
+      inputs.push_back({stored(input), loopsOf(getIndexNames(list))});
+    const SmallVector<unsigned> bounds = getTermBounds(op.getInputs().getTypes());
+    const Type plain = op.getInputs().front().getType();
+    Subscripted residual = inputs.front();
+    for (auto [begin, end] : llvm::zip(bounds, llvm::drop_begin(bounds))) {
+      const Value term =
+          linalg.contract(ArrayRef(inputs).slice(begin, end - begin), residual.loops, plain);
+      residual.value = linalg.map({residual, {term, residual.loops}}, plain, {},
+                                  [](ImplicitLocOpBuilder &b, ValueRange x) -> Value {
+                                    return arith::SubFOp::create(b, x[0], x[1]);
+                                  });
+    }
+    ImplicitLocOpBuilder b(location, rewriter);
+    const Value distance = norms(residual, {});
+    const Value zero = constant(0);
+    const Value isExact = arith::CmpFOp::create(b, arith::CmpFPredicate::OEQ, distance, zero);
+    const Value ratio = arith::DivFOp::create(b, distance, op.getNorm());
+    const Value error = arith::SelectOp::create(b, isExact, zero, ratio);
+    return arith::SubFOp::create(b, constant(1), error);
   }
 
   Value lower(SumOp op) {
@@ -259,6 +274,37 @@ private:
                              sparse.getInput());
   }
 
+  Loops loopsOf(const IndexNames &list) {
+    Loops loops;
+    for (const std::string &name : list) {
+      if (!llvm::is_contained(names, name))
+        names.push_back(name);
+      loops.push_back(llvm::find(names, name) - names.begin());
+    }
+    return loops;
+  }
+
+  /// The norms over the loops that are not `kept`. A first sum of squares shows which power of two
+  /// keeps a second one in range.
+  Value norms(const Subscripted &input, const Loops &kept) {
+    const bool isSingle = getElementTypeOrSelf(type).isF32();
+    const double step = isSingle ? 0x1p80 : 0x1p600;
+    const Value limit = constant(step);
+    const Value reciprocal = constant(1 / step);
+    const Value one = constant(1);
+    const auto choose = [&](ImplicitLocOpBuilder &b, ValueRange x) -> Value {
+      const Value isSmall = arith::CmpFOp::create(b, arith::CmpFPredicate::OLT, x[0], reciprocal);
+      const Value isLarge = arith::CmpFOp::create(b, arith::CmpFPredicate::OGT, x[0], limit);
+      const Value unlessSmall = arith::SelectOp::create(b, isLarge, reciprocal, one);
+      return arith::SelectOp::create(b, isSmall, limit, unlessSmall);
+    };
+    const Value rough = linalg.contract({input, input}, kept, type);
+    const Value factor = linalg.map(whole(rough), type, {}, choose);
+    const Value squares =
+        linalg.contract({input, {factor, kept}, {factor, kept}, input}, kept, type);
+    return map<arith::DivFOp>({map<math::SqrtOp>(squares), factor});
+  }
+
   Subscripted matrix(Value operand, unsigned rows, unsigned columns) {
     return {stored(operand), asMatrix(operand.getType(), rows, columns)};
   }
@@ -303,6 +349,8 @@ private:
   Location location;
   LinalgBuilder linalg;
   Type type;
+  /// By loop.
+  IndexNames names;
 };
 
 class LowerAlgebraOp : public RewritePattern {
@@ -320,12 +368,13 @@ public:
         absorbed.push_back(operand.getDefiningOp());
 
     Lowering lowering(op, rewriter);
-    Value value = llvm::TypeSwitch<Operation *, Value>(op)
-                      .Case<EinsumOp, ProductOp, TransposeOp, DiagonalOp, TraceOp, NormOp, SumOp,
-                            ScaleOp, ElementwiseOp, InverseOp, ZeroOp, IdentityOp, DiagonalMatrixOp,
-                            BandMatrixOp, MaximumOp, ReshapeOp, PatternOp, AssumeOp, DenseOp>(
-                          [&](auto known) { return lowering.lower(known); })
-                      .Default(Value());
+    Value value =
+        llvm::TypeSwitch<Operation *, Value>(op)
+            .Case<EinsumOp, ProductOp, TransposeOp, DiagonalOp, TraceOp, NormOp, SumOp, ScaleOp,
+                  ElementwiseOp, InverseOp, ZeroOp, IdentityOp, DiagonalMatrixOp, BandMatrixOp,
+                  MaximumOp, ReshapeOp, PatternOp, AssumeOp, DenseOp, ColumnNormsOp, FitOp>(
+                [&](auto known) { return lowering.lower(known); })
+            .Default(Value());
     if (!value) {
       analysis::reportDecision(
           op, analysis::Outcome::Missed, "LowerToLinalg",

@@ -209,6 +209,70 @@ void addOperand(Call &call, StringRef pattern, const kernel::Operand &operand) {
   }
 }
 
+/// The indices of several tensors, by number: "0,1;1,2;0,2".
+class IndexLists {
+public:
+  void add(const IndexNames &names) {
+    IndexNames numbers;
+    for (const std::string &name : names) {
+      if (!llvm::is_contained(known, name))
+        known.push_back(name);
+      numbers.push_back(std::to_string(llvm::find(known, name) - known.begin()));
+    }
+    lists.push_back(llvm::join(numbers, ","));
+  }
+
+  std::string getText() const { return llvm::join(lists, ";"); }
+
+private:
+  IndexNames known;
+  SmallVector<std::string> lists;
+};
+
+/// A vector on the stack.
+Value createVector(ImplicitLocOpBuilder &builder, Type element, ValueRange elements) {
+  const Value vector =
+      memref::AllocaOp::create(builder, MemRefType::get(std::ssize(elements), element));
+  for (auto [position, value] : llvm::enumerate(elements))
+    memref::StoreOp::create(
+        builder, value, vector,
+        arith::ConstantIndexOp::create(builder, static_cast<int64_t>(position)).getResult());
+  return vector;
+}
+
+/// Appends the rank of an array, its address, its offset, its extents and its strides.
+void describe(ImplicitLocOpBuilder &builder, Value array, SmallVector<Value> &words) {
+  auto metadata = memref::ExtractStridedMetadataOp::create(builder, array);
+  words.append({arith::ConstantIndexOp::create(builder, typeOf(array).getRank()),
+                memref::ExtractAlignedPointerAsIndexOp::create(builder, array),
+                metadata.getOffset()});
+  llvm::append_range(words, metadata.getSizes());
+  llvm::append_range(words, metadata.getStrides());
+}
+
+FailureOr<Value> createFitCall(ImplicitLocOpBuilder &builder, kernel::FitOp op) {
+  SmallVector<Value> words;
+  SmallVector<Value> coefficients;
+  IndexLists lists;
+  for (auto [input, names] : llvm::zip_equal(op.getInputs(), op.getInputIndices())) {
+    lists.add(algebra::getIndexNames(names));
+    if (isa<MemRefType>(input.getType())) {
+      describe(builder, input, words);
+    } else {
+      words.push_back(arith::ConstantIndexOp::create(builder, 0));
+      coefficients.push_back(input);
+    }
+  }
+  Call call(builder);
+  call.addView({createVector(builder, builder.getIndexType(), words)}, 1);
+  call.addView({createVector(builder, op.getType(), coefficients)}, 1);
+  if (failed(call.addString(lists.getText())))
+    return failure();
+  call.addScalar(op.getNorm());
+  call.addScalar(op.getSquare());
+  return call.reduce("fit", op.getType());
+}
+
 } // namespace
 
 FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, kernel::CallInterface op) {
@@ -233,6 +297,23 @@ FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, kernel::LeadingVector
   return call.run("leading_vectors", getElementTypeOrSelf(op.getOutput()));
 }
 
+FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, kernel::ColumnNormsOp op) {
+  Call call(builder);
+  call.addTensor(op.getInput());
+  call.addInteger(static_cast<int64_t>(op.getMode()));
+  call.addView({op.getOutput()}, 1);
+  return call.run("column_norms", getElementTypeOrSelf(op.getOutput()));
+}
+
+FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, kernel::FitOp op) {
+  auto scope = memref::AllocaScopeOp::create(builder, op.getType());
+  const OpBuilder::InsertionGuard guard(builder);
+  builder.createBlock(&scope.getBodyRegion());
+  const FailureOr<Value> fit = createFitCall(builder, op);
+  memref::AllocaScopeReturnOp::create(builder, fit.value_or(op.getNorm()));
+  return failed(fit) ? fit : scope.getResult(0);
+}
+
 FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, algebra::ShowOp op) {
   Call call(builder);
   if (failed(call.addString(op.getLabel())))
@@ -244,23 +325,16 @@ FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, algebra::ShowOp op) {
 FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, const Contraction &contraction,
                             ArrayRef<int64_t> blocking) {
   Call call(builder);
-  IndexNames known;
-  SmallVector<std::string> lists;
+  IndexLists lists;
   const auto add = [&](const kernel::IndexedArray &array) {
-    IndexNames numbers;
-    for (const std::string &name : array.indices) {
-      if (!llvm::is_contained(known, name))
-        known.push_back(name);
-      numbers.push_back(std::to_string(llvm::find(known, name) - known.begin()));
-    }
-    lists.push_back(llvm::join(numbers, ","));
+    lists.add(array.indices);
     call.addTensor(array.value);
   };
   call.addScalar(contraction.alpha);
   llvm::for_each(contraction.inputs, add);
   call.addScalar(contraction.beta);
   add(contraction.outputs.front());
-  if (failed(call.addString(llvm::join(lists, ";"))))
+  if (failed(call.addString(lists.getText())))
     return failure();
   if (contraction.inputs.size() == 1)
     return call.run("permute", contraction.alpha.getType());

@@ -62,7 +62,7 @@ bool isWorthCalling(const Contraction &contraction) {
 FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Operation *op) {
   using namespace kernel;
   return llvm::TypeSwitch<Operation *, FailureOr<Value>>(op)
-      .Case<CallInterface, LeadingVectorsOp, LoopGemmOp, algebra::ShowOp>(
+      .Case<CallInterface, ColumnNormsOp, FitOp, LeadingVectorsOp, LoopGemmOp, algebra::ShowOp>(
           [&](auto call) { return createCall(builder, call); })
       .Case([&](GettOp gett) {
         return createCall(builder, Contraction(gett),

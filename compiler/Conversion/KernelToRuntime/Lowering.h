@@ -29,6 +29,9 @@ mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder,
 mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder, kernel::LoopGemmOp op);
 mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder,
                                         kernel::LeadingVectorsOp op);
+mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder,
+                                        kernel::ColumnNormsOp op);
+mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder, kernel::FitOp op);
 mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder, algebra::ShowOp op);
 /// For an output and one or two inputs.
 mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder,

@@ -30,7 +30,11 @@ public:
         .Case([&](algebra::LogdetOp op) { return 2 * cube(op.getInput()) / 3; })
         .Case([&](algebra::PseudoinverseOp op) { return countPseudoinverse(op); })
         .Case([&](algebra::TraceOp op) { return extent(op.getInput(), 0); })
-        .Case([&](algebra::NormOp op) { return 2 * elements(op.getInput()); })
+        .Case<algebra::NormOp, algebra::ColumnNormsOp>(
+            [&](auto op) { return 2 * elements(op.getInput()); })
+        .Case([&](algebra::FitOp op) {
+          return op.getInputs().size() == 1 ? 2 * elements(op.getInputs().front()) : 0;
+        })
         .Default(0.0);
   }
 

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Check/TensorFunctions.h"
 
+#include "compiler/Frontend/Check/Fit.h"
 #include "compiler/Frontend/Check/Unfoldings.h"
 #include "compiler/Frontend/Limits.h"
 
@@ -139,16 +140,51 @@ Value modeProduct(MatrixAlgebra &algebra, const Call &call) {
   return product.finish(result);
 }
 
+/// Whether each slice of `tensor` along its last mode is an outer product of slices of its factors,
+/// as the columns of a Khatri-Rao product are.
+bool hasOuterProductSlices(const Node &tensor) {
+  if (tensor.kind != Kind::Einsum || tensor.inputs.size() < 2)
+    return false;
+  const IndexList &result = tensor.indices.back();
+  IndexList read;
+  for (const IndexList &names : llvm::drop_end(tensor.indices)) {
+    if (names.size() < 2 || names.back() != result.back())
+      return false;
+    llvm::append_range(read, llvm::drop_end(names));
+  }
+  return std::ranges::is_permutation(read, llvm::drop_end(result));
+}
+
+/// The norms of the slices along the last mode.
+Value sliceNorms(MatrixAlgebra &algebra, const Node &tensor, SMRange range) {
+  if (!hasOuterProductSlices(tensor))
+    return algebra.add({.kind = Kind::ColumnNorms,
+                        .shape = {{tensor.shape.extents.back()}},
+                        .range = range,
+                        .inputs = {&tensor},
+                        .mode = tensor.shape.rank() - 1});
+  Value product;
+  for (const Node *factor : tensor.inputs) {
+    const Value norms = sliceNorms(algebra, *factor, range);
+    product =
+        product ? algebra.make(Kind::Multiply, norms.shape(), range, {product, norms}) : norms;
+  }
+  return product;
+}
+
 Value columnNorms(MatrixAlgebra &algebra, const Call &call) {
   if (!requireMatrices(algebra, call))
     return {};
   const Value matrix = call.arguments.front();
   if (!matrix.shape().columns())
     return algebra.call("norm", matrix, call.range);
-  const Extent width = matrix.shape().columnCount();
-  const Value gram = algebra.make(Kind::Product, {{width, width}}, call.range,
-                                  {algebra.call("trans", matrix, call.range), matrix});
-  return algebra.call("sqrt", algebra.call("diag", gram, call.range), call.range);
+  const Unfolding unfolding = asUnfolding(algebra, matrix);
+  if (unfolding.rows.empty() && unfolding.columns.size() == 1)
+    return algebra.call("abs", unfolding.tensor, call.range);
+  const Shape shape{{matrix.shape().rowCount(), matrix.shape().columnCount()}};
+  const Value tensor =
+      unfolding.columns.size() == 1 ? unfolding.tensor : algebra.recast(matrix, shape);
+  return sliceNorms(algebra, *tensor.node, call.range);
 }
 
 Value leadingVectors(MatrixAlgebra &algebra, const Call &call) {
@@ -176,32 +212,9 @@ Value leadingVectors(MatrixAlgebra &algebra, const Call &call) {
                       .facts = {{"orthogonal_columns"}}});
 }
 
-/// The sum of the products of corresponding elements. `model` is not formed if it is a product.
-Value innerProduct(MatrixAlgebra &algebra, Value tensor, Value model, SMRange range) {
-  if (model.shape().rank() <= 2 && model.node->kind != Kind::Einsum) {
-    const Value square = algebra.product({algebra.call("trans", tensor, range), model});
-    return algebra.call("trace", square, range);
-  }
-  if (tensor.node->kind == Kind::Sum && model.node->kind != Kind::Sum)
-    std::swap(tensor, model);
-  if (model.node->kind == Kind::Sum) {
-    std::vector<Value> terms;
-    terms.reserve(model.node->inputs.size());
-    for (const Node *term : model.node->inputs)
-      terms.push_back(innerProduct(algebra, tensor, {term, range}, range));
-    return algebra.sum(terms, range);
-  }
-  Contraction product(algebra, range, /*opensSums=*/true);
-  const Subscripts all = product.addIndices(model.shape().extents);
-  product.multiply(tensor, all);
-  product.multiply(model, all);
-  return product.finish({});
-}
-
-/// 1 - |X - M|/|X|, from |X - M|^2 = |X|^2 - 2 <X, M> + |M|^2.
 Value fit(MatrixAlgebra &algebra, const Call &call) {
-  Value tensor = call.arguments.front();
-  Value model = call.arguments.back();
+  const Value tensor = call.arguments.front();
+  const Value model = call.arguments.back();
   if (!model.shape().conformsTo(tensor.shape())) {
     algebra.getDiagnostics()
         .error(model.range,
@@ -209,26 +222,7 @@ Value fit(MatrixAlgebra &algebra, const Call &call) {
         .note(tensor.range, tensor.describe());
     return {};
   }
-  if (tensor.node->kind == Kind::Unfold && model.node->kind == Kind::Unfold &&
-      tensor.node->inputs.front()->shape == model.node->inputs.front()->shape) {
-    tensor.node = tensor.node->inputs.front();
-    model.node = model.node->inputs.front();
-  }
-  const SMRange range = call.range;
-  const Value norm = algebra.call("norm", tensor, range);
-  const Value square = algebra.sum(
-      {algebra.scale(norm, norm),
-       algebra.scale(algebra.number(-2, range), innerProduct(algebra, tensor, model, range)),
-       innerProduct(algebra, model, model, range)},
-      range);
-  // Rounding may leave the square just below zero, and a tensor of zeros has no norm to divide by.
-  const auto atLeast = [&](Value value, double bound) {
-    return algebra.extremum("max", value, algebra.number(bound, range), range);
-  };
-  const Value error =
-      algebra.scale(algebra.reciprocal(atLeast(norm, std::numeric_limits<float>::min())),
-                    algebra.call("sqrt", atLeast(square, 0), range));
-  return algebra.sum({algebra.number(1, range), algebra.negate(error)}, range);
+  return makeFit(algebra, tensor, model, call.range);
 }
 
 Value extremum(MatrixAlgebra &algebra, const Call &call) {

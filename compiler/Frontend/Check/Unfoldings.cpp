@@ -25,8 +25,7 @@ static double countElements(const Node *node) {
   return elements;
 }
 
-/// i, j, ..., z, i1, j1, ...
-static std::string nameIndex(size_t number) {
+std::string nameIndex(size_t number) {
   constexpr size_t letters = 18;
   return static_cast<char>('i' + (number % letters)) +
          (number < letters ? "" : std::to_string(number / letters));

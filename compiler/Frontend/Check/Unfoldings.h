@@ -14,6 +14,11 @@ using Subscripts = std::vector<size_t>;
 /// by those.
 class Contraction {
 public:
+  struct Factor {
+    const Node *node;
+    Subscripts subscripts;
+  };
+
   /// `opensSums` extends that to the products that sum over an index.
   Contraction(MatrixAlgebra &algebra, SMRange range, bool opensSums = false)
       : algebra(algebra), range(range), opensSums(opensSums) {}
@@ -24,12 +29,10 @@ public:
   /// Sums over the indices that `result` lacks.
   Value finish(const Subscripts &result);
 
-private:
-  struct Factor {
-    const Node *node;
-    Subscripts subscripts;
-  };
+  llvm::ArrayRef<Factor> getFactors() const { return factors; }
+  llvm::ArrayRef<Extent> getExtents() const { return extents; }
 
+private:
   bool opens(const Node &node) const;
   void takeGramMatrices(const Subscripts &result);
 
@@ -57,6 +60,9 @@ Value unfold(MatrixAlgebra &algebra, Value tensor, size_t rowIndices);
 /// it.
 Value applyToUnfoldings(MatrixAlgebra &algebra, Node::Kind kind, const Shape &shape, SMRange range,
                         llvm::ArrayRef<Value> inputs);
+
+/// i, j, ..., z, i1, j1, ...
+std::string nameIndex(size_t number);
 
 Subscripts concatenate(Subscripts first, const Subscripts &second);
 

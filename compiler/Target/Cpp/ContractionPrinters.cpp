@@ -16,17 +16,28 @@ using kernel::IndexedArray;
 
 namespace {
 
+/// `"ijk"` or `"occ,virt"`.
+std::string quoteIndices(IndexNames names) {
+  for (std::string &name : names) // A comma would end the name.
+    std::ranges::replace(name, ',', ';');
+  const bool letters = llvm::all_of(names, [](StringRef name) { return name.size() == 1; });
+  return quote(llvm::join(names, letters ? "" : ","));
+}
+
+/// A view, or a sparse tensor.
+std::string spellTensor(Printer &printer, Value tensor) {
+  if (!isa<kernel::SparseType>(tensor.getType()))
+    return printer.view(tensor);
+  printer.include("<texc/sparse.hpp>");
+  return printer.variable(tensor);
+}
+
 /// alpha, the inputs, beta and the output, as `texc::gett` and `texc::permute` take them.
 template <class Op>
 SmallVector<std::string> indexedArguments(Printer &printer, Op op) {
   const ContractionScope scope(printer, op);
   const auto indexed = [&](const IndexedArray &array) {
-    IndexNames names = array.indices;
-    for (std::string &name : names) // A comma would end the name.
-      std::ranges::replace(name, ',', ';');
-    const bool letters = llvm::all_of(names, [](StringRef name) { return name.size() == 1; });
-    return call("texc::indexed",
-                {printer.view(array.value), quote(llvm::join(names, letters ? "" : ","))});
+    return call("texc::indexed", {printer.view(array.value), quoteIndices(array.indices)});
   };
   SmallVector<std::string> arguments{printer.scalar(op.getAlpha()).text};
   llvm::append_range(arguments, llvm::map_range(scope.inputs, indexed));
@@ -129,9 +140,38 @@ void printLoopGemm(Printer &printer, kernel::LoopGemmOp op) {
   LoopGemmPrinter(printer, op).print();
 }
 
+void printColumnNorms(Printer &printer, kernel::ColumnNormsOp op) {
+  printer.out.line(
+      call("texc::columnNorms", {spellTensor(printer, op.getInput()), std::to_string(op.getMode()),
+                                 printer.view(op.getOutput())}) +
+      ";");
+}
+
+void printFit(Printer &printer, kernel::FitOp op) {
+  const ValueRange inputs = op.getInputs();
+  const auto indexed = [&](unsigned position) {
+    return call("texc::indexed", {spellTensor(printer, inputs[position]),
+                                  quoteIndices(getIndexNames(op.getInputIndices()[position]))});
+  };
+  const SmallVector<unsigned> bounds = algebra::getTermBounds(inputs.getTypes());
+  SmallVector<std::string> terms;
+  for (auto [begin, end] : llvm::zip(bounds, llvm::drop_begin(bounds)))
+    terms.push_back(
+        fmt::format("{{{}, {{{}}}}}", printer.scalar(inputs[begin]).text,
+                    llvm::join(llvm::map_to_vector(llvm::seq(begin + 1, end), indexed), ", ")));
+  printer.include("<texc/fit.hpp>");
+  printer.defineScalar(
+      op, resultName(op, 0),
+      {call("texc::fit<" + elementType(op.getType()) + ">",
+            {indexed(0), "{" + llvm::join(terms, ", ") + "}", printer.scalar(op.getNorm()).text,
+             printer.scalar(op.getSquare()).text})});
+}
+
 } // namespace
 
 void addContractionPrinters(PrinterTable &table) {
+  table.add(printColumnNorms);
+  table.add(printFit);
   table.add(+[](Printer &printer, kernel::LeadingVectorsOp op) {
     printer.out.line(
         call("texc::leadingVectors", {printer.view(op.getInput()), std::to_string(op.getMode()),

@@ -104,6 +104,19 @@ static void printConvert(Printer &printer, kernel::SparseConvertOp op) {
                    ";");
 }
 
+static void printNorm(Printer &printer, kernel::SparseNormOp op) {
+  printer.include("<texc/sparse.hpp>");
+  printer.defineScalar(op, resultName(op, 0),
+                       {call("texc::norm", printer.variable(op.getInput()))});
+}
+
+static void printLeadingVectors(Printer &printer, kernel::SparseLeadingVectorsOp op) {
+  printer.out.line(
+      call("texc::leadingVectors", {printer.variable(op.getInput()), std::to_string(op.getMode()),
+                                    printer.view(op.getGram()), printer.view(op.getOutput())}) +
+      ";");
+}
+
 void addSparsePrinters(PrinterTable &table) {
   table.add(printLoops);
   table.add(printAdd);
@@ -111,6 +124,8 @@ void addSparsePrinters(PrinterTable &table) {
   table.add(printCompress);
   table.add(printIdentity);
   table.add(printConvert);
+  table.add(printNorm);
+  table.add(printLeadingVectors);
 }
 
 } // namespace texc::cpp

@@ -88,7 +88,10 @@ public:
         .seconds = analysis::getMachine(op.getType(), threads)
                        .seconds(products + (reduction / efficiencyOfReduction), elements),
         .reason = isGram ? "those of a semidefinite matrix are its eigenvectors"
-                         : "the eigenvectors of the smaller Gram matrix cost less than an SVD"};
+                         : "the eigenvectors of the smaller Gram matrix serve if its eigenvalues "
+                           "are in range "
+                           "and the last one wanted is at least 1/2048 of the first; otherwise QR "
+                           "and an SVD run"};
     if (isGram)
       return kernel::LeadingEigenvectorsOp::create(builder, op.getLoc(), kernel::Operand{tensor},
                                                    kernel::Operand{createEmpty(builder, op)}, step)
@@ -99,7 +102,51 @@ public:
         .getResult(0);
   }
 
+  Value lower(algebra::ColumnNormsOp op) {
+    OpBuilder builder(op);
+    algebra::readAsStored(op);
+    const kernel::StepAttr step =
+        getPassStep(op, "norms", fmt::format("column_norms({})", getName(op.getInput(), "...")),
+                    op.getInput(), "a column whose squares overflow or underflow is scaled");
+    return kernel::ColumnNormsOp::create(builder, op.getLoc(), TypeRange(op.getType()),
+                                         op.getInput(), op.getMode(), createEmpty(builder, op),
+                                         step)
+        .getResult(0);
+  }
+
+  Value lower(algebra::FitOp op) {
+    OpBuilder builder(op);
+    algebra::readAsStored(op);
+    const ValueRange inputs = op.getInputs();
+    const std::string formula = fmt::format("fit({}, ...)", getName(inputs.front(), "..."));
+    const kernel::StepAttr step =
+        inputs.size() == 1
+            ? getPassStep(op, "fit", formula, inputs, "the residual is formed")
+            : getPassStep(op, "fit", formula, inputs.drop_front(),
+                          "the multiplied-out square serves if it is in range and the residual is "
+                          "at least 1/32 of the tensor and of the model's terms; otherwise the "
+                          "residual is computed block by block");
+    return kernel::FitOp::create(builder, op.getLoc(), op.getType(), inputs, op.getNorm(),
+                                 op.getSquare(), op.getInputIndices(), step);
+  }
+
 private:
+  /// The step of a kernel that sums the squares of the elements of `read`.
+  kernel::StepAttr getPassStep(Value result, StringRef stem, const std::string &formula,
+                               ValueRange read, StringRef reason) {
+    double elements = 0;
+    for (const Value tensor : read)
+      elements += extents.estimateElements(tensor);
+    const std::string name = getName(result, stem.str() + std::to_string(++count));
+    return kernel::StepAttr::get(
+        result.getContext(), kernel::Step{.formula = name + " = " + formula,
+                                          .name = name,
+                                          .flops = 2 * elements,
+                                          .seconds = analysis::getMachine(result.getType(), threads)
+                                                         .seconds(2 * elements, elements),
+                                          .reason = reason.str()});
+  }
+
   Value createEmpty(OpBuilder &builder, Value like) const {
     return extents.createEmpty(builder, like.getLoc(), extents.getExtents(like),
                                getElementTypeOrSelf(like));
@@ -122,6 +169,10 @@ struct LowerUnfoldingsPass : impl::LowerUnfoldingsPassBase<LowerUnfoldingsPass> 
         replacements.emplace_back(reshape, lowering.lower(reshape));
       else if (auto vectors = dyn_cast<algebra::LeadingVectorsOp>(op))
         replacements.emplace_back(vectors, lowering.lower(vectors));
+      else if (auto norms = dyn_cast<algebra::ColumnNormsOp>(op))
+        replacements.emplace_back(norms, lowering.lower(norms));
+      else if (auto fit = dyn_cast<algebra::FitOp>(op))
+        replacements.emplace_back(fit, lowering.lower(fit));
     });
     for (auto [old, replacement] : replacements) {
       old.replaceAllUsesWith(replacement);

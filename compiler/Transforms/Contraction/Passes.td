@@ -16,6 +16,7 @@ def LowerUnfoldingsPass : Pass<"texc-lower-unfoldings", "::mlir::func::FuncOp"> 
   let description = [{
     An `algebra.reshape` becomes a copy. An `algebra.leading_vectors` reads its tensor in whichever
     order of modes it is stored, since the order of an unfolding's columns does not matter to it.
+    So do `algebra.column_norms` and `algebra.fit`.
   }];
   let options = [Option<"threads", "threads", "int", "2", "The number of threads to plan for">];
   let dependentDialects = ["::mlir::tensor::TensorDialect", "::texc::kernel::KernelDialect"];

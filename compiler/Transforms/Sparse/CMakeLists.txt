@@ -3,6 +3,7 @@ texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Sparse)
 texc_library(TexcSparseTransforms TexcMlir
   Commentary.cpp
   InferSparsity.cpp
+  LowerFunctions.cpp
   LowerNests.cpp
   LowerSparse.cpp
   Multilinear.cpp

@@ -32,7 +32,7 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
   if (isMultilinear(op) && !readMultilinear(op, analysis.extents))
     return refuseLongProduct(op->getLoc());
   if (isMultilinear(op) || isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp,
-                               PatternOp, func::ReturnOp>(op))
+                               PatternOp, ColumnNormsOp, FitOp, func::ReturnOp>(op))
     return success();
   if (auto vectors = dyn_cast<LeadingVectorsOp>(op)) {
     const auto rows = static_cast<double>(analysis.extents.getExtents(vectors).front().estimate);
@@ -66,22 +66,8 @@ LogicalResult checkFormats(func::FuncOp function) {
   return failure(walk.wasInterrupted());
 }
 
-void expandNorm(NormOp norm) {
-  ImplicitLocOpBuilder builder(norm.getLoc(), norm);
-  const Value input = norm.getInput();
-  IndexNames names;
-  for (const int mode : getModes(input))
-    names.emplace_back(1, static_cast<char>('i' + mode));
-  const Value square = EinsumOp::create(builder, norm.getType(), ValueRange{input, input},
-                                        ArrayRef<IndexNames>{names, names}, IndexNames());
-  norm.replaceAllUsesWith(
-      ElementwiseOp::create(builder, Function::Sqrt, ValueRange(square)).getResult());
-  norm.erase();
-}
-
-/// The left singular vectors of an unfolding are those of its Gram matrix, which is a sparse
-/// product.
-void takeGramMatrix(LeadingVectorsOp vectors) {
+/// The Gram matrix of the unfolding is a sparse product, to be planned like any other.
+void addGramMatrix(LeadingVectorsOp vectors) {
   ImplicitLocOpBuilder builder(vectors.getLoc(), vectors);
   const Value input = vectors.getInput();
   IndexNames left;
@@ -94,10 +80,7 @@ void takeGramMatrix(LeadingVectorsOp vectors) {
   const Type type = vectors.getType().clone({rows, rows});
   const Value gram = EinsumOp::create(builder, type, ValueRange{input, input},
                                       ArrayRef<IndexNames>{left, right}, IndexNames{"i", "k"});
-  vectors.getInputMutable().assign(AssumeOp::create(
-      builder, type, DenseOp::create(builder, type, gram),
-      PropertiesAttr::get(builder.getContext(), Property::SPSD, std::nullopt, std::nullopt)));
-  vectors.setMode(0);
+  vectors.getGramMutable().assign(DenseOp::create(builder, type, gram));
 }
 
 /// The denominator is needed only where the numerator has entries.
@@ -106,6 +89,14 @@ void sampleDenominator(ElementwiseOp quotient) {
   const Value pattern = PatternOp::create(builder, quotient.getType(), quotient.getOperand(0));
   quotient->setOperand(1, ElementwiseOp::create(builder, Function::Multiply,
                                                 ValueRange{pattern, quotient.getOperand(1)}));
+}
+
+/// The fallback of a fit reads dense factors.
+void makeFactorsDense(FitOp fit, const SparsityAnalysis &analysis) {
+  ImplicitLocOpBuilder builder(fit.getLoc(), fit);
+  for (OpOperand &factor : llvm::drop_begin(fit.getInputsMutable()))
+    if (analysis.isSparse(factor.get()))
+      factor.set(DenseOp::create(builder, factor.get().getType(), factor.get()));
 }
 
 void settleResult(func::FuncOp function, OpOperand &result, bool valueIsSparse) {
@@ -140,18 +131,23 @@ struct InferSparsity : impl::InferSparsityPassBase<InferSparsity> {
 
     for (OpOperand &result : function.front().getTerminator()->getOpOperands())
       settleResult(function, result, analysis.isSparse(result.get()));
-    SmallVector<NormOp> norms;
+    SmallVector<Operation *> functions;
     function.walk([&](Operation *op) {
+      if (auto fit = dyn_cast<FitOp>(op))
+        makeFactorsDense(fit, analysis);
       auto elementwise = dyn_cast<ElementwiseOp>(op);
-      if (isa<NormOp>(op) && analysis.isSparse(op->getOperand(0)))
-        norms.push_back(cast<NormOp>(op));
-      else if (isa<LeadingVectorsOp>(op) && analysis.isSparse(op->getOperand(0)))
-        takeGramMatrix(cast<LeadingVectorsOp>(op));
+      if (isa<NormOp, ColumnNormsOp, LeadingVectorsOp, FitOp>(op) &&
+          analysis.isSparse(op->getOperand(0)))
+        functions.push_back(op);
       else if (elementwise && elementwise.getFunction() == Function::Divide &&
                analysis.isSparse(elementwise))
         sampleDenominator(elementwise);
     });
-    llvm::for_each(norms, expandNorm);
+    for (Operation *op : functions) {
+      readAsStored(op);
+      if (auto vectors = dyn_cast<LeadingVectorsOp>(op); vectors && !vectors.getGram())
+        addGramMatrix(vectors);
+    }
   }
 };
 

@@ -183,6 +183,14 @@ LogicalResult Lowering::lower(Operation *op) {
   else if (auto pattern = dyn_cast<PatternOp>(op))
     define(pattern, createMap(kernel::SparseFunction::Pattern, pattern.getInput(), pattern),
            afterMap(sparsities.at(pattern.getInput())));
+  else if (auto norm = dyn_cast<NormOp>(op))
+    lowerNorm(norm);
+  else if (auto norms = dyn_cast<ColumnNormsOp>(op))
+    lowerColumnNorms(norms);
+  else if (auto vectors = dyn_cast<LeadingVectorsOp>(op); vectors && vectors.getGram())
+    lowerLeadingVectors(vectors);
+  else if (auto fit = dyn_cast<FitOp>(op))
+    lowerFit(fit);
   else
     return op->emitOpError("has a sparse operand that texc-order-sparse should have taken");
   return success();

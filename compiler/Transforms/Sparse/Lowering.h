@@ -27,6 +27,13 @@ private:
   void deliver(mlir::OpOperand &result);
   void markIntermediates();
 
+  // LowerFunctions.cpp
+  void lowerNorm(algebra::NormOp op);
+  void lowerColumnNorms(algebra::ColumnNormsOp op);
+  void lowerLeadingVectors(algebra::LeadingVectorsOp op);
+  void lowerFit(algebra::FitOp op);
+  mlir::Value createEmpty(mlir::Value like);
+
   // LowerNests.cpp
   void lowerEinsum(algebra::EinsumOp einsum);
   Multilinear readNest(algebra::EinsumOp einsum) const;

@@ -7,9 +7,9 @@ def InferSparsityPass : Pass<"texc-infer-sparsity", "::mlir::func::FuncOp"> {
   let summary = "Decides which results are sparse, and rejects what would make an operand dense";
   let description = [{
     A result marked `algebra.inferred` becomes sparse if its value is. Any other keeps its
-    declaration and gets an `algebra.dense` or `algebra.sparse` where its value disagrees. The norm
-    of a sparse tensor becomes an inner product, and a quotient with a sparse numerator samples its
-    denominator. An op that has no sparse form, such as an inverse, is an error.
+    declaration and gets an `algebra.dense` or `algebra.sparse` where its value disagrees. The
+    `leading_vectors` of a sparse tensor get its Gram matrix, and a quotient with a sparse numerator
+    samples its denominator. An op that has no sparse form, such as an inverse, is an error.
   }];
   let dependentDialects = ["::texc::algebra::AlgebraDialect"];
 }

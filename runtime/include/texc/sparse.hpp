@@ -3,6 +3,8 @@
 
 #include "texc/sparse/assembly.hpp"
 #include "texc/sparse/batches.hpp"
+#include "texc/sparse/functions.hpp"
+#include "texc/sparse/long_sums.hpp"
 #include "texc/sparse/lookahead.hpp"
 #include "texc/sparse/loops.hpp"
 #include "texc/sparse/operations.hpp"

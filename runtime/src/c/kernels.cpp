@@ -1,9 +1,12 @@
 #include "texc/c/kernels.h"
 
 #include "texc/c/entry.hpp"
+#include "texc/fit.hpp"
 #include "texc/progress.hpp"
 #include "texc/runtime.hpp"
 
+#include <bit>
+#include <deque>
 #include <limits>
 #include <numeric>
 #include <span>
@@ -102,6 +105,45 @@ void leadingVectorsOf(const texc_tensor *y, Index mode, View<T, 2> u) {
                                         extents[mode], countElements(extents.subspan(mode + 1))),
                             result);
   copy(result, u);
+}
+
+template <class T>
+void columnNormsOf(const texc_tensor *y, Index mode, View<T, 1> norms) {
+  const Packed<T> packed(y);
+  const std::span<const Index> extents = packed.extents();
+  std::vector<T> elements = packed.read();
+  normsOfMiddle<T>(columnMajor(elements.data(), countElements(extents.first(mode)), extents[mode],
+                               countElements(extents.subspan(mode + 1))),
+                   norms);
+}
+
+template <class T>
+T fitOf(const texc_vector *inputs, View<T, 1> coefficients, const texc_vector *indices, T norm,
+        T square) {
+  const Index *word = first<const Index>(inputs);
+  const Index *const end = word + inputs->extents[0];
+  std::deque<std::string> names;
+  const auto readArray = [&] {
+    const Index rank = word[0];
+    const Indexed<const T> array{std::bit_cast<const T *>(word[1]) + word[2],
+                                 static_cast<std::size_t>(rank), word + 3, word + 3 + rank,
+                                 names.back().c_str()};
+    word += 3 + (2 * rank);
+    return array;
+  };
+  names.push_back(list(indices, 0));
+  const Indexed<const T> tensor = readArray();
+  std::vector<ModelTerm<T>> model;
+  while (word != end) {
+    names.push_back(list(indices, static_cast<int>(names.size())));
+    if (*word > 0) {
+      model.back().factors.push_back(readArray());
+    } else {
+      model.push_back({coefficients(model.size()), {}});
+      ++word;
+    }
+  }
+  return fit(tensor, model, norm, square);
 }
 
 template <class T>

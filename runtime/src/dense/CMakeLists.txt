@@ -5,11 +5,13 @@ target_sources(texc_runtime PRIVATE
   blas_threads.cpp
   cholesky.cpp
   copy.cpp
+  fit.cpp
   fortran.cpp
   guards.cpp
   ldl.cpp
   lu.cpp
   matrix_vector.cpp
+  model.cpp
   openblas_core.cpp
   packed.cpp
   permutations.cpp

@@ -2,7 +2,9 @@
 #include "dense/instantiate.hpp"
 #include "dense/scratch.hpp"
 #include "dense/sums.hpp"
+#include "scaling.hpp"
 #include "texc/blas.hpp"
+#include "texc/unfolding.hpp"
 
 #include <cmath>
 #include <limits>
@@ -90,6 +92,43 @@ double sumLogarithms(View<const T, 1> x) {
   return sumOver({0, x.size()}, [&](Index i) { return std::log(std::abs(double{x(i)})); });
 }
 
+/// Adds the squares of each row of the column-major `a` to its element of `sums`.
+template <class T>
+void addRowSquares(View<const T, 2> a, double *__restrict sums) {
+  for (Index j = 0; j < a.extent(1); ++j) {
+    const T *const column = &a(0, j);
+    for (Index i = 0; i < a.extent(0); ++i)
+      sums[i] += double{column[i]} * column[i];
+  }
+}
+
+/// Sets each column of `sums` to the sums of the squares of the rows in a share of the columns.
+template <class T>
+void sumRowSquares(View<const T, 2> a, View<double, 2> sums) {
+  constexpr Index height = 512;
+  const Index shares = sums.extent(1);
+  forEachRange(ceilDiv(a.extent(0), height) * shares, 1, a.size(), [=](Range task) {
+    const Index top = task.begin / shares * height;
+    const Index rows = std::min(height, a.extent(0) - top);
+    const Range columns = Range{0, a.extent(1)}.share(1, task.begin % shares, shares);
+    std::array<double, height> own{};
+    addRowSquares(block(a, top, columns.begin, rows, columns.size()), own.data());
+    std::copy_n(own.begin(), rows, &sums(top, task.begin % shares));
+  });
+}
+
+template <class T>
+void sumSliceSquares(View<const T, 3> y, View<double, 1> sums) {
+  const Index step = std::max<Index>(1, 8192 / std::max<Index>(y.extent(0) * y.extent(2), 1));
+  forEachRange(sums.size(), step, y.size(), [=](Range slices) {
+    for (Index j = slices.begin; j < slices.end; ++j)
+      sums(j) = sumOver({0, y.extent(2)}, [&](Index k) {
+        const T *const fiber = y.data() + (j * y.stride(1)) + (k * y.stride(2));
+        return sumOver({0, y.extent(0)}, [=](Index i) { return double{fiber[i]} * fiber[i]; });
+      });
+  });
+}
+
 } // namespace
 
 float dot(View<const float, 2> a, View<const float, 2> b) { return sumProducts(a, b); }
@@ -128,10 +167,9 @@ T detail::norm(const T *data, std::size_t rank, const Index *extents, const Inde
   const auto dimensions = mergeDimensions(rank, extents, strides);
   const double squares = sumMatrices(data, dimensions, dimensions.size(),
                                      [](View<const T, 2> a) { return sumProducts(a, a); });
-  if (squares > 0x1p-900 && std::isfinite(squares))
+  if (areSquaresInRange(squares))
     return std::sqrt(squares);
-  // The squares overflowed or may have underflowed. These factors bring any such array into range.
-  const double factor = squares < 1 ? 0x1p600 : 0x1p-600;
+  const double factor = factorForSquares(squares);
   const double scaled = sumMatrices(data, dimensions, dimensions.size(), [&](View<const T, 2> a) {
     return sumTiles(a.extent(0), a.extent(1), 8192, [=](Index i, Index j) {
       const double element = factor * a(i, j);
@@ -141,6 +179,26 @@ T detail::norm(const T *data, std::size_t rank, const Index *extents, const Inde
   return std::sqrt(scaled) / factor;
 }
 
+template <class T>
+void normsOfMiddle(Input<T, 3> y, View<T, 1> norms) {
+  const auto [before, count, after] = y.extents();
+  // A few long rows are cut up for the threads.
+  const Index shares = before == 1 && count < 4096 && after >= 1024 ? 16 : 1;
+  Scratch scratch;
+  const auto sums = scratch.array<double>(count, shares);
+  if (before == 1)
+    sumRowSquares(columnMajor(y.data(), y.extent(1), y.extent(2)), sums);
+  else
+    sumSliceSquares(y, asVector(sums));
+  for (Index j = 0; j < count; ++j) {
+    const double squares = sumOver({0, shares}, [&](Index share) { return sums(j, share); });
+    norms(j) = detail::areSquaresInRange(squares) || y.size() == 0
+                   ? static_cast<T>(std::sqrt(squares))
+                   : norm(View<const T, 2>(&y(0, j, 0), {before, after}, {1, y.stride(2)}));
+  }
+}
+
+TEXC_INSTANTIATE(normsOfMiddle);
 TEXC_INSTANTIATE(rowDots);
 TEXC_INSTANTIATE(detail::norm);
 

@@ -14,9 +14,13 @@ target_sources(texc_runtime PRIVATE
   files/text_file.cpp
   files/tns.cpp
   files/write.cpp
+  fit.cpp
   hicoo.cpp
+  leading_vectors.cpp
   lexi_order.cpp
+  long_sums.cpp
   lookahead.cpp
+  norms.cpp
   operations.cpp
   orderings.cpp
   parts.cpp
@@ -27,5 +31,6 @@ target_sources(texc_runtime PRIVATE
   store.cpp
   structure.cpp
   tensor.cpp
-  validity.cpp)
+  validity.cpp
+  wide_arrays.cpp)
 target_link_libraries(texc_runtime PRIVATE ZLIB::ZLIB)

@@ -53,6 +53,16 @@ private:
   mutable std::atomic<double> seconds_ = 0;
 };
 
+/// The modes in the order in which the tensor's own format has them, which needs no sorting.
+template <class T, class I>
+Modes storedModes(const SparseTensor<T, I> &tensor) {
+  const Format own = tensor.format();
+  Modes modes = own.sparse;
+  for (const int mode : own.dense)
+    modes.append(mode);
+  return modes;
+}
+
 /// A tensor that owns its arrays. `entries` has the levels of `format`, may be in any order, and
 /// must lie within the extents. Duplicates are summed in order.
 template <class T, class I>

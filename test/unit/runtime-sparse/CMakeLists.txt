@@ -1,5 +1,5 @@
 texc_unit_test(runtime-sparse-test
-  SOURCES AssemblyTest.cpp FileTest.cpp FormatTest.cpp OrderingTest.cpp
+  SOURCES AssemblyTest.cpp FileTest.cpp FormatTest.cpp FunctionTest.cpp OrderingTest.cpp
   LIBRARIES texc_runtime)
 # An odd team, larger than most test machines, so that work is split unevenly.
 set_tests_properties(runtime-sparse-test PROPERTIES
