@@ -44,6 +44,18 @@ void skipPermutations(Value &tensor, uint64_t &mode) {
   }
 }
 
+/// Whether `matrix` is a product that starts with a matrix stored by rows, and so is best stored by
+/// rows too.
+bool isMadeByRows(Value matrix) {
+  auto product = matrix.getDefiningOp<algebra::ProductOp>();
+  const auto type = cast<ShapedType>(matrix.getType());
+  if (!product || type.getRank() != 2 || llvm::is_contained(type.getShape(), 1))
+    return false;
+  Operation *first = product.getFactors().front().getDefiningOp();
+  auto einsum = dyn_cast_if_present<algebra::EinsumOp>(first);
+  return einsum ? isPermutation(einsum) : isa_and_present<algebra::TransposeOp>(first);
+}
+
 class Lowering {
 public:
   Lowering(func::FuncOp function, int threads) : extents(function), threads(threads) {}
@@ -108,6 +120,11 @@ public:
     const kernel::StepAttr step =
         getPassStep(op, "norms", fmt::format("column_norms({})", getName(op.getInput(), "...")),
                     op.getInput(), "a column whose squares overflow or underflow is scaled");
+    if (isMadeByRows(op.getInput())) {
+      op.getInputMutable().assign(
+          algebra::TransposeOp::create(builder, op.getLoc(), op.getInput()));
+      op.setMode(1 - op.getMode());
+    }
     return kernel::ColumnNormsOp::create(builder, op.getLoc(), TypeRange(op.getType()),
                                          op.getInput(), op.getMode(), createEmpty(builder, op),
                                          step)

@@ -46,7 +46,7 @@ void rescale(Scalar<T> beta, const View<T, 2> &matrix) {
 /// The larger of two numbers, or NaN if either is.
 template <class T>
 constexpr T maximum(T left, T right) {
-  return left > right || left != left ? left : right;
+  return left > right || __builtin_isnan(left) ? left : right;
 }
 
 /// The most terms that are added one after another in float. Longer sums go on in double.
