@@ -10,6 +10,7 @@ texc_library(TexcDriverSupport TexcLlvm
   CompileOptions.cpp
   Decomposition/Operands.cpp
   Decomposition/Programs.cpp
+  Decomposition/Scaling.cpp
   Errors.cpp
   Execution/Bind.cpp
   Execution/BuildCache.cpp

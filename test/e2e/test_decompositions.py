@@ -180,8 +180,11 @@ def count_products(plan, index):
 @pytest.mark.parametrize(("order", "products"), [(3, 5), (4, 8), (5, 12), (6, 16)])
 def test_a_dense_sweep_takes_the_fewest_products(texc, order, products):
     plan = texc.explain(print_program(texc, "tucker", [40] * order, 8))
-    # One more gives the core.
-    assert count_products(plan, "[") == products + 1
+    # What follows the last factor gives the core and the fit, and does not read the tensor.
+    steps = plan["steps"]
+    end = max(k for k, step in enumerate(steps) if step["kernel"] == "leading_vectors")
+    assert count_products({"steps": steps[:end]}, "[") == products
+    assert count_products({"steps": steps[end:]}, "X[") == 0
 
 
 def test_dense_cp_gets_a_dimension_tree(texc):

@@ -3,6 +3,7 @@
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Decomposition/Operands.h"
 #include "compiler/Driver/Decomposition/Programs.h"
+#include "compiler/Driver/Decomposition/Scaling.h"
 #include "compiler/Driver/Execution/Executable.h"
 #include "compiler/Driver/OutputFiles.h"
 #include "compiler/Driver/Text.h"
@@ -141,7 +142,7 @@ History iterate(const Executable &executable, double tolerance, Arguments &argum
   });
   call();
   if (!std::isfinite(history.fits.back()))
-    throw Error("the fit has overflowed; scale the tensor down");
+    throw Error("the iteration has overflowed");
   return history;
 }
 
@@ -186,6 +187,10 @@ void decompose(CommandLine &line, Method method) {
                                ? ElementType::F32
                                : ElementType::F64;
   TensorValue tensor = readTensor(options.file, type, request.tns);
+  if (type == ElementType::F32 && findLargest(tensor) == 0 &&
+      findLargest(readTensor(options.file, ElementType::F64, request.tns)) > 0)
+    throw Error(fmt::format("every element of '{}' is too small for f32", options.file));
+  const int exponent = scaleTensor(tensor, type);
   if (const auto *array = std::get_if<Array>(&tensor);
       array && options.frontend.formats.contains("X"))
     tensor = SparseValue(*array, type);
@@ -215,6 +220,9 @@ void decompose(CommandLine &line, Method method) {
     arguments.runTimeSizes[dimension.size] = extent;
   arguments.values.emplace("tolerance", Array({}, type));
   addFactors(signature, request.start, request.seed, arguments);
+  for (auto &[name, factor] : arguments.values)
+    if (!request.start.empty() && name.starts_with("factor"))
+      scaleFactor(factor, /*byColumns=*/method == Method::Cp);
   program.planFor(arguments);
   const Executable executable(program);
   const double startSeconds = method == Method::Cp && request.start.empty()
@@ -222,6 +230,8 @@ void decompose(CommandLine &line, Method method) {
                                   : 0;
   History history = iterate(executable, request.tolerance, arguments);
   history.setupSeconds += startSeconds;
+  if (const char *name = method == Method::Cp ? "weights" : "core"; !request.folder.empty())
+    restoreScale(arguments.values.at(name), exponent, name);
   if (method == Method::Cp && !request.folder.empty())
     sortComponents(problem.extents.size(), arguments);
   report(request, history, signature, arguments);

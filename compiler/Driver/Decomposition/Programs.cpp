@@ -48,8 +48,9 @@ public:
     }
     line("  core[{0}] = Y{1}[{2}] * factor{1}[i{1},r{1}]", list("r{0}"), order - 1,
          allButOne(order - 1));
-    line("  # The factors are orthonormal, so the model has the norm of its core.");
-    line("  fit = 1 - sqrt(max(norm(X)^2 - norm(core)^2, 0)) / max(norm(X), 1e-37)");
+    line("  let model[{}] = core[{}]{}", list("i{0}"), list("r{0}"),
+         list(" * factor{0}[i{0},r{0}]", ""));
+    line("  fit = fit(X, model)");
     return closeLoop();
   }
 

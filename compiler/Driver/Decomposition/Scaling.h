@@ -1,0 +1,20 @@
+// Powers of two that keep a decomposition far from overflow and underflow. They round nothing.
+#pragma once
+
+#include "compiler/Driver/Decomposition/Operands.h"
+
+namespace texc::driver {
+
+/// The largest absolute value of an element.
+double findLargest(const TensorValue &tensor);
+
+/// Divides a tensor of very large or small elements by a power of two, and returns the exponent.
+int scaleTensor(TensorValue &tensor, ElementType type);
+
+/// Brings the largest element of a starting factor, or of each of its columns, near 1.
+void scaleFactor(Array &factor, bool byColumns);
+
+/// Multiplies the weights or the core by 2^exponent. Throws if they overflow.
+void restoreScale(Array &array, int exponent, const std::string &name);
+
+} // namespace texc::driver
