@@ -69,7 +69,8 @@ def _texc(setup: Setup, *arguments: str | Path, blas_only: bool = False) -> str:
     environment |= {"TEXC_BLAS_ONLY": "1"} if blas_only else {}
     command = [setup.texc, *arguments, *setup.options]
     done = subprocess.run(command, env=environment, capture_output=True, text=True)
-    if done.returncode != 0:
+    # The operands are well conditioned, so a guard that falls back is a fault too.
+    if done.returncode != 0 or "the safe plan ran" in done.stderr:
         raise ProblemError(done.stderr.strip())
     return done.stdout
 

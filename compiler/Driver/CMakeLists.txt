@@ -44,7 +44,6 @@ set_property(SOURCE Execution/Toolchain.cpp PROPERTY
 
 texc_library(TexcDriver TexcMlir
   Checking/Evaluate.cpp
-  Checking/Grams.cpp
   Checking/Reference.cpp
   Checking/Trials.cpp
   Checking/Workload.cpp

@@ -42,8 +42,8 @@ def Algebra_ScaleOp : Algebra_Op<"scale", [AllTypesMatch<["input", "result"]>,
   let hasFolder = 1;
 }
 
-def Algebra_SumOp : Algebra_Op<"sum", [Commutative]> {
-  let summary = "A sum of scalars or of tensors of one type";
+def Algebra_SumOp : Algebra_Op<"sum"> {
+  let summary = "A sum of scalars or of tensors of one type, from left to right";
   let arguments = (ins Variadic<Algebra_Value>:$terms);
   let results = (outs Algebra_Value:$result);
   let builders = [OpBuilder<(ins "::mlir::ValueRange":$terms), [{

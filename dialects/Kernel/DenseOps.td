@@ -81,7 +81,7 @@ def Kernel_CholeskyOp : Kernel_CallOp<"cholesky", "-> nn", "S = L L'">;
 def Kernel_PivotedCholeskyOp : Kernel_CallOp<"pivoted_cholesky", "-> nn P:n", "S = P' L L' P, for an S that may be singular">;
 def Kernel_LuOp : Kernel_CallOp<"lu", "-> nn P:n", "A = P' L U">;
 def Kernel_LdlOp : Kernel_CallOp<"ldl", "-> nn P:n 3n", "S = P' L D L' P; yields the bands of inv(D)">;
-def Kernel_QrOp : Kernel_CallOp<"qr", "-> mn n nn", "A = Q R; yields Q as reflectors and their scales, and R">;
+def Kernel_PivotedQrOp : Kernel_CallOp<"pivoted_qr", "-> mn P:m n nn", "A = P' Q R; yields Q as reflectors and their scales, and R">;
 def Kernel_StackedQrOp : Kernel_CallOp<"stacked_qr", "mn kn -> mn nn", "[A; B] = Q R; yields the rows of Q beside A, and R">;
 def Kernel_ApplyQOp : Kernel_CallOp<"apply_q", ". mk k kn -> mn", "C = alpha Q B">;
 def Kernel_ApplyQTransposedOp : Kernel_CallOp<"apply_q_transposed", ". mk m kn -> mn", "C = alpha Q' B">;
@@ -89,6 +89,7 @@ def Kernel_EigOp : Kernel_CallOp<"eig", "-> nn n", "S = Z diag(w) Z'">;
 def Kernel_LeadingEigenvectorsOp : Kernel_CallOp<"leading_eigenvectors", "nn -> nk", "The eigenvectors of the k largest eigenvalues of S">;
 def Kernel_SvdOp : Kernel_CallOp<"svd", "-> mn n nn", "A = U diag(s) V'">;
 def Kernel_InvertNonzerosOp : Kernel_CallOp<"invert_nonzeros", "-> n", "Reciprocals, with 0 for what is negligible">;
+def Kernel_InvertSingularValuesOp : Kernel_CallOp<"invert_singular_values", "mn -> n", "Reciprocals, with 0 for what is negligible in a matrix of that shape">;
 def Kernel_TrtriOp : Kernel_CallOp<"trtri", "-> T:nn", "T = inv(T)">;
 def Kernel_LauumOp : Kernel_CallOp<"lauum", "-> nn", "S = L' L, over L">;
 

@@ -58,7 +58,4 @@ def Kernel_ExpectFullRankOp : Kernel_CallOp<"expect_full_rank", ". nk nk nk nk -
 
 def Kernel_RefuseOp : Kernel_CallOp<"refuse", "->", "Fails, with the subject as its message">;
 
-def Kernel_PivotedQrOp : Kernel_CallOp<"pivoted_qr", "-> mn P:m n nn", "A = P' Q R; yields Q as reflectors and their scales, and R">;
-def Kernel_InvertSingularValuesOp : Kernel_CallOp<"invert_singular_values", "mn -> n", "Reciprocals, with 0 for what is negligible in a matrix of that shape">;
-
 #endif // TEXC_KERNEL_GUARD_OPS_TD

@@ -35,7 +35,7 @@ def Kernel_YieldOp : Op<Kernel_Dialect, "yield", [Pure, Terminator, HasParent<"M
 }
 
 def Kernel_LeadingVectorsOp : Kernel_Op<"leading_vectors"> {
-  let summary = "`algebra.leading_vectors`, from the smaller Gram matrix of the unfolding";
+  let summary = "`algebra.leading_vectors`, from a Gram matrix if that is accurate, and else from an SVD";
   let arguments = (ins Kernel_Array:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$mode,
                        Kernel_Array:$output, OptionalAttr<Kernel_StepAttr>:$step);
   let assemblyFormat = [{

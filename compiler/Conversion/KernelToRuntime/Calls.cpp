@@ -281,7 +281,7 @@ FailureOr<Value> createCall(ImplicitLocOpBuilder &builder, kernel::CallInterface
        llvm::zip_equal(kernel::getOperandPatterns(op), kernel::getAccessedOperands(op)))
     addOperand(call, pattern, operand);
   // These two take dependent columns for an error only if they have a subject.
-  if (isa<kernel::QrOp, kernel::StackedQrOp>(op))
+  if (isa<kernel::PivotedQrOp, kernel::StackedQrOp>(op))
     call.addInteger(op.getSubject().has_value());
   const StringRef name = op->getName().stripDialect();
   const Type element = getElementTypeOrSelf(op->getOperand(0));

@@ -1,7 +1,6 @@
 #include "compiler/Driver/Checking/Evaluate.h"
 
 #include "compiler/Driver/Checking/Factorizations.h"
-#include "compiler/Driver/Checking/Grams.h"
 #include "compiler/Driver/Checking/Literal.h"
 #include "compiler/Driver/Checking/Rounding.h"
 #include "compiler/Driver/Signature.h"
@@ -42,7 +41,7 @@ class Evaluator {
 
 public:
   Evaluator(Operation *function, const LiteralInputs &inputs, unsigned sample)
-      : function(cast<FunctionOpInterface>(function)), inputs(inputs), grams(function),
+      : function(cast<FunctionOpInterface>(function)), inputs(inputs),
         rounding(sample) {}
 
   template <class Result>
@@ -176,8 +175,8 @@ private:
     if (APFloat constant(0.0); matchPattern(op, m_ConstantFloat(&constant)))
       return Dense::scalar(static_cast<T>(constant.convertToDouble()));
     return llvm::TypeSwitch<Operation *, Dense>(op)
-        .template Case<arith::SIToFPOp, AssumeOp, BandMatrixOp, DenseOp, DiagonalMatrixOp,
-                       DiagonalOp, EinsumOp, ElementwiseOp, IdentityOp, InverseOp, LeadingVectorsOp,
+        .template Case<arith::SIToFPOp, AssumeOp, BandMatrixOp, ColumnNormsOp, DenseOp, DiagonalMatrixOp,
+                       DiagonalOp, EinsumOp, ElementwiseOp, FitOp, IdentityOp, InverseOp, LeadingVectorsOp,
                        LogdetOp, MaximumOp, NormOp, ProductOp, PseudoinverseOp, ReshapeOp, ScaleOp,
                        SumOp, TraceOp, TransposeOp, ZeroOp>(
             [&](auto op) { return this->compute(op); })
@@ -258,6 +257,20 @@ private:
     return rounding.ofElements(Dense::scalar(literal::norm(get(op.getInput()))));
   }
 
+  Dense compute(ColumnNormsOp op) {
+    const Dense &tensor = get(op.getInput());
+    const auto mode = tensor.extents.begin() + op.getMode();
+    const Index stride = std::reduce(tensor.extents.begin(), mode, Index{1}, std::multiplies());
+    Dense norms({*mode});
+    Dense slice({tensor.size() / std::max<Index>(*mode, 1)});
+    for (Index j = 0; j < *mode; ++j) {
+      for (Index i = 0; i < slice.size(); ++i)
+        slice.elements[i] = tensor.elements[(i % stride) + (stride * (j + (i / stride * *mode)))];
+      norms.elements[j] = literal::norm(slice);
+    }
+    return rounding.ofElements(std::move(norms));
+  }
+
   // Sums of products.
 
   Dense compute(ProductOp op) {
@@ -269,10 +282,7 @@ private:
         product = literal::multiply(product, *factor);
       return product;
     };
-    std::vector<std::optional<unsigned>> mixed;
-    for (const Value factor : op.getFactors())
-      mixed.push_back(grams.findSummedDimension(factor));
-    return rounding.ofProduct(getAll(op.getFactors()), multiply, mixed);
+    return rounding.ofProduct(getAll(op.getFactors()), multiply);
   }
 
   Dense compute(TraceOp op) {
@@ -281,22 +291,43 @@ private:
     });
   }
 
-  Dense compute(EinsumOp op) {
-    const IndexNames kept = op.getResultNames();
-    const auto contract = [&](const Factors &factors) {
+  /// `indices` has a list of names for each factor.
+  Dense contract(const Factors &factors, ArrayRef<Attribute> indices, const IndexNames &kept,
+                 const std::vector<Index> &extents) {
+    const auto multiply = [&](const Factors &arrays) {
       std::vector<literal::Indexed<T>> indexed;
-      for (const auto [position, factor] : llvm::enumerate(factors)) {
-        const IndexNames names = op.getInputNames(position);
-        indexed.push_back({factor, {names.begin(), names.end()}});
+      for (const auto [array, list] : llvm::zip_equal(arrays, indices)) {
+        const IndexNames names = getIndexNames(list);
+        indexed.push_back({array, {names.begin(), names.end()}});
       }
-      return literal::einsum(indexed, {kept.begin(), kept.end()}, getResultExtents(op));
+      return literal::einsum(indexed, {kept.begin(), kept.end()}, extents);
     };
-    const bool onlyMoves = op.getInputs().size() == 1 &&
-                           llvm::all_of(op.getInputNames(0), [&](const std::string &name) {
-                             return llvm::is_contained(kept, name);
-                           });
-    const Factors factors = getAll(op.getInputs());
-    return onlyMoves ? contract(factors) : rounding.ofProduct(factors, contract);
+    const bool onlyMoves =
+        factors.size() == 1 && llvm::all_of(getIndexNames(indices[0]), [&](const std::string &name) {
+          return llvm::is_contained(kept, name);
+        });
+    return onlyMoves ? multiply(factors) : rounding.ofProduct(factors, multiply);
+  }
+
+  Dense compute(EinsumOp op) {
+    return contract(getAll(op.getInputs()), op.getInputIndices().getValue(), op.getResultNames(),
+                    getResultExtents(op));
+  }
+
+  Dense compute(FitOp op) {
+    const ArrayRef<Attribute> indices = op.getInputIndices().getValue();
+    Dense residual = get(op.getInputs().front());
+    const SmallVector<unsigned> bounds = getTermBounds(op.getInputs().getTypes());
+    for (const auto [begin, end] : llvm::zip(bounds, llvm::drop_begin(bounds))) {
+      const Dense term =
+          contract(getAll(op.getInputs().slice(begin, end - begin)),
+                   indices.slice(begin, end - begin), getIndexNames(indices[0]), residual.extents);
+      residual = rounding.ofElements(combine(std::move(residual), term, std::minus()));
+    }
+    const T distance = literal::norm(residual);
+    const Dense error = rounding.ofElements(
+        Dense::scalar(distance == 0 ? 0 : distance / get(op.getNorm()).elements[0]));
+    return rounding.ofElements(Dense::scalar(1 - error.elements[0]));
   }
 
   std::vector<Index> getResultExtents(EinsumOp op) const {
@@ -379,7 +410,6 @@ private:
 
   FunctionOpInterface function;
   const LiteralInputs &inputs;
-  GramFactors grams;
   literal::Rounding<T> rounding;
   Encounters encounters;
   DenseMap<Value, Dense> values;

@@ -4,7 +4,6 @@
 #include "compiler/Driver/Checking/Dense.h"
 
 #include <cstdint>
-#include <optional>
 
 namespace texc::driver::literal {
 
@@ -40,17 +39,15 @@ public:
 
   /// `multiply(factors)`, where that sums products of one element of each factor. In any order of
   /// evaluation its error is about one rounding of each term. With random signs, nothing cancels
-  /// and the same product has just that size. A factor that has a dimension in `mixed` has its
-  /// errors spread along it.
+  /// and the same product has just that size.
   template <class Multiply>
-  Dense<T> ofProduct(std::vector<const Dense<T> *> factors, const Multiply &multiply,
-                     const std::vector<std::optional<unsigned>> &mixed = {}) {
+  Dense<T> ofProduct(std::vector<const Dense<T> *> factors, const Multiply &multiply) {
     Dense<T> product = multiply(factors);
     if (isPlain())
       return product;
     std::vector<Dense<T>> scrambled(factors.size());
     for (size_t i = 0; i < factors.size(); ++i) {
-      scrambled[i] = i < mixed.size() && mixed[i] ? spread(*factors[i], *mixed[i]) : *factors[i];
+      scrambled[i] = *factors[i];
       for (T &element : scrambled[i].elements)
         element *= static_cast<T>(((next() >> 23) * 2) - 1);
       factors[i] = &scrambled[i];
@@ -62,23 +59,6 @@ public:
   }
 
 private:
-  /// The magnitudes that Householder's method rounds in place of the elements of each vector along
-  /// `dimension`: a share of the vector's norm, and all of it where the triangle comes to lie.
-  static Dense<T> spread(Dense<T> matrix, unsigned dimension) {
-    const Index length = dimension == 0 ? matrix.rows() : matrix.columns();
-    const Index count = dimension == 0 ? matrix.columns() : matrix.rows();
-    Dense<T> vector({length});
-    for (Index j = 0; j < count; ++j) {
-      const auto at = [&](Index i) -> T & { return dimension == 0 ? matrix(i, j) : matrix(j, i); };
-      for (Index i = 0; i < length; ++i)
-        vector.elements[i] = at(i);
-      const T whole = norm(vector);
-      for (Index i = 0; i < length; ++i)
-        at(i) = i < count ? whole : std::abs(at(i)) + (whole / std::sqrt(static_cast<T>(length)));
-    }
-    return matrix;
-  }
-
   /// 24 bits of Knuth's linear congruential generator, which costs less than the element it is for.
   int next() {
     state = (state * 6364136223846793005) + 1442695040888963407;

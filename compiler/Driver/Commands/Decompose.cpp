@@ -223,7 +223,7 @@ void decompose(CommandLine &line, Method method) {
   for (auto &[name, factor] : arguments.values)
     if (!request.start.empty() && name.starts_with("factor"))
       scaleFactor(factor, /*byColumns=*/method == Method::Cp);
-  program.planFor(arguments);
+  program.planOnlyFor(arguments);
   const Executable executable(program);
   const double startSeconds = method == Method::Cp && request.start.empty()
                                   ? improveStart(executable, problem.extents.size(), arguments)

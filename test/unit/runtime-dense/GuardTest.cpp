@@ -84,7 +84,7 @@ TYPED_TEST(Guard, PivotedQrKeepsSmallRows) {
     auto reflectors = this->store(a), scales = this->output(n, 1), r = this->output(n, n);
     auto product = this->output(m, n);
     Permutation p(m);
-    pivotedQr(reflectors.view(), p.view(), scales.vector(), r.view(), nullptr);
+    pivotedQr(reflectors.view(), p.view(), scales.vector(), r.view());
     applyQ(1, reflectors.view(), scales.vector(), r.view(), product.view());
     this->expectClose(sizes * (p.matrix().t() * product.value()), unscaled, 2000);
   });
