@@ -36,8 +36,12 @@ constexpr std::array commands{
             "Show the plan: each step, its cost and why it won.",
             "With values, the plan is the one for their sizes and numbers of nonzeros. Times are "
             "the cost model's estimates; 'texc bench' measures."},
-    Command{"check", check, "FILE [NAME=VALUE...]", "Compare the plan's errors with those of the formula as written.",
-            "Inputs without a VALUE are random, with their declared properties: well conditioned, offset, badly scaled and ill conditioned. The properties declared for outputs are checked too. The exit status is 1 if an output has over 100 times the error of the formula as written."},
+    Command{"check", check, "FILE [NAME=VALUE...]",
+            "Compare the plan's errors with those of the formula as written.",
+            "Inputs without a VALUE are random, with their declared properties: well conditioned, "
+            "offset, badly scaled and ill conditioned. The properties declared for outputs are "
+            "checked too. The exit status is 1 if an output has over 100 times the error of the "
+            "formula as written."},
     Command{"bench", bench, "FILE [NAME=VALUE...]", "Time the generated function.",
             "Inputs without a VALUE are random and have their declared properties. The time is "
             "that of the fastest whole call, after a warm-up."},

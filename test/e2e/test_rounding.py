@@ -149,6 +149,16 @@ def scaled_before_squaring(rng):
 
 
 @case
+def scaled_kronecker_product(rng):
+    def formula(A, B, s):
+        return (np.kron(A, B) / s).T @ (np.kron(A, B) / s)
+
+    values = {"A": 1e100 * rng.standard_normal((5, 2)), "B": 1e100 * rng.standard_normal((4, 3))}
+    program = "Matrix A(5, 2); Matrix B(4, 3); Scalar s\nY = (kron(A, B)/s)'*(kron(A, B)/s)"
+    return Case(program, formula, values | {"s": 1e200})
+
+
+@case
 def covariance_in_mixed_units(rng):
     units = np.geomspace(1e8, 1e-8, 40)
     root = rng.standard_normal((40, 25)) * units[:, None]

@@ -41,8 +41,7 @@ class Evaluator {
 
 public:
   Evaluator(Operation *function, const LiteralInputs &inputs, unsigned sample)
-      : function(cast<FunctionOpInterface>(function)), inputs(inputs),
-        rounding(sample) {}
+      : function(cast<FunctionOpInterface>(function)), inputs(inputs), rounding(sample) {}
 
   template <class Result>
   Evaluation<Result> runFunction() {
@@ -175,10 +174,10 @@ private:
     if (APFloat constant(0.0); matchPattern(op, m_ConstantFloat(&constant)))
       return Dense::scalar(static_cast<T>(constant.convertToDouble()));
     return llvm::TypeSwitch<Operation *, Dense>(op)
-        .template Case<arith::SIToFPOp, AssumeOp, BandMatrixOp, ColumnNormsOp, DenseOp, DiagonalMatrixOp,
-                       DiagonalOp, EinsumOp, ElementwiseOp, FitOp, IdentityOp, InverseOp, LeadingVectorsOp,
-                       LogdetOp, MaximumOp, NormOp, ProductOp, PseudoinverseOp, ReshapeOp, ScaleOp,
-                       SumOp, TraceOp, TransposeOp, ZeroOp>(
+        .template Case<arith::SIToFPOp, AssumeOp, BandMatrixOp, ColumnNormsOp, DenseOp,
+                       DiagonalMatrixOp, DiagonalOp, EinsumOp, ElementwiseOp, FitOp, IdentityOp,
+                       InverseOp, LeadingVectorsOp, LogdetOp, MaximumOp, NormOp, ProductOp,
+                       PseudoinverseOp, ReshapeOp, ScaleOp, SumOp, TraceOp, TransposeOp, ZeroOp>(
             [&](auto op) { return this->compute(op); })
         .Default([](Operation *op) -> Dense {
           throw Error("it does not know " + op->getName().getStringRef().str());
@@ -302,10 +301,10 @@ private:
       }
       return literal::einsum(indexed, {kept.begin(), kept.end()}, extents);
     };
-    const bool onlyMoves =
-        factors.size() == 1 && llvm::all_of(getIndexNames(indices[0]), [&](const std::string &name) {
-          return llvm::is_contained(kept, name);
-        });
+    const bool onlyMoves = factors.size() == 1 &&
+                           llvm::all_of(getIndexNames(indices[0]), [&](const std::string &name) {
+                             return llvm::is_contained(kept, name);
+                           });
     return onlyMoves ? multiply(factors) : rounding.ofProduct(factors, multiply);
   }
 

@@ -40,6 +40,7 @@ Subscripts Contraction::addIndices(ArrayRef<Extent> more) {
   return subscripts;
 }
 
+/// Always safe: the factors of a product join the one around it. A sum is never opened.
 bool Contraction::opens(const Node &node) const {
   if (node.kind == Kind::Scale)
     return opens(*node.inputs.back());
@@ -64,8 +65,18 @@ void Contraction::multiply(Value tensor, const Subscripts &subscripts) {
     return;
   }
   if (node.kind == Kind::Scale) {
-    factors.push_back({node.inputs.front(), {}});
+    const Node *scalar = node.inputs.front();
+    if (scalar->kind != Kind::Inverse)
+      factors.push_back({scalar, {}});
+    const size_t first = factors.size();
     multiply({node.inputs.back(), range}, subscripts);
+    if (scalar->kind != Kind::Inverse)
+      return;
+    // Never: putting off a division, which may then meet another. The smallest factor takes it.
+    Factor &divided =
+        *std::ranges::min_element(std::span(factors).subspan(first), {},
+                                  [](const Factor &each) { return countElements(each.node); });
+    divided.node = algebra.scale({scalar, range}, {divided.node, range}).node;
     return;
   }
   std::map<std::string, size_t> numbers;
@@ -83,6 +94,7 @@ void Contraction::multiply(Value tensor, const Subscripts &subscripts) {
 }
 
 /// Writes A[i,r]*A[i,s] as A'*A, which linear algebra can share with the program's other products.
+/// Always safe: it is an order of the product.
 void Contraction::takeGramMatrices(const Subscripts &result) {
   for (size_t index = 0; index < extents.size(); ++index) {
     std::vector<size_t> holders;
@@ -219,6 +231,7 @@ static Value multiplyPair(MatrixAlgebra &algebra, Value first, Value second, SMR
 
 /// Neighbours that meet in several indices go first, since their product is often a plain matrix.
 /// Each run of plain matrices then stays one chain, for linear algebra to order.
+/// Always safe: it is an order of the product.
 static Value multiplyChain(MatrixAlgebra &algebra, ArrayRef<Value> factors, SMRange range) {
   std::vector<Value> joined;
   for (const Value factor : factors)
@@ -246,6 +259,7 @@ static Value transpose(MatrixAlgebra &algebra, const Unfolding &matrix, SMRange 
 }
 
 /// The inverse of a Kronecker product of square matrices is the product of their inverses.
+/// Always safe: the condition numbers of the factors add, where they would have multiplied.
 static Value invert(MatrixAlgebra &algebra, const Unfolding &matrix, SMRange range) {
   Node product = *matrix.tensor.node;
   const size_t count = matrix.rows.size();
@@ -262,6 +276,7 @@ static Value invert(MatrixAlgebra &algebra, const Unfolding &matrix, SMRange ran
   return unfold(algebra, algebra.add(product), count);
 }
 
+/// Always safe: the elements and their operations are the same in another shape.
 static Value applyToElements(MatrixAlgebra &algebra, Kind kind, SMRange range,
                              ArrayRef<Value> inputs) {
   const Node &first = *llvm::find_if(inputs, isUnfolding)->node;

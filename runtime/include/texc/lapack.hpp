@@ -44,7 +44,8 @@ template <class T>
 void qr(View<T, 2> a, View<T, 1> scales, View<T, 2> r, const char *subject = nullptr);
 
 /// A = P' Q R, as `qr` gives it for P A. Each pivot is the largest element of its column, so small
-/// rows keep their accuracy beside large ones. Dependent columns are an error only if there is a subject.
+/// rows keep their accuracy beside large ones. Dependent columns are an error only if there is a
+/// subject.
 template <class T>
 void pivotedQr(View<T, 2> a, RowNumbers p, View<T, 1> scales, View<T, 2> r,
                const char *subject = nullptr);
