@@ -3,6 +3,7 @@
 #include "llvm/ADT/STLExtras.h"
 
 #include <map>
+#include <span>
 
 using llvm::ArrayRef;
 
