@@ -39,15 +39,31 @@ static SmallVector<Value> getContracted(Value value) {
                              : SmallVector<Value>();
 }
 
+/// Whether two values are views of one, or seem to be one formula written twice.
+static bool areAlike(Value first, Value second, int depth) {
+  first = lookThroughViews(first);
+  second = lookThroughViews(second);
+  Operation *one = first.getDefiningOp();
+  Operation *other = second.getDefiningOp();
+  if (first == second || !one || !other || one->getName() != other->getName())
+    return first == second;
+  return depth == 0 || llvm::equal(one->getOperands(), other->getOperands(),
+                                   [&](Value a, Value b) { return areAlike(a, b, depth - 1); });
+}
+
 bool isGramFactor(Value factor, Operation *product, const ExtentAnalysis &extents) {
   constexpr double mostGrowth = 8;
   const SmallVector<Value> operands = getContracted(factor);
   double elements = 0;
   for (const Value operand : operands)
     elements += extents.estimateElements(operand);
+  const auto isSum = [](Value operand) { return operand.getDefiningOp<SumOp>() != nullptr; };
   const auto isTwin = [&](Value other) {
+    const SmallVector<Value> others = getContracted(other);
     return lookThroughViews(other) != lookThroughViews(factor) &&
-           std::ranges::is_permutation(getContracted(other), operands);
+           ((llvm::any_of(operands, isSum) && llvm::any_of(others, isSum)) ||
+            std::is_permutation(operands.begin(), operands.end(), others.begin(), others.end(),
+                                [](Value a, Value b) { return areAlike(a, b, /*depth=*/4); }));
   };
   return operands.size() > 1 && extents.estimateElements(factor) <= mostGrowth * elements &&
          llvm::any_of(product->getOperands(), isTwin);

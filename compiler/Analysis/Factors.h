@@ -15,7 +15,7 @@ mlir::Value lookThroughViews(mlir::Value value);
 bool contracts(mlir::Operation *op);
 
 /// Whether `factor` of `product` is a contraction, not far larger than its operands, and another
-/// factor is one of the same operands.
+/// factor is one of the same operands, or each of the two applies a sum.
 ///
 /// Never: opening both. (X*W)'*(X*W) as W'*(X'*X)*W would square what cancels in X*W.
 bool isGramFactor(mlir::Value factor, mlir::Operation *product, const ExtentAnalysis &extents);

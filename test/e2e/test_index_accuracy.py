@@ -278,6 +278,24 @@ def test_gram_matrix_of_a_sparse_product(texc, rng):
     check(texc, rng, program, formulas, {"W": W}, {"X": X})
 
 
+def test_sparse_data_centred_in_place(texc, rng):
+    program = """
+    m = 40; n ~ 30
+    Matrix X(m, n) <Sparse>; Matrix Y(m, n) <Sparse>; ColumnVector e(m); IdentityMatrix I(m, m)
+    total = trace(((I - e*e'/m)*X)'*((I - e*e'/m)*X))
+    cross = trace(((I - e*e'/m)*X)'*((I - e*e'/m)*Y))
+    covariance[j,k] = (X[i,j] - (X'*e/m)[j])*(X[i,k] - (X'*e/m)[k])
+    """
+
+    def formulas(X, Y, e):
+        centring = np.eye(40) - np.outer(e, e) / 40
+        Z, W, centred = centring @ X, centring @ Y, X - X.T @ e / 40
+        return {"total": np.sum(Z * Z), "cross": np.sum(Z * W), "covariance": centred.T @ centred}
+
+    X, Y = 1e8 + rng.normal(size=(2, 40, 7))
+    check(texc, rng, program, formulas, {"e": np.ones(40)}, {"X": X, "Y": Y})
+
+
 def test_second_projection_with_a_sparse_basis(texc, rng):
     program = """
     m ~ 3000

@@ -54,9 +54,20 @@ private:
       if (llvm::any_of(term.leaves, isPending))
         llvm::append_range(settled, settle(advance(std::move(term), result), result));
       else
-        settled.push_back(applyReciprocals(std::move(term)));
+        settled.push_back(sumBeforeBroadcast(applyReciprocals(std::move(term)), result));
     }
     return settled;
+  }
+
+  /// Never: summing anew for each copy. The copies of a mean would differ by rounding errors, which
+  /// a covariance feels in the first order.
+  Term sumBeforeBroadcast(Term term, const Indices &result) {
+    const Indices present = getIndices(term.leaves);
+    Indices kept = result;
+    llvm::erase_if(kept, [&](int index) { return !llvm::is_contained(present, index); });
+    if (!flat.sums(term, result) || flat.size(kept) == flat.size(result))
+      return term;
+    return {.leaves = {addPartial({std::move(term)}, kept)}};
   }
 
   /// Settles at least one pending leaf.
