@@ -57,6 +57,25 @@ bool solves(Expr factor) {
          !factor->facts.isDiagonal();
 }
 
+/// A multiple of the identity, and a product through a narrower space.
+struct Complement {
+  Expr diagonal;
+  la::Term update;
+};
+
+std::optional<Complement> readComplement(la::Pool &pool, Expr sum) {
+  if (sum->kind != Kind::Sum || sum->operands.size() != 2)
+    return std::nullopt;
+  for (const int side : {0, 1}) {
+    const la::Term identity = pool.split(sum->operands[side]);
+    const la::Term update = pool.split(sum->operands[1 - side]);
+    if (identity.body->isIdentity() && update.body->kind == Kind::Product &&
+        llvm::any_of(update.body->operands, [&](Expr each) { return each->rows() < sum->rows(); }))
+      return Complement{identity.coefficient, update};
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 /// Never: moving a division, or a scalar that keeps a matrix in range. (X/s)'*(X/s) is finite where
@@ -107,6 +126,35 @@ Expr RoundingRules::multiplyInDifference(la::Exprs factors) {
   return pool.product(factors, la::Inverses::Stay);
 }
 
+/// Always safe: the two differences of Joseph's form, (I - K*H)*P*(I - K*H)', one after the other,
+/// but for the rows in which I - K*H nearly vanishes. Those are the states that are measured far
+/// better than they were known. As written, their large rows of P hardly count.
+Expr RoundingRules::applyInTurn(Expr product) {
+  const auto [coefficient, chain] = pool.split(product);
+  if (product->isScalar() || chain->kind != Kind::Product || chain->operands.size() < 3)
+    return product;
+  const ArrayRef<Expr> factors = chain->operands;
+  const std::optional<Complement> first = readComplement(pool, factors.front());
+  const ArrayRef<Expr> inner = factors.drop_front().drop_back();
+  if (!first || !readComplement(pool, factors.back()) || llvm::any_of(inner, solves) ||
+      pool.subchain(inner)->isSquareDiagonal())
+    return product;
+  const Expr middle = inner.size() > 1 ? pool.group(pool.subchain(inner)) : inner.front();
+  const ArrayRef<Expr> update = first->update.body->operands;
+  const auto split =
+      llvm::min_element(update.drop_front(), [](Expr a, Expr b) { return a->rows() < b->rows(); }) -
+      update.begin();
+  const Expr applied = pool.group(pool.product({factors.front(), middle}, la::Inverses::Stay));
+  const Expr redone = pool.intern(
+      {Kind::Redone,
+       applied->shape,
+       {applied, first->diagonal, first->update.coefficient,
+        pool.subchain(update.take_front(split)), pool.subchain(update.drop_front(split)), middle}});
+  const Expr result = pool.product({redone, factors.back()});
+  pool.assume(result, chain->facts);
+  return pool.scale(coefficient, result);
+}
+
 Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
   const Value result = op->getResult(0);
   if (inputs.size() > 1)
@@ -114,8 +162,10 @@ Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
   if (!isa<ProductOp>(op))
     return pool.product(inputs);
   keepGramFactors(result, inputs);
-  return reaches(result, Through::Products, isDifference) ? multiplyInDifference(inputs)
-                                                          : pool.product(inputs);
+  const Expr product = reaches(result, Through::Products, isDifference)
+                           ? multiplyInDifference(inputs)
+                           : pool.product(inputs);
+  return reaches(result, Through::Views, needsElements) ? applyInTurn(product) : product;
 }
 
 /// Never: computing a value in one way for one use, and in another for the next, where a formula

@@ -23,6 +23,7 @@ public:
 
 private:
   la::Expr multiplyInDifference(la::Exprs factors);
+  la::Expr applyInTurn(la::Expr product);
   void keepScalings(la::Exprs &factors);
   void keepGramFactors(mlir::Value result, la::Exprs &factors);
 

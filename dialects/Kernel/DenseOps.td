@@ -51,6 +51,7 @@ def Kernel_TrmmOp : Kernel_CallOp<"trmm", ". T:mm -> mn", "B = alpha T B">;
 def Kernel_TrsmOp : Kernel_CallOp<"trsm", ". T:mm -> mn", "B = alpha inv(T) B">;
 def Kernel_TzmmOp : Kernel_CallOp<"tzmm", ". T:mk kn -> mn", "C = alpha T B, for a trapezoid T">;
 def Kernel_DgmmOp : Kernel_CallOp<"dgmm", ". mk kn -> mn", "C = alpha D B, for a rectangular diagonal D">;
+def Kernel_RedoRowsOp : Kernel_CallOp<"redo_rows", ". . mk km mn -> mn", "In C = (delta I + alpha U V) B, computes anew the rows in which the diagonal cancels">;
 
 def Kernel_GemvOp : Kernel_CallOp<"gemv", ". mn n . -> m", "y = alpha A x + beta y">;
 def Kernel_SymvOp : Kernel_CallOp<"symv", ". nn n . -> n", "y = alpha S x + beta y">;

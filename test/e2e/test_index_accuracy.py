@@ -153,6 +153,20 @@ def test_differences_and_named_products_are_formed_once(texc, rng):
     check(texc, rng, program, formulas, dense)
 
 
+def test_an_index_in_a_sum_and_beside_it_is_added_up_under_the_root(texc, rng):
+    program = """
+    Matrix X(40, 3); ColumnVector m(3); ColumnVector w(40)
+    deviation[j] = sqrt((X[i,j] - m[j])^2*w[i])
+    distance[j] = abs(w[i]*(X[i,j] - m[j]))
+    """
+
+    def formulas(X, m, w):
+        return {"deviation": np.sqrt(w @ (X - m) ** 2), "distance": abs(w @ (X - m))}
+
+    dense = {"X": 1e9 + rng.normal(size=(40, 3)), "m": np.full(3, 1e9), "w": rng.random(40)}
+    check(texc, rng, program, formulas, dense)
+
+
 def test_sparse_sums(texc, rng):
     program = """
     m ~ 3000; n ~ 2000

@@ -75,6 +75,31 @@ def josephs_form(rng):
     return Case(program, formula, values, lambda Y: np.diag(Y)[:3])
 
 
+def with_a_diffuse_prior(rng, program, measured):
+    def formula(P, H):
+        K = P @ H.T @ inv(H @ P @ H.T + eye(len(H), P))
+        return (eye(24, P) - K @ H) @ P @ (eye(24, P) - K @ H).T + K @ K.T
+
+    deviations = np.ones(24)
+    deviations[measured] = 1e8
+    values = {"P": spd(rng, 24) * np.outer(deviations, deviations), "H": np.eye(24)[measured]}
+    sizes = f"""n ~ 900; m = {len(measured)}
+        Matrix P(n, n) <SPD>; Matrix H(m, n); IdentityMatrix I(n, n); IdentityMatrix R(m, m)
+        let K = P*H'*inv(H*P*H' + R)
+        """
+    return Case(sizes + program, formula, values)
+
+
+@case
+def josephs_form_with_a_diffuse_prior(rng):
+    return with_a_diffuse_prior(rng, "Y = (I - K*H)*P*(I - K*H)' + K*K'", [2, 23, 9])
+
+
+@case
+def josephs_form_for_one_sensor(rng):
+    return with_a_diffuse_prior(rng, "let A = K*H - I\nY = K*K' + A*(P*A')", [5])
+
+
 @case
 def gram_matrix_of_a_product_that_cancels(rng):
     X = graded(rng, 200, 10, 1e7)

@@ -458,7 +458,10 @@ Names singleIndices(const Expression &term) {
   const auto visit = [&](const auto &self, const Expression &part) -> void {
     for (const ast::Name &index : part.indices)
       ++counts[index.text];
-    if (!isSum(part))
+    if (isSum(part))
+      for (const std::string &name : namesIn(part))
+        counts[name] += 2;
+    else
       for (const Expression &operand : part.operands)
         self(self, operand);
   };

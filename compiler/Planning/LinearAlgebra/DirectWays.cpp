@@ -60,6 +60,9 @@ Way Rules::directWay(Expr expr) {
     way.operands.pop_back();
     way.flops = testFlops(expr);
     return costed(way, way.flops / 2);
+  case Kind::Redone:
+    way.flops = 2 * n * expr->operands[3]->columns();
+    return costed(way, way.flops);
   case Kind::Scrambled:
     return costed(way, 2 * elements);
   case Kind::Trace:

@@ -34,6 +34,9 @@ enum class Kind : std::uint8_t {
   Pseudoinverse,
   /// Its operand as one rounded value, which no rule looks into.
   Group,
+  /// The first operand, (d I + a U V) B, with the rows in which the diagonal cancels computed as
+  /// written. The others are d, a, U, V and B.
+  Redone,
   /// A Decomposition, named by the first parameter. It has no value of its own.
   Factorization,
   /// The part of a Factorization that the first parameter gives.

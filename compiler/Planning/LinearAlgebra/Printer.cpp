@@ -61,7 +61,7 @@ void Printer::write(std::string &text, Expr expr, Binding context) const {
     text += name->second + "'";
     return;
   }
-  if (expr->kind == Kind::Group)
+  if (expr->kind == Kind::Group || expr->kind == Kind::Redone)
     return write(text, expr->operand(), context);
   if (expr->kind == Kind::Transpose && expr->operand()->kind == Kind::Group)
     return write(text, pool.transpose(expr->operand()->operand()), context);

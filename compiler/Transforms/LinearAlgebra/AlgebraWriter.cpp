@@ -144,6 +144,7 @@ private:
       return convert(
           create<PseudoinverseOp>(convert(operands[0], RankedTensorType::get({1}, element))), type);
     case Kind::Group:
+    case Kind::Redone:
       return operands[0];
     case Kind::Trace:
       return create<TraceOp>(type, operands[0]);

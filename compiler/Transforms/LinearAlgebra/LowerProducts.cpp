@@ -166,4 +166,22 @@ Stored Lowering::multiplyTriangleByItself(const Entry &entry, const Wish &wish) 
       productStep(entry, stored, {.alpha = pool.constant(1)}, product, entry.way.kernel->reason)));
 }
 
+Stored Lowering::redoRows(const Entry &entry, const Wish &wish) {
+  const ArrayRef<Expr> operands = entry.way.operands;
+  for (const Expr matrix : operands.take_back(3))
+    evaluate(matrix, {});
+  const Stored product = getToOverwrite(operands[0], wish);
+  SmallVector<Operand> inputs{{scalar(operands[1])}, {scalar(operands[2])}};
+  for (const Expr matrix : operands.take_back(3))
+    inputs.push_back(get(matrix, Form::Dense));
+  commentary.note(entry);
+  return product.updated(arrays.call(
+      "redo_rows", inputs, {product},
+      {.formula = product.name + ": as written, where the diagonal of the difference cancels",
+       .name = product.name,
+       .flops = entry.way.flops,
+       .seconds = entry.way.seconds,
+       .reason = "the second difference would not remove the errors of those rows"}));
+}
+
 } // namespace texc::la

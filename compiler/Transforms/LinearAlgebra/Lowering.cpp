@@ -175,6 +175,8 @@ Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
   }
   case Kind::Factor:
     return factor(expr);
+  case Kind::Redone:
+    return redoRows(entry, wish);
   case Kind::Probe:
   case Kind::Scrambled:
     return makeProbe(entry);

@@ -78,6 +78,7 @@ private:
   Stored multiplyByKernel(const Entry &entry, const Wish &wish, const Folding &folding);
   Stored multiplyPair(const Entry &entry, const Wish &wish, const Folding &folding);
   Stored multiplyTriangleByItself(const Entry &entry, const Wish &wish);
+  Stored redoRows(const Entry &entry, const Wish &wish);
   kernel::Step productStep(const Entry &entry, const Stored &result, const Folding &folding,
                            const std::string &product, llvm::StringRef reason) const;
 

@@ -47,7 +47,7 @@ void Lowering::lowerLeadingVectors(LeadingVectorsOp op) {
       .seconds =
           analysis::getMachine(op.getType(), threads).seconds(flops / efficiency, rows * rows),
       .reason = "the eigenvectors of the Gram matrix serve if its eigenvalues are in range and the "
-                "last one wanted is at least 1/2048 of the first; otherwise it is formed and "
+                "last one wanted is at least 1/256 of the first; otherwise it is formed and "
                 "factored in twice the precision, for an SVD of the factor"};
   define(op, kernel::SparseLeadingVectorsOp::create(
                  builder, TypeRange(op.getType()), getNew(op.getInput()), op.getMode(),

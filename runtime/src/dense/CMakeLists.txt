@@ -3,6 +3,7 @@ target_sources(texc_runtime PRIVATE
   band_products.cpp
   band_solves.cpp
   blas_threads.cpp
+  cancelling_rows.cpp
   cholesky.cpp
   copy.cpp
   fit.cpp

@@ -17,7 +17,7 @@ using namespace dense;
 namespace {
 
 /// The least ratio of the last eigenvalue that is wanted to the first.
-constexpr double leastRatio = 0x1p-11;
+constexpr double leastRatio = 0x1p-8;
 
 /// The eigenvectors of the largest eigenvalues, descending. Destroys the column-major `s`, and
 /// returns the ratio of the last of those eigenvalues to the first.

@@ -202,6 +202,18 @@ TYPED_TEST(Blas, Permutations) {
   });
 }
 
+TYPED_TEST(Blas, RedoesOnlyTheRowsThatCancel) {
+  constexpr Index n = 300;
+  const Matrix u(n, 2, [](Index i, Index j) { return j == 1 ? 0.25 : i % 2 == 1 ? 1.0 : 0.5; });
+  const Matrix v(2, n, [](Index i, Index) { return i == 0 ? 1.0 : 0.125; });
+  const Matrix b = this->random(n, 7);
+  const Matrix product = (2 * identity(n) + -2 * u * v) * b;
+  auto c = this->store(Matrix(n, 7, 5.0));
+  redoRows(2, -2, this->store(u).view(), this->store(v).view(), this->store(b).view(), c.view());
+  const Matrix expected(n, 7, [&](Index i, Index j) { return i % 2 == 1 ? product(i, j) : 5.0; });
+  this->expectClose(c.value(), expected, n);
+}
+
 TYPED_TEST(Blas, RejectsWhatIsNoPermutation) {
   const Matrix oneColumn(3, 3, [](Index, Index j) { return j == 1 ? 1.0 : 0.0; });
   for (const Matrix &a : {oneColumn, oneColumn.t(), 2 * identity(3), Matrix(3, 3, 1.0)})
