@@ -47,12 +47,15 @@ FILES = {
 
 # What the C++ fragments take for granted.
 CPP_CONTEXT = """
+#include <texc/blas.hpp>
+#include <texc/guards.hpp>
 #include <texc/sparse.hpp>
 #include <iostream>
 #include <vector>
 extern texc::Index m, rows, columns, count, I, J, K;
 extern const std::int32_t *offsets, *indices, *i, *j, *k;
 extern const double *values;
+extern texc::View<double, 2> X, L;
 void f(const texc::Sparse<double, 2> &, const texc::Sparse<double, 3> &, texc::Sparse<double, 2> &);
 """
 

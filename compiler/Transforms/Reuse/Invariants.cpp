@@ -1,5 +1,6 @@
 // Moves what does not change across the boundary of a loop, before planning and after it.
 #include "compiler/Analysis/Expressions.h"
+#include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 #include "compiler/Transforms/Reuse/Passes.h"
@@ -55,6 +56,17 @@ bool isFreeToRead(Operation *op) {
 
 bool isMatrixInverse(Operation *op) {
   return isa<InverseOp>(op) && isa<ShapedType>(op->getResult(0).getType());
+}
+
+/// Whether `op` is X'*X or X'*W*X, and is only inverted, perhaps in a sum. QR may serve instead.
+bool isNormalMatrix(Operation *op) {
+  if (!isa<ProductOp>(op) || analysis::lookThroughViews(op->getOperands().front()) !=
+                                 analysis::lookThroughViews(op->getOperands().back()))
+    return false;
+  do
+    op = op->hasOneUse() ? *op->user_begin() : nullptr;
+  while (isa_and_present<SumOp, ScaleOp, AssumeOp>(op));
+  return op && isMatrixInverse(op);
 }
 
 bool outgrowsOperands(Operation *op, const analysis::ExtentAnalysis &extents) {
@@ -117,7 +129,7 @@ struct MoveInvariants : impl::MoveInvariantsPassBase<MoveInvariants> {
       return;
     const analysis::ExtentAnalysis extents(getOperation());
     const auto mayMove = [&](Operation *op) {
-      return !isMatrixInverse(op) && !outgrowsOperands(op, extents);
+      return !isMatrixInverse(op) && !isNormalMatrix(op) && !outgrowsOperands(op, extents);
     };
     for (const Loop loop : loops)
       for (Operation *op : findInvariants(loop, mayMove))

@@ -15,9 +15,10 @@ def CarryValuesPass : Pass<"texc-carry-values", "::mlir::func::FuncOp"> {
 def MoveInvariantsPass : Pass<"texc-move-invariants", "::mlir::func::FuncOp"> {
   let summary = "Sets the boundary of each loop where the planners do best";
   let description = [{
-    What is the same in every pass moves out of the loop, unless it is an inverse or is larger than
-    its operands: the planners may not need to form those. What costs nothing to read, such as a
-    transpose or an identity, is copied into the loop, where the planners can fold it.
+    What is the same in every pass moves out of the loop, unless it is an inverse, the matrix of
+    normal equations, or larger than its operands: the planners may not need to form those. What
+    costs nothing to read, such as a transpose or an identity, is copied into the loop, where the
+    planners can fold it.
   }];
 }
 
