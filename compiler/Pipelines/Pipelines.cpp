@@ -24,8 +24,9 @@ static const char *getKeyword(Reorder reorder) {
 static void addSparsePasses(OpPassManager &passes, const Options &options) {
   passes.addPass(reuse::createShareProductsPass(
       {.threads = options.threads, .memoryLimit = options.memoryLimit}));
-  passes.addPass(sparse::createOrderSparsePass(
-      {.threads = options.threads, .memoryLimit = options.memoryLimit}));
+  passes.addPass(sparse::createOrderSparsePass({.threads = options.threads,
+                                                .memoryLimit = options.memoryLimit,
+                                                .mergeDivisions = options.target == Target::Hls}));
   passes.addPass(sparse::createLowerSparsePass({.threads = options.threads,
                                                 .memoryLimit = options.memoryLimit,
                                                 .reorder = getKeyword(options.reorder)}));

@@ -94,6 +94,16 @@ def test_other_spellings_and_awkward_names(texc, rng):
     assert_computes(texc, 3.5 * a @ x / 4 - y, 1e-12)
 
 
+@pytest.mark.parametrize(
+    "formula", ["(A/beta)*(alpha*x) + y/beta", "(alpha*A*x + y)/beta", "alpha*A*x/beta + 0.25*y"]
+)
+def test_divisors_join_the_coefficients(texc, rng, formula):
+    a = draw(rng)
+    x, y = rng.standard_normal(a.shape[1]), rng.standard_normal(a.shape[0])
+    generate(texc, f"{SCALED}z = {formula}\n", a, {"x": x, "y": y, "alpha": 1.5, "beta": 4})
+    assert_computes(texc, (1.5 * a @ x + y) / 4, 1e-12)
+
+
 def test_a_matrix_without_entries(texc):
     generate(texc, PLAIN, np.zeros((2, 3)), {}, "--schedule=streaming")
     assert make(texc).stdout == "y = 0 0\nPASS\n"

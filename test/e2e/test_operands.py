@@ -133,7 +133,7 @@ def test_failure_names_the_expression_and_keeps_the_outputs(texc):
     before = texc.run(program, {"X": np.eye(64, 16), "y": np.ones(64)})
     error = texc.refuse(program, {"X": np.ones((64, 16)), "y": np.zeros(64)}, "-o", "out")
     assert "program.texc:4:" in error
-    assert "error: X'*X is not positive definite" in error
+    assert "error: X does not have full rank" in error
     assert sorted(path.name for path in (texc.folder / "out").iterdir()) == ["b.npy", "z.npy"]
     assert_array_equal(np.load(texc.folder / "out" / "z.npy"), before["z"])
 

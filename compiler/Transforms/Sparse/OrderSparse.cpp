@@ -191,10 +191,11 @@ bool isRoot(Operation *op, const SparsityAnalysis &analysis) {
   return (isMultilinear(op) || isa<SumOp>(op)) && analysis.touchesSparse(op->getResult(0));
 }
 
-LogicalResult rewrite(Operation *root, const SparsityAnalysis &analysis, const Setting &setting) {
+LogicalResult rewrite(Operation *root, const SparsityAnalysis &analysis, const Setting &setting,
+                      Divisions divisions) {
   if (isMultilinear(root) && !readMultilinear(root, analysis.extents))
     return success();
-  Terms flat = flatten(root, analysis);
+  Terms flat = flatten(root, analysis, divisions);
   std::vector<Term> terms = flat.whole.terms;
   for (const Sum &partial : flat.partials)
     llvm::append_range(terms, partial.terms);
@@ -236,7 +237,8 @@ struct OrderSparse : impl::OrderSparsePassBase<OrderSparse> {
     SmallVector<Operation *> dead;
     for (Operation *op : llvm::reverse(ops)) {
       if (!op->use_empty() && isRoot(op, analysis) &&
-          failed(rewrite(op, analysis, getSetting(op->getResult(0), threads, memoryLimit))))
+          failed(rewrite(op, analysis, getSetting(op->getResult(0), threads, memoryLimit),
+                         mergeDivisions ? Divisions::Merge : Divisions::Stay)))
         signalPassFailure();
       if (op->use_empty() && isMemoryEffectFree(op)) {
         op->dropAllReferences();

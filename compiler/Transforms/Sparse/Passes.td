@@ -26,7 +26,9 @@ def OrderSparsePass : Pass<"texc-order-sparse", "::mlir::func::FuncOp"> {
   }];
   let options = [
     Option<"threads", "threads", "int", "2", "The number of threads to plan for">,
-    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 sets no limit">];
+    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 sets no limit">,
+    Option<"mergeDivisions", "merge-divisions", "bool", "false",
+           "Make a scalar divisor part of its term's coefficient, for a kernel that cannot divide">];
   let dependentDialects = ["::mlir::tensor::TensorDialect"];
 }
 

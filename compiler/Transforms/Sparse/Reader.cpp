@@ -64,7 +64,7 @@ std::vector<Term> Reader::readDiagonal(Value value, const Indices &indices) {
     return {{.leaves = {identity}}};
   if (auto assume = value.getDefiningOp<AssumeOp>())
     return readDiagonal(assume.getInput(), indices);
-  if (auto scale = value.getDefiningOp<ScaleOp>(); scale && !analysis::isDivision(scale))
+  if (auto scale = value.getDefiningOp<ScaleOp>(); scale && !keepsDivision(scale))
     return multiply({{.scalars = {scale.getFactor()}}}, readDiagonal(scale.getInput(), indices));
   if (auto matrix = value.getDefiningOp<DiagonalMatrixOp>())
     return {{.leaves = {identity, {matrix.getInput(), {indices[0]}}}}};
@@ -137,7 +137,7 @@ std::vector<Term> Reader::openProduct(Operation *op, const Indices &result, Plac
   const Indices renamed = rename(product, result);
   const Place inner{place.isAlone && product.tensors.size() == 1 && !product.sums(), place.isFirst,
                     place.isScaled || !llvm::all_of(product.scalars, isPowerOfTwo)};
-  const bool divides = analysis::isDivision(op);
+  const bool divides = keepsDivision(op);
   std::vector<Term> terms(1);
   for (auto [tensor, factor] : llvm::zip_equal(product.tensors, product.product.factors)) {
     const Indices indices =
@@ -165,6 +165,10 @@ void Reader::divideSmallest(std::vector<Term> &terms, ArrayRef<Value> reciprocal
       })->reciprocals.append(reciprocals.begin(), reciprocals.end());
 }
 
+bool Reader::keepsDivision(Operation *op) const {
+  return divisions == Divisions::Stay && analysis::isDivision(op);
+}
+
 bool Reader::isOnlyUsedHere(Operation *op) const {
   return hasOneReader(op, root) && op->getBlock() == root->getBlock();
 }
@@ -177,7 +181,7 @@ bool Reader::opensProduct(Operation *op, Place place) const {
   const bool touches = analysis.touchesSparse(value);
   if (place.isAlone && !touches)
     return false;
-  if (analysis::isDivision(op) && (!place.isAlone || place.isScaled))
+  if (keepsDivision(op) && (!place.isAlone || place.isScaled))
     return (isLarge(value, analysis) || isLarge(read->tensors.front(), analysis)) &&
            !isComputedAnyway(op);
   // The dense planners use properties, but one must not hide that an operand is row-major.

@@ -21,8 +21,8 @@ std::vector<Term> multiply(const std::vector<Term> &left, const std::vector<Term
 class Reader {
 public:
   /// Adds to `flat` the indices that it meets.
-  Reader(mlir::Operation *root, const SparsityAnalysis &analysis, Terms &flat)
-      : root(root), analysis(analysis), flat(flat) {}
+  Reader(mlir::Operation *root, const SparsityAnalysis &analysis, Divisions divisions, Terms &flat)
+      : root(root), analysis(analysis), divisions(divisions), flat(flat) {}
 
   int addIndex(Extent extent);
   /// The terms of `value`, or one leaf. An operator, and a product that other ops read too, give a
@@ -41,12 +41,14 @@ private:
   std::vector<Term> readDividend(mlir::Value value, const Indices &indices, Place place);
   std::vector<Term> openProduct(mlir::Operation *op, const Indices &result, Place place);
   Indices rename(const Multilinear &op, const Indices &result);
+  bool keepsDivision(mlir::Operation *op) const;
   bool isOnlyUsedHere(mlir::Operation *op) const;
   bool opensProduct(mlir::Operation *op, Place place) const;
   bool keepsAll() const;
 
   mlir::Operation *root;
   const SparsityAnalysis &analysis;
+  const Divisions divisions;
   Terms &flat;
   size_t opened = 0;
 };

@@ -31,8 +31,8 @@ Indices getIndices(ArrayRef<Leaf> leaves) {
 /// Decides, for each term, which of its pending leaves are opened and in what order.
 class Flattener {
 public:
-  Flattener(Operation *root, const SparsityAnalysis &analysis)
-      : root(root), analysis(analysis), reader(root, analysis, flat) {}
+  Flattener(Operation *root, const SparsityAnalysis &analysis, Divisions divisions)
+      : root(root), analysis(analysis), reader(root, analysis, divisions, flat) {}
 
   Terms run() {
     Sum &whole = flat.whole;
@@ -335,8 +335,8 @@ bool Terms::sums(const Term &term, const Indices &result) const {
   });
 }
 
-Terms flatten(Operation *root, const SparsityAnalysis &analysis) {
-  return Flattener(root, analysis).run();
+Terms flatten(Operation *root, const SparsityAnalysis &analysis, Divisions divisions) {
+  return Flattener(root, analysis, divisions).run();
 }
 
 } // namespace texc::sparse

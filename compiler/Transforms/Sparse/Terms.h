@@ -53,8 +53,11 @@ struct Terms {
   bool sums(const Term &term, const Indices &result) const;
 };
 
+/// Whether a division stays where it is, or may join the other scalars of its term.
+enum class Divisions : std::uint8_t { Stay, Merge };
+
 /// `root` is multilinear, a sum, an `algebra.dense` or an `algebra.diagonal_matrix`. An operand is
 /// opened up unless it has to be computed anyway, is better computed once, or would lose accuracy.
-Terms flatten(mlir::Operation *root, const SparsityAnalysis &analysis);
+Terms flatten(mlir::Operation *root, const SparsityAnalysis &analysis, Divisions divisions);
 
 } // namespace texc::sparse

@@ -90,12 +90,13 @@ TEST_F(PlanTest, TakesAPartOfASumOutOfAProduct) {
   EXPECT_LT(flops(pool.product({sum, matrix(900, 4)})), 1.2 * dense);
 }
 
-TEST_F(PlanTest, KeepsTheWoodburyIdentityOutOfStablePlans) {
+TEST_F(PlanTest, TakesTheWoodburyIdentityOnlyWithAGuard) {
   const Expr u = matrix(2000, 10);
   const Expr diagonal = matrix(2000, 2000, {.lower = 0, .upper = 0, .definite = true});
   const Expr solution = pool.product(
       {pool.inverse(pool.sum({diagonal, pool.product({u, pool.transpose(u)})})), matrix(2000, 1)});
-  EXPECT_LT(flops(solution), 1e6);
+  EXPECT_LT(flops(solution, {.guarded = true}), 3e6);
+  EXPECT_GT(flops(solution), 2000.0 * 2000 * 2000 / 3);
   EXPECT_GT(flops(solution, {.stable = true}), 2000.0 * 2000 * 2000 / 3);
 }
 
@@ -103,11 +104,11 @@ TEST_F(PlanTest, DiagonalizesOnceForManyShifts) {
   const Expr symmetric = matrix(600, 600, {.symmetric = true});
   const Expr b = matrix(600, 1);
   Exprs solutions;
-  for (int shift = 1; shift <= 40; ++shift)
+  for (int shift = 1; shift <= 80; ++shift)
     solutions.push_back(pool.product(
         {pool.inverse(pool.sum({symmetric, pool.scale(shift, pool.identity(symmetric->shape))})),
          b}));
-  EXPECT_LT(flops(solutions), 10.0 * 600 * 600 * 600);
+  EXPECT_LT(flops(solutions, {.guarded = true}), 0.6 * flops(solutions));
 }
 
 } // namespace

@@ -41,8 +41,8 @@ TEST(LeadingVectors, UseTheGramMatrixUnlessItIsIllConditioned) {
     leadingVectors(sparse, 0, columnMajor(gram.data(), 2, 2), columnMajor(vectors.data(), 2, 2));
     return vectors;
   };
-  EXPECT_EQ(findVectors(1, 1e-3), (std::array<double, 4>{1, 0, 0, 1}));
-  EXPECT_EQ(findVectors(1, 1e-4), (std::array<double, 4>{0, 1, 1, 0}));
+  EXPECT_EQ(findVectors(1, 5e-3), (std::array<double, 4>{1, 0, 0, 1}));
+  EXPECT_EQ(findVectors(1, 3e-3), (std::array<double, 4>{0, 1, 1, 0}));
   EXPECT_EQ(findVectors(2e-300, 1e-300), (std::array<double, 4>{0, 1, 1, 0}));
 }
 
