@@ -8,6 +8,8 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
+#include <fmt/format.h>
+
 using namespace mlir;
 
 namespace texc::versions {
@@ -72,12 +74,12 @@ void keepOldValues(func::FuncOp function, kernel::GuardOp guard) {
     const double seconds =
         analysis::getMachine(argument.getType()).seconds(0, 2 * extents.estimateElements(argument));
     buffers::createCopy(before, location, argument, saved,
-                        {.formula = name + "_saved = copy of " + name,
+                        {.formula = fmt::format("{0}_saved = copy of {0}", name),
                          .name = name + "_saved",
                          .seconds = seconds,
                          .reason = "the fallback needs " + name + " as it was"});
     buffers::createCopy(after, location, saved, argument,
-                        {.formula = name + " = copy of " + name + "_saved",
+                        {.formula = fmt::format("{0} = copy of {0}_saved", name),
                          .name = name,
                          .seconds = seconds,
                          .reason = "the first attempt may have changed it"});
