@@ -4,6 +4,7 @@
 #include "dialects/Algebra/Loop.h"
 #include "dialects/Kernel/KernelDialect.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Interfaces/ControlFlowInterfaces.h"
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -52,9 +53,17 @@ static std::optional<UserName> getVariableName(Value value) {
   return buffer ? nameIn(buffer->getDiscardableAttrDictionary()) : std::nullopt;
 }
 
+static std::optional<UserName> getSizeName(Value value) {
+  auto real = value.getDefiningOp<arith::SIToFPOp>();
+  auto integer = real ? real.getIn().getDefiningOp<arith::IndexCastOp>() : arith::IndexCastOp();
+  return integer ? getOperandName(integer.getIn()) : std::nullopt;
+}
+
 std::optional<UserName> getUserName(Value value) {
-  const std::optional<UserName> operand = getOperandName(value);
-  return operand ? operand : getVariableName(value);
+  if (std::optional<UserName> operand = getOperandName(value))
+    return operand;
+  const std::optional<UserName> variable = getVariableName(value);
+  return variable ? variable : getSizeName(value);
 }
 
 std::optional<UserName> getEventualName(Value value) {

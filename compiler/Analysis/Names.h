@@ -16,7 +16,7 @@ struct UserName {
 };
 
 /// The name of the argument that `value` is, or of the first result that it is returned as, or
-/// else that of the variable of a loop that holds it.
+/// else that of the variable of a loop that holds it, or of the size that it gives as a number.
 std::optional<UserName> getUserName(mlir::Value value);
 
 /// The same, or else the name that `value` gets after ops that only restate it.
