@@ -73,6 +73,10 @@ std::string Program::getFileName() const {
       .str();
 }
 
+std::string Program::getText() const {
+  return state->sources.getMemoryBuffer(state->sources.getMainFileID())->getBuffer().str();
+}
+
 Signature Program::getSignature() const {
   return readSignature(getWrittenFunction(), state->sources);
 }

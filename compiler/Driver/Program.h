@@ -17,6 +17,8 @@ public:
   ~Program();
 
   std::string getFileName() const;
+  /// The source, as it was read.
+  std::string getText() const;
   Signature getSignature() const;
   /// The `func.func` that the front end made, untouched by any pass.
   mlir::Operation *getWrittenFunction() const;

@@ -6,10 +6,9 @@ from dataclasses import dataclass, field
 import numpy as np
 from random_programs.factorizations import inverse as inv
 from random_programs.factorizations import pivots
+from random_programs.rounding import SLACK
 
 __all__ = ["Case", "eye", "graded", "inv", "logdet", "spd"]
-
-SLACK = 100
 
 
 def eye(order, like):

@@ -5,6 +5,7 @@ import json
 import numpy as np
 import pytest
 from numpy.testing import assert_allclose, assert_array_equal
+from random_programs.rounding import norm
 from sparse_files import read_sparse, write_sparse
 
 TYPES = {"f64": np.float64, "f32": np.float32}
@@ -22,12 +23,6 @@ def run(texc, rng, program, dtype, sparse, **values):
             write_sparse(texc.folder / f"{name}.tns", rng, value, value != 0)
             bound[name] = f"{name}.tns"
     return texc.run(program, bound, f"--dtype={dtype}")
-
-
-def norm(array, axis=None):
-    largest = np.abs(array).max(axis, keepdims=True)
-    scale = np.where(largest > 0, largest, 1)
-    return np.sqrt(((array / scale) ** 2).sum(axis)) * scale.squeeze(axis)
 
 
 def orthonormal(rng, rows, columns):

@@ -1,12 +1,12 @@
 #include "compiler/Conversion/LinalgToAlgebra/Polynomial.h"
 
+#include "compiler/Planning/PowerOfTwo.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
-
-#include <cmath>
 
 using namespace mlir;
 
@@ -39,8 +39,7 @@ bool isScalar(const Terms &sum) {
 bool isProduct(const Terms &sum) { return sum.size() == 1 && sum[0].bracket.empty(); }
 
 bool isPowerOfTwo(const Term &scalar) {
-  int exponent = 0;
-  return scalar.scalars.empty() && std::abs(std::frexp(scalar.constant, &exponent)) == 0.5;
+  return scalar.scalars.empty() && planning::isPowerOfTwo(scalar.constant);
 }
 
 /// Always safe: the order of a product's factors, and distributing a power of two, which is exact.

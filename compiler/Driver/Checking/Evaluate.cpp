@@ -1,6 +1,7 @@
 #include "compiler/Driver/Checking/Evaluate.h"
 
 #include "compiler/Driver/Checking/Factorizations.h"
+#include "compiler/Driver/Checking/Judge.h"
 #include "compiler/Driver/Checking/Literal.h"
 #include "compiler/Driver/Checking/Rounding.h"
 #include "compiler/Driver/Signature.h"
@@ -377,7 +378,7 @@ private:
     if (svd.values.empty())
       return svd.pseudoinvert(0);
     const auto longest = static_cast<T>(std::max<Index>({matrix.rows(), matrix.columns(), 8}));
-    const T epsilon = inputs.type == ElementType::F32 ? 0x1p-23 : 0x1p-52;
+    const auto epsilon = static_cast<T>(getEpsilon(inputs.type));
     // A value near the cutoff is as fatal as one near zero is to an inverse.
     const T condition = longest * svd.values.front() / svd.values.back();
     noteCondition(condition, condition);

@@ -148,7 +148,8 @@ Trials runTrials(Program &program, const CompileOptions &options, Arguments give
     return {{subject.run({std::nullopt, full}, given, wanted.seed)}};
 
   const Workload reduced =
-      wanted.keepsSizes ? full : reduceWorkload(options, signature, given.runTimeSizes, settled);
+      wanted.keepsSizes ? full
+                        : reduceWorkload(full, options, signature, given.runTimeSizes, settled);
   std::optional<Program> resized;
   std::optional<Subject> resizedSubject;
   if (reduced.changesProgram)

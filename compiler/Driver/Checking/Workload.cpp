@@ -122,8 +122,9 @@ Workload measureWorkload(const CompileOptions &options, const SizeValues &runTim
   return {.reduced = {}, .cost = Estimator(options, runTimeSizes).findCost({}).value_or(0)};
 }
 
-Workload reduceWorkload(const CompileOptions &options, const Signature &signature,
-                        const SizeValues &runTimeSizes, const std::set<std::string> &settled) {
+Workload reduceWorkload(const Workload &full, const CompileOptions &options,
+                        const Signature &signature, const SizeValues &runTimeSizes,
+                        const std::set<std::string> &settled) {
   SizeValues all;
   SizeValues runTime;
   for (const Operand &operand : llvm::concat<const Operand>(signature.inputs, signature.outputs))
@@ -136,7 +137,6 @@ Workload reduceWorkload(const CompileOptions &options, const Signature &signatur
     }
 
   Estimator estimator(options, runTimeSizes);
-  const Workload full{.reduced = {}, .cost = estimator.findCost({}).value_or(0)};
   Workload same = shrink(estimator, runTime, full, runTimeGoal);
   if (same.cost <= bearableCost)
     return same;

@@ -32,7 +32,8 @@ Workload measureWorkload(const CompileOptions &options, const SizeValues &runTim
 
 /// Shrinks the run-time sizes, all by one factor, until many evaluations are cheap. Fixed sizes
 /// shrink too, but only if the cost is otherwise unbearable.
-Workload reduceWorkload(const CompileOptions &options, const Signature &signature,
-                        const SizeValues &runTimeSizes, const std::set<std::string> &settled);
+Workload reduceWorkload(const Workload &full, const CompileOptions &options,
+                        const Signature &signature, const SizeValues &runTimeSizes,
+                        const std::set<std::string> &settled);
 
 } // namespace texc::driver

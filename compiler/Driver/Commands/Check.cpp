@@ -2,7 +2,6 @@
 #include "compiler/Driver/Commands/Commands.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/WithColor.h"
 
 #include <fmt/ranges.h>
@@ -21,15 +20,6 @@ std::string getName(const Trial &trial) {
     if (kind == trial.kind)
       return name.str();
   return "given";
-}
-
-/// The source is translated several times, and standard input can be read only once.
-void readSource(CompileOptions &options) {
-  auto buffer = llvm::MemoryBuffer::getFileOrSTDIN(options.file);
-  if (!buffer)
-    throw Error(fmt::format("cannot read '{}': {}", options.file, buffer.getError().message()));
-  options.text = (*buffer)->getBuffer().str();
-  options.file = (*buffer)->getBufferIdentifier().str();
 }
 
 std::string describe(const Errors &errors) {
@@ -94,9 +84,11 @@ void check(CommandLine &line) {
             wanted.keepsSizes);
   CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
   wanted.seed = *binding.seed;
-  readSource(options);
 
   Program program(options);
+  // The source is translated several times, and standard input can be read only once.
+  options.text = program.getText();
+  options.file = program.getFileName();
   const Signature signature = program.getSignature();
   Arguments given = bindGiven(signature, options.bindings, binding);
   // The synthesizable kernel is always made for one matrix.

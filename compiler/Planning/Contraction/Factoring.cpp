@@ -91,8 +91,8 @@ private:
 
   /// Pulls out the factor that saves the most, and returns the sum that is left inside.
   ///
-  /// Always safe: the error of A (X + Y) is of the order of |A| (|X| + |Y|), like that of A X + A
-  /// Y. Never: the reverse, which would lose what cancels in X + Y.
+  /// Always safe: the error of A (X + Y) is of the order of |A| (|X| + |Y|), as for A X + A Y.
+  /// Never: the reverse, which would lose what cancels in X + Y.
   std::optional<TensorId> pullOutBest(TensorId tensor) {
     Definition definition = *program.tensors[tensor].definition;
     if (definition.terms.size() < 2)

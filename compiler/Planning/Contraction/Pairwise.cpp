@@ -276,7 +276,9 @@ TensorProgram makePairwise(const TensorProgram &program, double memory) {
       if (std::optional<TensorProgram> plan = Splitter(form, sharing, memory).run();
           plan && isAllowed(*plan) && (!best || countFlops(*plan) < countFlops(*best)))
         best = std::move(plan);
-  return best ? *best : splitPlainly();
+  if (best)
+    return *best;
+  return plain ? *plain : splitPlainly();
 }
 
 } // namespace texc::planning

@@ -1,17 +1,14 @@
 #include "compiler/Planning/Contraction/Program.h"
 
-#include "llvm/ADT/STLExtras.h"
+#include "compiler/Planning/PowerOfTwo.h"
 
-#include <cmath>
+#include "llvm/ADT/STLExtras.h"
 
 namespace texc::planning {
 
 using llvm::ArrayRef;
 
-bool Coefficient::isExact() const {
-  int exponent = 0;
-  return scalars.empty() && std::abs(std::frexp(constant, &exponent)) == 0.5;
-}
+bool Coefficient::isExact() const { return scalars.empty() && isPowerOfTwo(constant); }
 
 Coefficient Coefficient::operator*(const Coefficient &other) const {
   Coefficient product{constant * other.constant, scalars};

@@ -101,9 +101,8 @@ public:
                        .seconds(products + (reduction / efficiencyOfReduction), elements),
         .reason = isGram ? "those of a semidefinite matrix are its eigenvectors"
                          : "the eigenvectors of the smaller Gram matrix serve if its eigenvalues "
-                           "are in range "
-                           "and the last one wanted is at least 1/256 of the first; otherwise QR "
-                           "and an SVD run"};
+                           "are in range and the last one wanted is at least 1/256 of the first; "
+                           "otherwise QR and an SVD run"};
     if (isGram)
       return kernel::LeadingEigenvectorsOp::create(builder, op.getLoc(), kernel::Operand{tensor},
                                                    kernel::Operand{createEmpty(builder, op)}, step)

@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Divisions.h"
 #include "compiler/Analysis/Factors.h"
+#include "compiler/Planning/PowerOfTwo.h"
 #include "compiler/Transforms/Sparse/Opening.h"
 
 using namespace mlir;
@@ -22,9 +23,8 @@ std::vector<Term> multiply(const std::vector<Term> &left, const std::vector<Term
 
 static bool isPowerOfTwo(Value scalar) {
   FloatAttr constant;
-  int exponent = 0;
   return matchPattern(scalar, m_Constant(&constant)) &&
-         std::abs(std::frexp(constant.getValueAsDouble(), &exponent)) == 0.5;
+         planning::isPowerOfTwo(constant.getValueAsDouble());
 }
 
 int Reader::addIndex(Extent extent) {

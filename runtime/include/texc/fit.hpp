@@ -1,9 +1,8 @@
 // How well a model fits a tensor, without forming the model:
 //
 //   // 1 - |X - U V'| / |X|
-//   texc::fit<double>(texc::indexed(X, "ij"), {{1, {texc::indexed(U, "ik"), texc::indexed(V,
-//   "jk")}}},
-//                     norm, square);
+//   texc::fit<double>(texc::indexed(X, "ij"),
+//                     {{1, {texc::indexed(U, "ik"), texc::indexed(V, "jk")}}}, norm, square);
 //
 // texc/sparse.hpp has the same for a sparse tensor.
 #pragma once

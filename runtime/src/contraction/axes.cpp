@@ -4,15 +4,11 @@
 
 #include <cstdlib>
 #include <iterator>
-#include <string_view>
 #include <tuple>
 
 namespace texc::contraction {
-namespace {
 
-std::vector<std::string_view> splitNames(const Signature &operand) {
-  const std::string_view text = operand.names;
-  const std::size_t rank = operand.extents.size();
+std::vector<std::string_view> splitNames(std::string_view text, std::size_t rank) {
   std::vector<std::string_view> names;
   names.reserve(rank);
   if (text.find(',') != std::string_view::npos || (rank == 1 && !text.empty())) {
@@ -27,6 +23,8 @@ std::vector<std::string_view> splitNames(const Signature &operand) {
         fmt::format("\"{}\" names {} indices, but its tensor has {}", text, names.size(), rank));
   return names;
 }
+
+namespace {
 
 bool continues(const Axis &inner, const Axis &outer) {
   return std::ranges::all_of(tensors, [&](Tensor tensor) {
@@ -57,7 +55,7 @@ Axes matchIndices(const Signature &a, const Signature &b, const Signature &c) {
   Axes axes;
   for (const Tensor tensor : tensors) {
     const Signature &operand = *operands[tensor];
-    const std::vector<std::string_view> names = splitNames(operand);
+    const std::vector<std::string_view> names = splitNames(operand.names, operand.extents.size());
     for (std::size_t dimension = 0; dimension < names.size(); ++dimension) {
       const Index extent = operand.extents[dimension];
       const std::size_t position = std::ranges::find(known, names[dimension]) - known.begin();

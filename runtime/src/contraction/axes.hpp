@@ -7,6 +7,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 namespace texc::contraction {
@@ -48,6 +49,9 @@ struct Signature {
   const Index *strides;
   const char *names;
 };
+
+/// Reads names as `texc::indexed` describes them. Throws unless there are `rank`.
+std::vector<std::string_view> splitNames(std::string_view text, std::size_t rank);
 
 /// The axes of c = a * b, less those of extent 1, and with neighbours in memory fused. If the sum
 /// is empty, an axis of extent 0 has the role Sum; if the output is, one has another role.

@@ -1,5 +1,6 @@
 #include "dense/model.hpp"
 
+#include "contraction/axes.hpp"
 #include "dense/instantiate.hpp"
 #include "dense/scratch.hpp"
 
@@ -12,19 +13,9 @@
 namespace texc::dense {
 namespace {
 
-bool has(const Labels &labels, int label) { return std::ranges::count(labels, label) > 0; }
+using contraction::splitNames;
 
-/// Reads names as `texc::indexed` describes them.
-std::vector<std::string_view> splitNames(std::string_view text, std::size_t rank) {
-  const bool areWords = rank == 1 || text.find(',') != std::string_view::npos;
-  std::vector<std::string_view> names;
-  for (std::size_t begin = 0; begin < text.size(); begin += names.back().size() + areWords)
-    names.push_back(text.substr(begin, areWords ? text.find(',', begin) - begin : 1));
-  if (names.size() != rank)
-    throw Error(
-        fmt::format("\"{}\" names {} indices, but its tensor has {}", text, names.size(), rank));
-  return names;
-}
+bool has(const Labels &labels, int label) { return std::ranges::count(labels, label) > 0; }
 
 /// Labels the indices of `factor`, and adds those that are new to `known` and to `extents`.
 template <class T>
