@@ -2,7 +2,11 @@ cmake_minimum_required(VERSION 3.25)
 project(texc VERSION 0.1.0 DESCRIPTION "Tensor expression compiler" LANGUAGES C CXX)
 
 option(TEXC_BUILD_COMPILER "Build the compiler; without it only the runtime is built" ON)
-option(TEXC_BUILD_TESTS "Build the tests and examples" ${PROJECT_IS_TOP_LEVEL})
+set(tests_by_default OFF)
+if(PROJECT_IS_TOP_LEVEL AND TEXC_BUILD_COMPILER)
+  set(tests_by_default ON)
+endif()
+option(TEXC_BUILD_TESTS "Build the tests and examples" ${tests_by_default})
 option(TEXC_WARNINGS_AS_ERRORS "Treat compiler warnings as errors" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
@@ -22,12 +26,7 @@ add_compile_options(-Wall -Wextra)
 # A parent project that sets no build type would otherwise get unoptimised kernels.
 add_compile_options($<$<CONFIG:>:-O2>)
 
-# Installed files find one another by relative paths, so a prefix can be moved.
 include(GNUInstallDirs)
-file(RELATIVE_PATH bin_to_lib ${CMAKE_INSTALL_FULL_BINDIR} ${CMAKE_INSTALL_FULL_LIBDIR})
-list(PREPEND CMAKE_INSTALL_RPATH $ORIGIN/${bin_to_lib} $ORIGIN)
-set(CMAKE_INSTALL_RPATH_USE_LINK_PATH ON)
-
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(TexcAddLibrary)
 find_package(fmt REQUIRED)
@@ -50,6 +49,9 @@ if(TEXC_BUILD_COMPILER)
     add_subdirectory(examples)
     add_subdirectory(test)
   endif()
+elseif(TEXC_BUILD_TESTS)
+  enable_testing()
+  add_subdirectory(test/unit)
 endif()
 
 include(TexcInstall)

@@ -1,9 +1,11 @@
 # What `cmake --install` and CPack ship. No installed file holds the path of the prefix.
 
 include(CMakePackageConfigHelpers)
+include(TexcSearchPath)
 set(package_dir ${CMAKE_INSTALL_LIBDIR}/cmake/texc)
 
 # The runtime.
+texc_set_search_path(texc_runtime)
 install(TARGETS texc_runtime EXPORT texcTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY runtime/include/ TYPE INCLUDE)
 
@@ -38,6 +40,12 @@ function(texc_install_headers target destination)
 endfunction()
 
 if(TEXC_BUILD_COMPILER)
+  texc_set_search_path(texc texc-opt texc_plugin)
+  # Debian's alternatives prefer OpenBLAS's pthreads build, whose threads would compete with ours.
+  # Which one a host loads is for the host to say, so only texc's own program names the folder.
+  if(TEXC_OPENMP_BLAS_DIR)
+    set_property(TARGET texc APPEND PROPERTY INSTALL_RPATH ${TEXC_OPENMP_BLAS_DIR})
+  endif()
   install(TARGETS texc texc-opt texc_plugin EXPORT texcTargets)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/reference TYPE DOC FILES_MATCHING PATTERN *.md)
   install(DIRECTORY docs/ TYPE DOC)

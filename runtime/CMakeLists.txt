@@ -1,11 +1,9 @@
-# OpenBLAS is the default; -DBLA_VENDOR=... picks any other that CMake's finders know.
-set(BLA_VENDOR OpenBLAS CACHE STRING "The BLAS and LAPACK to use")
-find_package(BLAS REQUIRED)
-find_package(LAPACK REQUIRED)
+include(TexcBlas)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(texc_runtime SHARED
-  src/checks.cpp src/memory.cpp src/parallel.cpp src/progress.cpp src/workspace.cpp)
+  src/checks.cpp src/memory.cpp src/parallel.cpp src/progress.cpp
+  src/workspace.cpp)
 add_library(texc::runtime ALIAS texc_runtime)
 target_compile_features(texc_runtime PUBLIC cxx_std_20)
 target_include_directories(texc_runtime
@@ -20,4 +18,5 @@ add_subdirectory(src/c)
 add_subdirectory(src/contraction)
 add_subdirectory(src/dense)
 add_subdirectory(src/files)
+add_subdirectory(src/host)
 add_subdirectory(src/sparse)

@@ -1,24 +1,46 @@
 #include "texc/parallel.hpp"
 
+#include "host/container.hpp"
+#include "host/openmp.hpp"
+#include "texc/host.hpp"
+
+#include <cmath>
 #include <exception>
 #include <mutex>
 #include <string>
 
-#include <omp.h>
-
 namespace texc {
+namespace {
+
+/// What this thread has given to `setThreads`, or 0. OpenMP's own count belongs to the host.
+thread_local int chosenThreads = 0;
+
+/// OpenMP counts the processors that the process may run on, but not its quota of their time.
+int defaultThreads() {
+  static const double quota =
+      std::getenv("OMP_NUM_THREADS") ? HUGE_VAL : std::ceil(host::limits().processors);
+  return static_cast<int>(std::min<double>(host::defaultTeam(), quota));
+}
+
+} // namespace
 
 void setThreads(int count) {
   if (count < 1)
     throw Error("the number of threads cannot be " + std::to_string(count));
-  omp_set_num_threads(count);
+  chosenThreads = count;
 }
 
-int threads() { return omp_in_parallel() ? 1 : omp_get_max_threads(); }
+int threads() {
+  const int wanted = chosenThreads > 0 ? chosenThreads : defaultThreads();
+  return wanted == 1 ? 1 : std::min(wanted, host::largestTeam());
+}
+
+bool detail::threadsWereSet() { return chosenThreads > 0; }
 
 void detail::parallelRanges(Index count, const void *body,
                             void (*run)(const void *, Index, Index)) {
-  if (count < 2 || threads() == 1) {
+  const int size = count < 2 ? 1 : threads();
+  if (size == 1) {
     run(body, 0, count);
     return;
   }
@@ -26,10 +48,7 @@ void detail::parallelRanges(Index count, const void *body,
   std::exception_ptr failure;
   Index failedThread = 0;
   std::mutex mutex;
-#pragma omp parallel
-  {
-    const Index thread = omp_get_thread_num();
-    const Index team = omp_get_num_threads();
+  host::runTeam(size, [&](Index thread, Index team) {
     try {
       run(body, count * thread / team, count * (thread + 1) / team);
     } catch (...) {
@@ -39,7 +58,7 @@ void detail::parallelRanges(Index count, const void *body,
         failure = std::current_exception();
       }
     }
-  }
+  });
   if (failure)
     std::rethrow_exception(failure);
 }

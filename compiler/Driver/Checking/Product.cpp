@@ -1,5 +1,7 @@
 #include "compiler/Driver/Checking/Product.h"
 
+#include "texc/host.hpp"
+
 #include <fmt/core.h>
 
 #include <bit>
@@ -26,6 +28,7 @@ void callGemm(Gemm gemm, T sign, Block<const T> a, Block<const T> b, Block<T> c)
   const int ldb = narrow(b.stride);
   const int ldc = narrow(c.stride);
   const T one = 1;
+  const detail::BlasThreads threads;
   if (m > 0 && n > 0 && k > 0)
     gemm("N", "N", &m, &n, &k, &sign, a.data, &lda, b.data, &ldb, &one, c.data, &ldc, 1, 1);
 }

@@ -1,4 +1,4 @@
-// Threads for generated loops. They come from the runtime's OpenMP pool, so generated code needs
+// Threads for generated loops. The runtime takes them from OpenMP's pool, so generated code needs
 // no OpenMP flag of its own.
 #pragma once
 
@@ -7,10 +7,11 @@
 namespace texc {
 
 /// Sets the number of threads that later kernels called from this thread use, the BLAS included.
-/// Throws unless it is positive.
+/// Throws unless it is positive. The host's own OpenMP and BLAS settings stay as they are.
 void setThreads(int count);
 
-/// The number of threads that a kernel called from here would use.
+/// The number of threads that a kernel called from here would ask for. It is 1 within a parallel
+/// region, and never more than OpenMP's limits allow.
 int threads();
 
 namespace detail {

@@ -13,7 +13,7 @@ target_sources(texc_runtime PRIVATE
   lu.cpp
   matrix_vector.cpp
   model.cpp
-  openblas_core.cpp
+  openblas.cpp
   packed.cpp
   permutations.cpp
   pivots.cpp

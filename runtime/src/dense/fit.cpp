@@ -74,10 +74,11 @@ template <class T>
 T fit(Indexed<const T> tensor, const std::vector<ModelTerm<T>> &model, T norm, T square) {
   if (model.empty())
     return fitFrom(detail::norm(tensor.data, tensor.rank, tensor.extents, tensor.strides), norm);
-  Block<T> whole{{tensor.data, Labels(tensor.rank), {}},
-                 Model<T>({tensor.extents, tensor.rank}, tensor.names, model)};
-  if (whole.model.trusts(norm, square))
+  // If this threw from within the braces below, GCC 15 would destroy the labels twice.
+  Model<T> checked({tensor.extents, tensor.rank}, tensor.names, model);
+  if (checked.trusts(norm, square))
     return fitFrom(std::sqrt(double{square}), norm);
+  Block<T> whole{{tensor.data, Labels(tensor.rank), {}}, std::move(checked)};
   Labels &modes = whole.tensor.labels;
   std::iota(modes.begin(), modes.end(), 0);
   std::ranges::sort(modes, {}, [&](int mode) { return tensor.strides[mode]; });

@@ -2,7 +2,7 @@
 // or dgemm. Arguments that Fortran takes by address are references here.
 #pragma once
 
-#include "dense/blas_threads.hpp"
+#include "texc/host.hpp"
 #include "texc/view.hpp"
 
 #include <cstdint>
@@ -43,7 +43,7 @@ struct Routine;
 template <class... Parameters>
 struct Routine<void(Parameters...)> {
   void operator()(Parameters... arguments) const {
-    const BlasThreads threads;
+    const detail::BlasThreads threads;
     function(arguments...);
     (check(arguments), ...);
   }

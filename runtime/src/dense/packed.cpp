@@ -1,13 +1,13 @@
 #include "dense/packed.hpp"
 
 #include "dense/instantiate.hpp"
+#include "dense/openblas.hpp"
 #include "dense/staging.hpp"
 #include "dense/tiles.hpp"
+#include "host/openmp.hpp"
+#include "texc/host.hpp"
 
-#include <omp.h>
-
-// Null unless the BLAS is OpenBLAS.
-extern "C" [[gnu::weak]] const char *openblas_get_config();
+#include <atomic>
 
 namespace texc::dense {
 namespace {
@@ -71,12 +71,8 @@ struct Team {
   Index size;
   T *packedA;
   T *packedB;
-
-  void wait() const {
-    if (size > 1) {
-#pragma omp barrier
-    }
-  }
+  /// The first block of A that no thread has taken. A thread that is alone needs none.
+  std::atomic<Index> *nextBlock = nullptr;
 };
 
 /// Multiplies all of A's columns in `depth` by a packed block of B.
@@ -102,9 +98,13 @@ void multiplyBlocks(const Product<T> &p, const Team<T> &team, Range columns, Ran
       multiplyBlock(index);
     return;
   }
-#pragma omp for schedule(dynamic)
-  for (Index index = 0; index < blocks; ++index)
+  if (team.thread == 0)
+    *team.nextBlock = 0;
+  // B is packed when all threads have come here, and free again when all have finished.
+  host::waitForTeam();
+  for (Index index = (*team.nextBlock)++; index < blocks; index = (*team.nextBlock)++)
     multiplyBlock(index);
+  host::waitForTeam();
 }
 
 template <class T>
@@ -119,7 +119,6 @@ void multiplyOnTeam(const Product<T> &p, const Team<T> &team) {
       const Range own = columns.share(tile.columns, team.thread, team.size);
       packFactor(p.b, own, depth, tile.packWide, tile.columns,
                  team.packedB + ((own.begin - columns.begin) * depth.size()));
-      team.wait();
       multiplyBlocks(p, team, columns, depth);
     }
   }
@@ -152,10 +151,10 @@ void multiplyColumnMajor(const Product<T> &whole) {
   if (size == 1)
     return multiplyOnTeam(whole, {0, 1, packedA.data(), packedB.data()});
   if (split == Split::Rows) {
-#pragma omp parallel num_threads(static_cast<int>(size))
-    multiplyOnTeam(whole, {omp_get_thread_num(), omp_get_num_threads(),
-                           &packedA(0, omp_get_thread_num()), packedB.data()});
-    return;
+    std::atomic<Index> nextBlock;
+    return host::runTeam(static_cast<int>(size), [&](Index thread, Index granted) {
+      multiplyOnTeam(whole, {thread, granted, &packedA(0, thread), packedB.data(), &nextBlock});
+    });
   }
   parallelFor(size, [&](Index thread) {
     Product<T> share = whole;
@@ -199,13 +198,14 @@ void packTriangleRows(Triangle<const T> t, bool invert, Index top, T *panel) {
 } // namespace
 
 bool prefersPacked(Index m, Index n, Index k) {
-  static const bool available =
-      openblas_get_config && tiles<double>().areFast && !std::getenv("TEXC_BLAS_ONLY");
-  return available && std::min({m, n, k}) >= 4 && static_cast<double>(m * n) * k >= 4096;
+  static const bool isWanted = isOpenBlas() && !std::getenv("TEXC_BLAS_ONLY");
+  return isWanted && std::min({m, n, k}) >= 4 && static_cast<double>(m * n) * k >= 4096 &&
+         tiles<double>().areFast;
 }
 
 bool prefersPackedGemm(Index m, Index n, Index k) {
-  return prefersPacked(m, n, k) && tiles<double>().lanes >= 8;
+  static const bool isBlasSlow = detail::blasFellBackOnSse();
+  return prefersPacked(m, n, k) && (tiles<double>().lanes >= 8 || isBlasSlow);
 }
 
 template <class T>

@@ -1,7 +1,7 @@
 // The runtime's own level-3 kernels: Goto's algorithm on the loops of dense/tiles.hpp.
 //
-// OpenBLAS has no gemmt, solves triangles at about half the rate of its GEMM, and may not use the
-// whole width of a processor that is newer than itself.
+// OpenBLAS's gemmt, if it has one, is a gemv for each column. It solves triangles at about half the
+// rate of its GEMM, and may not use the whole width of a processor that is newer than itself.
 #pragma once
 
 #include "dense/blocks.hpp"
@@ -12,7 +12,8 @@ namespace texc::dense {
 /// BLAS that is OpenBLAS, and no TEXC_BLAS_ONLY in the environment.
 bool prefersPacked(Index m, Index n, Index k);
 
-/// The same for a product that fills all of C. With AVX2, OpenBLAS's assembly is a little faster.
+/// The same for a product that fills all of C. With AVX2, OpenBLAS's assembly is a little faster,
+/// unless it has fallen back on SSE.
 bool prefersPackedGemm(Index m, Index n, Index k);
 
 /// Recursive factorizations leave a matrix of up to this order to LAPACK.

@@ -1,5 +1,6 @@
 // Products of general, symmetric and diagonal matrices.
 #include "dense/instantiate.hpp"
+#include "dense/openblas.hpp"
 #include "dense/packed.hpp"
 #include "dense/staging.hpp"
 #include "texc/band.hpp"
@@ -28,25 +29,23 @@ void gemm(Scalar<T> alpha, Input<T, 2> a, Input<T, 2> b, Scalar<T> beta, View<T,
                    right.data(), right.ld(), beta, result.data(), result.ld(), 1, 1);
 }
 
-#ifdef TEXC_HAVE_GEMMT
-template <class T>
-void gemmt(Scalar<T> alpha, Input<T, 2> a, Input<T, 2> b, Scalar<T> beta, View<T, 2> s) {
-  if (a.size() == 0)
-    return scale(beta, s, Part::Lower);
-  Scratch scratch;
-  const Staged result(scratch, s, Order::Either, Part::Lower, useFor(beta));
-  const Staged left(scratch, result.byRows() ? transposed(b) : a);
-  const Staged right(scratch, result.byRows() ? transposed(a) : b);
-  fortran::gemmt<T>(result.uplo(), left.trans(), right.trans(), s.extent(0), a.extent(1), alpha,
-                    left.data(), left.ld(), right.data(), right.ld(), beta, result.data(),
-                    result.ld(), 1, 1, 1);
-}
-#else
 template <class T>
 void gemmt(Scalar<T> alpha, Input<T, 2> a, Input<T, 2> b, Scalar<T> beta, View<T, 2> s) {
   const Index n = s.extent(0);
   if (prefersPacked(n, n, a.extent(1)))
     return multiplyPacked<T>(alpha, {a}, {transposed(b)}, beta, s, Part::Lower);
+#ifdef TEXC_HAVE_GEMMT
+  // OpenBLAS's own is slower than halving down to its GEMM.
+  if (!isOpenBlas() && a.size() > 0) {
+    Scratch scratch;
+    const Staged result(scratch, s, Order::Either, Part::Lower, useFor(beta));
+    const Staged left(scratch, result.byRows() ? transposed(b) : a);
+    const Staged right(scratch, result.byRows() ? transposed(a) : b);
+    return fortran::gemmt<T>(result.uplo(), left.trans(), right.trans(), n, a.extent(1), alpha,
+                             left.data(), left.ld(), right.data(), right.ld(), beta, result.data(),
+                             result.ld(), 1, 1, 1);
+  }
+#endif
   if (n <= 96) {
     Scratch scratch;
     const auto square = scratch.array<T>(n, n);
@@ -62,7 +61,6 @@ void gemmt(Scalar<T> alpha, Input<T, 2> a, Input<T, 2> b, Scalar<T> beta, View<T
   gemmt(alpha, rowRange(a, top, rest), columnRange(b, top, rest), beta,
         diagonalBlock(s, top, rest));
 }
-#endif
 
 template <class T>
 void symm(Scalar<T> alpha, Input<T, 2> s, Input<T, 2> b, Scalar<T> beta, View<T, 2> c) {

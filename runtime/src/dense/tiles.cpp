@@ -2,13 +2,11 @@
 #include "dense/tiles.hpp"
 
 #include "dense/instantiate.hpp"
+#include "simd_targets.hpp"
 
 #include <cstring>
 #include <numeric>
 
-// Accumulators are arrays, which vectors of unknown length cannot form. For SSE the BLAS is used.
-#define HWY_DISABLED_TARGETS                                                                       \
-  (HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV | HWY_SSSE3 | HWY_SSE4)
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "dense/tiles.cpp"
 #include <hwy/foreach_target.h>
@@ -26,10 +24,10 @@ constexpr Index lanes = hn::MaxLanes(hn::ScalableTag<T>());
 /// The elements in a cache line.
 template <class T>
 constexpr Index line = 64 / sizeof(T);
-constexpr bool hasAvx512 = lanes<double> == 8;
-// A tile takes three quarters of the registers.
-constexpr Index tileVectors = hasAvx512 ? 3 : 2;
-constexpr Index tileColumns = hasAvx512 ? 8 : 6;
+// A tile takes three quarters of the registers, of which there are 32 with vectors of 64 bytes.
+constexpr bool isWide = HWY_MAX_BYTES >= 64;
+constexpr Index tileVectors = isWide ? 3 : 2;
+constexpr Index tileColumns = isWide ? 8 : 6;
 template <class T>
 constexpr Index tileRows = tileVectors * lanes<T>;
 

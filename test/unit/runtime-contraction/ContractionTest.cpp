@@ -1,5 +1,6 @@
 #include "Reference.h"
 
+#include "simd_targets.hpp"
 #include "texc/parallel.hpp"
 
 #include <gtest/gtest.h>
@@ -48,10 +49,7 @@ void checkAs(const Case &test) {
 
   setThreads(test.threads);
   hwy::SetSupportedTargetsForTest(0);
-  const std::int64_t supported = hwy::SupportedTargets();
-  for (const std::int64_t target : {HWY_AVX3, HWY_AVX2, HWY_NEON, HWY_STATIC_TARGET}) {
-    if ((supported & target) == 0)
-      continue;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
     hwy::SetSupportedTargetsForTest(target);
     std::ranges::copy(before, c.memory.begin());
     if (permutation)

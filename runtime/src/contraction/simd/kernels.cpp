@@ -1,11 +1,8 @@
-// Compiles the kernels for AVX-512, AVX2, NEON and plain C++, and picks among them at run time.
+// Compiles the kernels for each instruction set, and picks among them at run time.
 // Highway includes this file, and so the -inl.hpp files, once for each target.
 
-// Other targets would lengthen the build for processors that are rare, or that these four serve.
-#define HWY_DISABLED_TARGETS                                                                       \
-  (HWY_SSSE3 | HWY_SSE4 | HWY_AVX3_DL | HWY_SVE | HWY_SVE2 | HWY_SVE_256 | HWY_SVE2_128 | HWY_RVV)
-
 #include "contraction/kernels.hpp"
+#include "simd_targets.hpp"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "contraction/simd/kernels.cpp"

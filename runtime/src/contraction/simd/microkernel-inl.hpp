@@ -14,12 +14,13 @@
 HWY_BEFORE_NAMESPACE();
 namespace texc::contraction::HWY_NAMESPACE {
 
-// A tile takes three quarters of the registers. On AVX2 and NEON its height is one cache line, so
-// that streaming stores complete each line that they begin.
-#if HWY_TARGET == HWY_AVX3
+// A tile takes three quarters of the registers, of which there are 32 with vectors of 64 bytes and
+// on 64-bit Arm, and otherwise 16. Its height is whole cache lines if that many allow it, so that
+// streaming stores complete each line that they begin.
+#if HWY_MAX_BYTES >= 64
 inline constexpr Index tileVectors = 3;
 inline constexpr Index tileColumns = 8;
-#elif HWY_TARGET == HWY_NEON && HWY_ARCH_ARM_A64
+#elif HWY_MAX_BYTES == 16 && HWY_ARCH_ARM_A64
 inline constexpr Index tileVectors = 4;
 inline constexpr Index tileColumns = 6;
 #else

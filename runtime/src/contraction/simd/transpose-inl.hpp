@@ -15,14 +15,16 @@ namespace texc::contraction::HWY_NAMESPACE {
 template <class T>
 using Square = Vector<T>[lanes<T>];
 
-#if HWY_TARGET == HWY_SCALAR
+#if HWY_MAX_BYTES < 16
 
+/// A vector is one element.
 template <class T>
 HWY_INLINE void transpose(Square<T> &) {}
 
-#elif HWY_TARGET == HWY_AVX3
+#elif HWY_MAX_BYTES > 32
 
-/// Any two-source shuffle is one instruction here, so each round sorts even from odd lanes.
+/// Each round sorts even from odd lanes, which is right at any width. With vectors as wide as
+/// these, any two-source shuffle is one instruction.
 template <class T>
 HWY_INLINE void transpose(Square<T> &rows) {
   constexpr Index half = lanes<T> / 2;
@@ -47,6 +49,7 @@ template <class T>
 HWY_INLINE void transpose(Square<T> &rows) {
   const Tag<T> tag;
   constexpr Index block = 16 / sizeof(T);
+  static_assert(lanes<T> == block || lanes<T> == 2 * block);
   TEXC_UNROLL
   for (Index round = 1; round < block; round *= 2) {
     Square<T> next;

@@ -27,8 +27,10 @@ using Vector = hn::Vec<Tag<T>>;
 template <class T>
 inline constexpr Index lanes = hn::MaxLanes(Tag<T>());
 
-/// Whether masked lanes leave memory alone. Elsewhere Highway reads or writes the whole vector.
-inline constexpr bool hasMaskedMemory = HWY_ARCH_X86 && HWY_TARGET <= HWY_AVX2;
+/// Whether masked lanes leave memory alone. Elsewhere Highway reads or writes the whole vector. On
+/// x86, masked moves of floating-point numbers came with vectors of 32 bytes.
+inline constexpr bool hasMaskedMemory =
+    HWY_ARCH_X86 ? HWY_MAX_BYTES >= 32 : !HWY_MEM_OPS_MIGHT_FAULT;
 
 /// Loads `count` elements that lie `stride` apart. The other lanes are zero.
 template <class T>
