@@ -79,10 +79,12 @@ void addHlsOptions(CommandLine &line, CompileOptions &options) {
   add("--max-adders", "N", "The most adders that may sum a row.", [&](llvm::StringRef value) {
     hls.request.maxAdders = static_cast<int>(CommandLine::parseInteger(value, 1, 1000));
   });
-  const hls::Latencies usual;
+  const auto spell = [](const hls::Latencies &usual) {
+    return fmt::format("add={},mul={},load={}", usual.add, usual.multiply, usual.load);
+  };
   add("--latency", "OP=CYCLES",
-      fmt::format("The operators' latencies. Default: add={},mul={},load={}.", usual.add,
-                  usual.multiply, usual.load),
+      fmt::format("The operators' latencies. Default: {} in f64, and {} in f32.",
+                  spell(hls::doubleLatencies), spell(hls::singleLatencies)),
       [&](llvm::StringRef value) { parseLatencies(value, hls.request.latencies); });
   add("--clock", "NS", fmt::format("The clock's period. Default: {}.", hls.clock),
       [&](llvm::StringRef value) { options.board.clock = hls.clock = parseClock(value); });

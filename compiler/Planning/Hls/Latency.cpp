@@ -110,7 +110,7 @@ Estimate estimate(Schedule schedule, int split, const Workload &work, const Late
 std::optional<std::string> findFault(const Request &request) {
   const auto [schedule, split, maxAdders, latencies] = request;
   for (const int cycles : {latencies.add, latencies.multiply, latencies.load})
-    if (cycles < 1 || cycles > maxLatency)
+    if (cycles < 0 || cycles > maxLatency)
       return fmt::format("a latency must be from 1 to {} cycles, not {}", maxLatency, cycles);
   if (split != 0 && (split < 2 || split > maxSplit))
     return fmt::format("S must be from 2 to {}, not {}", maxSplit, split);

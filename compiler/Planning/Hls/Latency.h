@@ -28,7 +28,8 @@ Estimate estimate(Schedule schedule, int split, const Workload &work, const Late
 std::optional<std::string> findFault(const Request &request);
 
 /// Every schedule at its best S and at those worth a comparison. The fastest that `request` allows
-/// is marked as chosen; of equals, the simplest. `request` must have no fault.
+/// is marked as chosen; of equals, the simplest. `request` must have no fault, and
+/// give every latency.
 std::vector<Estimate> compareSchedules(const Workload &work, const Request &request);
 
 /// The trip counts of the loop over entries, as it is written in the kernel.

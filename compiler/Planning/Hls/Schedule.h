@@ -20,12 +20,16 @@ bool hasSplit(Schedule schedule);
 inline constexpr int maxSplit = 64;
 inline constexpr int maxLatency = 1000;
 
-/// In cycles. The defaults are those of single precision at 100 MHz, with on-chip memory.
+/// In cycles. In a request, 0 stands for the usual latency of the element type.
 struct Latencies {
-  int add = 5;
-  int multiply = 4;
-  int load = 1;
+  int add = 0;
+  int multiply = 0;
+  int load = 0;
 };
+
+/// Those of a Zynq-7020 at 100 MHz, with on-chip memory.
+inline constexpr Latencies singleLatencies{5, 4, 1};
+inline constexpr Latencies doubleLatencies{7, 7, 1};
 
 struct Request {
   Schedule schedule = Schedule::Auto;

@@ -71,6 +71,14 @@ double countFlops(const Workload &work) {
   return flops;
 }
 
+Request withUsualLatencies(Request request, Type element) {
+  const Latencies &usual = element.isF32() ? singleLatencies : doubleLatencies;
+  for (int Latencies::*cycles : {&Latencies::add, &Latencies::multiply, &Latencies::load})
+    if (request.latencies.*cycles == 0)
+      request.latencies.*cycles = usual.*cycles;
+  return request;
+}
+
 struct ScheduleSpmv : impl::ScheduleSpmvPassBase<ScheduleSpmv> {
   using Base::Base;
 
@@ -106,7 +114,8 @@ struct ScheduleSpmv : impl::ScheduleSpmvPassBase<ScheduleSpmv> {
         return failure();
       const bool scales =
           !matchPattern(op.getAlpha(), m_OneFloat()) || (whole && !whole->beta.empty());
-      choose(op, *mode, {*rows, scales, op.getAccumulate()}, request);
+      choose(op, *mode, {*rows, scales, op.getAccumulate()},
+             withUsualLatencies(request, op.getAlpha().getType()));
       return success();
     });
     if (!found)

@@ -4,9 +4,9 @@
 // RUN: %{opt} | FileCheck %s --check-prefix=AUTO
 // RUN: %{opt}=max-adders=1 | FileCheck %s --check-prefix=SMALL
 // RUN: not %{opt}=schedule=fast 2>&1 | FileCheck %s --check-prefix=UNKNOWN
-// RUN: not %{opt}=add-latency=0 2>&1 | FileCheck %s --check-prefix=LATENCY
+// RUN: not %{opt}=add-latency=-1 2>&1 | FileCheck %s --check-prefix=LATENCY
 // UNKNOWN: error: unknown schedule 'fast'
-// LATENCY: error: a latency must be from 1 to 1000 cycles, not 0
+// LATENCY: error: a latency must be from 1 to 1000 cycles, not -1
 
 !A = tensor<4x100xf32>
 !x = tensor<100xf32>
