@@ -15,9 +15,9 @@ namespace texc::analysis {
 static constexpr unsigned firstTensorSymbol = 1U << 30U;
 
 bool isLinearAlgebra(Operation *op) {
-  return isa<AssumeOp, BandMatrixOp, DiagonalMatrixOp, DiagonalOp, ElementwiseOp, IdentityOp,
-             InverseOp, LogdetOp, MaximumOp, NormOp, ProductOp, PseudoinverseOp, ScaleOp, SumOp,
-             TraceOp, TransposeOp, ZeroOp>(op);
+  return isa<AssumeOp, BandMatrixOp, DetSignOp, DiagonalMatrixOp, DiagonalOp, ElementwiseOp,
+             IdentityOp, InverseOp, LogdetOp, MaximumOp, NormOp, ProductOp, PseudoinverseOp,
+             ScaleOp, SumOp, TraceOp, TransposeOp, ZeroOp>(op);
 }
 
 la::Shape ExpressionReader::getShape(Value value) {
@@ -117,6 +117,7 @@ Expr ExpressionReader::read(Operation *op) {
       })
       .Case([&](TraceOp) { return pool.trace(inputs[0]); })
       .Case([&](LogdetOp) { return pool.logdet(inputs[0]); })
+      .Case([&](DetSignOp) { return pool.detSign(inputs[0]); })
       .Case([&](NormOp) { return pool.norm(inputs[0]); })
       .Case([&](ElementwiseOp elementwise) {
         return pool.elementwise(toKind(elementwise.getFunction()), inputs);

@@ -135,7 +135,7 @@ void ExtentAnalysis::visit(Operation *op) {
         if (bitEnumContainsAny(assume.getFacts().getFlags(), squareProperties))
           square(assume);
       })
-      .Case<InverseOp, DiagonalOp, DiagonalMatrixOp, TraceOp, LogdetOp>([&](auto unary) {
+      .Case<InverseOp, DiagonalOp, DiagonalMatrixOp, TraceOp, LogdetOp, DetSignOp>([&](auto unary) {
         square(unary.getInput());
         square(unary);
         join({unary, 0}, {unary.getInput(), 0});

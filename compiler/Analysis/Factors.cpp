@@ -17,8 +17,9 @@ bool isView(Operation *op) {
 }
 
 Value lookThroughViews(Value value) {
-  Operation *op = value.getDefiningOp();
-  return op && isView(op) ? lookThroughViews(op->getOperands().back()) : value;
+  while (value.getDefiningOp() && isView(value.getDefiningOp()))
+    value = value.getDefiningOp()->getOperands().back();
+  return value;
 }
 
 bool contracts(Operation *op) {

@@ -1,5 +1,7 @@
 #include "compiler/Analysis/Properties.h"
 
+#include "compiler/Analysis/Cuts.h"
+
 using namespace mlir;
 using texc::algebra::Property;
 
@@ -9,7 +11,8 @@ namespace texc::analysis {
 /// every time.
 static constexpr std::size_t longestCopiedProduct = 16;
 
-PropertyAnalysis::PropertyAnalysis(Operation *function) : extents(function) {
+PropertyAnalysis::PropertyAnalysis(Operation *function)
+    : extents(function), cuts(findCuts(function, extents)) {
   // The first round carries assertions back to the values that they are about.
   for (int round = 0; round < 2; ++round) {
     ExpressionReader reader(extents);
@@ -36,7 +39,10 @@ la::Expr PropertyAnalysis::read(ExpressionReader &reader, Operation *op) const {
   expr = reader.getRounding().share(result, expr);
   if (!result.hasOneUse() && factorsOf(pool.split(expr).body).size() > longestCopiedProduct)
     expr = pool.group(expr);
-  reader.bind(result, expr);
+  if (isCut(result))
+    pool.assume(reader.get(result), expr->facts);
+  else
+    reader.bind(result, expr);
   return expr;
 }
 

@@ -16,11 +16,14 @@ public:
   la::Facts getFacts(mlir::Value value) const { return facts.lookup(value); }
   algebra::PropertiesAttr getProperties(mlir::Value value) const;
 
-  /// Reads `op` into `reader`, with what is known of its operands and its result.
+  /// Reads `op` into `reader`, with what is known of its operands and its result. If that is a
+  /// cut, later ops find a new operand in its place.
   la::Expr read(ExpressionReader &reader, mlir::Operation *op) const;
+  bool isCut(mlir::Value value) const { return cuts.contains(value); }
 
 private:
   ExtentAnalysis extents;
+  llvm::DenseSet<mlir::Value> cuts;
   llvm::DenseMap<mlir::Value, la::Facts> facts;
 };
 

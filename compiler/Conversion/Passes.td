@@ -47,8 +47,8 @@ def LowerToLinalgPass : Pass<"texc-lower-to-linalg"> {
     into the terms before it in a sum. A product or sum is evaluated from the left. Sparse values
     get encodings, for upstream's sparsifier.
 
-    Linalg has no factorizations, so the inverse of a matrix, `pseudoinverse`, `logdet` and
-    `leading_vectors` stay, each with a remark. `texc-linalg-to-kernels` takes those.
+    Linalg has no factorizations, so the inverse of a matrix, `pseudoinverse`, `logdet`,
+    `det_sign` and `leading_vectors` stay, each with a remark. `texc-linalg-to-kernels` takes those.
   }];
   let options = [Option<"scope", "scope", "::texc::conversion::Scope", "::texc::conversion::Scope::All",
       "Which ops to lower: all; sparse, those that read or write a sparse value; or sparse-nests, "
@@ -59,6 +59,7 @@ def LowerToLinalgPass : Pass<"texc-lower-to-linalg"> {
         clEnumValN(::texc::conversion::Scope::SparseNests, "sparse-nests", "Fused sparse ops"))
   }]>];
   let dependentDialects = ["::texc::algebra::AlgebraDialect", "::mlir::arith::ArithDialect",
+                           "::mlir::cf::ControlFlowDialect",
                            "::mlir::linalg::LinalgDialect", "::mlir::math::MathDialect",
                            "::mlir::sparse_tensor::SparseTensorDialect",
                            "::mlir::tensor::TensorDialect"];
@@ -75,6 +76,7 @@ def LowerToRuntimePass : Pass<"texc-lower-to-runtime", "::mlir::ModuleOp"> {
     | `map` | `scf.for` loops |
     | `loops` | `scf.for` loops if it is small or has three inputs or more; else `gett` or `permute` |
     | `loop_gemm` | `gemm` or `gemv` if one call does it; else `gett` |
+    | `algebra.until` | comparisons, and an assertion that no NaN decides them |
     | `algebra.show` | a call that reports as generated C++ does |
     | `workspace` | `memref.alloc`, which the host's deallocation frees |
 

@@ -3,11 +3,13 @@ texc_library(TexcDriverSupport TexcLlvm
   Checking/Factorizations.cpp
   Checking/Judge.cpp
   Checking/Literal.cpp
+  Checking/Noise.cpp
   Checking/Product.cpp
   Checking/Violations.cpp
   CommandLine.cpp
   Commands/Tensor.cpp
   CompileOptions.cpp
+  Decomposition/ModelFolder.cpp
   Decomposition/Operands.cpp
   Decomposition/Programs.cpp
   Decomposition/Scaling.cpp
@@ -19,8 +21,10 @@ texc_library(TexcDriverSupport TexcLlvm
   Execution/RandomOperand.cpp
   Execution/Sizes.cpp
   Execution/Toolchain.cpp
+  Files/Destinations.cpp
+  Files/Interruption.cpp
+  Files/OutputFiles.cpp
   HlsTarget.cpp
-  OutputFiles.cpp
   PlanFormats.cpp
   ShowArray.cpp
   Signature.cpp

@@ -23,6 +23,8 @@ struct CompileOptions {
   bool ignoreTuning = false;
   /// How many methods `texc tune` times for each contraction.
   int mostCandidates = 6;
+  /// Whether the generated code is checked before it is used.
+  bool testsCode = false;
   hls::Board board;
   /// The last option that only the synthesizable kernel has a use for.
   std::string lastHlsOption;

@@ -40,6 +40,8 @@ struct Program::State {
   pipelines::Options options;
   frontend::Options frontend;
   llvm::SourceMgr sources;
+  /// The source and what it includes.
+  std::vector<std::string> files;
   mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
   mlir::SourceMgrDiagnosticHandler diagnostics{sources, &context};
   mlir::OwningOpRef<mlir::ModuleOp> written;
@@ -59,8 +61,8 @@ Program::Program(const CompileOptions &options) : state(std::make_unique<State>(
   pipelines::registerDialects(registry);
   state->context.appendDialectRegistry(registry);
   state->context.printOpOnDiagnostic(false);
-  state->written =
-      frontend::translate(state->sources, state->context, options.frontend, llvm::errs());
+  state->written = frontend::translate(state->sources, state->context, options.frontend,
+                                       llvm::errs(), &state->files);
   if (!state->written)
     throw Reported();
 }
@@ -71,6 +73,19 @@ std::string Program::getFileName() const {
   return state->sources.getMemoryBuffer(state->sources.getMainFileID())
       ->getBufferIdentifier()
       .str();
+}
+
+Destinations Program::protectInputs(const CompileOptions &options) const {
+  Destinations destinations;
+  destinations.addInput(options.file == "-" ? "/dev/stdin" : options.file, "the program");
+  for (const std::string &file : state->files)
+    destinations.addInput(file, "a file that the program includes");
+  for (const llvm::StringRef binding : options.bindings) {
+    const auto [name, value] = binding.split('=');
+    destinations.addInput(value.str(), "the value of " + name.str(), name.str());
+  }
+  destinations.addInput(options.tuningStore, "the tuning store");
+  return destinations;
 }
 
 std::string Program::getText() const {

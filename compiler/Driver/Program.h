@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Driver/CompileOptions.h"
+#include "compiler/Driver/Files/Destinations.h"
 #include "compiler/Driver/Plan.h"
 #include "compiler/Driver/Signature.h"
 #include "compiler/Target/Cpp/Emit.h"
@@ -17,6 +18,9 @@ public:
   ~Program();
 
   std::string getFileName() const;
+  /// A record of the files that `options` name and that the source includes, as inputs. The file of
+  /// an operand is owned by its name.
+  Destinations protectInputs(const CompileOptions &options) const;
   /// The source, as it was read.
   std::string getText() const;
   Signature getSignature() const;

@@ -67,7 +67,7 @@ SparseValue::File SparseValue::read(const std::string &path, ElementType type,
                                     const TnsOptions &options) {
   const auto readAs = [&]<class T, class I>(T, I) {
     const SparseFile<T, I> file = readSparse<T, I>(path, options);
-    return File{SparseValue(Tensor(file.tensor)), file.statesExtents};
+    return File{SparseValue(Tensor(file.tensor)), file.statesExtents, file.base, file.assumesBase};
   };
   try {
     return withTypes(type, /*wide=*/false, readAs);
@@ -124,10 +124,6 @@ void SparseValue::setWide(bool wide) {
   forEach([&](std::span<const Index> subscripts, double value) { entries.add(subscripts, value); });
   *this = SparseValue(extents(), tensor.index() % 2 == 0 ? ElementType::F32 : ElementType::F64,
                       wide, entries);
-}
-
-const char *SparseValue::getFileExtension() const {
-  return extents().size() == 2 ? ".mtx" : ".tns";
 }
 
 void SparseValue::write(std::ostream &stream) const {

@@ -46,8 +46,7 @@ public:
   void setExtents(std::span<const Index> extents);
   void setWide(bool wide);
 
-  /// ".mtx" for a matrix, and ".tns" for any other order.
-  const char *getFileExtension() const;
+  /// Matrix Market for a matrix, and .tns for any other order.
   void write(std::ostream &stream) const;
 
   /// Points to the `SparseTensor`.
@@ -66,6 +65,9 @@ struct SparseValue::File {
   SparseValue value;
   /// False if the extents are only the largest indices, so that the operand may be larger.
   bool statesExtents;
+  /// As in `SparseFile`.
+  int base;
+  bool assumesBase;
 };
 
 } // namespace texc::driver

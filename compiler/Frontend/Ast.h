@@ -19,6 +19,10 @@ struct Name {
 /// How an operand of a sum or product is joined to what stands on its left.
 enum class Operator { Plus, Minus, Times, Divide, ElementTimes, ElementDivide };
 
+inline bool isDivision(Operator op) {
+  return op == Operator::Divide || op == Operator::ElementDivide;
+}
+
 struct Expression {
   enum class Kind {
     Invalid, ///< stands for text whose error has been reported
@@ -30,6 +34,7 @@ struct Expression {
     Product,
     Power,        ///< one operand, to the power `number`
     ElementPower, ///< the same for each element
+    Summation,    ///< one operand, added up over `indices`
   };
 
   Kind kind = Kind::Invalid;

@@ -63,6 +63,13 @@ StringRef Diagnostics::addFile(const llvm::MemoryBuffer &file) {
   return sources.getMemoryBuffer(id)->getBuffer();
 }
 
+std::vector<std::string> Diagnostics::getFileNames() const {
+  std::vector<std::string> names;
+  for (unsigned id = 1; id <= sources.getNumBuffers(); ++id)
+    names.push_back(sources.getMemoryBuffer(id)->getBufferIdentifier().str());
+  return names;
+}
+
 Diagnostics::Trace Diagnostics::trace(SMRange range) const {
   return (tracer && range.isValid() ? tracer(range) : std::nullopt).value_or(Trace{range, {}});
 }

@@ -41,6 +41,7 @@ public:
 
   /// Keeps a copy of `file` as UTF-8 with LF line ends and no byte order mark, and returns it.
   llvm::StringRef addFile(const llvm::MemoryBuffer &file);
+  std::vector<std::string> getFileNames() const;
 
   /// An invalid range stands for the main file as a whole.
   Diagnostics &error(SMRange range, std::string message);

@@ -11,9 +11,11 @@ namespace texc::frontend {
 
 /// Translates the main buffer of `sources` to a module of one `func.func`, and loads the dialects
 /// that it needs. Returns null after printing errors. They, and any warnings, go to `messages`.
+/// `files` gets the names of the files that were read.
 mlir::OwningOpRef<mlir::ModuleOp> translate(const llvm::SourceMgr &sources,
                                             mlir::MLIRContext &context, const Options &options,
-                                            llvm::raw_ostream &messages);
+                                            llvm::raw_ostream &messages,
+                                            std::vector<std::string> *files = nullptr);
 
 enum class Syntax { Plain, Latex };
 

@@ -23,6 +23,7 @@ inline constexpr unsigned macroDepth = 1000;
 inline constexpr size_t expandedTokens = 4'000'000;
 inline constexpr size_t displayTokens = 100'000;
 inline constexpr size_t files = 1000;
+inline constexpr unsigned groupDepth = 5000;
 /// The ways to read one product that are tried.
 inline constexpr size_t readings = 2000;
 /// Definitions that are moved before their uses, each needed by the one before.

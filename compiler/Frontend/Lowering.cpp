@@ -320,27 +320,20 @@ private:
         values[variable.final->id] = load(ends.final, variable.final->shape);
   }
 
-  template <class Op>
-  Value join(const Node &node) {
-    Value joined;
-    for (const Node *input : node.inputs)
-      joined = joined ? Op::create(builder, joined, values[input->id]) : values[input->id];
-    return joined;
+  Value lowerUntil(const Node &node) {
+    const SmallVector<Value> sides =
+        llvm::map_to_vector(node.inputs, [&](const Node *side) { return getAs(side, element); });
+    SmallVector<Attribute> strict;
+    for (const ArrayRef<bool> clause : node.strict)
+      strict.push_back(builder.getDenseBoolArrayAttr(clause));
+    return algebra::UntilOp::create(builder, builder.getI1Type(), node.name, sides,
+                                    builder.getArrayAttr(strict));
   }
 
   Value lowerControl(const Node &node) {
     switch (node.kind) {
-    case Kind::Less:
-    case Kind::LessOrEqual: {
-      const Value left = getAs(node.inputs.front(), element);
-      return arith::CmpFOp::create(
-          builder, node.kind == Kind::Less ? arith::CmpFPredicate::OLT : arith::CmpFPredicate::OLE,
-          left, getAs(node.inputs.back(), element));
-    }
-    case Kind::And:
-      return join<arith::AndIOp>(node);
-    case Kind::Or:
-      return join<arith::OrIOp>(node);
+    case Kind::Until:
+      return lowerUntil(node);
     case Kind::Show:
       algebra::ShowOp::create(builder, node.name, getAs(node.inputs.front(), element));
       return {};
@@ -439,6 +432,8 @@ private:
                                       getAs(first, getType(first->shape)));
     case Kind::Trace:
       return TraceOp::create(builder, element, getAsMatrix(first));
+    case Kind::DetSign:
+      return DetSignOp::create(builder, element, getAsMatrix(first));
     case Kind::Logdet:
       return LogdetOp::create(builder, element, getAsMatrix(first));
     case Kind::Norm:

@@ -91,6 +91,10 @@ const Node *Program::add(Node node) {
     node.scope = scope;
   node.mayBeSparse |= node.shape.rank() >= 2 && node.kind != Dense &&
                       llvm::any_of(node.inputs, std::mem_fn(&Node::mayBeSparse));
+  node.depth = 1;
+  for (const Node *input : node.inputs)
+    if (!input->isCut())
+      node.depth = std::max(node.depth, input->depth + 1);
   return &nodes.emplace_back(std::move(node));
 }
 

@@ -3,6 +3,7 @@
 
 #include "compiler/Frontend/Options.h"
 
+#include "llvm/ADT/SmallVector.h"
 #include "llvm/Support/SMLoc.h"
 
 #include <deque>
@@ -93,6 +94,7 @@ struct Node {
     DiagonalMatrix,
     Trace,
     Logdet,
+    DetSign,
     Norm,
     Multiply,
     Divide,
@@ -104,11 +106,8 @@ struct Node {
     Fold,   ///< the elements of its input, in order, as a tensor
     LeadingVectors,
     ColumnNorms,
-    Fit, ///< its inputs are those that `indices` has lists for, the norm and the square
-    Less,
-    LessOrEqual,
-    And,
-    Or,
+    Fit,     ///< its inputs are those that `indices` has lists for, the norm and the square
+    Until,   ///< its inputs are the smaller and the larger side of each comparison
     Repeat,  ///< runs `loop`; its input, if any, is the condition that ends it
     Current, ///< a variable of a loop at the start of a pass
     Final,   ///< a variable of a loop afterwards
@@ -120,19 +119,26 @@ struct Node {
   llvm::SMRange range;
   std::vector<const Node *> inputs{};
   double number = 0;
-  /// Of an input, a size or what is shown.
+  /// Of an input, a size, a condition or what is shown.
   std::string name{};
   Facts facts{};
   /// Of an einsum or a fit: a list for each input, and then one for an einsum's result.
   std::vector<IndexList> indices{};
   size_t mode = 0;
+  /// Of a condition: for each clause, whether each of its comparisons is strict.
+  std::vector<llvm::SmallVector<bool>> strict{};
   const Loop *loop = nullptr;
   /// Whether it is a sparse input, or a matrix computed from one without `dense`.
   bool mayBeSparse = false;
+  /// The length of the longest chain of nodes that ends here, since the last cut.
+  unsigned depth = 0;
   /// The position in `Program::nodes`.
   size_t id = 0;
   /// The innermost loop that it is computed in.
   const Loop *scope = nullptr;
+
+  /// Nothing looks into such a node, so no recursion is as deep as the program is long.
+  bool isCut() const { return depth > 500; }
 };
 
 struct Loop {

@@ -143,6 +143,32 @@ LogicalResult BandMatrixOp::verify() {
 LogicalResult TraceOp::verify() { return verifySquare(*this, getInput()); }
 
 LogicalResult LogdetOp::verify() { return verifySquare(*this, getInput()); }
+LogicalResult DetSignOp::verify() { return verifySquare(*this, getInput()); }
+
+LogicalResult UntilOp::verify() {
+  size_t comparisons = 0;
+  for (const auto clause : getStrict().getAsRange<DenseBoolArrayAttr>()) {
+    if (clause.empty())
+      return emitOpError("has a clause without a comparison");
+    comparisons += clause.size();
+  }
+  if (getSides().size() != 2 * comparisons)
+    return emitOpError("needs two sides for each comparison");
+  return success();
+}
+
+SmallVector<SmallVector<UntilOp::Comparison, 1>, 1> UntilOp::getClauses() {
+  SmallVector<SmallVector<Comparison, 1>, 1> clauses;
+  OperandRange sides = getSides();
+  for (const auto clause : getStrict().getAsRange<DenseBoolArrayAttr>()) {
+    clauses.emplace_back();
+    for (const bool isStrict : clause.asArrayRef()) {
+      clauses.back().push_back({sides[0], sides[1], isStrict});
+      sides = sides.drop_front(2);
+    }
+  }
+  return clauses;
+}
 
 LogicalResult ElementwiseOp::verify() {
   const bool binary = getFunction() == Function::Multiply || getFunction() == Function::Divide;

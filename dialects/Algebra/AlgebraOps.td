@@ -126,6 +126,10 @@ def Algebra_LogdetOp : Algebra_UnaryOp<"logdet", Algebra_Matrix, Algebra_Scalar>
   let summary = "The logarithm of the absolute value of a non-singular matrix's determinant";
 }
 
+def Algebra_DetSignOp : Algebra_UnaryOp<"det_sign", Algebra_Matrix, Algebra_Scalar> {
+  let summary = "The sign of a non-singular matrix's determinant: 1 or -1";
+}
+
 def Algebra_NormOp : Algebra_UnaryOp<"norm", Algebra_Tensor, Algebra_Scalar> {
   let summary = "The square root of the sum of the squares of all elements";
   let hasVerifier = 0;
@@ -227,6 +231,28 @@ def Algebra_ShowOp : Op<Algebra_Dialect, "show", [MemoryEffects<[MemWrite]>]> {
   let summary = "Reports a scalar while the function runs";
   let arguments = (ins StrAttr:$label, Algebra_Scalar:$value);
   let assemblyFormat = "$label $value attr-dict `:` type($value)";
+}
+
+def Algebra_UntilOp : Op<Algebra_Dialect, "until", [MemoryEffects<[MemWrite]>, SameTypeOperands]> {
+  let summary = "Whether the condition of a loop holds; fails if that depends on a NaN";
+  let description = [{
+    It holds if all the comparisons of any clause do. `strict` has an array for each clause, which
+    says of each comparison whether it is `<` or `<=`, and `sides` has the two sides of each in turn.
+    A comparison is undefined if the difference of its sides is NaN, as that of two infinities is.
+  }];
+  let arguments = (ins StrAttr:$label, Variadic<Algebra_Scalar>:$sides,
+                       TypedArrayAttrBase<DenseBoolArrayAttr, "a flag for each comparison">:$strict);
+  let results = (outs I1:$result);
+  let assemblyFormat = "$label $sides `strict` $strict attr-dict `:` type($sides)";
+  let hasVerifier = 1;
+  let extraClassDeclaration = [{
+    struct Comparison {
+      ::mlir::Value left;
+      ::mlir::Value right;
+      bool isStrict;
+    };
+    ::llvm::SmallVector<::llvm::SmallVector<Comparison, 1>, 1> getClauses();
+  }];
 }
 
 def Algebra_DenseOp : Algebra_Op<"dense", [AllTypesMatch<["input", "result"]>]> {

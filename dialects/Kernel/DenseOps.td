@@ -66,6 +66,9 @@ def Kernel_RowDotsOp : Kernel_CallOp<"row_dots", ". mn mn -> m", "y = alpha diag
 def Kernel_NormOp : Kernel_CallOp<"norm", "* =>", "The Frobenius norm">;
 def Kernel_TotalOp : Kernel_CallOp<"total", "n =>", "The sum of a vector's elements">;
 def Kernel_LogProductOp : Kernel_CallOp<"log_product", "n =>", "The logarithm of the absolute product of a vector's elements">;
+def Kernel_SignProductOp : Kernel_CallOp<"sign_product", "n =>", "The sign of the product of a vector's elements">;
+def Kernel_LuSignOp : Kernel_CallOp<"lu_sign", "n P:n =>", "The sign of a determinant, from the pivots and row numbers of `lu`">;
+def Kernel_BandLuSignOp : Kernel_CallOp<"band_lu_sign", "n P:n =>", "The same from the pivots and swaps of `band_lu`">;
 
 def Kernel_CopyOp : Kernel_CallOp<"copy", "mn -> mn", "B = A">;
 def Kernel_ReshapeOp : Kernel_CallOp<"reshape", "* -> *", "B = the elements of A, in the order of memory">;

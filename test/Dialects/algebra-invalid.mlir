@@ -215,3 +215,27 @@ func.func @f() {
   %0 = algebra.product : () -> f64
   return
 }
+
+// -----
+
+func.func @f(%A: tensor<2x3xf64>) {
+  // expected-error @+1 {{square}}
+  %0 = algebra.det_sign %A : tensor<2x3xf64> -> f64
+  return
+}
+
+// -----
+
+func.func @f(%a: f64) {
+  // expected-error @+1 {{needs two sides for each comparison}}
+  %0 = algebra.until "a < a" %a strict [array<i1: true>] : f64
+  return
+}
+
+// -----
+
+func.func @f(%a: f64) {
+  // expected-error @+1 {{has a clause without a comparison}}
+  %0 = algebra.until "a < a" %a, %a strict [array<i1: true>, array<i1>] : f64, f64
+  return
+}

@@ -102,7 +102,7 @@ def test_large_elements_do_not_hide_a_wrong_small_one(texc):
     L = np.diag(np.logspace(9, -9, 30))
     texc("check", program, *texc.bind({"L": L, "x": np.ones(30)}))
     L[28, 29] = 1e-12
-    result = texc("check", program, *texc.bind({"L": L, "x": np.ones(30)}), status=1)
+    result = texc("check", program, *texc.bind({"L": L, "x": np.ones(30)}), "--unchecked", status=1)
     assert read_errors(result.stdout)["given"][0] < 1e-15
     assert "in y[28], plan 2.4e-04" in result.stdout
 

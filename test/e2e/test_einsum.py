@@ -2,6 +2,7 @@
 
 import numpy as np
 import pytest
+from index_notation import spell_product
 
 # Indices of one size share it, so that tensors can recur under other names, and have diagonals.
 SIZE_OF = dict(zip("abcdefghij", "ppqqrrsstu", strict=True))
@@ -59,10 +60,7 @@ class RandomProgram:
         return lists or [others[0]]
 
     def product(self, lists, factors, result):
-        text = " * ".join(
-            f"{name}[{','.join(indices)}]"
-            for (name, _), indices in zip(factors, lists, strict=True)
-        )
+        text = spell_product(list(zip((name for name, _ in factors), lists, strict=True)), result)
         values = [value for _, value in factors] + [np.ones(self.shape(result))]
         return text, np.einsum(f"{','.join([*lists, result])}->{result}", *values, optimize=True)
 

@@ -50,12 +50,14 @@ CPP_CONTEXT = """
 #include <texc/blas.hpp>
 #include <texc/guards.hpp>
 #include <texc/sparse.hpp>
+#include <texc/until.hpp>
 #include <iostream>
 #include <vector>
 extern texc::Index m, rows, columns, count, I, J, K;
 extern const std::int32_t *offsets, *indices, *i, *j, *k;
 extern const double *values;
 extern texc::View<double, 2> X, L;
+texc::Convergence iterate(texc::View<double, 2>);
 void f(const texc::Sparse<double, 2> &, const texc::Sparse<double, 3> &, texc::Sparse<double, 2> &);
 """
 

@@ -12,6 +12,7 @@ With `pytest --tb=line`, each failure is one line that starts with "seed".
 """
 
 import os
+import re
 import shutil
 import subprocess
 from dataclasses import replace
@@ -32,8 +33,7 @@ REDUCE = os.environ.get("TEXC_REDUCE")
 # Options that a program may be unable to meet, and what texc then says. It is run without them.
 REFUSALS = {"--strategy=log": "LoG needs a matrix with stride 1", "--memory-limit": "memory limit"}
 FLAGS = os.environ.get("TEXC_CXXFLAGS", "")
-# A random condition may always hold, and the C++ compiler is right to say so.
-WARNINGS = "-Wall -Wextra -Werror -Wno-tautological-overlap-compare"
+WARNINGS = "-Wall -Wextra -Werror"
 
 
 def clang(*arguments):
@@ -49,7 +49,7 @@ def quick_build(tmp_path_factory):
     for seed in range(40 if len(SEEDS) > 200 else 12):
         program = random_program(seed, 10)[0].without(*REFUSALS)
         source = texc(texc.write(str(program), f"sample{seed}.texc"), *program.options).stdout
-        text += source.replace("void sample", "static inline void sample")
+        text += re.sub(r"(?m)^(?=\S+ sample)", "static inline ", source)
     header = texc.write(text, "all.hpp")
     own = "-std=c++20 -march=native -ffp-contract=fast -fno-math-errno -fPIC -w"
     flags = f"{own} -O0 {FLAGS}".split()

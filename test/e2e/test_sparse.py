@@ -10,6 +10,7 @@ import numpy as np
 import pytest
 import scipy.io
 import scipy.sparse
+from index_notation import spell_product
 from sparse_files import read_sparse, write_sparse
 
 ROUNDS = int(os.getenv("TEXC_SPARSE_SEEDS", "1"))
@@ -111,14 +112,14 @@ class RandomProgram:
         def subscript(name, indices):
             return f"{name}[{','.join(indices)}]" if indices else name
 
-        def spell_term(coefficient, factors):
-            words = [subscript(operand.name, indices) for operand, indices in factors]
-            return " * ".join([f"({coefficient})"] * (coefficient != 1) + words)
+        def spell_term(coefficient, factors, result):
+            named = [(operand.name, indices) for operand, indices in factors]
+            return f"({coefficient}) * " * (coefficient != 1) + spell_product(named, result)
 
         lines = sizes + [operand.declare() for operand in self.inputs + self.outputs]
         for name, result, terms in self.statements:
             lines.append(
-                f"{subscript(name, result)} = " + " + ".join(spell_term(*t) for t in terms)
+                f"{subscript(name, result)} = " + " + ".join(spell_term(*t, result) for t in terms)
             )
         return "\n".join(lines) + "\n"
 

@@ -48,9 +48,13 @@ void check(std::string_view text) {
     options.layout = frontend::Layout::RowMajor;
 
   const llvm::SourceMgr sources = makeSources(text, "/paper/main." TEXC_EXTENSION);
-  if (std::string messages; !translate(sources, options, messages))
+  std::string warnings;
+  if (!translate(sources, options, warnings))
     return;
   for (const Syntax syntax : {Syntax::Plain, Syntax::Latex}) {
+    // Only the plain syntax lets an operand override an `Index`.
+    if (syntax == Syntax::Latex && warnings.find("overrides its declaration") != std::string::npos)
+      continue;
     const std::string printed = frontend::reprint(sources, options, syntax);
     const char *name = syntax == Syntax::Plain ? "/paper/again.texc" : "/paper/again.tex";
     std::string messages;

@@ -61,14 +61,16 @@ void checkRoundTrip(const SparseTensor<T, I> &tensor, const TnsOptions &options)
     writeMatrixMarket(stream, tensor);
   else
     writeTns(stream, tensor, options);
-  require(areEqual(readSparse<T, I>(ScratchFile(stream.str()).path).tensor, tensor),
+  // Only COMET's header may pass for an entry.
+  const TnsOptions hint{options.dialect == TnsDialect::Comet ? options.dialect : std::nullopt, {}};
+  require(areEqual(readSparse<T, I>(ScratchFile(stream.str()).path, hint).tensor, tensor),
           "what is written reads back the same", stream.str());
 }
 
 template <class T, class I>
 void check(std::string_view text) {
   // The length chooses the options, so that an input is just a file.
-  const TnsOptions chosen{static_cast<TnsDialect>(text.size() / 2 % 4),
+  const TnsOptions chosen{static_cast<TnsDialect>(text.size() / 16 % 5),
                           static_cast<int>(text.size() / 8 % 2)};
   const bool givesOptions = text.size() % 5 == 0;
   std::optional<SparseFile<T, I>> file;

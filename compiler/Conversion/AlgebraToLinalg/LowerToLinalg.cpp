@@ -1,10 +1,12 @@
 #include "compiler/Analysis/Remarks.h"
 #include "compiler/Conversion/AlgebraToLinalg/LinalgBuilder.h"
+#include "compiler/Conversion/Conditions.h"
 #include "compiler/Conversion/Passes.h"
 #include "compiler/Conversion/Tensors.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
@@ -359,7 +361,7 @@ public:
       : RewritePattern(MatchAnyOpTypeTag(), 1, context), scope(scope) {}
 
   LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
-    if (!isa_and_present<AlgebraDialect>(op->getDialect()) || isa<SparseOp, ShowOp>(op) ||
+    if (!isa_and_present<AlgebraDialect>(op->getDialect()) || isa<SparseOp, ShowOp, UntilOp>(op) ||
         !isInScope(op, scope) || isLeftToSum(dyn_cast<EinsumOp>(op)))
       return failure();
     SmallVector<Operation *> absorbed;
@@ -442,6 +444,8 @@ struct LowerToLinalg : impl::LowerToLinalgPassBase<LowerToLinalg> {
 void populateLowerToLinalgPatterns(RewritePatternSet &patterns, Scope scope) {
   patterns.add<LowerAlgebraOp>(patterns.getContext(), scope);
   patterns.add<LowerSparseOp>(patterns.getContext());
+  if (scope == Scope::All)
+    populateConditionPatterns(patterns);
 }
 
 } // namespace texc::conversion

@@ -1,3 +1,4 @@
+#include "compiler/Conversion/Conditions.h"
 #include "compiler/Conversion/KernelToRuntime/Lowering.h"
 #include "compiler/Conversion/Passes.h"
 #include "compiler/Conversion/Tensors.h"
@@ -116,6 +117,7 @@ struct LowerToRuntime : impl::LowerToRuntimePassBase<LowerToRuntime> {
 
 void populateLowerToRuntimePatterns(RewritePatternSet &patterns) {
   patterns.add<LowerKernel>(patterns.getContext());
+  populateConditionPatterns(patterns);
 }
 
 } // namespace texc::conversion

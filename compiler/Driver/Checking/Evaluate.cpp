@@ -7,6 +7,7 @@
 #include "compiler/Driver/Signature.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Algebra/Loop.h"
+#include "texc/until.hpp"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
@@ -80,16 +81,23 @@ private:
     }
   }
 
-  void run(Operation *op) {
+  /// Blames `op` for any error in `work`.
+  static void attribute(Operation *op, llvm::function_ref<void()> work) {
     try {
+      work();
+    } catch (const Error &error) {
+      throw EvaluationFailure{op, error.what()};
+    }
+  }
+
+  void run(Operation *op) {
+    attribute(op, [&] {
       Dense result = evaluate(op);
       // The matrix operations give every result two dimensions.
       auto tensor = dyn_cast<RankedTensorType>(op->getResult(0).getType());
       result.extents.resize(tensor ? tensor.getRank() : 0, 1);
       values.insert_or_assign(op->getResult(0), std::move(result));
-    } catch (const Error &error) {
-      throw EvaluationFailure{op, error.what()};
-    }
+    });
   }
 
   void run(Loop loop) {
@@ -97,15 +105,18 @@ private:
     std::vector<Dense> state;
     for (const Loop::Variable &variable : variables)
       state.push_back(get(variable.initial->get()));
-    for (Index pass = 0; pass < sizes.at(loop.getCount()); ++pass) {
+    UntilOp stop = loop.getStop() ? loop.getStop().getDefiningOp<UntilOp>() : nullptr;
+    Until until(stop ? stop.getLabelAttr().data() : "");
+    for (Index pass = 0; pass < sizes.at(loop.getCount()) && !until.isMet(); ++pass) {
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         values.insert_or_assign(variable.current, std::move(array));
       run(loop.getBody());
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         array = get(variable.next->get());
-      if (loop.getStop() && sizes.at(loop.getStop()) != 0)
-        break;
+      if (stop)
+        attribute(stop, [&] { until.test(static_cast<Truth>(sizes.at(stop))); });
     }
+    attribute(stop, [&] { Convergence().record(until); });
     for (auto [variable, array] : llvm::zip_equal(variables, state))
       values.insert_or_assign(variable.final, std::move(array));
   }
@@ -118,20 +129,26 @@ private:
             .Case([](arith::ConstantIndexOp constant) { return constant.value(); })
             .Case([&](arith::IndexCastOp) { return operand(0); })
             .Case([&](arith::MulIOp) { return operand(0) * operand(1); })
-            .Case([&](arith::AndIOp) { return operand(0) & operand(1); })
-            .Case([&](arith::OrIOp) { return operand(0) | operand(1); })
-            .Case([&](arith::CmpFOp test) { return compare(test); })
+            .Case([&](UntilOp until) { return static_cast<Index>(decide(until)); })
             .Default(std::nullopt);
     if (result)
       sizes[op->getResult(0)] = *result;
     return result.has_value();
   }
 
-  bool compare(arith::CmpFOp test) {
-    const auto left = static_cast<double>(get(test.getLhs()).elements[0]);
-    const auto right = static_cast<double>(get(test.getRhs()).elements[0]);
-    encounters.margins.push_back(left - right);
-    return arith::applyCmpPredicate(test.getPredicate(), APFloat(left), APFloat(right));
+  Truth decide(UntilOp until) {
+    Truth any = Truth::False;
+    for (const auto &clause : until.getClauses()) {
+      Truth all = Truth::True;
+      for (const auto &[left, right, isStrict] : clause) {
+        const auto a = static_cast<double>(get(left).elements[0]);
+        const auto b = static_cast<double>(get(right).elements[0]);
+        encounters.margins.push_back(a - b);
+        all = all && (isStrict ? less(a, b) : lessOrEqual(a, b));
+      }
+      any = any || all;
+    }
+    return any;
   }
 
   void bind(Value argument, DictionaryAttr attributes) {
@@ -177,9 +194,9 @@ private:
     return llvm::TypeSwitch<Operation *, Dense>(op)
         .template Case<arith::SIToFPOp, AssumeOp, BandMatrixOp, ColumnNormsOp, DenseOp,
                        DiagonalMatrixOp, DiagonalOp, EinsumOp, ElementwiseOp, FitOp, IdentityOp,
-                       InverseOp, LeadingVectorsOp, LogdetOp, MaximumOp, NormOp, ProductOp,
-                       PseudoinverseOp, ReshapeOp, ScaleOp, SumOp, TraceOp, TransposeOp, ZeroOp>(
-            [&](auto op) { return this->compute(op); })
+                       InverseOp, LeadingVectorsOp, LogdetOp, DetSignOp, MaximumOp, NormOp,
+                       ProductOp, PseudoinverseOp, ReshapeOp, ScaleOp, SumOp, TraceOp, TransposeOp,
+                       ZeroOp>([&](auto op) { return this->compute(op); })
         .Default([](Operation *op) -> Dense {
           throw Error("it does not know " + op->getName().getStringRef().str());
         });
@@ -370,6 +387,10 @@ private:
     if (rounding.isPlain())
       noteCondition(matrix, lu.invert());
     return rounding.ofElements(Dense::scalar(lu.logAbsDeterminant()));
+  }
+
+  Dense compute(DetSignOp op) {
+    return Dense::scalar(factor(get(op.getInput())).signOfDeterminant());
   }
 
   Dense compute(PseudoinverseOp op) {

@@ -1,6 +1,7 @@
 #include "compiler/Driver/Checking/Factorizations.h"
 
 #include "compiler/Driver/Checking/Literal.h"
+#include "texc/host.hpp"
 
 #include <fmt/core.h>
 
@@ -103,6 +104,7 @@ void callGesvd(Gesvd gesvd, Dense<T> tall, Svd<T> &svd) {
   const int length = narrow(m + (Index{128} * (n + 1)) + (Index{n} * n));
   std::vector<T> scratch(length);
   int info = 0;
+  const detail::BlasThreads threads;
   gesvd("S", "S", &m, &n, tall.elements.data(), &m, svd.values.data(), svd.u.elements.data(), &m,
         svd.v.elements.data(), &n, scratch.data(), &length, &info, 1, 1);
   if (info != 0)
@@ -202,6 +204,14 @@ T Lu<T>::logAbsDeterminant() const {
 }
 
 template <class T>
+T Lu<T>::signOfDeterminant() const {
+  T sign = 1;
+  for (Index i = 0; i < factors.rows(); ++i)
+    sign *= (pivots[i] == 0 ? 1 : -1) * factors(i, i) / std::abs(factors(i, i));
+  return sign;
+}
+
+template <class T>
 Svd<T>::Svd(const Dense<T> &matrix) : values(std::min(matrix.rows(), matrix.columns())) {
   const bool isWide = matrix.rows() < matrix.columns();
   const Index count = std::ssize(values);
@@ -263,7 +273,7 @@ bool isPositiveDefinite(Dense<double> matrix, double shift) {
   for (Index i = 0; i < n; ++i)
     matrix(i, i) += shift;
   int info = 0;
-  if (n > 0)
+  if (const detail::BlasThreads threads; n > 0)
     dpotrf_("L", &n, matrix.elements.data(), &n, &info, 1);
   return info == 0;
 }
@@ -276,7 +286,7 @@ bool hasFullRank(const Dense<double> &matrix, double noise) {
   std::vector<double> scales(n);
   std::vector<double> scratch(length);
   int info = 0;
-  if (n > 0)
+  if (const detail::BlasThreads threads; n > 0)
     dgeqrf_(&m, &n, tall.elements.data(), &m, scales.data(), scratch.data(), &length, &info);
   for (Index i = 0; i < n; ++i)
     if (std::abs(tall(i, i)) <= noise)

@@ -14,6 +14,7 @@ public:
 
   Dense<T> invert() const;
   T logAbsDeterminant() const;
+  T signOfDeterminant() const;
 
 private:
   Dense<T> factors;

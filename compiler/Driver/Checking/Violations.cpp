@@ -2,6 +2,7 @@
 
 #include "compiler/Driver/Checking/Factorizations.h"
 #include "compiler/Driver/Checking/Judge.h"
+#include "compiler/Driver/Checking/Noise.h"
 #include "compiler/Driver/Execution/StoredMatrix.h"
 #include "compiler/Driver/ShowArray.h"
 
@@ -24,42 +25,53 @@ std::string describe(Band band) {
   return "banded";
 }
 
-/// An element that should be zero may be this many roundings of the largest one.
-constexpr double noiseFactor = 64;
+/// A sparse matrix, with as much of `StoredMatrix` as the inspector uses.
+class EntryList {
+public:
+  explicit EntryList(const SparseValue &value)
+      : rows(value.extents()[0]), columns(value.extents()[1]) {
+    value.forEach([&](std::span<const Index> at, double element) {
+      if (element != 0)
+        entries.emplace_back(Position(at[0], at[1]), element);
+    });
+  }
 
-/// A computed inverse is symmetric only to its condition number times the unit roundoff, so the
-/// tolerance is wide; it is relative to the two rows concerned, so scaling hides nothing.
-template <class Matrix>
-bool isAsymmetric(const Matrix &matrix, Index i, Index j, double noise, double tolerance) {
-  const double difference = std::abs(matrix(i, j) - matrix(j, i));
-  return difference > noise &&
-         difference > tolerance * std::max(std::min(std::abs(matrix(i, j)), std::abs(matrix(j, i))),
-                                           std::sqrt(std::abs(matrix(i, i) * matrix(j, j))));
-}
+  double operator()(Index i, Index j) const {
+    const auto found = std::ranges::lower_bound(entries, Position(i, j), {}, &Entry::first);
+    return found != entries.end() && found->first == Position(i, j) ? found->second : 0;
+  }
+
+  template <class Visit>
+  void forEach(const Visit &visit, Band within = {}) const {
+    for (const auto &[position, element] : entries)
+      if (within.contains(position.first, position.second))
+        visit(position.first, position.second);
+  }
+
+  Index rows;
+  Index columns;
+
+private:
+  using Position = std::pair<Index, Index>;
+  using Entry = std::pair<Position, double>;
+
+  std::vector<Entry> entries;
+};
 
 /// Every comparison is written so that a NaN fails it where a property fixes the element, and
 /// passes it where the element is free.
+template <class Matrix>
 class Inspector {
 public:
-  Inspector(const Operand &operand, const Array &array, std::optional<Band> compact, double extra)
-      : name(operand.name), has(operand.properties), array(array), matrix(array, compact),
-        isMatrix(array.rank() == 2 || compact) {
-    const double epsilon = std::max(getEpsilon(operand.type), getEpsilon(array.type()));
-    double largest = 0;
-    matrix.forEach([&](Index i, Index j) {
-      if (const double magnitude = std::abs(matrix(i, j)); std::isfinite(magnitude))
-        largest = std::max(largest, magnitude);
-    });
-    noise = extra + (noiseFactor * epsilon * largest);
-    tolerance = extra + std::sqrt(epsilon);
+  /// `rank` is the number of subscripts that name an element.
+  Inspector(const Operand &operand, const Matrix &matrix, size_t rank, double epsilon, double extra)
+      : name(operand.name), has(operand.properties), matrix(matrix), rank(rank),
+        noise(matrix.rows, matrix.columns, epsilon), extra(extra),
+        unitNoise(extra + (Noise::roundings * epsilon)), tolerance(extra + std::sqrt(epsilon)) {
+    matrix.forEach([&](Index i, Index j) { noise.add(i, j, matrix(i, j)); }, has.band);
   }
 
   std::optional<std::string> inspect() {
-    if (array.rank() > 2) {
-      if (has.positive)
-        inspectPositiveTensor();
-      return violation;
-    }
     inspectZeros();
     if (has.symmetric)
       inspectSymmetry();
@@ -83,9 +95,9 @@ private:
   }
 
   std::string element(Index i, Index j) const {
-    const std::string subscripts = isMatrix            ? fmt::format("[{}, {}]", i, j)
-                                   : array.rank() == 1 ? fmt::format("[{}]", i)
-                                                       : "";
+    const std::string subscripts = rank == 2   ? fmt::format("[{}, {}]", i, j)
+                                   : rank == 1 ? fmt::format("[{}]", i)
+                                               : "";
     return fmt::format("{}{} is {:.9g}", name, subscripts, matrix(i, j));
   }
 
@@ -94,122 +106,148 @@ private:
       report(property, element(i, j));
   }
 
+  /// A solve with a triangular matrix divides by its diagonal, however large the rest of it is.
+  double getZeroLimit(Index i, Index j) {
+    const bool hasPivots = (has.band.lower == 0 || has.band.upper == 0) &&
+                           std::max(i, j) < std::min(matrix.rows, matrix.columns);
+    return hasPivots ? noise.getLimit(i, j, matrix(i, i), matrix(j, j)) : noise.getLimit(i, j);
+  }
+
   void inspectZeros() {
-    if (has.band.lower == Band::unlimited && has.band.upper == Band::unlimited)
+    if (has.band == Band())
       return;
     const std::string property = describe(has.band);
     matrix.forEach([&](Index i, Index j) {
-      require(has.band.contains(i, j) || std::abs(matrix(i, j)) <= noise, property, i, j);
+      if (!has.band.contains(i, j) && matrix(i, j) != 0)
+        require(std::abs(matrix(i, j)) <= extra + getZeroLimit(i, j), property, i, j);
     });
+  }
+
+  /// A computed inverse is symmetric only to its condition number times the unit roundoff, so the
+  /// tolerance is wide; it is relative to the two rows concerned, so scaling hides nothing.
+  bool isAsymmetric(Index i, Index j) {
+    if (std::isnan(matrix(i, j)) != std::isnan(matrix(j, i)))
+      return true;
+    const double difference = std::abs(matrix(i, j) - matrix(j, i));
+    const double smaller = std::min(std::abs(matrix(i, j)), std::abs(matrix(j, i)));
+    if (!(difference > extra + (tolerance * smaller)))
+      return false;
+    const double diagonal = std::sqrt(std::abs(matrix(i, i))) * std::sqrt(std::abs(matrix(j, j)));
+    if (difference <= tolerance * std::min(diagonal, noise.getScale(i, j)))
+      return false;
+    if (has.semidefinite && !has.definite && (noise.isCancelled(i) || noise.isCancelled(j)))
+      return difference > extra + noise.getCeiling();
+    return difference > extra + noise.getLimit(i, j);
   }
 
   void inspectSymmetry() {
-    matrix.forEach([&](Index i, Index j) {
-      if (!violation && isAsymmetric(matrix, i, j, noise, tolerance))
-        report("symmetric", element(i, j) + " and " + element(j, i));
-    });
+    matrix.forEach(
+        [&](Index i, Index j) {
+          if (!violation && isAsymmetric(i, j))
+            report("symmetric", element(i, j) + " and " + element(j, i));
+        },
+        has.band);
   }
 
   void inspectDiagonal() {
-    for (Index i = 0; i < std::min(matrix.rows, matrix.columns); ++i) {
+    const double slack = extra + std::min(noise.getCeiling(), tolerance);
+    const Index length =
+        has.unitDiagonal || has.definite ? std::min(matrix.rows, matrix.columns) : 0;
+    for (Index i = 0; i < length && !violation; ++i) {
       const double value = matrix(i, i);
-      require(!has.unitDiagonal || std::abs(value - 1) <= noise, "to have a unit diagonal", i, i);
+      require(!has.unitDiagonal || std::abs(value - 1) <= slack, "to have a unit diagonal", i, i);
       require(!has.definite || value > 0, "positive definite", i, i);
-      require(!has.semidefinite || value >= -noise, "positive semidefinite", i, i);
     }
+    const auto inspectSign = [&](Index i, Index) {
+      require(matrix(i, i) >= -extra ||
+                  (std::isfinite(matrix(i, i)) && has.band == Band() && noise.isCancelled(i)),
+              "positive semidefinite", i, i);
+    };
+    if (has.semidefinite)
+      matrix.forEach(inspectSign, Band{0, 0});
   }
 
   void inspectPermutation() {
-    std::vector<Index> inRow(matrix.rows);
-    std::vector<Index> inColumn(matrix.columns);
+    PerLine inRow(matrix.rows);
+    PerLine inColumn(matrix.columns);
     matrix.forEach([&](Index i, Index j) {
-      const bool isOne = std::abs(matrix(i, j) - 1) <= noise;
-      require(isOne || std::abs(matrix(i, j)) <= noise, "a permutation", i, j);
+      const bool isOne = std::abs(matrix(i, j) - 1) <= unitNoise;
+      require(isOne || std::abs(matrix(i, j)) <= unitNoise, "a permutation", i, j);
       inRow[i] += isOne;
       inColumn[j] += isOne;
     });
-    for (const auto &[kind, counts] : {std::pair("row", inRow), std::pair("column", inColumn)})
-      for (size_t i = 0; i < counts.size(); ++i)
-        if (counts[i] != 1)
-          return report("a permutation", fmt::format("{} {} has {} ones", kind, i, counts[i]));
+    const auto count = [&](const char *kind, PerLine &ones, Index lines) {
+      for (Index i = 0; i < lines && !violation; ++i)
+        if (ones[i] != 1)
+          report("a permutation", fmt::format("{} {} has {} ones", kind, i, ones[i]));
+    };
+    count("row", inRow, matrix.rows);
+    count("column", inColumn, matrix.columns);
   }
 
   /// Q'Q x = x for one irregular x, which costs two passes where forming Q'Q would cost n.
   void inspectOrthonormal(bool rows) {
     const Index count = rows ? matrix.rows : matrix.columns;
-    std::vector<double> probe(count);
-    for (Index k = 0; k < count; ++k)
-      probe[k] = (1 + std::fmod(std::sqrt(2.0) * static_cast<double>(k), 1)) * (k % 3 ? 1 : -1);
-    std::vector<double> image(rows ? matrix.columns : matrix.rows);
-    std::vector<double> back(count);
-    matrix.forEach(
-        [&](Index i, Index j) { image[rows ? j : i] += matrix(i, j) * probe[rows ? i : j]; });
+    const auto probe = [](Index k) {
+      return (1 + std::fmod(std::sqrt(2.0) * static_cast<double>(k), 1)) * (k % 3 ? 1 : -1);
+    };
+    PerLine probes(count);
+    PerLine image(rows ? matrix.columns : matrix.rows);
+    PerLine back(count);
+    matrix.forEach([&](Index i, Index j) {
+      double &x = probes[rows ? i : j];
+      x = x == 0 ? probe(rows ? i : j) : x;
+      image[rows ? j : i] += matrix(i, j) * x;
+    });
     matrix.forEach(
         [&](Index i, Index j) { back[rows ? i : j] += matrix(i, j) * image[rows ? j : i]; });
     const char *kind = rows ? "row" : "column";
     for (Index k = 0; k < count; ++k)
-      if (!(std::abs(back[k] - probe[k]) <= 8 * tolerance))
+      if (!(std::abs(back[k] - probe(k)) <= 8 * tolerance))
         return report(fmt::format("to have orthonormal {}s", kind),
                       fmt::format("{} {} is not a unit vector orthogonal to the others", kind, k));
   }
 
-  void inspectPositiveTensor() {
-    for (Index offset = 0; offset < array.size(); ++offset)
-      if (!(array.get(offset) > 0))
-        return report("positive", fmt::format("{}{} is {:.9g}", name,
-                                              formatSubscripts(array, offset), array.get(offset)));
-  }
-
   const std::string &name;
   const Properties &has;
-  const Array &array;
-  StoredMatrix<const Array> matrix;
-  bool isMatrix;
-  /// What rounding may leave where there should be a zero.
-  double noise;
+  const Matrix &matrix;
+  size_t rank;
+  Noise noise;
+  /// An error that the caller allows in every element.
+  double extra;
+  /// What rounding may leave in a matrix of zeros and ones.
+  double unitNoise;
   /// The relative error allowed in what a factorization or an inversion produced.
   double tolerance;
   std::optional<std::string> violation;
 };
 
+std::optional<std::string> inspectTensor(const Operand &operand, const Array &array) {
+  for (Index offset = 0; operand.properties.positive && offset < array.size(); ++offset)
+    if (!(array.get(offset) > 0))
+      return fmt::format("{0} is declared positive, but {0}{1} is {2:.9g}", operand.name,
+                         formatSubscripts(array, offset), array.get(offset));
+  return std::nullopt;
+}
+
 } // namespace
 
 std::optional<std::string> findVisibleViolation(const Operand &operand, const Array &array,
                                                 std::optional<Band> compact, double noise) {
-  return Inspector(operand, array, compact, noise).inspect();
+  if (operand.properties == Properties())
+    return std::nullopt;
+  if (array.rank() > 2)
+    return inspectTensor(operand, array);
+  const StoredMatrix<const Array> matrix(array, compact);
+  const double epsilon = std::max(getEpsilon(operand.type), getEpsilon(array.type()));
+  return Inspector(operand, matrix, compact ? 2 : array.rank(), epsilon, noise).inspect();
 }
 
 std::optional<std::string> findVisibleViolation(const Operand &operand, const SparseValue &value) {
-  const Properties &has = operand.properties;
-  if (value.extents().size() != 2 || (has.band == Band() && !has.symmetric))
+  if (value.extents().size() != 2 || operand.properties == Properties())
     return std::nullopt;
-  using Position = std::pair<Index, Index>;
-  using Entry = std::pair<Position, double>;
-  std::vector<Entry> entries;
-  double largest = 0;
-  value.forEach([&](std::span<const Index> at, double element) {
-    entries.emplace_back(Position(at[0], at[1]), element);
-    largest = std::max(largest, std::isfinite(element) ? std::abs(element) : 0);
-  });
-  const auto get = [&](Index i, Index j) {
-    const auto found = std::ranges::lower_bound(entries, Position(i, j), {}, &Entry::first);
-    return found != entries.end() && found->first == Position(i, j) ? found->second : 0;
-  };
-  const auto show = [&](Index i, Index j) {
-    return fmt::format("{}[{}, {}] is {:.9g}", operand.name, i, j, get(i, j));
-  };
-
-  const double epsilon = getEpsilon(operand.type);
-  const double noise = noiseFactor * epsilon * largest;
-  for (const auto &[position, element] : entries) {
-    const auto [i, j] = position;
-    if (!has.band.contains(i, j) && !(std::abs(element) <= noise))
-      return fmt::format("{} is declared {}, but {}", operand.name, describe(has.band), show(i, j));
-    if (has.symmetric && isAsymmetric(get, i, j, noise, std::sqrt(epsilon)))
-      return fmt::format("{} is declared symmetric, but {} and {}", operand.name, show(i, j),
-                         show(j, i));
-  }
-  return std::nullopt;
+  const EntryList matrix(value);
+  return Inspector(operand, matrix, 2, getEpsilon(operand.type), 0).inspect();
 }
 
 std::optional<std::string> findFalseAssertion(const Operand &output,

@@ -12,7 +12,7 @@ namespace texc::driver {
 std::optional<std::string> findVisibleViolation(const Operand &operand, const Array &array,
                                                 std::optional<Band> compact, double noise = 0);
 
-/// The same for the band and the symmetry of a sparse matrix.
+/// The same for a sparse matrix, which counts as positive if its nonzeros are.
 std::optional<std::string> findVisibleViolation(const Operand &operand, const SparseValue &value);
 
 /// The same for all properties of an output, definiteness and rank included, which take a

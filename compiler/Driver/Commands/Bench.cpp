@@ -1,3 +1,4 @@
+#include "compiler/Driver/Commands/Check.h"
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Execution/Bind.h"
 #include "compiler/Driver/Execution/Timing.h"
@@ -23,6 +24,7 @@ void bench(CommandLine &line) {
   Arguments arguments = bindArguments(signature, options.bindings, binding);
   // The operation count is the plan's, so the plan must be for the operands that are timed.
   program.planOnlyFor(arguments);
+  testIfAsked(program, options);
   const Executable executable(program);
   const Timing timing = timeCalls(executable, signature, arguments, samples);
   const double flops = executable.getPlan().flops;

@@ -1,3 +1,5 @@
+#include "compiler/Driver/Commands/Check.h"
+
 #include "compiler/Driver/Checking/Trials.h"
 #include "compiler/Driver/Commands/Commands.h"
 
@@ -74,6 +76,22 @@ bool report(const Operand &output, size_t position, const std::vector<Trial> &tr
 }
 
 } // namespace
+
+void testIfAsked(const Program &program, CompileOptions options) {
+  if (!options.testsCode)
+    return;
+  options.text = program.getText();
+  options.file = program.getFileName();
+  Program tested(options);
+  const Signature signature = tested.getSignature();
+  for (const Trial &trial :
+       runTrials(tested, options, {}, {.kind = DataKind::WellConditioned}).trials)
+    for (const auto [output, finding] : llvm::zip_equal(signature.outputs, trial.findings))
+      if (!finding.verdict.failure.empty())
+        throw SourceError(output.place, "--testing: " + finding.verdict.failure);
+  llvm::WithColor::note(llvm::errs(), "texc")
+      << "--testing: the generated code agrees with the formula as written, on random data\n";
+}
 
 void check(CommandLine &line) {
   BindOptions binding{.seed = 0};

@@ -1,11 +1,12 @@
 // `texc cp` and `texc tucker`: each writes a program for the tensor, and runs it as `texc run`
 // would.
 #include "compiler/Driver/Commands/Commands.h"
+#include "compiler/Driver/Decomposition/ModelFolder.h"
 #include "compiler/Driver/Decomposition/Operands.h"
 #include "compiler/Driver/Decomposition/Programs.h"
 #include "compiler/Driver/Decomposition/Scaling.h"
 #include "compiler/Driver/Execution/Executable.h"
-#include "compiler/Driver/OutputFiles.h"
+#include "compiler/Driver/Files/OutputFiles.h"
 #include "compiler/Driver/Text.h"
 #include "texc/npy.hpp"
 #include "texc/progress.hpp"
@@ -43,6 +44,7 @@ struct History {
   std::vector<double> seconds;
   /// Spent on converting and reordering the tensor, and on improving a random start.
   double setupSeconds = 0;
+  bool hasConverged = false;
 };
 
 void addOptions(CommandLine &line, Method method, Request &request) {
@@ -103,13 +105,18 @@ double secondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+void requireFinite(const char * /*shown*/, double fit) {
+  if (!std::isfinite(fit))
+    throw Error("the iteration has overflowed");
+}
+
 /// From a random start, ALS often settles with several components on the strongest one of the
 /// tensor. A few sweeps from orthogonal factors keep them apart (Sharan and Valiant,
 /// "Orthogonalized ALS", 2017). Returns the seconds taken.
 double improveStart(const Executable &executable, size_t order, Arguments &arguments) {
   constexpr int sweeps = 5;
   const Clock::time_point start = Clock::now();
-  const ObserverScope quiet([](const char *, double) {});
+  const ObserverScope quiet(requireFinite);
   // Any change is within this, so each call makes one sweep.
   arguments.values.at("tolerance").set(0, std::numeric_limits<double>::infinity());
   for (int sweep = 0; sweep < sweeps; ++sweep) {
@@ -122,14 +129,15 @@ double improveStart(const Executable &executable, size_t order, Arguments &argum
 
 History iterate(const Executable &executable, double tolerance, Arguments &arguments) {
   arguments.values.at("tolerance").set(0, tolerance);
-  const std::function<void()> call = executable.bind(arguments);
+  const std::function<Convergence()> call = executable.bind(arguments);
   // A copy shares its conversions with the tensor that the call borrows.
   const std::map<std::string, SparseValue> sparse = arguments.sparse;
   const auto converted = [&] { return sparse.empty() ? 0 : sparse.at("X").conversionSeconds(); };
   History history;
   const double convertedBefore = converted();
   Clock::time_point start = Clock::now();
-  const ObserverScope progress([&](const char *, double fit) {
+  const ObserverScope progress([&](const char *shown, double fit) {
+    requireFinite(shown, fit);
     const double setup = converted() - convertedBefore - history.setupSeconds;
     const double seconds = std::max(secondsSince(start) - setup, 0.0);
     fmt::print(stderr, "iteration {:>3}: fit {:.10f}, change {:+.2e}, {}\n",
@@ -140,10 +148,32 @@ History iterate(const Executable &executable, double tolerance, Arguments &argum
     history.setupSeconds += setup;
     start = Clock::now();
   });
-  call();
-  if (!std::isfinite(history.fits.back()))
-    throw Error("the iteration has overflowed");
+  history.hasConverged = static_cast<bool>(call());
+  if (!history.hasConverged && tolerance > 0)
+    llvm::WithColor::warning(llvm::errs(), "texc")
+        << fmt::format("the fit did not converge: its last change was not below {}\n", tolerance);
   return history;
+}
+
+std::set<std::string> getModelNames(const Signature &signature) {
+  std::set<std::string> names;
+  for (const Operand &output : signature.outputs)
+    if (output.name != "fit")
+      names.insert(output.name);
+  return names;
+}
+
+/// Throws unless the model can be written with no loss but that of an earlier model.
+void claimFolder(const Request &request, const Signature &signature, Destinations destinations) {
+  if (request.folder.empty())
+    return;
+  for (const fs::path &file : listModelFiles(request.start))
+    destinations.addInput(file, "the initial model");
+  const std::set<std::string> names = getModelNames(signature);
+  for (const std::string &name : names)
+    destinations.claim(fs::path(request.folder) / (name + ".npy"));
+  for (const fs::path &file : findLeftovers(request.folder, names))
+    destinations.claim(file);
 }
 
 void report(const Request &request, const History &history, const Signature &signature,
@@ -158,34 +188,28 @@ void report(const Request &request, const History &history, const Signature &sig
       written += fmt::format("{} ({}) -> {}\n", output.name, describeShape(array.extents()),
                              path.string());
     }
+  if (!request.folder.empty())
+    for (const fs::path &file : findLeftovers(request.folder, getModelNames(signature))) {
+      files.remove(file);
+      written += fmt::format("removed {}, of the earlier model\n", file.string());
+    }
   files.commit();
 
   const size_t count = history.fits.size();
   if (!request.json)
     return fmt::print("fit {:.10f} after {} iteration{}\n{}", history.fits.back(), count,
                       count == 1 ? "" : "s", written);
-  const llvm::json::Value summary = llvm::json::Object{{"fit", history.fits.back()},
-                                                       {"iterations", count},
-                                                       {"fits", history.fits},
-                                                       {"seconds", history.seconds},
-                                                       {"setup_seconds", history.setupSeconds}};
+  const llvm::json::Value summary = llvm::json::Object{
+      {"fit", history.fits.back()},        {"iterations", count},
+      {"converged", history.hasConverged}, {"fits", history.fits},
+      {"seconds", history.seconds},        {"setup_seconds", history.setupSeconds}};
   fmt::print("{}\n", llvm::formatv("{0:2}", summary).str());
 }
 
-void decompose(CommandLine &line, Method method) {
-  Request request;
-  addOptions(line, method, request);
-  CompileOptions options = parseCompileOptions(line, Bindings::Refused);
+/// Reads the tensor as the operand X, and returns the power of two by which it was scaled.
+int addTensor(const CompileOptions &options, ElementType type, Request &request,
+              Arguments &arguments) {
   Decomposition &problem = request.problem;
-  if (problem.ranks.empty())
-    line.fail("--rank is missing");
-  if (std::error_code ignored;
-      fs::exists(request.folder, ignored) && !fs::is_directory(request.folder, ignored))
-    throw Error(fmt::format("-o: '{}' is not a folder", request.folder));
-
-  const ElementType type = options.frontend.elementType == frontend::ElementType::F32
-                               ? ElementType::F32
-                               : ElementType::F64;
   TensorValue tensor = readTensor(options.file, type, request.tns);
   if (type == ElementType::F32 && findLargest(tensor) == 0 &&
       findLargest(readTensor(options.file, ElementType::F64, request.tns)) > 0)
@@ -194,7 +218,6 @@ void decompose(CommandLine &line, Method method) {
   if (const auto *array = std::get_if<Array>(&tensor);
       array && options.frontend.formats.contains("X"))
     tensor = SparseValue(*array, type);
-  Arguments arguments;
   if (auto *array = std::get_if<Array>(&tensor)) {
     problem.extents = array->extents();
     problem.isRowMajor = array->layout() == Layout::RowMajor;
@@ -206,6 +229,29 @@ void decompose(CommandLine &line, Method method) {
     problem.extents = entries.extents();
     problem.nonzeros = entries.nonzeros();
   }
+  return exponent;
+}
+
+void decompose(CommandLine &line, Method method) {
+  Request request;
+  addOptions(line, method, request);
+  CompileOptions options = parseCompileOptions(line, Bindings::Refused);
+  Decomposition &problem = request.problem;
+  if (problem.ranks.empty())
+    line.fail("--rank is missing");
+  if (options.testsCode)
+    line.fail(
+        "--testing is not for a decomposition; 'texc check' takes what --print-program prints");
+  requireFolder(request.folder);
+  Destinations destinations;
+  destinations.addInput(options.file, "the tensor");
+  destinations.addInput(options.tuningStore, "the tuning store");
+
+  const ElementType type = options.frontend.elementType == frontend::ElementType::F32
+                               ? ElementType::F32
+                               : ElementType::F64;
+  Arguments arguments;
+  const int exponent = addTensor(options, type, request, arguments);
   settleRanks(method, problem);
 
   options.file = method == Method::Cp ? "cp.texc" : "tucker.texc";
@@ -215,6 +261,7 @@ void decompose(CommandLine &line, Method method) {
     return fmt::print("{}", *options.text);
 
   const Signature signature = program.getSignature();
+  claimFolder(request, signature, std::move(destinations));
   for (const auto [dimension, extent] :
        llvm::zip_equal(signature.inputs.front().shape, problem.extents))
     arguments.runTimeSizes[dimension.size] = extent;

@@ -1,33 +1,57 @@
+#include "compiler/Driver/Commands/Check.h"
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Execution/Bind.h"
 #include "compiler/Driver/Execution/Executable.h"
-#include "compiler/Driver/OutputFiles.h"
+#include "compiler/Driver/Files/OutputFiles.h"
 #include "compiler/Driver/ShowArray.h"
 #include "texc/npy.hpp"
 
 #include <fmt/core.h>
+
+#include <ostream>
 
 namespace fs = std::filesystem;
 
 namespace texc::driver {
 namespace {
 
-fs::path getPath(const fs::path &folder, const std::string &name, const Arguments &arguments) {
-  const auto sparse = arguments.sparse.find(name);
-  return folder /
-         (name + (sparse == arguments.sparse.end() ? ".npy" : sparse->second.getFileExtension()));
+/// The file of each output. Only the plan says which are sparse.
+std::map<std::string, fs::path> claimOutputs(Program &program, Destinations destinations,
+                                             const fs::path &folder) {
+  std::map<std::string, fs::path> paths;
+  const Signature signature = program.getSignature();
+  for (const cpp::Parameter &parameter : program.emit("program.hpp").parameters) {
+    const std::string &name = parameter.name;
+    if (parameter.role == cpp::Role::Input)
+      continue;
+    const char *sparseExtension = parameter.shape.size() == 2 ? ".mtx" : ".tns";
+    paths[name] = folder / (name + (parameter.sparse ? sparseExtension : ".npy"));
+    const bool isUpdated = std::ranges::count(signature.inputs, name, &Operand::name) > 0;
+    destinations.claim(paths[name], isUpdated ? name : "");
+  }
+  return paths;
 }
 
-void writeOutputs(const Signature &signature, const Arguments &arguments, const fs::path &folder) {
+/// `statesBase` keeps a .tns file from being read back with the flag that the inputs needed.
+void writeOutputs(const std::map<std::string, fs::path> &paths, const Arguments &arguments,
+                  bool statesBase) {
   OutputFiles files;
-  for (const Operand &output : signature.outputs)
-    files.add(getPath(folder, output.name, arguments), [&](std::ostream &stream) {
-      if (arguments.sparse.contains(output.name))
-        arguments.sparse.at(output.name).write(stream);
+  for (const auto &[name, path] : paths)
+    files.add(path, [&](std::ostream &stream) {
+      if (statesBase && path.extension() == ".tns")
+        stream << "# texc-base: 1\n";
+      if (arguments.sparse.contains(name))
+        arguments.sparse.at(name).write(stream);
       else
-        writeNpy(stream, arguments.values.at(output.name));
+        writeNpy(stream, arguments.values.at(name));
     });
   files.commit();
+}
+
+bool namesBaseZero(const BindOptions &options) {
+  return options.tns.base == 0 || std::ranges::any_of(options.tnsByName, [](const auto &named) {
+           return named.second.base == 0;
+         });
 }
 
 /// `destination` is empty if the output was not written.
@@ -53,23 +77,25 @@ void run(CommandLine &line) {
   BindOptions binding;
   addBindOptions(line, binding);
   const CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
-  if (std::error_code ignored; fs::exists(folder, ignored) && !fs::is_directory(folder, ignored))
-    throw Error(fmt::format("-o: '{}' is not a folder", folder));
+  requireFolder(folder);
 
   Program program(options);
   const Signature signature = program.getSignature();
   Arguments arguments = bindArguments(signature, options.bindings, binding);
   program.planOnlyFor(arguments);
-  const Executable executable(program);
-  executable(arguments);
-  noteFallback();
-
+  std::map<std::string, fs::path> paths;
   if (!folder.empty())
-    writeOutputs(signature, arguments, folder);
+    paths = claimOutputs(program, program.protectInputs(options), folder);
+  testIfAsked(program, options);
+  const Executable executable(program);
+  const Convergence convergence = executable(arguments);
+  noteFallback();
+  noteConvergence(convergence);
+
+  writeOutputs(paths, arguments, namesBaseZero(binding));
   for (const Operand &output : signature.outputs) {
     const std::string &name = output.name;
-    const std::string destination =
-        folder.empty() ? "" : " -> " + getPath(folder, name, arguments).string();
+    const std::string destination = folder.empty() ? "" : " -> " + paths.at(name).string();
     fmt::print("{}{}\n", name,
                arguments.sparse.contains(name) ? describe(arguments.sparse.at(name), destination)
                                                : describe(arguments.values.at(name), destination));

@@ -20,10 +20,11 @@ const std::vector<std::pair<llvm::StringRef, Ordering>> orderings{{"none", Order
                                                                   {"random", Ordering::Random}};
 
 void addReadOptions(CommandLine &line, TnsOptions &options) {
-  line.option("--tns", "DIALECT,BASE",
-              "How to read a .tns file: frostt, parti, mlir or sptensor, and 0-based or 1-based. "
-              "Either may be left out, and is then inferred.",
-              [&](llvm::StringRef value) { options = parseTnsOptions(value); });
+  line.option(
+      "--tns", "DIALECT,BASE",
+      "How to read a .tns file: frostt, parti, mlir, sptensor or comet, and 0-based or 1-based. "
+      "Either may be left out, and is then inferred.",
+      [&](llvm::StringRef value) { options = parseTnsOptions(value); });
   line.option("--threads", "N", "Use N threads. Default: every core.", [](llvm::StringRef value) {
     setThreads(static_cast<int>(CommandLine::parseInteger(value, 1, 1024)));
   });
@@ -59,6 +60,15 @@ Transfer parseTransfer(CommandLine &line) {
   transfer.input = files[0];
   transfer.output = files[1];
   return transfer;
+}
+
+/// Throws unless `output`, if it names a file, may be written.
+Destinations claimBeside(const std::string &input, const std::string &output) {
+  Destinations destinations;
+  destinations.addInput(input, "the input");
+  if (!output.empty() && output != "-")
+    destinations.claim(output);
+  return destinations;
 }
 
 size_t getOrder(const AnyTensor &tensor) {
@@ -136,6 +146,7 @@ void tensorStats(CommandLine &line) {
   if (json && draw)
     line.fail("--draw would spoil the JSON; use --png");
 
+  claimBeside(files[0], picture);
   const TensorFile file = readTensorFile(files[0], options);
   if (const size_t order = getOrder(file.tensor);
       plane && std::max(plane->down, plane->across) >= order)
@@ -159,6 +170,7 @@ void tensorStats(CommandLine &line) {
 void tensorConvert(CommandLine &line) {
   const Transfer transfer = parseTransfer(line);
   const TensorTarget target(transfer.output, transfer.outputOptions);
+  claimBeside(transfer.input, transfer.output);
   OutputFiles files;
   target.add(files, readTensorFile(transfer.input, transfer.inputOptions).tensor);
   files.commit();
@@ -171,15 +183,17 @@ void tensorReorder(CommandLine &line) {
   if (transfer.output == "-")
     line.fail("the permutations are written beside OUT, so it must be a file");
   const TensorTarget target(transfer.output, transfer.outputOptions);
+  Destinations destinations = claimBeside(transfer.input, transfer.output);
   const AnyTensor before = readTensorFile(transfer.input, transfer.inputOptions).tensor;
+  std::vector<std::string> names{transfer.output};
+  for (size_t mode = 0; mode < getOrder(before); ++mode)
+    destinations.claim(names.emplace_back(fmt::format("{}.mode{}.perm", target.getStem(), mode)));
   const Renumbered after = renumber(before, ordering);
 
   OutputFiles files;
   target.add(files, after.tensor);
-  std::vector<std::string> names{transfer.output};
   for (const auto [mode, newIndices] : llvm::enumerate(after.newIndices)) {
-    names.push_back(fmt::format("{}.mode{}.perm", target.getStem(), mode));
-    files.add(names.back(), [&](std::ostream &stream) {
+    files.add(names[mode + 1], [&](std::ostream &stream) {
       for (const Index index : newIndices)
         stream << index + target.getBase() << '\n';
     });

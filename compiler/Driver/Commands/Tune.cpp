@@ -4,15 +4,12 @@
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Execution/Bind.h"
 #include "compiler/Driver/Execution/Timing.h"
-#include "compiler/Driver/OutputFiles.h"
 #include "compiler/Driver/Text.h"
 #include "compiler/Driver/Tuning/Store.h"
 #include "compiler/Planning/Contraction/Candidates.h"
 #include "texc/parallel.hpp"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
-#include "llvm/Support/FileUtilities.h"
 
 #include <fmt/core.h>
 
@@ -71,6 +68,13 @@ std::vector<std::string> shortlist(const Contraction &contraction,
   return methods;
 }
 
+/// SQLite would take an empty file for a new database.
+void claimStore(const Program &program, CompileOptions options) {
+  const std::filesystem::path store = std::exchange(options.tuningStore, {});
+  if (std::error_code ignored; std::filesystem::is_regular_file(store, ignored))
+    program.protectInputs(options).claim(store);
+}
+
 std::vector<Task> findTasks(CompileOptions options) {
   std::vector<Task> tasks;
   options.pipeline.contraction.recall = [&](const Contraction &contraction,
@@ -84,7 +88,9 @@ std::vector<Task> findTasks(CompileOptions options) {
                        shortlist(contraction, candidates, options.mostCandidates)});
     return std::nullopt;
   };
-  Program(options).getPlan();
+  Program program(options);
+  claimStore(program, options);
+  program.getPlan();
   return tasks;
 }
 
@@ -101,12 +107,8 @@ planning::Advisor insistOn(std::string method) {
 }
 
 Timings timeMethods(const Task &task, CompileOptions options) {
-  llvm::SmallString<128> file;
-  if (const std::error_code error = llvm::sys::fs::createTemporaryFile("tune", "texc", file))
-    throw Error("cannot create a temporary file: " + error.message());
-  const llvm::FileRemover remover(file);
-  writeOutput(file.c_str(), task.source);
-  options.file = file.c_str();
+  options.file = "candidate.texc";
+  options.text = task.source;
   options.frontend.sizes.clear();
   options.frontend.layout = frontend::Layout::ColumnMajor;
   options.frontend.functionName = "candidate";

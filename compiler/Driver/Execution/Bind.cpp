@@ -82,6 +82,11 @@ void store(Given given, const Fit &fit, const BindOptions &options, Arguments &a
   storeDense(operand, std::move(array), fit.compact, arguments);
 }
 
+TnsOptions merge(const TnsOptions &first, const TnsOptions &otherwise) {
+  return {first.dialect ? first.dialect : otherwise.dialect,
+          first.base ? first.base : otherwise.base};
+}
+
 } // namespace
 
 void addBindOptions(CommandLine &line, BindOptions &options) {
@@ -90,19 +95,28 @@ void addBindOptions(CommandLine &line, BindOptions &options) {
                  std::numeric_limits<int64_t>::max());
   line.option("--unchecked", "", "Do not test the given values for their declared properties.",
               [&](llvm::StringRef) { options.checkProperties = false; });
-  line.option("--tns", "DIALECT,BASE",
-              "How to read .tns files, if they leave it open: frostt, parti, mlir or sptensor, and "
-              "0-based or 1-based.",
-              [&](llvm::StringRef value) { options.tns = parseTnsOptions(value); });
+  line.option("--tns", "[NAME=]DIALECT,BASE",
+              "How to read .tns files, or that of one operand, if they leave it open: frostt, "
+              "parti, mlir, sptensor or comet, and 0-based or 1-based. May be repeated.",
+              [&](llvm::StringRef value) {
+                const auto [name, text] = value.split('=');
+                TnsOptions &target =
+                    value.contains('=') ? options.tnsByName[name.str()] : options.tns;
+                target = merge(parseTnsOptions(value.contains('=') ? text : value), target);
+              });
 }
 
 Arguments bindGiven(const Signature &signature, llvm::ArrayRef<std::string> bindings,
                     const BindOptions &options) {
   const std::map<std::string, std::string> texts = matchNames(signature, bindings);
+  std::map<std::string, TnsOptions> tns = options.tnsByName;
+  for (const auto &[name, unused] : tns)
+    if (!texts.contains(name))
+      throw Error(fmt::format("--tns: no file is given for '{}'", name));
   std::vector<Given> values;
   for (const Operand &input : signature.inputs)
     if (const auto text = texts.find(input.name); text != texts.end())
-      values.push_back(readGiven(input, text->second, options.tns));
+      values.push_back(readGiven(input, text->second, merge(tns[input.name], options.tns)));
 
   const Shapes shapes = fitShapes(values);
   Arguments arguments;

@@ -14,6 +14,8 @@ struct BindOptions {
   /// Refuse a given value that visibly lacks a declared property.
   bool checkProperties = true;
   TnsOptions tns = {};
+  /// For single operands, before `tns`.
+  std::map<std::string, TnsOptions> tnsByName = {};
 };
 
 /// Declares `--unchecked`, `--tns` and, if `options` has a seed, `--seed`.

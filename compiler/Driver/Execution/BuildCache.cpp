@@ -1,12 +1,10 @@
 #include "compiler/Driver/Execution/BuildCache.h"
 
 #include "compiler/Driver/Execution/Toolchain.h"
-#include "compiler/Driver/OutputFiles.h"
+#include "compiler/Driver/Files/OutputFiles.h"
 #include "texc/view.hpp"
 
-#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Path.h"
 #include "llvm/Support/SHA256.h"
@@ -86,23 +84,22 @@ void prune(const fs::path &folder) {
   }
 }
 
+TemporaryFolder createWorkFolder(const fs::path &cache) {
+  try {
+    return TemporaryFolder(cache / "work-");
+  } catch (const std::system_error &error) {
+    throw Error(fmt::format("cannot write to the build cache '{}': {}", cache.string(),
+                            error.code().message()));
+  }
+}
+
 void buildEntry(const Toolchain &toolchain, const std::map<std::string, std::string> &files,
                 const std::string &mainFile, const fs::path &entry) {
-  llvm::SmallString<128> created;
-  if (const std::error_code error =
-          llvm::sys::fs::createUniqueDirectory((entry.parent_path() / "work").native(), created))
-    throw Error(fmt::format("cannot write to the build cache '{}': {}",
-                            entry.parent_path().string(), error.message()));
-  const fs::path work = created.c_str();
-  const llvm::scope_exit cleanUp([&] {
-    std::error_code ignored;
-    fs::remove_all(work, ignored);
-  });
-
+  const TemporaryFolder work = createWorkFolder(entry.parent_path());
   for (const auto &[name, text] : files)
-    writeOutput(work / name, text);
-  const fs::path library = work / "library";
-  toolchain.build(work / mainFile, library);
+    writeOutput(work.getPath() / name, text);
+  const fs::path library = work.getPath() / "library";
+  toolchain.build(work.getPath() / mainFile, library, work);
   const auto built = llvm::MemoryBuffer::getFile(library.native());
   if (!built)
     throw Error(fmt::format("cannot read '{}': {}", library.string(), built.getError().message()));

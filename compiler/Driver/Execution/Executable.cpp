@@ -55,9 +55,11 @@ std::string printEntry(const cpp::Program &code) {
   const bool hasSparse = std::ranges::any_of(code.parameters, &cpp::Parameter::sparse);
   return fmt::format(
       "#include \"program.cpp\"\n{}\n"
-      "extern \"C\" void {}([[maybe_unused]] void *const *data,\n"
-      "    [[maybe_unused]] const texc::Index *const *extents) {{\n  ::{}({});\n}}\n",
-      hasSparse ? lender : "", entryName, code.function, fmt::join(arguments, ",\n    "));
+      "extern \"C\" const char *{}([[maybe_unused]] void *const *data,\n"
+      "    [[maybe_unused]] const texc::Index *const *extents) {{\n  return {}{};\n}}\n",
+      hasSparse ? lender : "", entryName,
+      fmt::format("::{}({})", code.function, fmt::join(arguments, ",\n    ")),
+      code.returnsConvergence ? ".unmet" : ", nullptr");
 }
 
 } // namespace
@@ -90,7 +92,7 @@ void Executable::addOutput(const cpp::Parameter &parameter, Arguments &arguments
     array.set(i, std::nan(""));
 }
 
-std::function<void()> Executable::bind(Arguments &arguments) const {
+std::function<Convergence()> Executable::bind(Arguments &arguments) const {
   std::vector<void *> data;
   std::vector<const Index *> extents;
   for (const cpp::Parameter &parameter : parameters) {
@@ -109,7 +111,7 @@ std::function<void()> Executable::bind(Arguments &arguments) const {
   }
   return [this, data, extents] {
     try {
-      entry(data.data(), extents.data());
+      return Convergence{entry(data.data(), extents.data())};
     } catch (const Error &error) {
       reportFailure(error);
     }
@@ -135,6 +137,13 @@ void Executable::reportFailure(const Error &error) const {
 void noteFallback() {
   if (fallbacks().count > 0)
     llvm::WithColor::note(llvm::errs(), "texc") << fallbacks().reason << ", so the safe plan ran\n";
+}
+
+void noteConvergence(Convergence convergence) {
+  if (!convergence)
+    llvm::WithColor::warning(llvm::errs(), "texc")
+        << "a loop did not converge: it ended by its count, without meeting `until "
+        << convergence.unmet << "`\n";
 }
 
 } // namespace texc::driver

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Driver/Program.h"
+#include "texc/until.hpp"
 
 #include <functional>
 
@@ -12,16 +13,16 @@ public:
   explicit Executable(Program &program);
 
   /// Calls the function, and adds its outputs to `arguments` or overwrites them.
-  void operator()(Arguments &arguments) const { bind(arguments)(); }
+  Convergence operator()(Arguments &arguments) const { return bind(arguments)(); }
 
   /// The same call, with the look-ups done beforehand. It refers to `arguments` and to this object.
-  std::function<void()> bind(Arguments &arguments) const;
+  std::function<Convergence()> bind(Arguments &arguments) const;
 
   const Plan &getPlan() const { return plan; }
 
 private:
-  /// Takes each parameter's memory and extents.
-  using Entry = void (*)(void *const *data, const Index *const *extents);
+  /// Takes each parameter's memory and extents, and returns `Convergence::unmet`.
+  using Entry = const char *(*)(void *const *data, const Index *const *extents);
 
   void addOutput(const cpp::Parameter &parameter, Arguments &arguments) const;
   [[noreturn]] void reportFailure(const Error &error) const;
@@ -35,5 +36,7 @@ private:
 
 /// Tells the user if a call on this thread has run its safe plan, and why.
 void noteFallback();
+/// Tells the user if a loop has ended by its count.
+void noteConvergence(Convergence convergence);
 
 } // namespace texc::driver

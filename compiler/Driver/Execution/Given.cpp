@@ -88,7 +88,7 @@ Given readGiven(const Operand &operand, const std::string &text, const TnsOption
     if (!isSparseFileName(text))
       return {&operand, text, readNpy(stream)};
     const SparseValue::File file = SparseValue::read(text, operand.type, options);
-    return {&operand, text, file.value, file.statesExtents};
+    return {&operand, text, file.value, file.statesExtents, file.base, file.assumesBase};
   } catch (const FileError &error) {
     throw SourceError({text, static_cast<int>(error.line())}, error.cause());
   } catch (const Error &error) {

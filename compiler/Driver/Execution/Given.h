@@ -14,6 +14,9 @@ struct Given {
   std::variant<Array, SparseValue> value;
   /// False if the extents are only the largest indices in a file.
   bool statesExtents = true;
+  /// For a .tns file, as in `SparseFile`.
+  int base = 1;
+  bool assumesBase = false;
 
   std::vector<Index> extents() const;
 };

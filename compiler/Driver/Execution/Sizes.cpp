@@ -104,12 +104,27 @@ public:
          llvm::zip_equal(getWholeShape(*given.operand), fit.extents)) {
       const Index wanted = dimension.isRunTime ? sizes.at(dimension.size).extent : dimension.extent;
       if (isLowerBound(given, fit) ? extent > wanted : extent != wanted)
-        reject(*given.operand, given.text, given.extents(), advise(dimension, extent));
+        reject(*given.operand, given.text, given.extents(),
+               advise(dimension, extent) + (given.base == 0 && extent == wanted + 1
+                                                ? "; the file was read as counting from 0"
+                                                : ""));
       extent = wanted;
     }
     if (fit.compact && diagonal != std::ranges::min(fit.extents))
       reject(*given.operand, given.text, given.extents(),
              fmt::format("; its diagonal has {} elements", std::ranges::min(fit.extents)));
+  }
+
+  /// Whether a file without extents has an index as large as a size that does not come from it.
+  bool reachesKnownSize(const Given &given, const Fit &fit) const {
+    return !fit.compact && isLowerBound(given, fit) &&
+           llvm::any_of(
+               llvm::zip_equal(getWholeShape(*given.operand), given.extents(), fit.extents),
+               [&](const auto &mode) {
+                 const auto &[dimension, largest, extent] = mode;
+                 return largest == extent &&
+                        !(dimension.isRunTime && sizes.at(dimension.size).isBound);
+               });
   }
 
   std::map<std::string, Index> getSizes() const {
@@ -140,6 +155,13 @@ private:
   std::map<std::string, Size> sizes;
 };
 
+/// Beside a file that counts from 0, custom no longer says that another counts from 1.
+[[noreturn]] void rejectOpenBase(const Given &open, const Given &zeroBased) {
+  throw Error(fmt::format("'{0}' counts from 0, and '{1}' could count from 0 or from 1; say which "
+                          "with --tns={2}=0-based or --tns={2}=1-based",
+                          zeroBased.text, open.text, open.operand->name));
+}
+
 } // namespace
 
 Shapes fitShapes(llvm::ArrayRef<Given> values) {
@@ -147,8 +169,12 @@ Shapes fitShapes(llvm::ArrayRef<Given> values) {
   SizeSolver solver;
   for (const Given &given : values)
     solver.learn(given, shapes.fits.emplace_back(matchForm(given)));
-  for (const auto [given, fit] : llvm::zip_equal(values, shapes.fits))
+  const Given *zeroBased = std::ranges::find(values, 0, &Given::base);
+  for (const auto [given, fit] : llvm::zip_equal(values, shapes.fits)) {
     solver.settle(given, fit);
+    if (zeroBased != values.end() && given.assumesBase && !solver.reachesKnownSize(given, fit))
+      rejectOpenBase(given, *zeroBased);
+  }
   shapes.runTimeSizes = solver.getSizes();
   return shapes;
 }

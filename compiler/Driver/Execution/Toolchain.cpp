@@ -111,21 +111,19 @@ std::string Toolchain::getFingerprint() const {
   return text;
 }
 
-void Toolchain::build(const fs::path &source, const fs::path &library) const {
-  std::vector<llvm::StringRef> arguments(command.begin(), command.end());
-  arguments.insert(arguments.end(),
-                   {"-I", headers.native(), source.native(), "-o", library.native()});
+void Toolchain::build(const fs::path &source, const fs::path &library,
+                      const TemporaryFolder &work) const {
+  std::vector<std::string> arguments = command;
+  arguments.insert(arguments.end(), {"-I", headers, source, "-o", library});
   // The messages are kept in memory, because they may be that the disk is full.
-  const int descriptor = memfd_create("log", MFD_CLOEXEC);
-  const llvm::scope_exit closeLog([&] { close(descriptor); });
-  const std::string log = fmt::format("/proc/self/fd/{}", descriptor);
-  std::string failure;
-  const int status = llvm::sys::ExecuteAndWait(command.front(), arguments, std::nullopt,
-                                               {"", log, log}, 0, 0, &failure);
-  if (status != 0 || !fs::exists(library))
+  const int log = memfd_create("log", MFD_CLOEXEC);
+  const llvm::scope_exit closeLog([&] { close(log); });
+  const std::optional<std::string> failure = runChild(arguments, work, log);
+  if (failure || !fs::exists(library))
     throw Error(
         llvm::StringRef(fmt::format("the C++ compiler '{}' failed on the generated code\n{}{}",
-                                    command.front(), readFile(log), failure))
+                                    command.front(), readFile(fmt::format("/proc/self/fd/{}", log)),
+                                    failure.value_or("")))
             .rtrim()
             .str());
 }

@@ -1,6 +1,8 @@
 // The C++ compiler that builds generated code.
 #pragma once
 
+#include "compiler/Driver/Files/Interruption.h"
+
 #include <filesystem>
 #include <string>
 #include <vector>
@@ -17,8 +19,10 @@ public:
   std::string getFingerprint() const;
 
   /// Makes a shared object for this processor. The runtime's symbols stay undefined, to be found in
-  /// the process that loads it, so there is one runtime and one pool of threads.
-  void build(const std::filesystem::path &source, const std::filesystem::path &library) const;
+  /// the process that loads it, so there is one runtime and one pool of threads. The compiler keeps
+  /// its own temporary files in `work`.
+  void build(const std::filesystem::path &source, const std::filesystem::path &library,
+             const TemporaryFolder &work) const;
 
 private:
   std::vector<std::string> command;

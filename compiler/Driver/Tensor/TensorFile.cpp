@@ -94,6 +94,12 @@ void TensorTarget::add(OutputFiles &files, const AnyTensor &tensor) const {
     throw Error(fmt::format("cannot write to standard output: {}", std::strerror(errno)));
 }
 
+int TensorTarget::getBase() const {
+  if (kind == Kind::Npy)
+    return 0;
+  return options.base.value_or(customaryBase(options.dialect.value_or(TnsDialect::Frostt)));
+}
+
 std::string TensorTarget::getStem() const {
   return path.substr(0, path.size() -
                             std::strlen(compression == Compression::Gzip ? ".tns.gz" : ".tns"));

@@ -1,7 +1,7 @@
 // The files that `texc tensor` reads and writes.
 #pragma once
 
-#include "compiler/Driver/OutputFiles.h"
+#include "compiler/Driver/Files/OutputFiles.h"
 #include "texc/sparse/files.hpp"
 
 #include <variant>
@@ -34,7 +34,7 @@ public:
   /// The name without its extensions.
   std::string getStem() const;
   /// What the first index is called in the file.
-  int getBase() const { return kind == Kind::Npy ? 0 : options.base.value_or(1); }
+  int getBase() const;
 
 private:
   enum class Kind { MatrixMarket, Tns, Npy };

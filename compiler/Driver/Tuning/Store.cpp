@@ -173,7 +173,10 @@ planning::Advisor recallFrom(std::filesystem::path path) {
              const planning::Contraction &contraction,
              const std::vector<planning::Candidate> &candidates,
              const planning::Machine &machine) -> std::optional<size_t> {
-    if (state->failed || !llvm::sys::fs::exists(path.native()))
+    // To open an empty file would make a store of it.
+    if (std::error_code ignored; state->failed || !llvm::sys::fs::exists(path.native()) ||
+                                 (std::filesystem::is_regular_file(path, ignored) &&
+                                  std::filesystem::is_empty(path, ignored)))
       return std::nullopt;
     try {
       if (!state->store)

@@ -97,20 +97,20 @@ private:
 
   Value evaluateCondition(const ast::Condition &condition, SMRange range) {
     using enum ast::Comparison::Relation;
-    std::vector<Value> clauses;
+    Node until{
+        .kind = Node::Kind::Until, .shape = {}, .range = range, .name = printPlain(condition)};
     for (const std::vector<ast::Comparison> &clause : condition) {
-      std::vector<Value> comparisons;
+      until.strict.emplace_back();
       for (const auto &[left, relation, right] : clause) {
-        std::array sides{evaluateScalar(left, "until"), evaluateScalar(right, "until")};
+        std::array sides{evaluateScalar(left, "until").node, evaluateScalar(right, "until").node};
         if (relation == Greater || relation == GreaterOrEqual)
           std::swap(sides[0], sides[1]);
-        const bool isStrict = relation == Less || relation == Greater;
-        comparisons.push_back(algebra.make(isStrict ? Node::Kind::Less : Node::Kind::LessOrEqual,
-                                           {}, left.range, sides));
+        llvm::append_range(until.inputs, sides);
+        until.strict.back().push_back(relation == Less || relation == Greater);
       }
-      clauses.push_back(algebra.make(Node::Kind::And, {}, range, comparisons));
     }
-    return clauses.empty() ? Value() : algebra.make(Node::Kind::Or, {}, range, clauses);
+    return condition.empty() || llvm::is_contained(until.inputs, nullptr) ? Value()
+                                                                          : algebra.add(until);
   }
 
   void checkControl(const ast::Control &control, const ast::File &file) {
@@ -134,6 +134,10 @@ private:
   void assign(const ast::Assignment &assignment, bool isLast) {
     record(printPlain(assignment));
     Value value = evaluate(assignment);
+    // An output must never be dropped, whatever lost the reason.
+    if (!value && !diagnostics.hasErrors())
+      diagnostics.error(assignment.target.range, fmt::format("the value of `{}` cannot be computed",
+                                                             assignment.target.text));
     Symbol *symbol = operands.find(assignment.target.text);
     if (!symbol)
       symbol =

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Check/Evaluator.h"
 
+#include "compiler/Frontend/Check/IndexNotation.h"
 #include "compiler/Frontend/Limits.h"
 
 #include <fmt/format.h>
@@ -21,6 +22,11 @@ Value Evaluator::evaluate(const Expression &expression) {
     return evaluateNumber(expression);
   case Kind::Name:
     return {operands.read({expression.name, expression.range}), expression.range};
+  case Kind::Summation:
+    if (!hasIndices(expression))
+      return evaluateWholeSum(expression,
+                              {algebra.getProgram(), sizes, operands, algebra, *this, diagnostics});
+    [[fallthrough]];
   case Kind::Indexed:
     diagnostics.error(
         expression.range,
@@ -126,15 +132,28 @@ Value Evaluator::evaluateCall(const Expression &call, const TensorFunction &func
 
 /// What users of NumPy and MATLAB try first.
 static constexpr std::pair<llvm::StringRef, llvm::StringRef> foreignFunctions[] = {
-    {"det", "there is only its logarithm, `logdet`"},
+    {"det", "there is only its logarithm, `log(det(A))` or `logdet(A)`"},
     {"dot", "write `x'*y`"},
     {"eye", "declare `IdentityMatrix I(n, n)`"},
     {"log", "`logdet` is the logarithm of the absolute value of a scalar, or of a determinant"},
     {"solve", "write `inv(A)*b`, which forms no inverse"},
-    {"sum", "an index that is not on the left side is summed, as in `s = x[i]`"},
+    {"sum", "name the indices to add up, as in `sum[i](x[i])`"},
     {"zeros", "declare `ZeroMatrix Z(m, n)`"}};
 
+/// The `A` of `log(det(A))`, or null.
+static const Expression *matchLogDeterminant(const Expression &call) {
+  const Expression *part = &call;
+  for (const char *function : {"log", "det"}) {
+    if (part->kind != Kind::Call || part->name != function || part->operands.size() != 1)
+      return nullptr;
+    part = &part->operands.front();
+  }
+  return part;
+}
+
 Value Evaluator::evaluateCall(const Expression &call) {
+  if (const Expression *matrix = matchLogDeterminant(call))
+    return algebra.logDeterminant(evaluate(*matrix), call.range);
   std::vector<llvm::StringRef> functions = MatrixAlgebra::getFunctionNames();
   for (const TensorFunction &function : getTensorFunctions()) {
     if (function.name == call.name)

@@ -87,6 +87,8 @@ private:
 
   void add(Value coefficient, Value value) {
     const Node &node = *value.node;
+    if (node.isCut())
+      return formed.push_back(algebra.scale(coefficient, value));
     if (node.kind == Kind::Scale)
       return add(times(coefficient, node.inputs.front()), {node.inputs.back(), range});
     if (node.kind == Kind::Sum && terms.size() + formed.size() < mostOpened) {
@@ -143,6 +145,8 @@ private:
 
   /// Appends the matrices whose product is `node`, and multiplies its scalars into `coefficient`.
   void listChain(const Node &node, Value &coefficient, std::vector<Value> &chain) const {
+    if (node.isCut())
+      return chain.push_back({&node, range});
     if (node.kind == Kind::Scale && node.shape.rank() > 0) {
       coefficient = times(coefficient, node.inputs.front());
       listChain(*node.inputs.back(), coefficient, chain);

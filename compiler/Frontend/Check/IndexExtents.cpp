@@ -14,16 +14,16 @@ struct Use {
   ArrayRef<ast::Name> indices;
 };
 
-std::vector<Use> findUses(const ast::Expression &expression) {
-  std::vector<Use> uses;
-  expression.walk([&](const ast::Expression &part) {
-    if (part.kind != ast::Expression::Kind::Indexed)
-      return;
-    if (const ast::Expression &base = part.operands.front();
-        base.kind == ast::Expression::Kind::Name)
-      uses.push_back({{base.name, base.range}, part.indices});
-  });
-  return uses;
+/// A `sum[...]` that leaves no index is looked at when it is evaluated.
+void findUses(const ast::Expression &expression, std::vector<Use> &uses) {
+  using Kind = ast::Expression::Kind;
+  if (expression.kind == Kind::Summation && !hasIndices(expression))
+    return;
+  if (expression.kind == Kind::Indexed && expression.operands.front().kind == Kind::Name)
+    uses.push_back({{expression.operands.front().name, expression.operands.front().range},
+                    expression.indices});
+  for (const ast::Expression &operand : expression.operands)
+    findUses(operand, uses);
 }
 
 const Sizes::Entry *findDefinition(StringRef index, const Sizes &sizes) {
@@ -117,7 +117,8 @@ std::optional<Indices> bindIndices(ArrayRef<ast::Name> names, const Shape &shape
 }
 
 Indices inferTensors(const ast::Assignment &assignment, const Context &context) {
-  const std::vector<Use> reads = findUses(assignment.value);
+  std::vector<Use> reads;
+  findUses(assignment.value, reads);
   std::vector<Use> all = reads;
   if (assignment.indices)
     all.push_back({assignment.target, *assignment.indices});

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Check/IndexNotation.h"
 
+#include "compiler/Frontend/Check/Ambiguities.h"
 #include "compiler/Frontend/Check/IndexExtents.h"
 
 #include <fmt/format.h>
@@ -37,23 +38,6 @@ bool hasAll(const Indices &indices, const Indices &wanted) {
   return llvm::all_of(wanted, [&](const Index &index) { return findIndex(indices, index.name); });
 }
 
-/// Like `flatten`, but a product stays one factor unless `opens` says otherwise.
-void collectFactors(const Expression &expression, std::vector<Factor> &factors, bool &negated,
-                    llvm::function_ref<bool(const Expression &)> opens) {
-  if (expression.kind == Kind::Sum && !isSum(expression)) {
-    negated ^= expression.operators.front() == Operator::Minus;
-    collectFactors(expression.operands.front(), factors, negated, opens);
-  } else if (expression.kind == Kind::Product && hasIndices(expression) && opens(expression)) {
-    for (const auto &[op, operand] : llvm::zip_equal(expression.operators, expression.operands))
-      if (isDivision(op) || (op == Operator::ElementTimes && !hasIndices(operand)))
-        factors.push_back({&operand, op});
-      else
-        collectFactors(operand, factors, negated, opens);
-  } else {
-    factors.push_back({&expression, Operator::Times});
-  }
-}
-
 /// The operands and functions that `expression` names, sorted.
 std::multiset<std::string> operandsIn(const Expression &expression) {
   std::multiset<std::string> names;
@@ -67,18 +51,51 @@ std::multiset<std::string> operandsIn(const Expression &expression) {
 /// Always safe: dropping the brackets of a product, which only frees its order.
 /// Never: dropping those of a quotient, since (x/s)*(x/s) is finite where x*x or s*s is not. Nor
 /// those of a product that occurs twice, whose Gram matrix would square what cancels in it.
-void splitTerm(const Expression &term, std::vector<Factor> &factors, bool &negated) {
+FlatTerm splitTerm(const Expression &term) {
   std::map<std::multiset<std::string>, int> occurrences;
   term.walk([&](const Expression &part) {
     if (part.kind == Kind::Product)
       ++occurrences[operandsIn(part)];
   });
   bool isOutermost = true;
-  collectFactors(term, factors, negated, [&](const Expression &product) {
+  return flatten(term, [&](const Expression &product) {
     return std::exchange(isOutermost, false) ||
-           (llvm::none_of(product.operators, isDivision) && occurrences[operandsIn(product)] < 2);
+           (llvm::none_of(product.operators, ast::isDivision) &&
+            occurrences[operandsIn(product)] < 2);
   });
 }
+
+/// Whether the terms of a `sum[...]` are added up one by one, as products of their own. That is
+/// worth it where a term has more indices than any of its factors, and would have to be stored.
+///
+/// Always safe: if at most one term is not a product of elements. The others are rounded as
+/// written, so what cancels between them is lost either way.
+/// Never: for two terms that may be exact, as in `sum[k](x[k] - y[k])`.
+bool addsTermByTerm(const Expression &summation) {
+  const Expression &body = summation.operands.front();
+  if (!isSum(body))
+    return false;
+  const Names named = toNames(summation.indices);
+  int exactTerms = 0;
+  bool hasLargeTerm = false;
+  for (const Expression &term : body.operands) {
+    const Names all = namesIn(term);
+    if (!std::ranges::includes(all, named))
+      return false;
+    const std::vector<Factor> factors = flatten(term).factors;
+    exactTerms +=
+        llvm::count_if(factors, [](auto &factor) { return hasIndices(*factor.expression); }) < 2;
+    hasLargeTerm |=
+        llvm::none_of(factors, [&](auto &factor) { return namesIn(*factor.expression) == all; });
+  }
+  return hasLargeTerm && exactTerms < 2;
+}
+
+/// The indices of a `sum[...]`, and the extents that its factors have given them so far.
+struct Named {
+  Names names;
+  Indices extents;
+};
 
 /// The factors of a term so far.
 struct Factors {
@@ -114,9 +131,18 @@ public:
             index.range,
             fmt::format("`{}` is repeated on the left side; `diag(x)` makes a diagonal matrix",
                         index.text));
+    const bool isClear = hasOneReading(assignment.value, left, diagnostics);
     const Tensor right = evaluate(assignment.value, outside);
-    const std::optional<Indices> result = distinct ? bindLeftSide(right, known) : std::nullopt;
+    const std::optional<Indices> result =
+        distinct && isClear ? bindLeftSide(right, known) : std::nullopt;
     return result ? arrange(right, *result) : Value();
+  }
+
+  Value evaluateWholeSum() {
+    inferTensors({.target = {}, .value = assignment.value.operands.front()}, *this);
+    const bool isClear = hasOneReading(assignment.value, {}, diagnostics);
+    const Value sum = evaluateSummation(assignment.value, {}).value;
+    return {isClear ? sum.node : nullptr, assignment.value.range};
   }
 
 private:
@@ -157,12 +183,17 @@ private:
 
   Tensor evaluateSum(const Expression &sum, const Names &outside) {
     std::vector<Tensor> terms;
+    terms.reserve(sum.operands.size());
+    for (const Expression &operand : sum.operands)
+      terms.push_back(evaluate(operand, outside));
+    return add(sum, terms, outside);
+  }
+
+  Tensor add(const Expression &sum, ArrayRef<Tensor> terms, const Names &outside) {
     Indices indices;
     bool valid = true;
-    for (const Expression &operand : sum.operands) {
-      terms.push_back(evaluate(operand, outside));
-      valid &= terms.back().value && mergeAll(indices, terms.back().indices);
-    }
+    for (const Tensor &term : terms)
+      valid &= term.value && mergeAll(indices, term.indices);
     if (!valid)
       return {};
     indices = select(indices, outside);
@@ -175,35 +206,56 @@ private:
     return {algebra.sum(values, sum.range), indices};
   }
 
-  Tensor evaluateTerm(const Expression &term, const Names &outside) {
-    std::vector<Factor> factors;
-    bool negated = false;
-    splitTerm(term, factors, negated);
-    std::map<std::string, int> factorsWith;
-    for (const Factor &factor : factors)
-      for (const std::string &name : namesIn(*factor.expression))
-        ++factorsWith[name];
-    Names shared = outside;
-    for (const auto &[name, uses] : factorsWith)
-      if (uses > 1)
-        shared.insert(name);
+  Tensor evaluateSummation(const Expression &summation, Names outside) {
+    const Expression &body = summation.operands.front();
+    const Names present = namesIn(body);
+    Named named;
+    for (const auto &[name, range] : summation.indices) {
+      const bool isNew = named.names.insert(name).second;
+      if (!isNew || !present.contains(name)) {
+        diagnostics.error(range, isNew ? fmt::format("nothing in this sum has the index `{}`", name)
+                                       : fmt::format("this sum names `{}` twice", name));
+        return {};
+      }
+      outside.erase(name);
+    }
+    if (!addsTermByTerm(summation))
+      return evaluateTerm(body, outside, named);
+    std::vector<Tensor> terms;
+    terms.reserve(body.operands.size());
+    for (const Expression &term : body.operands)
+      terms.push_back(evaluateTerm(term, outside, named));
+    return add(body, terms, outside);
+  }
 
+  Tensor evaluateTerm(const Expression &term, const Names &outside) {
+    Named none;
+    return evaluateTerm(term, outside, none);
+  }
+
+  /// No factor adds up the `named` indices, so the product does.
+  Tensor evaluateTerm(const Expression &term, const Names &outside, Named &named) {
+    const FlatTerm split = splitTerm(term);
+    const Names shared = split.findShared(unite(outside, named.names));
+    const auto matched = [&](const Tensor &factor) {
+      return mergeAll(named.extents, select(factor.indices, named.names)) ? factor : Tensor();
+    };
     Factors product;
-    for (const auto &[position, factor] : llvm::enumerate(factors)) {
+    for (const auto &[position, factor] : llvm::enumerate(split.factors)) {
       const auto &[expression, op] = factor;
       const bool isPlain = !hasIndices(*expression);
       if (isPlain && (!isDivision(op) || product.tensors.empty()))
         evaluator.extendProduct(product.plain, op, *expression);
       else if (!isDivision(op))
-        product.tensors.push_back(evaluateFactor(*expression, shared));
+        product.tensors.push_back(matched(evaluateFactor(*expression, shared)));
       else
         divide(product,
                isPlain ? Tensor{evaluator.evaluate(*expression)}
-                       : evaluateArgument(*expression, shared),
-               ArrayRef(factors).drop_front(position + 1), outside, term.range);
+                       : matched(evaluateArgument(*expression, shared)),
+               ArrayRef(split.factors).drop_front(position + 1), outside, term.range);
     }
     Tensor result = multiply(product, outside, term.range);
-    if (negated)
+    if (split.isNegated)
       result.value = algebra.negate(result.value);
     return result;
   }
@@ -236,6 +288,8 @@ private:
       return evaluateSum(factor, outside);
     if (factor.kind == Kind::Product)
       return evaluateTerm(factor, outside);
+    if (factor.kind == Kind::Summation)
+      return evaluateSummation(factor, outside);
     if (factor.kind == Kind::Indexed)
       return evaluateIndexed(factor);
     if (factor.kind == Kind::Power || factor.kind == Kind::ElementPower) {
@@ -278,25 +332,9 @@ private:
   }
 
   /// The operand of something that is not linear. `sqrt(x[i]*x[i])` sums before it takes the root,
-  /// and `abs(x[i])` leaves the sum to its term.
-  Tensor evaluateArgument(const Expression &argument, Names outside) {
-    if (isSum(argument))
-      warnOfEarlySum(argument, outside);
-    outside.merge(singleIndices(argument));
-    return evaluate(argument, outside);
-  }
-
-  void warnOfEarlySum(const Expression &sum, const Names &outside) {
-    for (const Expression &term : sum.operands)
-      for (const std::string &name : singleIndices(term))
-        if (!outside.contains(name)) {
-          diagnostics.warning(
-              sum.range,
-              fmt::format("`{}` appears nowhere outside this sum, so each term adds it up "
-                          "first; to keep the elements apart, name the sum with `let`",
-                          name));
-          return;
-        }
+  /// and `abs(x[i] - y[i])` leaves the sum to its term.
+  Tensor evaluateArgument(const Expression &argument, const Names &outside) {
+    return evaluate(argument, unite(outside, singleIndices(argument)));
   }
 
   /// Divides all of `product` if that has no more indices than the result or the divisor. Otherwise
@@ -436,55 +474,17 @@ private:
 
 } // namespace
 
-Names namesIn(const Expression &expression) {
-  Names names;
-  expression.walk([&](const Expression &part) {
-    for (const ast::Name &index : part.indices)
-      names.insert(index.text);
-  });
-  return names;
-}
-
-bool hasIndices(const Expression &expression) {
-  return expression.kind == Kind::Indexed || llvm::any_of(expression.operands, hasIndices);
-}
-
-bool isSum(const Expression &expression) {
-  return expression.kind == Kind::Sum && expression.operands.size() > 1;
-}
-
-Names singleIndices(const Expression &term) {
-  std::map<std::string, int> counts;
-  const auto visit = [&](const auto &self, const Expression &part) -> void {
-    for (const ast::Name &index : part.indices)
-      ++counts[index.text];
-    if (isSum(part))
-      for (const std::string &name : namesIn(part))
-        counts[name] += 2;
-    else
-      for (const Expression &operand : part.operands)
-        self(self, operand);
-  };
-  visit(visit, term);
-  Names names;
-  for (const auto &[name, uses] : counts)
-    if (uses == 1)
-      names.insert(name);
-  return names;
-}
-
-bool isDivision(Operator op) { return op == Operator::Divide || op == Operator::ElementDivide; }
-
-void flatten(const Expression &expression, std::vector<Factor> &factors, bool &negated) {
-  collectFactors(expression, factors, negated, [](const Expression &) { return true; });
-}
-
 bool usesIndices(const ast::Assignment &assignment) {
   return assignment.indices || hasIndices(assignment.value);
 }
 
 Value evaluateWithIndices(const ast::Assignment &assignment, const Context &context) {
   return IndexEvaluator(context, assignment).evaluateAssignment();
+}
+
+Value evaluateWholeSum(const Expression &summation, const Context &context) {
+  const ast::Assignment assignment{.target = {}, .value = summation};
+  return IndexEvaluator(context, assignment).evaluateWholeSum();
 }
 
 } // namespace texc::frontend

@@ -2,29 +2,9 @@
 #pragma once
 
 #include "compiler/Frontend/Check/Evaluator.h"
+#include "compiler/Frontend/Check/IndexUses.h"
 
 namespace texc::frontend {
-
-using Names = std::set<std::string>;
-
-/// The indices anywhere in `expression`.
-Names namesIn(const ast::Expression &expression);
-bool hasIndices(const ast::Expression &expression);
-/// Whether it has several terms.
-bool isSum(const ast::Expression &expression);
-/// The indices that stand exactly once in a term, and not within a sum.
-Names singleIndices(const ast::Expression &term);
-
-/// An operand of a product, once the parentheses and signs within that are taken away.
-struct Factor {
-  const ast::Expression *expression;
-  /// What stands before it.
-  ast::Operator op;
-};
-
-bool isDivision(ast::Operator op);
-
-void flatten(const ast::Expression &expression, std::vector<Factor> &factors, bool &negated);
 
 /// What the checks of one file share.
 struct Context {
@@ -41,5 +21,7 @@ bool usesIndices(const ast::Assignment &assignment);
 /// The right side, with one dimension for each index of the left side. Infers the shapes of the
 /// undeclared tensors that it reads.
 Value evaluateWithIndices(const ast::Assignment &assignment, const Context &context);
+/// A `sum[...]` that leaves no index, and so is a scalar in either notation.
+Value evaluateWholeSum(const ast::Expression &summation, const Context &context);
 
 } // namespace texc::frontend

@@ -315,6 +315,15 @@ Value MatrixAlgebra::call(StringRef function, Value argument, SMRange range) {
   return make(function == "trace" ? Kind::Trace : Kind::Logdet, {}, range, argument);
 }
 
+/// The root of the sign is 1 or NaN, so its logarithm adds 0 or NaN.
+Value MatrixAlgebra::logDeterminant(Value matrix, SMRange range) {
+  if (!matrix || !require(matrix.shape().isSquare(), "det", "a square matrix", matrix))
+    return {};
+  const Value magnitude = call("logdet", matrix, range);
+  const Value root = call("sqrt", make(Kind::DetSign, {}, range, matrix), range);
+  return sum({magnitude, call("logdet", root, range)}, range);
+}
+
 Value MatrixAlgebra::diag(Value argument, SMRange range) {
   const Shape &shape = argument.shape();
   if (shape.rank() == 0)

@@ -46,6 +46,8 @@ public:
 
   static std::vector<llvm::StringRef> getFunctionNames();
   Value call(llvm::StringRef function, Value argument, SMRange range);
+  /// Unlike `logdet`, it is NaN where the determinant is negative.
+  Value logDeterminant(Value matrix, SMRange range);
 
   /// An operation on an unfolding is done on its tensor where that is possible.
   Value make(Node::Kind kind, const Shape &shape, SMRange range, llvm::ArrayRef<Value> inputs);
@@ -53,6 +55,7 @@ public:
 
   /// Unless it `holds`, reports that `operation` needs something other than `value`.
   bool require(bool holds, llvm::StringRef operation, llvm::StringRef need, Value value);
+  Program &getProgram() const { return program; }
   Diagnostics &getDiagnostics() const { return diagnostics; }
 
 private:

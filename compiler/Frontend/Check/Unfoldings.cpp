@@ -43,6 +43,8 @@ Subscripts Contraction::addIndices(ArrayRef<Extent> more) {
 
 /// Always safe: the factors of a product join the one around it. A sum is never opened.
 bool Contraction::opens(const Node &node) const {
+  if (node.isCut())
+    return false;
   if (node.kind == Kind::Scale)
     return opens(*node.inputs.back());
   if (node.kind != Kind::Einsum || factors.size() + node.inputs.size() > mostFactors)

@@ -57,6 +57,11 @@ Atoms makeWords(Atoms atoms) {
   return words;
 }
 
+bool isOrnate(StringRef font) {
+  return llvm::any_of(ArrayRef<StringRef>{"cal", "scr", "frak", "bb", "mathds", "eus"},
+                      [&](StringRef part) { return font.contains_insensitive(part); });
+}
+
 /// Reads one list: a display, or the contents of braces or of an environment.
 class AtomReader {
 public:
@@ -145,11 +150,15 @@ private:
     if (more.size() == 1 && more[0].kind != Kind::Invalid && more[0].kind != Kind::Symbol)
       more.front().range = {first.range.Start, end};
     more.front().isSpaced = std::exchange(isSpaced, false);
+    const bool showsSpace = std::exchange(isApart, false);
+    more.front().isStaggered |= showsSpace && atoms.empty();
     spaces = 0;
     base = Base::LastAtom;
-    // TeX shows `1 000` and `{1}{2}` as one number.
+    // TeX shows `1 000` and `{1}{2}` as one number. A space that it shows stays in the text.
     if (!atoms.empty() && atoms.back().kind == Kind::Number && atoms.back().isBare() &&
         more.front().kind == Kind::Number) {
+      if (showsSpace)
+        atoms.back().text += ' ';
       more.front().text.insert(0, atoms.back().text);
       more.front().range.Start = atoms.back().range.Start;
       atoms.pop_back();
@@ -189,6 +198,7 @@ private:
       takeIf("*");
       skipOptional();
       skipArgument();
+      isApart |= name == "\\phantom" || name == "\\hphantom";
       if (name.ends_with("intertext"))
         add(Kind::Symbol, "\\\\", token);
       return;
@@ -221,7 +231,7 @@ private:
     case Role::ThinSpace:
     case Role::Space:
     case Role::Gap:
-      isSpaced = true;
+      isSpaced = isApart = true;
       if (role == Role::Gap || (role == Role::Space && ++spaces > 2))
         add(Kind::Symbol, "\\quad", token);
       return;
@@ -368,6 +378,8 @@ private:
       group = makeWords(std::move(group));
     else if (group.size() == 1 && group.front().kind == Kind::Number && group.front().text == "1")
       group.front().kind = Kind::Ones;
+    if (group.size() == 1)
+      group.front().isOrnate |= isOrnate(command.text);
     isOneFont = atoms.empty() && rest.empty();
     splice(std::move(group), command);
   }
@@ -436,9 +448,11 @@ private:
     llvm::erase_if(script, [](const Atom &atom) { return atom.is("\\quad"); });
     if (script.empty())
       return;
-    // `T^a{}_i` staggers indices, but `B \, {}^t A` transposes the symbol after it.
+    // `T^a{}_i` staggers indices, but in `B {}^t A` and `v \, {}^{(1)} t` the script is
+    // of the symbol after it.
     if (base == Base::Neighbour && !atoms.empty() &&
-        (spell(script) == "t" || (atoms.back().kind == Kind::Symbol && !atoms.back().closes())))
+        (isApart || spell(script) == "t" ||
+         (atoms.back().kind == Kind::Symbol && !atoms.back().closes())))
       base = Base::Nothing;
     if (base == Base::SeveralAtoms) {
       add(Kind::Invalid,
@@ -448,6 +462,7 @@ private:
     } else if (base == Base::Nothing || atoms.empty() || atoms.back().isLayout()) {
       add(Kind::Invalid, "this script follows no symbol", mark);
     } else {
+      script.front().isStaggered |= base == Base::Neighbour;
       atoms.back().scripts.push_back({isUpper, std::move(script)});
       atoms.back().range.End = end;
     }
@@ -473,6 +488,8 @@ private:
   llvm::SMLoc end;
   Base base = Base::LastAtom;
   bool isSpaced = false;
+  /// Whether that space is one that the page shows.
+  bool isApart = false;
   /// Small spaces in a row, which add up to a gap.
   int spaces = 0;
   /// Whether the list is all in one font, as `{\bf XX}`, whose braces group nothing.

@@ -40,6 +40,10 @@ struct Atom {
   std::vector<Script> scripts{};
   std::vector<Atoms> parts{};
   Side side = Side::Either;
+  /// Whether it is calligraphic or the like. Authors mix the other fonts without meaning it.
+  bool isOrnate = false;
+  /// Whether it starts a script, and stands to the right of the script before it.
+  bool isStaggered = false;
   /// Whether a space was typed before it.
   bool isSpaced = false;
   /// Whether a wide space sets it off from the atom before it on its line.

@@ -1,169 +1,177 @@
 #include "compiler/Frontend/Latex/Conditionals.h"
 
 #include "compiler/Frontend/Latex/Expander.h"
+#include "compiler/Frontend/Latex/Numbers.h"
+#include "compiler/Frontend/Latex/Tests.h"
 
-#include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
-
-using llvm::StringRef;
 
 namespace texc::frontend::latex {
 
 using Kind = Token::Kind;
 
+static bool endsBranch(const Token &token) {
+  return token.is("\\else") || token.is("\\or") || token.is("\\fi");
+}
+
+static bool seemsConditional(const Token &token) {
+  return token.isCommand() && token.text.starts_with("\\if") && !token.is("\\iff");
+}
+
+Conditionals::Conditionals(Expander &expander) : expander(expander) {
+  // A test, and then its two branches as arguments.
+  expander.addExpandable("\\@choose", [&expander](const Token &) {
+    const Answer answer = carryOutTest(expander, expander.input.take());
+    std::vector<Tokens> branches = {expander.input.takeArgument(), expander.input.takeArgument()};
+    if (answer.doubt)
+      expander.pushBranches(std::move(branches), answer.doubt);
+    else
+      expander.input.push(std::move(branches[!answer.value]));
+  });
+}
+
 /// Call this with the token just taken. Packages have many tests whose branches are arguments.
-bool Conditionals::opensConditional(const Token &token) {
-  if (const MacroPointer macro = macros.find(token))
-    return macro->isAlias && macro->body.front().text.starts_with("\\if") &&
-           !macro->body.front().is("\\iff");
-  if (!token.isCommand() || !token.text.starts_with("\\if") || token.is("\\iff"))
+bool Conditionals::opensConditional(const Token &token, bool isSkipped) {
+  if (const Macro *macro = expander.bindings.find(token)) {
+    const auto isConditional = [](const Macro *each) {
+      return each && each->kind == Macro::Kind::Alias && seemsConditional(each->body.front());
+    };
+    return isConditional(macro) || llvm::any_of(macro->alternatives, isConditional);
+  }
+  if (!seemsConditional(token))
     return false;
-  return !input.peek().is("{") ||
-         llvm::is_contained({"\\if", "\\ifx", "\\iftrue", "\\iffalse", "\\ifmmode", "\\if@test"},
-                            token.text);
+  if (isKnownTest(token.text))
+    return true;
+  if (isSkipped && expander.packages.isDefined(token).is(false))
+    return false;
+  return !expander.input.peek().is("{");
 }
 
 bool Conditionals::expand(const Token &command) {
-  if (command.is("\\else") || command.is("\\fi")) {
-    if (open.empty() || (command.is("\\else") && !open.back().isDecided))
-      return true;
-    if (command.is("\\else"))
-      skipBranch(open.back().command, /*stopsAtElse=*/false);
-    open.pop_back();
-    return true;
-  }
-  const bool negates = command.is("\\unless");
-  const Token start = negates ? input.take() : command;
-  if (!negates && !opensConditional(command))
+  const Token meaning = expander.resolve(command);
+  const bool isPrimitive = !expander.bindings.find(meaning);
+  if (isPrimitive && endsBranch(meaning))
+    endBranch(meaning);
+  else if (isPrimitive && meaning.is("\\unless"))
+    start(expander.input.take(), /*negates=*/true);
+  else if (opensConditional(command, /*isSkipped=*/false))
+    start(command, /*negates=*/false);
+  else
     return false;
-  const std::optional<bool> holds = test(start);
-  if (!holds)
-    expander.doubt(start, fmt::format("cannot decide `{}` without typesetting", start.text.str()));
-  if (!holds || *holds != negates || skipBranch(start, /*stopsAtElse=*/true))
-    open.push_back({start, holds.has_value()});
   return true;
 }
 
-bool Conditionals::skipBranch(const Token &command, bool stopsAtElse) {
+void Conditionals::start(const Token &command, bool negates) {
+  const size_t position = open.size();
+  open.push_back({command});
+  Known<int64_t> skips;
+  const bool isCase = expander.resolve(command).is("\\ifcase");
+  if (isCase) {
+    skips = takeNumber(expander, command);
+  } else {
+    const Answer answer = carryOutTest(expander, command);
+    skips = {answer.value == negates ? -1 : 0, answer.doubt};
+  }
+  open.resize(std::max(open.size(), position + 1), {command});
+  open[position].isTesting = false;
+  if (skips.doubt) {
+    Token fork = command.as(Kind::Fork, "");
+    open[position].doubt = fork.doubt = skips.doubt;
+    return expander.input.push({fork});
+  }
+  for (; skips.value != 0; --skips.value) {
+    const Token end = skipBranch(position);
+    if (end.is("\\fi"))
+      open.pop_back();
+    if (!end.is("\\or"))
+      return;
+  }
+}
+
+void Conditionals::endBranch(const Token &command) {
+  if (open.empty())
+    return;
+  Conditional &conditional = open.back();
+  if (conditional.isTesting) {
+    // It ends the number of its own test.
+    Token relax = command.as("\\relax");
+    relax.isFrozen = true;
+    return expander.input.push({relax, command});
+  }
+  if (!conditional.doubt) {
+    for (Token end = command; !end.is("\\fi");)
+      end = skipBranch(open.size() - 1);
+    return open.pop_back();
+  }
+  Tokens marks;
+  if (!command.is("\\fi") || !conditional.hasElse)
+    marks.push_back(command.as(Kind::Branch, ""));
+  conditional.hasBranched = true;
+  conditional.hasElse |= command.is("\\else");
+  if (command.is("\\fi")) {
+    marks.push_back(command.as(Kind::Join, ""));
+    open.pop_back();
+  }
+  expander.input.push(std::move(marks));
+}
+
+Token Conditionals::skipBranch(size_t position, Tokens *skipped) {
+  Input &input = expander.input;
   for (int depth = 0; input.peek().kind != Kind::Finish;) {
     const Token token = input.take();
-    if (token.is("\\newif"))
-      input.take();
-    else if (opensConditional(token))
+    const Token meaning = expander.resolve(token);
+    if (opensConditional(token, /*isSkipped=*/true)) {
       ++depth;
-    else if (token.is("\\fi") && depth-- == 0)
-      return false;
-    else if (token.is("\\else") && depth == 0 && stopsAtElse)
-      return true;
+    } else if (endsBranch(meaning) && !expander.bindings.find(meaning)) {
+      if (depth == 0 && open.size() == position + 1)
+        return meaning;
+      // A conditional that was opened within the test ends first.
+      if (meaning.is("\\fi") && depth == 0)
+        open.pop_back();
+      else
+        depth -= meaning.is("\\fi");
+    }
+    if (skipped)
+      skipped->push_back(token);
+    else if (token.is("\\newif") && !expander.bindings.find(input.peek()))
+      input.take();
   }
-  throw Refusal{expander.locate(command), fmt::format("`{}` has no `\\fi`", command.text.str())};
+  const Token command = open[position].command;
+  refuse(command, fmt::format("`{}` has no `\\fi`", command.text.str()));
 }
 
-const Token *Conditionals::findDoubt() const {
-  for (const Conditional &conditional : llvm::reverse(open))
-    if (!conditional.isDecided)
-      return &conditional.command;
-  return nullptr;
-}
-
-std::optional<bool> Conditionals::test(const Token &command) {
-  if (const MacroPointer macro = macros.find(command))
-    return macro->isAlias && !macro->isDoubtful && !macros.find(macro->body.front())
-               ? test(macro->body.front())
-               : std::nullopt;
-  if (command.is("\\iftrue") || command.is("\\iffalse"))
-    return command.is("\\iftrue");
-  if (command.is("\\ifmmode"))
-    return expander.isInMath;
-  if (command.is("\\ifdefined") || command.is("\\ifcsname")) {
-    const MacroPointer macro =
-        macros.find(command.is("\\ifdefined") ? input.take() : expander.takeCommandName(command));
-    return macro && !macro->isBuiltin;
+bool Conditionals::carryIntoBranches(const Token &command) {
+  Token end = expander.resolve(expander.input.peek());
+  if (open.empty() || !open.back().doubt || !endsBranch(end) ||
+      expander.arguments.count(command) == 0)
+    return false;
+  expander.input.take();
+  Conditional conditional = open.back();
+  std::vector<Tokens> branches = {{command}};
+  while (!end.is("\\fi")) {
+    conditional.hasElse |= end.is("\\else");
+    Tokens &branch = branches.emplace_back();
+    end = skipBranch(open.size() - 1, &branch);
+    if (branch.size() > 1 && branch.end()[-2].is("\\expandafter"))
+      branch.erase(branch.end() - 2);
   }
-  if (command.is("\\ifx"))
-    return testMeanings();
-  if (command.is("\\ifnum"))
-    return testNumbers();
-  if (command.is("\\if@test"))
-    return testIfThen();
-  if (!command.is("\\if"))
-    return {};
-  const Token left = expander.takeExpanded(), right = expander.takeExpanded();
-  if (left.is("\\relax") || right.is("\\relax") || (!left.isCommand() && !right.isCommand()))
-    return left.text == right.text;
-  return {};
+  // The branches that are over have not read the arguments.
+  if (!conditional.hasElse || conditional.hasBranched)
+    branches.emplace_back();
+  open.pop_back();
+  expander.pushBranches(std::move(branches), conditional.doubt, /*isForked=*/true);
+  return true;
 }
 
-std::optional<bool> Conditionals::testMeanings() {
-  const Token left = input.take(), right = input.take();
-  const MacroPointer leftMacro = macros.find(left), rightMacro = macros.find(right);
-  if ((leftMacro && leftMacro->isDoubtful) || (rightMacro && rightMacro->isDoubtful))
-    return {};
-  if (leftMacro && rightMacro)
-    return spellAlike(leftMacro->body, rightMacro->body);
-  if (leftMacro || rightMacro)
-    return leftMacro ? leftMacro->isAlias && spellAlike(leftMacro->body, right)
-                     : rightMacro->isAlias && spellAlike(rightMacro->body, left);
-  // A command that the document has not defined may come from a package.
-  const auto isNothing = [](const Token &token) {
-    return token.text.contains("undefined") || token.is("\\relax");
-  };
-  if (left.isCommand() && right.isCommand() && left.text != right.text &&
-      (isNothing(left) || isNothing(right)))
-    return left.text.contains("undefined") || isNothing(right) ? std::optional(true) : std::nullopt;
-  return left.text == right.text;
-}
-
-std::optional<int> Conditionals::takeNumber() {
-  std::string digits;
-  input.peekVisible();
-  Token token = expander.takeExpanded();
-  for (; token.kind == Kind::Character && llvm::isDigit(token.text.front());
-       token = expander.takeExpanded()) {
-    digits += token.text;
-    // The conditional is not open yet, so its own `\else` must not be expanded.
-    if (input.peek().isCommand())
-      break;
+void Conditionals::closeGuesses() {
+  while (!open.empty() && open.back().doubt && !isKnownTest(open.back().command.text) &&
+         !expander.bindings.find(open.back().command)) {
+    open.pop_back();
+    expander.bindings.branch();
+    expander.bindings.join();
   }
-  if (token.kind != Kind::Finish && !llvm::isDigit(token.text.front()))
-    input.push({token});
-  int number = 0;
-  return StringRef(digits).getAsInteger(10, number) ? std::nullopt : std::optional(number);
-}
-
-std::optional<bool> Conditionals::testNumbers() {
-  const std::optional<int> left = takeNumber();
-  if (!left)
-    return {};
-  input.peekVisible();
-  const Token relation = input.take();
-  const std::optional<int> right = takeNumber();
-  if (!right)
-    return {};
-  return relation.is("=") ? left == right : relation.is("<") ? left < right : left > right;
-}
-
-/// The first argument of `\ifthenelse`.
-std::optional<bool> Conditionals::testIfThen() {
-  Input words;
-  words.open(input.takeArgument());
-  const bool negates = words.takeIf("\\not") || words.takeIf("\\NOT");
-  std::optional<bool> holds;
-  if (words.takeIf("\\equal")) {
-    const Tokens left = expander.expandAll(words.takeArgument());
-    holds = spellAlike(left, expander.expandAll(words.takeArgument()));
-  } else if (words.takeIf("\\isempty")) {
-    holds = join(words.takeArgument()).empty();
-  } else if (words.takeIf("\\boolean")) {
-    const std::string name = "\\if" + join(words.takeArgument());
-    if (macros.find(name))
-      holds = test({Kind::Command, name});
-  }
-  if (!holds || words.peekVisible().kind != Kind::Finish)
-    return {};
-  return *holds != negates;
 }
 
 } // namespace texc::frontend::latex

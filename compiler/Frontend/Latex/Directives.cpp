@@ -1,5 +1,7 @@
 #include "compiler/Frontend/Latex/Directives.h"
 
+#include "compiler/Frontend/Plain/Lexer.h"
+
 #include "llvm/ADT/StringExtras.h"
 
 using llvm::SMLoc;
@@ -7,7 +9,7 @@ using llvm::StringRef;
 
 namespace texc::frontend::latex {
 
-Atoms Directive::readArgument() const { return readAtoms(tokenize(argument, /*isPackage=*/false)); }
+Atoms Directive::readArgument() const { return readAtoms(tokenize(argument)); }
 
 std::optional<Directive> readDirective(StringRef comment) {
   using enum Directive::Kind;
@@ -20,8 +22,8 @@ std::optional<Directive> readDirective(StringRef comment) {
   const SMRange range(SMLoc::getFromPointer(comment.begin()), SMLoc::getFromPointer(comment.end()));
   if (comment.starts_with("\\") || comment.starts_with("* ="))
     return Directive{Product, comment, range};
-  const StringRef word = comment.take_until(llvm::isSpace);
-  const StringRef argument = comment.drop_front(word.size()).ltrim();
+  const StringRef word = comment.take_while([](char c) { return llvm::isPrint(c) && c != ' '; });
+  const StringRef argument = dropSpaces(comment.drop_front(word.size()));
   for (const auto &[keyword, kind] : keywords) {
     const bool takesArgument = !llvm::is_contained({Skip, Where, Off, On}, kind);
     const bool isStatement =

@@ -1,5 +1,9 @@
 #include "compiler/Frontend/Latex/Document.h"
 
+#include "compiler/Frontend/Latex/Catalogue.h"
+#include "compiler/Frontend/Latex/Expander.h"
+#include "compiler/Frontend/Latex/Groups.h"
+#include "compiler/Frontend/Latex/Vocabulary.h"
 #include "compiler/Frontend/Limits.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -15,98 +19,74 @@ namespace {
 
 using Kind = Token::Kind;
 
-/// With the number of arguments that each takes.
-constexpr std::pair<StringRef, int> displayEnvironments[] = {
-    {"equation", 0}, {"align", 0},       {"gather", 0},      {"multline", 0}, {"eqnarray", 0},
-    {"flalign", 0},  {"displaymath", 0}, {"dmath", 0},       {"alignat", 1},  {"xalignat", 1},
-    {"empheq", 1},   {"subeqnarray", 0}, {"IEEEeqnarray", 1}};
-
-/// An environment may also be opened as `\equation`, as definitions of others do.
-std::optional<int> findDisplayEnvironment(const Token &token) {
-  StringRef name = token.text;
-  if (token.kind != Kind::Begin && !(token.isCommand() && name.consume_front("\\")))
-    return {};
-  for (const auto &[known, arguments] : displayEnvironments)
-    if (name.rtrim('*') == known)
-      return arguments;
-  return {};
-}
-
-bool closes(const Token &token, const Token &start) {
-  if (start.is("$"))
-    return token.is("$");
-  if (start.is("\\["))
-    return token.is("\\]");
-  if (start.isCommand())
-    return token.is("\\end" + start.text.drop_front().str());
-  return token.kind == Kind::End && token.text == start.text;
-}
-
 class DocumentReader {
 public:
   DocumentReader(StringRef text, TokenStorage &storage, Diagnostics &diagnostics)
       : expander(text, storage, diagnostics) {}
 
   std::vector<Passage> read() {
-    bool isInline = false;
     for (Token token = expander.next(); token.kind != Kind::Finish; token = expander.next()) {
-      if (token.kind == Kind::Comment) {
+      if (token.kind == Kind::Comment)
         passages.push_back({token});
-      } else if (token.kind == Kind::Paragraph || expander.isInPreamble()) {
-        isInline = false;
-      } else if (token.is("$") && (isInline || !expander.input.peek().is("$"))) {
-        isInline = !isInline;
-      } else if (token.is("$") || token.is("\\[") || findDisplayEnvironment(token)) {
-        readDisplay(token);
-        isInline = false;
+      const Group *now = expander.bindings.getGroup().display;
+      if (now == group) {
+        if (group)
+          add(token);
+        continue;
       }
+      if (group)
+        finish(token);
+      group = now;
+      if (group)
+        start(token);
     }
+    if (group && !group->imbalance)
+      refuse(display.start, "this display is never closed");
     return std::move(passages);
   }
 
 private:
-  void readDisplay(const Token &start) {
-    Passage display{start};
-    if (const Token *doubt = expander.findDoubt())
-      display.doubt = *doubt;
-    if (start.is("$"))
-      expander.input.take();
-    const int arguments = findDisplayEnvironment(start).value_or(0);
-    if (arguments > 0 || start.text.starts_with("dmath"))
+  void start(const Token &token) {
+    display = {group->start};
+    display.doubt = findHiding(expander);
+    // Another branch has closed it, and this one has it open again.
+    if (token.kind == Kind::Doubt)
+      return;
+    const StringRef name = token.text.ltrim('\\').rtrim('*');
+    const bool takesArgument = isListed("alignat xalignat empheq IEEEeqnarray", name);
+    if (takesArgument || name == "dmath")
       expander.input.takeOptional();
-    if (arguments > 0)
+    if (takesArgument)
       expander.input.takeArgument();
-
-    expander.isInMath = true;
-    int depth = 0;
-    // A `$` within braces is that of `\text{... $x$ ...}`.
-    Token &token = display.end;
-    for (token = expander.next(); !closes(token, start) || (start.is("$") && depth > 0);
-         token = expander.next()) {
-      if (token.kind == Kind::Finish || (start.is("$") && token.kind == Kind::Paragraph))
-        refuse(start, "this display is never closed");
-      if (display.tokens.size() == limits::latex::displayTokens)
-        refuse(start, fmt::format("a display may have at most {} tokens once its macros are "
-                                  "expanded",
-                                  limits::latex::displayTokens));
-      if (token.kind == Kind::Comment)
-        passages.push_back({token});
-      depth += token.is("{") - token.is("}");
-      display.tokens.push_back(token);
-    }
-    if (start.is("$") && expander.input.peek().is("$"))
-      expander.input.take();
-    expander.isInMath = false;
-    passages.push_back(std::move(display));
+    forks = expander.bindings.countForks();
   }
 
-  [[noreturn]] static void refuse(const Token &token, std::string message) {
-    auto [range, notes] = trace(token);
-    throw Refusal{range, std::move(message), std::move(notes)};
+  void add(const Token &token) {
+    if (display.tokens.size() >= limits::latex::displayTokens)
+      refuse(display.start, fmt::format("a display may have at most {} tokens once its macros are "
+                                        "expanded",
+                                        limits::latex::displayTokens));
+    display.tokens.push_back(token);
+    // Each equation that starts within a branch is marked.
+    if (expander.bindings.countForks() > forks && token.kind <= Kind::Command &&
+        isListed("= \\leftarrow", normalize(token.text)))
+      display.tokens.emplace_back(token.as(Kind::Doubt, "what stands here cannot be decided"))
+          .doubt = expander.bindings.findForkDoubt();
+  }
+
+  void finish(const Token &token) {
+    display.end = token;
+    if (group->hiding)
+      display.doubt = group->hiding;
+    passages.push_back(std::move(display));
   }
 
   Expander expander;
   std::vector<Passage> passages;
+  /// The display that is being read, its group, and the forks around it.
+  Passage display;
+  const Group *group = nullptr;
+  size_t forks = 0;
 };
 
 /// The way back from a transcript to the files.
@@ -160,6 +140,24 @@ std::string spell(const Token &token) {
 }
 
 } // namespace
+
+const Doubt *Passage::findDoubt(SMRange range) const {
+  const auto precedes = [](const Token &token, SMLoc place) {
+    return token.range.Start.getPointer() < place.getPointer();
+  };
+  for (auto token = llvm::lower_bound(tokens, range.Start, precedes);
+       token != tokens.end() && precedes(*token, range.End); ++token)
+    if (token->kind == Kind::Doubt && token->doubt)
+      return token->doubt;
+  return nullptr;
+}
+
+void Passage::refuseIfInDoubt(SMRange equation, SMRange target) const {
+  if (doubt)
+    throw Refusal{target, "whether this equation is typeset cannot be decided", {explain(*doubt)}};
+  if (const Doubt *inner = findDoubt(equation))
+    throw Refusal{target, "what this equation says cannot be decided", {explain(*inner)}};
+}
 
 std::vector<Passage> readDocument(StringRef text, TokenStorage &storage, Diagnostics &diagnostics) {
   return DocumentReader(text, storage, diagnostics).read();

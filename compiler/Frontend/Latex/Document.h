@@ -1,7 +1,7 @@
 // The displays and the `% texc:` comments of a document.
 #pragma once
 
-#include "compiler/Frontend/Latex/Expander.h"
+#include "compiler/Frontend/Latex/Lexer.h"
 
 namespace texc::frontend::latex {
 
@@ -13,10 +13,15 @@ struct Passage {
   Tokens tokens{};
   /// What closes the display.
   Token end{};
-  /// A conditional around it that cannot be decided.
-  std::optional<Token> doubt{};
+  /// Why it may not be on the page.
+  const Doubt *doubt = nullptr;
 
   bool isComment() const { return start.kind == Token::Kind::Comment; }
+  // These are for ranges in the transcript.
+  /// Why the page may show something else within `range`.
+  const Doubt *findDoubt(SMRange range) const;
+  /// Throws a `Refusal` at `target` unless the page certainly shows `equation`.
+  void refuseIfInDoubt(SMRange equation, SMRange target) const;
 };
 
 /// In the order of the text. A comment within a display is also a passage before it.

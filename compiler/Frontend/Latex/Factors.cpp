@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Factors.h"
 
 #include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Limits.h"
 
 #include <fmt/format.h>
@@ -16,6 +17,8 @@ using Kind = Formula::Kind;
 
 Formula applyOperation(Formula base, const Operation &operation, SMRange range,
                        const Scope &scope) {
+  if (operation.isForMatrices)
+    base = wrap(Kind::NoScalar, {.range = range}, std::move(base));
   if (operation.kind == Operation::Kind::Transpose) {
     const bool isScalar = operation.letter && scope.isScalar(operation.letter->text);
     return wrap(Kind::Transpose, {.range = range, .name = isScalar ? operation.letter->text : ""},
@@ -85,8 +88,26 @@ Formula readOperand(const std::string &name, SMRange range, Scope &scope) {
   return {Kind::Exact, makeOperand(name, range)};
 }
 
+/// Upper indices are stored first, but in `A_i{}^j` the page puts a lower one first.
+void refuseStaggering(const Atom &atom, llvm::ArrayRef<ast::Name> indices) {
+  bool hasLower = false;
+  for (const Script &script : atom.scripts) {
+    const bool hasIndex = llvm::any_of(script.atoms, [&](const Atom &part) {
+      return llvm::any_of(indices,
+                          [&](auto &index) { return index.range.Start == part.range.Start; });
+    });
+    if (hasIndex && hasLower && script.isUpper && script.atoms.front().isStaggered)
+      throw Refusal{atom.range,
+                    fmt::format("the indices of {} may be stored from left to right, or "
+                                "the upper ones first; write them all below, in order",
+                                quote(atom.range))};
+    hasLower |= hasIndex && !script.isUpper;
+  }
+}
+
 Formula readReference(const Reference &reference, const Atom &atom, Scope &scope,
                       const Names &bound) {
+  refuseStaggering(atom, reference.indices);
   const std::string name = settleName(reference, atom.range, scope);
   if (reference.isNew)
     scope.infer({name, atom.range}, reference.indices);
@@ -219,9 +240,10 @@ std::optional<Formula> readLogarithm(llvm::ArrayRef<Formula> factors, SMRange ra
   const bool hasBars = argument.kind == Kind::Bars;
   const Formula &inside = hasBars ? withoutBrackets(argument.operands.front()) : argument;
   if (inside.node.kind == Expression::Kind::Call && inside.node.name == "det")
-    return Formula{inside.kind, makeCall("logdet", range, {}), inside.operands};
+    return Formula{inside.kind, makeCall(hasBars ? "logdet" : logDeterminant.str(), range, {}),
+                   inside.operands};
   if (hasBars)
-    return wrap(Kind::Exact, makeCall("logdet", range, {}), inside);
+    return wrap(Kind::LogarithmOfBars, {.range = range}, inside);
   return {};
 }
 

@@ -8,7 +8,7 @@ namespace texc::frontend::latex {
 Formula wrap(Formula::Kind kind, ast::Expression node, Formula operand);
 Formula makeNumber(double value, SMRange range);
 
-/// The logarithm of the product of `factors`, if that is a number or the plain syntax's `logdet`.
+/// The logarithm of the product of `factors`, if that is a number, a determinant or in bars.
 std::optional<Formula> readLogarithm(llvm::ArrayRef<Formula> factors, SMRange range);
 
 /// Each of these throws a `Refusal` for what it does not understand.

@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/IndexRanges.h"
 
 #include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Regrouping.h"
 
 #include <fmt/format.h>
 

@@ -2,58 +2,90 @@
 
 #include "llvm/ADT/STLExtras.h"
 
+using llvm::ArrayRef;
+using llvm::StringRef;
+
 namespace texc::frontend::latex {
 
 using Kind = Token::Kind;
 
-bool spellAlike(llvm::ArrayRef<Token> left, llvm::ArrayRef<Token> right) {
+bool spellAlike(ArrayRef<Token> left, ArrayRef<Token> right) {
   return std::ranges::equal(left, right, [](const Token &a, const Token &b) {
-    return a.kind == b.kind && (a.kind == Kind::Space || a.text == b.text);
+    return a.kind == b.kind && a.doubt == b.doubt && a.meaning == b.meaning &&
+           (a.kind == Kind::Space || a.kind == Kind::Paragraph || a.text == b.text);
   });
 }
 
-void Input::open(Tokens file) { sources.push_back({std::move(file), /*isFile=*/true}); }
+Tokens embrace(Tokens tokens, const Token &place) {
+  tokens.insert(tokens.begin(), place.as("{"));
+  tokens.push_back(place.as("}"));
+  return tokens;
+}
+
+void Input::open(Tokens tokens) { sources.push_back({std::move(tokens), /*isOpened=*/true}); }
+
+void Input::open(Lexer file) { sources.push_back({{}, /*isOpened=*/true, file}); }
 
 void Input::close() {
-  dropPushed();
+  while (!sources.back().isOpened)
+    sources.pop_back();
   sources.pop_back();
 }
 
 void Input::push(Tokens tokens) {
   // Sources that are used up go first, so that a loop does not deepen the stack.
-  peek();
-  sources.push_back({std::move(tokens), /*isFile=*/false});
+  getCurrent();
+  sources.push_back({std::move(tokens), /*isOpened=*/false});
 }
 
-void Input::dropPushed() {
-  while (!sources.back().isFile)
-    sources.pop_back();
+Tokens Input::takePushed() {
+  Tokens tokens;
+  for (; !sources.back().isOpened; sources.pop_back())
+    llvm::append_range(tokens, llvm::drop_begin(sources.back().tokens, sources.back().position));
+  return tokens;
 }
 
-const Token &Input::peek() {
-  while (sources.back().position == sources.back().tokens.size()) {
-    if (sources.back().isFile)
-      return finish;
+StringRef &Input::getUnreadText() {
+  return llvm::find_if(llvm::reverse(sources), [](auto &source) { return source.file.has_value(); })
+      ->file->rest;
+}
+
+Input::Source &Input::getCurrent() {
+  while (!sources.back().isOpened && sources.back().position == sources.back().tokens.size())
     sources.pop_back();
-  }
-  return sources.back().tokens[sources.back().position];
+  return sources.back();
+}
+
+Token Input::peek() {
+  const Source &source = getCurrent();
+  if (source.file)
+    return Lexer(*source.file).next(categoryOf);
+  return source.position < source.tokens.size() ? source.tokens[source.position] : Token();
 }
 
 Token Input::take() {
-  const Token token = peek();
-  if (token.kind != Kind::Finish)
-    ++sources.back().position;
+  Source &source = getCurrent();
+  if (source.file)
+    return source.file->next(categoryOf);
+  return source.position < source.tokens.size() ? source.tokens[source.position++] : Token();
+}
+
+Token Input::peekVisible() {
+  Token token = peek();
+  for (; token.isBlank(); token = peek())
+    if (take().kind == Kind::Comment)
+      comments.push_back(token);
   return token;
 }
 
-const Token &Input::peekVisible() {
-  while (peek().isBlank())
-    if (const Token token = take(); token.kind == Kind::Comment)
-      comments.push_back(token);
-  return peek();
+Token Input::takeVisible() { return isAtEnd() ? Token() : take(); }
+
+bool Input::isAtEnd() {
+  const Token next = peekVisible();
+  return next.kind >= Kind::Branch || next.is("}");
 }
 
-bool Input::takeIf(llvm::StringRef spelling) {
+bool Input::takeIf(StringRef spelling) {
   if (!peekVisible().is(spelling))
     return false;
   take();
@@ -63,29 +95,40 @@ bool Input::takeIf(llvm::StringRef spelling) {
 Tokens Input::takeArgument() {
   if (takeIf("{"))
     return takeUntil(Token{Kind::Character, "}"});
-  if (peek().kind == Kind::Finish || peek().is("}"))
+  if (isAtEnd())
     return {};
-  return {take()};
+  Tokens tokens = {take()};
+  if (tokens.front().kind == Kind::Fork) {
+    const Token end = tokens.front().as(Kind::Join, "");
+    llvm::append_range(tokens, takeUntil(end));
+    tokens.push_back(end);
+  }
+  return tokens;
 }
 
-std::optional<Tokens> Input::takeOptional() {
-  if (!takeIf("["))
+std::optional<Tokens> Input::takeOptional(StringRef opening, StringRef closing) {
+  if (!takeIf(opening))
     return {};
-  return takeUntil(Token{Kind::Character, "]"});
+  return takeUntil(Token().as(closing));
 }
 
-Tokens Input::takeUntil(llvm::ArrayRef<Token> delimiter) {
+Tokens Input::takeUntil(ArrayRef<Token> delimiter) {
   Tokens tokens;
-  for (int depth = 0; peek().kind != Kind::Finish;) {
-    // A delimiter that is missing must not swallow the end of the enclosing group.
-    if (depth == 0 && peek().is("}") && !delimiter.back().is("}"))
+  int depth = 0, forks = 0;
+  for (Token next = peek(); next.kind != Kind::Finish; next = peek()) {
+    // A delimiter that is missing must not swallow the end of the enclosing group or branch.
+    const bool isOutside = depth == 0 && forks == 0;
+    const bool ends = next.kind == Kind::Branch || next.kind == Kind::Join;
+    if ((isOutside && next.is("}") && !delimiter.back().is("}")) ||
+        (forks == 0 && ends && delimiter.back().kind != Kind::Join))
       break;
     tokens.push_back(take());
-    if (depth == 0 && spellAlike(llvm::ArrayRef(tokens).take_back(delimiter.size()), delimiter)) {
+    if (isOutside && spellAlike(ArrayRef(tokens).take_back(delimiter.size()), delimiter)) {
       tokens.resize(tokens.size() - delimiter.size());
       break;
     }
-    depth += tokens.back().is("{") - tokens.back().is("}");
+    depth += next.is("{") - next.is("}");
+    forks += (next.kind == Kind::Fork) - (next.kind == Kind::Join);
   }
   return tokens;
 }

@@ -23,6 +23,12 @@ Expression makeProduct(ArrayRef<Expression> factors, Operator op = Operator::Tim
   return product;
 }
 
+Expression apply(const std::string &function, SMRange range, std::vector<Expression> arguments) {
+  if (function == logDeterminant)
+    return makeCall("log", range, {makeCall("det", range, std::move(arguments))});
+  return makeCall(function, range, std::move(arguments));
+}
+
 bool hasElements(const Expression &expression) { return !namesIn(expression).empty(); }
 bool isColumn(const Shape &shape) { return shape.rank() == 1 && !shape.isRow; }
 bool isScalar(const Shape &shape) { return shape.rank() == 0; }
@@ -45,6 +51,14 @@ public:
       return interpretPrefix();
     case Transpose:
       return {interpretTranspose()};
+    case NoScalar:
+      return {
+          {operands[0], isScalar(shapes[0])
+                            ? fmt::format("{} has a scalar base, so it may be a power, a "
+                                          "derivative, a positive part or another name; write a "
+                                          "number for an exponent or `^\\top`, or declare the name",
+                                          quote(range))
+                            : ""}};
     case Inverse:
       return {{hasElements(operands[0]) && isScalar(shapes[0]) ? reciprocal(operands[0])
                                                                : call("inv")}};
@@ -58,6 +72,8 @@ public:
       return {interpretRoot()};
     case Bars:
       return interpretBars();
+    case LogarithmOfBars:
+      return {{call(isScalar(shapes[0]) ? "logdet" : logDeterminant.str())}};
     case Norm:
       return {interpretNorm()};
     case InnerProduct:
@@ -68,9 +84,7 @@ public:
   }
 
 private:
-  Expression call(std::string function) const {
-    return makeCall(std::move(function), range, operands);
-  }
+  Expression call(const std::string &function) const { return apply(function, range, operands); }
 
   Expression reciprocal(Expression base) const {
     return {.kind = Expression::Kind::Power,
@@ -95,6 +109,8 @@ private:
   }
 
   Meaning interpretExact() {
+    if (formula.node.name == logDeterminant)
+      return {call(formula.node.name)};
     Meaning meaning{formula.node};
     Expression &node = meaning.expression;
     if (node.kind == Expression::Kind::Indexed)
@@ -169,18 +185,18 @@ private:
 
   /// `\operatorname{tr} A B` is the trace of `A B`, or that of `A` times `B`.
   Meanings interpretPrefix() const {
-    Meanings meanings = {{makeCall(formula.node.name, range, {makeProduct(operands)})}};
+    Meanings meanings = {{apply(formula.node.name, range, {makeProduct(operands)})}};
     if (operands.size() == 1)
       return meanings;
     std::vector<Expression> factors = operands;
-    factors[0] = makeCall(formula.node.name, {range.Start, operands[0].range.End}, {operands[0]});
+    factors[0] = apply(formula.node.name, {range.Start, operands[0].range.End}, {operands[0]});
     meanings.push_back({makeProduct(factors)});
     return meanings;
   }
 
   Meaning interpretTranspose() const {
     const std::string &letter = formula.node.name;
-    if (!letter.empty() && (isScalar(shapes[0]) || (letter != "T" && shapes[0].isSquare())))
+    if (!letter.empty() && letter != "T" && shapes[0].isSquare())
       return {call("trans"),
               fmt::format("`{0}` is declared, so this may be a transposition or a power; write "
                           "`^\\top` for the one, and a number for the other",
@@ -221,7 +237,7 @@ private:
       return {call("norm")};
     if (llvm::is_contained({"1", "ell_{1}"}, kind) && rank == 1) {
       Expression sum = makeCall(marks::sum.str(), range, {});
-      sum.indices = {{"i", range}};
+      sum.indices = {scope.makeIndex("i", range)};
       sum.operands = {makeIndexed(call("abs"), sum.indices, range)};
       return {std::move(sum)};
     }
@@ -241,7 +257,7 @@ private:
       return {operands[0], "an inner product is taken of whole arrays"};
     Expression sum = makeCall(marks::sum.str(), range, {});
     for (size_t mode = 1; mode <= shapes[0].rank(); ++mode)
-      sum.indices.push_back({fmt::format("i_{}", mode), range});
+      sum.indices.push_back(scope.makeIndex(fmt::format("i_{}", mode), range));
     sum.operands = {makeProduct({makeIndexed(operands[0], sum.indices, range),
                                  makeIndexed(operands[1], sum.indices, range)})};
     return {std::move(sum)};

@@ -1,8 +1,5 @@
 #include "compiler/Frontend/Latex/Names.h"
 
-#include "compiler/Frontend/Latex/Vocabulary.h"
-#include "compiler/Frontend/Limits.h"
-
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
@@ -14,9 +11,6 @@ namespace {
 
 using Kind = Atom::Kind;
 
-constexpr size_t longestScript = 3 * limits::rank;
-constexpr size_t longestName = 24;
-
 /// Whether a label may end before `position`. Letters in a row are not divided.
 bool isBoundary(Row row, size_t position) {
   if (position == 0 || position == row.size())
@@ -27,8 +21,39 @@ bool isBoundary(Row row, size_t position) {
          (before.kind != Kind::Letter || after.kind == Kind::Symbol);
 }
 
+/// The upper script without the operations at its end.
+Row dropOperations(Row upper) {
+  size_t length = 0;
+  while (length < upper.size() &&
+         !(isBoundary(upper, length) && readOperations(upper.drop_front(length))))
+    ++length;
+  return upper.take_front(length);
+}
+
+/// `ab(1)` as `(1)ab`, and `ij,\text{old}` as `\text{old},ij`. Any operations stay at the end.
+std::optional<Atoms> moveLabelToFront(Row script, const Scope &scope) {
+  const Row indices = script.take_while(
+      [&](const Atom &atom) { return !atom.is("^") && readIndices(atom, scope).has_value(); });
+  Row label = script.drop_front(indices.size());
+  if (indices.empty() || readOperations(label))
+    return {};
+  const bool isSeparate = label.front().is("^") || indices.back().kind == Kind::Symbol;
+  label = label.drop_front(label.front().is("^"));
+  const Row rest = label.drop_front(dropOperations(label).size());
+  label = label.drop_back(rest.size());
+  if (label.empty() || !(label.front().isOneOf({"(", "["}) || label.front().kind == Kind::Word ||
+                         (isSeparate && label.front().kind == Kind::Number)))
+    return {};
+  Atoms moved = label;
+  if (!label.back().closes())
+    moved.push_back({Kind::Symbol, ",", label.back().range});
+  llvm::append_range(moved, indices.drop_back(indices.back().kind == Kind::Symbol));
+  llvm::append_range(moved, rest);
+  return moved;
+}
+
 /// Tries each division of the lower script into a label and indices, and of the upper one into a
-/// label, indices and operations.
+/// label, indices and operations. A label may also follow the indices.
 class ReferenceFinder {
 public:
   ReferenceFinder(const Atom &atom, const Scope &scope, const Names &bound, bool mayInfer)
@@ -38,10 +63,13 @@ public:
   std::vector<Reference> find() {
     if (!atom.isName() || lower.size() + upper.size() > longestScript)
       return {};
-    for (size_t below = 0; below <= lower.size(); ++below)
-      for (size_t above = 0; above <= upper.size(); ++above)
-        if (isBoundary(lower, below) && isBoundary(upper, above))
-          tryLabels(below, above);
+    const std::vector<Atoms> lowers = arrange(lower), uppers = arrange(upper);
+    for (const Atoms &below : lowers)
+      for (const Atoms &above : uppers) {
+        lower = below;
+        upper = above;
+        tryDivisions();
+      }
     return std::move(best);
   }
 
@@ -49,6 +77,20 @@ private:
   /// The lowest is the best: whether the operand must be inferred, whether a label could be
   /// something else, and then how much of the scripts is left unexplained.
   using Rank = std::tuple<bool, int, int>;
+
+  std::vector<Atoms> arrange(const Atoms &script) const {
+    std::vector<Atoms> arrangements = {script};
+    if (std::optional<Atoms> moved = moveLabelToFront(script, scope))
+      arrangements.push_back(std::move(*moved));
+    return arrangements;
+  }
+
+  void tryDivisions() {
+    for (size_t below = 0; below <= lower.size(); ++below)
+      for (size_t above = 0; above <= upper.size(); ++above)
+        if (isBoundary(lower, below) && isBoundary(upper, above))
+          tryLabels(below, above);
+  }
 
   bool isIndex(const std::string &name) const {
     return bound.contains(name) || scope.isIndex(name);
@@ -58,6 +100,27 @@ private:
     const auto indices = readIndices(row, scope);
     return indices && !indices->empty() &&
            llvm::all_of(*indices, [&](const ast::Name &index) { return isIndex(index.text); });
+  }
+
+  bool holdsIndex(Row label) const {
+    return llvm::any_of(label, [&](const Atom &part) {
+      return areIndices(part) || (part.kind == Kind::Letter && isIndex(part.text));
+    });
+  }
+
+  /// No operand is made up for `t_{j}^{(i)}`, which would lose an index, or for `A_{1j}`, which is
+  /// a row if `A` is a matrix.
+  bool mayInferWith(Row lowerLabel, Row upperLabel, size_t indices) const {
+    const bool isSlice =
+        !(lowerLabel.empty() && upperLabel.empty()) &&
+        llvm::any_of(spellName(atom, {}, {}),
+                     [&](const std::string &name) {
+                       return scope.findShape(name).value_or(Shape()).rank() > indices;
+                     }) &&
+        llvm::any_of(llvm::concat<const Atom>(lowerLabel, upperLabel),
+                     [](const Atom &part) { return part.kind == Kind::Number; }) &&
+        (upperLabel.empty() || !upperLabel.front().opens());
+    return mayInfer && !holdsIndex(lowerLabel) && !holdsIndex(upperLabel) && !isSlice;
   }
 
   void tryLabels(size_t below, size_t above) {
@@ -89,8 +152,11 @@ private:
                 .indices = *indices,
                 .operations = operations.vec(),
                 .mode = mode,
-                .labels = trimmed(lowerLabel) + "^" + trimmed(upperLabel)},
-               doubts + takesLetter, static_cast<int>(below + above));
+                .labels = trimmed(lowerLabel) + "^" + trimmed(upperLabel),
+                .look = fmt::format("{} {} {}", atom.text, llvm::join(atom.accents, " "),
+                                    atom.isOrnate)},
+               doubts + takesLetter, static_cast<int>(below + above),
+               mayInferWith(lowerLabel, upperLabel, indices->size()));
     }
   }
 
@@ -103,7 +169,8 @@ private:
             (reference.mode ? shape->rank() >= 2 : shape->rank() == reference.indices.size()));
   }
 
-  void tryNames(llvm::ArrayRef<std::string> names, Reference reference, int doubts, int length) {
+  void tryNames(llvm::ArrayRef<std::string> names, Reference reference, int doubts, int length,
+                bool mayBeNew) {
     for (const std::string &name : names) {
       std::optional<std::string> block = scope.nameBlock(name, reference.indices);
       // An index without a space tells no blocks apart, but a `let` with one block needs no
@@ -128,7 +195,7 @@ private:
     const bool isInferable = reference.indices.empty()
                                  ? scope.findOnlyBlock(names.front()).has_value()
                                  : hasExtents && !isLabel;
-    if (!mayInfer || !isInferable || doubts > 0 || scope.isOperand(names.front()))
+    if (!mayBeNew || !isInferable || doubts > 0 || scope.isOperand(names.front()))
       return;
     reference.name = names.front();
     reference.isNew = true;
@@ -156,160 +223,6 @@ private:
   Rank bestRank;
 };
 
-class Regrouper {
-public:
-  Regrouper(Row row, const Scope &scope, bool isLeftSide)
-      : rest(row), scope(scope), isLeftSide(isLeftSide) {}
-
-  Atoms run() {
-    while (!rest.empty()) {
-      if (!joinPrefix() && !joinLetters() && !splitWord())
-        atoms.push_back(rest.consume_front());
-      if (atoms.back().isName() && !rest.empty() && rest.front().isOneOf({"(", "["}) &&
-          !rest.front().isSetOff)
-        takeArguments();
-    }
-    return std::move(atoms);
-  }
-
-private:
-  bool isDeclared(const Atom &atom) const {
-    return !findReferences(atom, scope, {}, /*mayInfer=*/false).empty();
-  }
-
-  /// Whether it could be a factor by itself.
-  bool standsAlone(const Atom &atom) const {
-    return atom.kind == Kind::Number || atom.text == "I" || isDeclared(atom);
-  }
-
-  Atom merge(size_t length, std::string text) const {
-    Atom atom = rest[length - 1];
-    atom.kind = Kind::Word;
-    atom.text = std::move(text);
-    atom.range.Start = rest.front().range.Start;
-    atom.isSetOff = rest.front().isSetOff;
-    return atom;
-  }
-
-  bool joinPrefix() {
-    if (rest.size() < 2 || !rest[0].isBare() || !rest[1].isName() ||
-        !llvm::is_contained({"Delta", "delta", "nabla"}, rest[0].text))
-      return false;
-    Atom atom = merge(2, rest[0].text + "_" + rest[1].text);
-    if (!isDeclared(atom))
-      return false;
-    atoms.push_back(std::move(atom));
-    rest = rest.drop_front(2);
-    return true;
-  }
-
-  bool joinLetters() {
-    std::vector<std::string> words = {rest.front().text};
-    while (rest.front().kind == Kind::Letter && words.size() < std::min(rest.size(), longestName)) {
-      const Atom &next = rest[words.size()];
-      if (!rest[words.size() - 1].isBare() || next.isSpaced || !next.accents.empty() ||
-          (next.kind != Kind::Letter && next.kind != Kind::Number))
-        break;
-      words.push_back(words.back() + next.text);
-    }
-    for (size_t length = words.size(); length > 1; --length) {
-      Atom atom = merge(length, words[length - 1]);
-      const bool isName = isDeclared(atom) && getRole("\\" + atom.text) != Role::Greek;
-      if (!isName && !findFunction(atom.text))
-        continue;
-      if (llvm::all_of(rest.take_front(length), [&](auto &part) { return standsAlone(part); })) {
-        if (!isName)
-          continue;
-        // A digit is hardly a factor there.
-        if (rest[length - 1].kind != Kind::Number && !isLeftSide)
-          atom = {Kind::Invalid,
-                  fmt::format("`{0}` may be one name or a product; write `\\mathrm{{{0}}}`, or put "
-                              "spaces between the factors",
-                              atom.text),
-                  atom.range};
-      }
-      atoms.push_back(std::move(atom));
-      rest = rest.drop_front(length);
-      return true;
-    }
-    return false;
-  }
-
-  bool splitWord() {
-    const Atom &word = rest.front();
-    if (word.kind != Kind::Word || !word.accents.empty() || isDeclared(word) ||
-        findFunction(word.text))
-      return false;
-    Atoms letters;
-    for (const char letter : word.text)
-      letters.push_back({Kind::Letter, std::string(1, letter), word.range});
-    letters.front().isSetOff = word.isSetOff;
-    letters.back().scripts = word.scripts;
-    if (!llvm::all_of(letters, [&](const Atom &letter) { return standsAlone(letter); }))
-      return false;
-    llvm::append_range(atoms, letters);
-    rest = rest.drop_front();
-    return true;
-  }
-
-  /// Whether it can be neither an index, such as `p'`, nor a part of a label.
-  bool isValue(const Atom &atom) const {
-    if (!atom.isBare())
-      return !readIndices(atom, scope) || isDeclared(atom);
-    return atom.isName() && scope.isOperand(atom.text) && !scope.isScalar(atom.text) &&
-           !scope.isIndex(atom.text);
-  }
-
-  /// `x(k+1)` is `x_{k+1}` and `A(i,j)` is `A_{ij}`, unless they can be products.
-  void takeArguments() {
-    const size_t closing = findClosing(rest.take_front(longestScript));
-    if (closing < 2 || closing >= std::min(rest.size(), longestScript))
-      return;
-    const Row inside = rest.slice(1, closing - 1);
-    Atom atom = atoms.back();
-    const bool isRepeated =
-        llvm::any_of(findReferences(atom, scope, {}, false), [&](const Reference &reference) {
-          const auto found = scope.arguments.find(reference.name);
-          return found != scope.arguments.end() && found->second == spell(inside);
-        });
-    if (!isRepeated && llvm::any_of(inside, [&](const Atom &part) { return isValue(part); }))
-      return;
-    if (!isRepeated)
-      atom.scripts.push_back({false, inside.vec()});
-    llvm::append_range(atom.scripts, rest[closing].scripts);
-    atom.range.End = rest[closing].range.End;
-    const bool isFactor = inside.size() == 1 && scope.isOperand(inside.front().text) &&
-                          !scope.isIndex(inside.front().text);
-    const std::vector<Reference> references = findReferences(atom, scope, {}, false);
-    if (!references.empty() && (isRepeated || !isFactor || references.front().indices.empty())) {
-      atoms.back() = std::move(atom);
-      rest = rest.drop_front(closing + 1);
-    } else if (!isLeftSide && inside.size() == 1 && rest[closing].isBare() &&
-               isDeclared(atoms.back()) &&
-               (inside.front().kind == Kind::Number || scope.isScalar(inside.front().text))) {
-      atoms.back() = {Kind::Invalid,
-                      fmt::format("{} may be a product or a function's value; drop the brackets, "
-                                  "or declare `{}`",
-                                  quote(atom.range), suggestName(atom)),
-                      atom.range};
-    }
-  }
-
-  Row rest;
-  const Scope &scope;
-  bool isLeftSide;
-  Atoms atoms;
-};
-
-/// The upper script without the operations at its end.
-Row dropOperations(Row upper) {
-  size_t length = 0;
-  while (length < upper.size() &&
-         !(isBoundary(upper, length) && readOperations(upper.drop_front(length))))
-    ++length;
-  return upper.take_front(length);
-}
-
 } // namespace
 
 std::vector<Reference> findReferences(const Atom &atom, const Scope &scope, const Names &bound,
@@ -318,14 +231,22 @@ std::vector<Reference> findReferences(const Atom &atom, const Scope &scope, cons
 }
 
 std::string settleName(const Reference &reference, SMRange range, Scope &scope) {
-  const Diagnostics::Note &first =
-      scope.spellings.try_emplace(reference.name, Diagnostics::Note{range, reference.labels})
-          .first->second;
-  if (first.text != reference.labels && first.text != "^" && reference.labels != "^")
+  const auto refuseClash = [&](SMRange other) {
     throw Refusal{range,
-                  fmt::format("{} and {} would both be named `{}`", quote(range),
-                              quote(first.range), reference.name),
-                  {{first.range, "the other is here"}}};
+                  fmt::format("{} and {} would both be named `{}`", quote(range), quote(other),
+                              reference.name),
+                  {{other, "the other is here"}}};
+  };
+  const auto findFirst = [&](auto &known, const std::string &text) -> const Diagnostics::Note & {
+    return known.try_emplace(reference.name, Diagnostics::Note{range, text}).first->second;
+  };
+  if (const auto &first = findFirst(scope.spellings, reference.labels);
+      first.text != reference.labels && first.text != "^" && reference.labels != "^")
+    refuseClash(first.range);
+  // Elements and unfoldings are set in other fonts than their arrays.
+  if (reference.indices.empty() && !reference.mode && !reference.look.empty())
+    if (const auto &first = findFirst(scope.looks, reference.look); first.text != reference.look)
+      refuseClash(first.range);
   if (!reference.isNew)
     return reference.name;
   return reference.indices.empty() ? scope.findOnlyBlock(reference.name).value_or(reference.name)
@@ -394,10 +315,6 @@ std::optional<std::string> findFunction(StringRef word) {
       llvm::is_contained({"log", "ln", "det"}, name))
     return name;
   return {};
-}
-
-Atoms regroupNames(Row row, const Scope &scope, bool isLeftSide) {
-  return Regrouper(row, scope, isLeftSide).run();
 }
 
 } // namespace texc::frontend::latex

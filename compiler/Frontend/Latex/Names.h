@@ -2,8 +2,12 @@
 #pragma once
 
 #include "compiler/Frontend/Latex/Scripts.h"
+#include "compiler/Frontend/Limits.h"
 
 namespace texc::frontend::latex {
+
+/// In atoms, of the scripts of one symbol together.
+inline constexpr size_t longestScript = 3 * limits::rank;
 
 /// One way to divide the scripts of a symbol.
 struct Reference {
@@ -16,6 +20,8 @@ struct Reference {
   std::optional<double> mode{};
   /// The scripts that are part of the name, as they were written.
   std::string labels{};
+  /// All else that tells its symbol from another on the page.
+  std::string look{};
   /// Whether `name` is a symbol that has no operand for these indices yet.
   bool isNew = false;
 };
@@ -27,7 +33,7 @@ std::vector<Reference> findReferences(const Atom &atom, const Scope &scope, cons
                                       bool mayInfer);
 
 /// The operand to read or write for `reference`. Refuses a name that was written in another way
-/// before, as `x_1` and `x^{(1)}` are.
+/// before, as `x_1` and `x^{(1)}` are, or in another font in the same equation.
 std::string settleName(const Reference &reference, SMRange range, Scope &scope);
 
 /// Says why `atom` has no references.
@@ -38,9 +44,5 @@ std::string suggestName(const Atom &atom);
 
 /// The plain syntax's name for `tr`, `Diag` and so on.
 std::optional<std::string> findFunction(llvm::StringRef word);
-
-/// Makes one atom of each name: of `RSS`, `\Delta x` and `x(k+1)` if those are declared, and
-/// several of `\mathrm{AB}` if that is not. On a left side, what can be one name is one.
-Atoms regroupNames(Row row, const Scope &scope, bool isLeftSide = false);
 
 } // namespace texc::frontend::latex

@@ -3,6 +3,7 @@
 #include "compiler/Frontend/Latex/Factors.h"
 #include "compiler/Frontend/Latex/IndexRanges.h"
 #include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Limits.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -36,6 +37,12 @@ Formula negate(Formula formula, SMRange sign) {
   return wrap(Kind::Exact,
               {.kind = Expression::Kind::Sum, .range = node.range, .operators = {Operator::Minus}},
               std::move(formula));
+}
+
+/// Whether it starts as `d`, `dx` or `d^2 x` does.
+bool isDifferential(Row row) {
+  return !row.empty() && row[0].isName() && row[0].text == "d" && row[0].accents.empty() &&
+         gatherScripts(row[0], /*isUpper=*/false).empty() && (row.size() == 1 || row[1].isName());
 }
 
 /// sum     = ["+" | "-"] term {("+" | "-") term}
@@ -231,9 +238,24 @@ private:
                                 "Operator P(ij) = 1 - (ij)`",
                                 quote(getRange(rest.take_front(use->length))))};
     take();
+    refuseMixedNumber(atom);
     if (atom.isName())
       return readName(atom, scope, bound);
     return applyScripts(parsePrimary(atom), atom, scope);
+  }
+
+  void refuseMixedNumber(const Atom &whole) const {
+    if (rest.empty() || rest.front().kind != Atom::Kind::Fraction)
+      return;
+    const auto before = readNumber(whole), above = readNumber(rest.front().parts[0]),
+               below = readNumber(rest.front().parts[1]);
+    if (!before || !above || !below || *before != std::floor(*before) || *above >= *below)
+      return;
+    const SMRange range = {whole.range.Start, rest.front().range.End};
+    throw Refusal{range, fmt::format("{} may be the mixed number {:g} or the product {:g}; put `+` "
+                                     "or `\\cdot` before the fraction, and a sum in brackets",
+                                     quote(range), *before + (*above / *below),
+                                     *before * *above / *below)};
   }
 
   Formula parsePrimary(const Atom &atom) {
@@ -245,11 +267,19 @@ private:
       refuseAtom(atom);
     const std::optional<double> number = readNumber(Atom{atom.kind, atom.text, atom.range});
     if (!number)
-      throw Refusal{atom.range, quote(atom.range) + " is not a number"};
+      throw Refusal{atom.range,
+                    quote(atom.range) +
+                        (StringRef(atom.text).contains(' ')
+                             ? " may be one number or two; drop the space, or put an operator there"
+                             : " is not a number")};
     return makeNumber(*number, atom.range);
   }
 
   Formula parseFraction(const Atom &atom) {
+    if (llvm::all_of(atom.parts, isDifferential) && atom.parts[1].size() > 1)
+      throw Refusal{atom.range, fmt::format("{} may be a derivative, which cannot be compiled; if "
+                                            "`d` is a factor, put `\\cdot` after it",
+                                            quote(atom.range))};
     // 1/2 and 3/8 are as short and as exact in decimals.
     const auto above = readNumber(atom.parts[0]), below = readNumber(atom.parts[1]);
     if (int exponent = 0; above && below && std::frexp(*below, &exponent) == 0.5)
@@ -359,6 +389,8 @@ private:
     const Atom &name = takeBare();
     if (function == "log" || function == "ln")
       return parseLogarithm(name);
+    if (function == "logdet")
+      function = logDeterminant;
     if (at({"(", "[", "\\{"}) && bracketsEndCall(function, name)) {
       auto [arguments, closing] = parseList();
       return applyScripts(
@@ -384,7 +416,8 @@ private:
   /// `tr (A-B)^T (A-B)` and `det (A+B)^{-1}`, where it is for the argument.
   bool bracketsEndCall(StringRef function, const Atom &name) const {
     const size_t end = findClosing(rest);
-    if (!llvm::is_contained({"trace", "det", "logdet"}, function) || end >= rest.size())
+    if (!llvm::is_contained({"trace", "det", logDeterminant.data()}, function) ||
+        end >= rest.size())
       return true;
     const Atoms upper = gatherScripts(rest[end], /*isUpper=*/true);
     const auto operations = readOperations(upper).value_or(std::vector<Operation>());

@@ -14,11 +14,13 @@ struct Formula {
     Infix,  ///< the operands joined by a symbol such as `\odot`
     Prefix, ///< the function `node`, and the factors that follow it without brackets
     Identity,
+    NoScalar,  ///< its operand, whose script would mean something else on a scalar
     Transpose, ///< `node` names the letter that stands for it, if that is a scalar too
     Inverse,
     InverseElement, ///< with the indices of `node`: of the inverse, or the reciprocal of one
     Root,
     Bars,
+    LogarithmOfBars,
     Norm, ///< `node` names the subscript
     InnerProduct,
   };

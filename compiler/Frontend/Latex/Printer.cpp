@@ -104,19 +104,20 @@ public:
     for (const Node &node : program.nodes)
       if (node.shape.rank() > 0 && (node.kind == Node::Kind::Sqrt || node.kind == Node::Kind::Abs))
         arrayCalls.insert(node.range.End.getPointer());
+    for (const Operand &operand : program.operands)
+      if (operand.shape.rank() > 0)
+        arrays.insert(operand.name);
   }
 
   std::string print(const ast::Assignment &assignment) {
     const std::vector<ast::Name> left = assignment.indices.value_or(std::vector<ast::Name>());
-    Names outside;
-    for (const ast::Name &index : left)
-      outside.insert(index.text);
     bool updates = false;
     assignment.value.walk([&](const Expression &part) {
       updates |= part.kind == Kind::Name && part.name == assignment.target.text;
     });
     return fmt::format("\\[ {} {} {} \\]", printName(assignment.target.text, left).text,
-                       updates ? "\\leftarrow" : "=", printTerm(assignment.value, outside).text);
+                       updates ? "\\leftarrow" : "=",
+                       printTerm(assignment.value, toNames(left)).text);
   }
 
   /// The comments that fix the meanings of the symbols that were printed.
@@ -127,29 +128,18 @@ private:
   Text printTerm(const Expression &term, const Names &outside) {
     if (isSum(term) || !hasIndices(term))
       return print(term, outside);
-    std::vector<Factor> factors;
-    bool negated = false;
-    flatten(term, factors, negated);
-    std::map<std::string, int> holders;
-    Names open;
-    for (const auto &[factor, op] : factors) {
-      const bool divides = isDivision(op);
-      for (const std::string &name : namesIn(*factor))
-        ++holders[name];
-      if (factor->kind == Kind::Indexed && !divides)
+    const FlatTerm flat = flatten(term);
+    Names open = flat.findShared({});
+    for (const auto &[factor, op] : flat.factors)
+      if (factor->kind == Kind::Indexed && !isDivision(op))
         open.merge(namesIn(*factor));
-      else if (divides)
+      else if (isDivision(op) || !(isSum(*factor) || factor->kind == Kind::Summation))
         open.merge(singleIndices(*factor));
-      else if (!isSum(*factor))
-        for (const Expression &argument : factor->operands)
-          open.merge(singleIndices(argument));
-    }
     Names inside = outside;
     std::vector<ast::Name> summed;
     term.walk([&](const Expression &part) {
       for (const ast::Name &index : part.indices)
-        if ((holders[index.text] > 1 || open.contains(index.text)) &&
-            inside.insert(index.text).second)
+        if (open.contains(index.text) && inside.insert(index.text).second)
           summed.push_back(index);
     });
     if (summed.empty())
@@ -169,6 +159,11 @@ private:
       return {fmt::format("\\left({}\\right)_{{{}}}", print(operands[0], {}).text,
                           printIndices(expression.indices)),
               Scripted};
+    case Kind::Summation:
+      return {
+          fmt::format("\\sum_{{{}}} {}", printIndices(expression.indices),
+                      printTerm(operands[0], unite(outside, toNames(expression.indices))).at(Term)),
+          Term};
     case Kind::Sum:
       return printSum(expression, outside);
     case Kind::Product:
@@ -201,6 +196,20 @@ private:
     return {text, isSum(sum) ? Sum : Term};
   }
 
+  /// Without one, `2 \frac{1}{2}` could be a mixed number and `A (s + t)` a function's value.
+  bool needsDot(StringRef left, const Expression &factor, StringRef right) const {
+    if (!right.starts_with("\\left("))
+      return llvm::isDigit(right.front()) ||
+             (llvm::isDigit(left.back()) && right.starts_with("\\frac"));
+    bool hasArray = false;
+    int names = 0;
+    factor.walk([&](const Expression &part) {
+      hasArray |= arrays.contains(part.name);
+      names += part.kind == Kind::Name;
+    });
+    return !hasArray || names < 2;
+  }
+
   Text printProduct(const Expression &product, const Names &outside) {
     Text result = printTerm(product.operands[0], outside);
     // Only a sign may stand before the first factor without parentheses.
@@ -216,7 +225,7 @@ private:
       } else if (op == Operator::Times) {
         const std::string right = factor.at(Scripted);
         result = {(isSigned ? result.text : result.at(leftLevel)) +
-                      (llvm::isDigit(right.front()) ? " \\cdot " : " ") + right,
+                      (needsDot(result.text, operand, right) ? " \\cdot " : " ") + right,
                   isSigned ? Term : Product};
       } else {
         result = {result.at(Product) + (op == Operator::ElementTimes ? " * " : " \\oslash ") +
@@ -252,6 +261,12 @@ private:
       return {"\\sqrt{" + arguments[0].text + "}", Atom};
     if (name == "abs" && isOfScalar)
       return {"\\left|" + arguments[0].text + "\\right|", Atom};
+    if (name == "logdet")
+      return {"\\log\\left|\\det\\left(" + arguments[0].text + "\\right)\\right|", Scripted};
+    if (name == "log")
+      return {"\\log" + arguments[0].text, Scripted};
+    if (name == "det")
+      return {"\\det\\left(" + arguments[0].text + "\\right)", Scripted};
     if (name == "kron" || name == "khatri_rao" || name == "outer") {
       const std::string symbol = name == "kron"    ? "\\otimes"
                                  : name == "outer" ? "\\circ"
@@ -271,13 +286,15 @@ private:
                           arguments[2].text, arguments[1].at(Product)),
               Term};
     const std::string word = name == "trace" ? "tr" : llvm::join(llvm::split(name, '_'), "\\_");
-    // A power straight after these could be read as one of the argument.
-    const Level level = name == "trace" || name == "logdet" ? Scripted : Atom;
+    // A power straight after it could be read as one of the argument.
+    const Level level = name == "trace" ? Scripted : Atom;
     return {fmt::format("\\operatorname{{{}}}\\left({}\\right)", word, join(", ", Sum)), level};
   }
 
   /// Where the calls of `sqrt` and `abs` on arrays end. Roots and bars would say something else.
   std::set<const char *> arrayCalls;
+  /// The inputs and outputs that are no scalars.
+  Names arrays;
 };
 
 } // namespace

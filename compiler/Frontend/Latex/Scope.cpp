@@ -99,14 +99,25 @@ std::optional<Extent> Scope::findExtent(const std::string &index) const {
   return declared ? declared->extent : findSize(index);
 }
 
+std::string Scope::findSpace(const std::string &index) const {
+  const Sizes::Entry *declared = sizes.findIndex(index);
+  return declared && declared->definition->kind == Kind::Name ? declared->definition->name : "";
+}
+
+ast::Name Scope::makeIndex(std::string stem, SMRange range) const {
+  while (isIndex(stem))
+    stem += "_prime";
+  return {std::move(stem), range};
+}
+
 std::optional<std::string> Scope::nameBlock(const std::string &symbol,
                                             ArrayRef<ast::Name> indices) const {
   std::string name = symbol + "_";
   for (const ast::Name &index : indices) {
-    const Sizes::Entry *declared = sizes.findIndex(index.text);
-    if (!declared || declared->definition->kind != Kind::Name)
+    const std::string space = findSpace(index.text);
+    if (space.empty())
       return {};
-    name += declared->definition->name;
+    name += space;
   }
   return indices.empty() ? std::nullopt : std::optional(name);
 }

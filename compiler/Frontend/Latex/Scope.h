@@ -42,6 +42,10 @@ public:
   bool isIndex(const std::string &name) const { return sizes.findIndex(name); }
   /// From `Index`, or from a size of its own name.
   std::optional<Extent> findExtent(const std::string &index) const;
+  /// The size that `Index` puts it in, if that has a name.
+  std::string findSpace(const std::string &index) const;
+  /// An index for a sum that the page does not spell out: `stem`, unless `Index` declares that.
+  ast::Name makeIndex(std::string stem, SMRange range) const;
 
   /// `f_ov` for `f` and the indices i and a, if `Index` puts each in a space.
   std::optional<std::string> nameBlock(const std::string &symbol,
@@ -69,6 +73,8 @@ public:
 
   /// How each name was first written.
   std::map<std::string, Diagnostics::Note> spellings;
+  /// In which font and with which accents, in the equation at hand.
+  std::map<std::string, Diagnostics::Note> looks;
   /// The arguments that a name had on a left side, as `J` in `J(\theta) = ...`.
   std::map<std::string, std::string> arguments;
   /// Is told of each operand before it is read.
@@ -113,5 +119,24 @@ inline constexpr llvm::StringLiteral sum = "\\sum";
 inline constexpr llvm::StringLiteral permutations = "\\permutations";
 inline constexpr llvm::StringLiteral delta = "\\delta";
 } // namespace marks
+
+/// The name of a function that is `log(det(A))` in the plain syntax.
+inline constexpr llvm::StringLiteral logDeterminant = "log det";
+
+inline bool isMark(const ast::Expression &expression, llvm::StringRef mark) {
+  return expression.kind == ast::Expression::Kind::Call && expression.name == mark;
+}
+
+/// The operands that are part of the mathematics.
+template <typename Node>
+auto getBody(Node &node) {
+  const bool hasExtra = isMark(node, marks::sum) || isMark(node, marks::permutations);
+  return llvm::make_range(node.operands.begin(),
+                          hasExtra ? node.operands.begin() + 1 : node.operands.end());
+}
+
+inline bool contains(llvm::ArrayRef<ast::Name> indices, const std::string &name) {
+  return llvm::any_of(indices, [&](const ast::Name &index) { return index.text == name; });
+}
 
 } // namespace texc::frontend::latex

@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Scripts.h"
 
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <cmath>
 
@@ -124,9 +125,15 @@ std::optional<std::vector<ast::Name>> readIndices(Row row, const Scope &scope) {
 }
 
 std::optional<double> readNumber(Row row) {
+  if (row.size() != 1 || row[0].kind != Kind::Number || !row[0].isBare())
+    return {};
+  // Spaces may group the digits in threes. `2\,3` is no number.
+  static const llvm::Regex grouped(R"(^([0-9]*|[0-9]{1,3}( [0-9]{3})+)(\.([0-9]{3} )*[0-9]*)?$)");
+  std::string digits = row[0].text;
+  if (std::erase(digits, ' ') > 0 && !grouped.match(row[0].text))
+    return {};
   double number = 0;
-  if (row.size() != 1 || row[0].kind != Kind::Number || !row[0].isBare() ||
-      StringRef(row[0].text).getAsDouble(number) || !std::isfinite(number))
+  if (StringRef(digits).getAsDouble(number) || !std::isfinite(number))
     return {};
   return number;
 }
@@ -169,9 +176,9 @@ static bool readScriptOperations(Row row, std::vector<Operation> &operations) {
     if (!atom.isBare())
       return false;
     if (isLetter || atom.isOneOf({"\\top", "\\prime"}))
-      operations.push_back({Transpose, 0, isLetter ? &atom : nullptr});
+      operations.push_back({Transpose, 0, isLetter ? &atom : nullptr, !atom.is("\\top")});
     else if (atom.isOneOf({"\\dagger", "+"}) && !inverts)
-      operations.push_back({Pseudoinverse});
+      operations.push_back({Pseudoinverse, 0, nullptr, atom.is("+")});
     else
       return false;
     if (inverts)

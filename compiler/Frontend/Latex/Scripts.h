@@ -26,6 +26,8 @@ struct Operation {
   double exponent = 0;
   /// The letter that stands for a transposition, if one does.
   const Atom *letter = nullptr;
+  /// Whether its mark means something else on a scalar, as `t`, a prime and `+` do.
+  bool isForMatrices = false;
 };
 
 /// `T`, `-1`, `-\top`, `\dagger`, `1/2` or nothing at all.

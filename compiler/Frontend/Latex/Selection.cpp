@@ -1,5 +1,7 @@
 #include "compiler/Frontend/Latex/Selection.h"
 
+#include "compiler/Frontend/Latex/Regrouping.h"
+
 #include <fmt/format.h>
 
 using llvm::ArrayRef;
@@ -55,6 +57,8 @@ public:
       apply(directive, next);
     for (Equation &equation : equations)
       findTarget(equation);
+    for (size_t position = 1; position < equations.size(); ++position)
+      refuseContinuation(equations[position - 1], equations[position]);
     return gatherConditions();
   }
 
@@ -143,8 +147,25 @@ private:
            });
   }
 
+  /// A left side or a relation that is in doubt may make an equation for any operand in it, which
+  /// must then be refused.
+  bool findDoubtfulTarget(Equation &equation) const {
+    const Clause &clause = equation.clause;
+    if (equation.isSkipped || clause.left.empty() || clause.sides.empty() ||
+        !equation.display->findDoubt({clause.range.Start, clause.sides[0].relation.range.End}))
+      return false;
+    for (const Atom &atom : clause.left)
+      if (atom.isName())
+        for (Reference &reference : findReferences(atom, scope, {}, /*mayInfer=*/false))
+          if (scope.isTarget(reference.name))
+            equation.target = Reference{reference.name};
+    return true;
+  }
+
   void findTarget(Equation &equation) {
     Clause &clause = equation.clause;
+    if (findDoubtfulTarget(equation))
+      return;
     if (equation.isSkipped || !clause.isEquation()) {
       equation.target.reset();
       return;
@@ -165,6 +186,19 @@ private:
       equation.target.reset();
     else
       scope.arguments[equation.target->name] = spell(arguments.drop_front().drop_back());
+  }
+
+  /// Authors break a long equation by starting another display.
+  void refuseContinuation(const Equation &before, const Equation &rest) {
+    const Clause &clause = rest.clause;
+    if (!before.target || rest.isSkipped || before.display == rest.display || clause.left.empty() ||
+        !clause.sides.empty() || !clause.left.front().isOneOf({"+", "-", "\\times", "\\cdot"}))
+      return;
+    const Diagnostics::Position end = diagnostics.getPosition(before.display->end.range.Start);
+    const Diagnostics::Position start = diagnostics.getPosition(rest.display->start.range.Start);
+    if (start.file == end.file && start.line <= end.line + 2)
+      diagnostics.error(clause.range, "this may continue the equation before it; join the two "
+                                      "displays, or put `% texc: skip` before this one");
   }
 
   /// A condition goes with the equations on its line, or else with the one before it.

@@ -75,6 +75,7 @@ void checkCondition(const Clause &condition, const ast::Assignment &assignment, 
 
 ast::Assignment readLeftSide(const Equation &equation, Scope &scope) {
   const SMRange range = getRange(equation.clause.left);
+  scope.looks.clear();
   Reference target = *equation.target;
   // Selection came before any equation gave an announced name its shape.
   target.isNew &= !scope.hasValue(target.name) && !target.indices.empty();
@@ -87,15 +88,9 @@ ast::Assignment readLeftSide(const Equation &equation, Scope &scope) {
 
 std::vector<ast::Assignment> readEquation(const Equation &equation, ast::Assignment assignment,
                                           Scope &scope, const Notations &notations) {
-  if (const std::optional<Token> &doubt = equation.display->doubt)
-    throw Refusal{assignment.target.range,
-                  "whether this equation is typeset cannot be decided",
-                  {{trace(*doubt).range, "it depends on this conditional"}}};
+  equation.display->refuseIfInDoubt(equation.clause.range, assignment.target.range);
   const std::vector<ast::Name> indices = assignment.indices.value_or(std::vector<ast::Name>());
-  Names left;
-  for (const ast::Name &index : indices)
-    left.insert(index.text);
-  const Formula formula = parseFormula(chooseSide(equation), left, scope, notations);
+  const Formula formula = parseFormula(chooseSide(equation), toNames(indices), scope, notations);
 
   const std::optional<Shape> shape = scope.findShape(assignment.target.text);
   const Atom &relation = equation.clause.sides.front().relation;
@@ -103,7 +98,8 @@ std::vector<ast::Assignment> readEquation(const Equation &equation, ast::Assignm
       shape->rank() > 0 && indices.empty() && !relation.isOneOf({"+=", "-="})) {
     assignment.indices.emplace();
     for (size_t mode = 1; mode <= shape->rank(); ++mode)
-      assignment.indices->push_back({fmt::format("i_{}", mode), assignment.target.range});
+      assignment.indices->push_back(
+          scope.makeIndex(fmt::format("i_{}", mode), assignment.target.range));
   }
   assignment.value = chooseReading(formula, assignment, scope);
   for (const Clause &condition : equation.conditions)

@@ -6,7 +6,7 @@
 namespace texc::frontend::latex {
 
 /// Returns statements without any of `marks` that compute `assignment`, which is the last of them.
-/// A part that the plain rule would sum otherwise than the page does gets a `let` of its own.
+/// A sum becomes `sum[...]` unless the plain rule puts it in the same place.
 std::vector<ast::Assignment> lowerSums(ast::Assignment assignment, Scope &scope);
 
 } // namespace texc::frontend::latex

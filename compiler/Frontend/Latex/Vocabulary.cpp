@@ -1,5 +1,7 @@
 #include "compiler/Frontend/Latex/Vocabulary.h"
 
+#include "compiler/Frontend/Latex/Catalogue.h"
+
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/StringMap.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -121,8 +123,7 @@ static constexpr StringRef combiningAccents[] = {"hat \u0302", "tilde \u0303", "
 /// The first word of the row that has `word` among its others.
 static std::optional<StringRef> findInRows(llvm::ArrayRef<StringRef> rows, StringRef word) {
   for (const StringRef row : rows)
-    if (const auto [first, others] = row.split(' ');
-        others.contains(word) && llvm::is_contained(llvm::split(others, ' '), word))
+    if (const auto [first, others] = row.split(' '); isListed(others, word))
       return first;
   return {};
 }

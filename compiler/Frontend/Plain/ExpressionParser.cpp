@@ -18,10 +18,10 @@ using ast::Operator;
 using Kind = Expression::Kind;
 
 /// sum     = product {("+" | "-") product}
-/// product = signed {("*" | "/" | ".*" | "./") signed}
+/// product = signed {("*" | "/" | ".*" | "./") signed | name "[" indices "]" ...}
 /// signed  = ("+" | "-") signed | postfix
 /// postfix = primary {"'" | "[" indices "]" | ("^" | ".^") integer}
-/// primary = number | name | name "(" arguments ")" | "(" sum ")"
+/// primary = number | name | name "(" arguments ")" | ["sum" "[" indices "]"] "(" sum ")"
 class ExpressionParser {
 public:
   ExpressionParser(TokenStream &tokens, Diagnostics &diagnostics)
@@ -57,8 +57,7 @@ private:
     const SMRange start = tokens.peek().range;
     Expression chain{.kind = kind};
     for (const Spelling *spelling = spellings.begin(); spelling != spellings.end();
-         spelling =
-             llvm::find_if(spellings, [&](auto next) { return tokens.takeIf(next.first); })) {
+         spelling = takeOperator(chain, spellings)) {
       std::optional<Expression> operand = (this->*rule)();
       if (!operand)
         return {};
@@ -69,6 +68,16 @@ private:
       return std::move(chain.operands.front());
     chain.range = tokens.rangeFrom(start);
     return chain;
+  }
+
+  /// As in TCCG, an operand with indices needs no `*` before it. After a division it does, since
+  /// `a/b C[i]` has two readings.
+  const Spelling *takeOperator(const Expression &chain, llvm::ArrayRef<Spelling> spellings) {
+    if (chain.kind == Kind::Product && llvm::none_of(chain.operators, ast::isDivision) &&
+        tokens.peek().isName() && tokens.peek(1).is("[") && !tokens.peek().startsLine &&
+        !tokens.atStatement())
+      return spellings.begin();
+    return llvm::find_if(spellings, [&](auto next) { return tokens.takeIf(next.first); });
   }
 
   std::optional<Expression> parseProduct() {
@@ -110,8 +119,32 @@ private:
       outer->range = tokens.rangeFrom(result->range);
       outer->operands.push_back(std::move(*result));
       result = std::move(outer);
+      if (result->kind == Kind::Indexed && tokens.peek().is("(") && !parseSummand(*result))
+        return {};
     }
     return result;
+  }
+
+  /// Makes `sum[k]`, which would be an element but for the brackets that follow, their sum.
+  bool parseSummand(Expression &head) {
+    if (const Expression &word = head.operands.front();
+        word.kind != Kind::Name || word.name != "sum") {
+      tokens.expected("an operator such as `*`");
+      if (llvm::is_contained({"mean", "prod", "max", "min"}, word.name))
+        diagnostics.note(word.range, "only `sum` takes indices and then an argument");
+      return false;
+    }
+    std::optional<std::vector<Expression>> arguments = parseArguments();
+    if (!arguments)
+      return false;
+    head.range = tokens.rangeFrom(head.range);
+    if (head.indices.empty() || arguments->size() != 1) {
+      diagnostics.error(head.range, "`sum` takes indices and one argument, as in `sum[i](x[i])`");
+      return false;
+    }
+    head.kind = Kind::Summation;
+    head.operands = std::move(*arguments);
+    return true;
   }
 
   /// The node for the operator, still without its operand.

@@ -27,15 +27,22 @@ static constexpr StringRef spaces[] = {" ",      "\t",     "\f",     "\v",     "
 
 static bool isNameCharacter(char c) { return llvm::isAlnum(c) || c == '_'; }
 
+StringRef dropSpaces(StringRef text) {
+  while (llvm::any_of(spaces, [&](StringRef space) { return text.consume_front(space); })) {
+  }
+  return text;
+}
+
 /// Skips space and comments, and tells whether a line ended among them.
 static bool skipSpace(StringRef &text) {
   bool newLine = false;
   while (true) {
+    text = dropSpaces(text);
     if (text.starts_with("#"))
       text = text.drop_until([](char c) { return c == '\n'; });
     else if (text.consume_front("\n"))
       newLine = true;
-    else if (llvm::none_of(spaces, [&](StringRef space) { return text.consume_front(space); }))
+    else
       return newLine;
   }
 }

@@ -18,6 +18,9 @@ struct Token {
   bool isName() const { return kind == Kind::Name; }
 };
 
+/// `text` without its leading spaces, be they typed or pasted. Line ends stay.
+llvm::StringRef dropSpaces(llvm::StringRef text);
+
 /// A cursor over the tokens of a text. Past the last token it yields `End` for ever.
 class TokenStream {
 public:

@@ -70,6 +70,8 @@ std::string printPlain(const Expression &expression) {
     return expression.name;
   case Kind::Indexed:
     return printAt(Postfix, expression.operands.front()) + printIndices(expression.indices);
+  case Kind::Summation:
+    return "sum" + printIndices(expression.indices) + printArguments(expression.operands);
   case Kind::Sum:
   case Kind::Product:
     return printChain(expression);
@@ -91,20 +93,24 @@ std::string printPlain(const ast::Assignment &assignment) {
          printPlain(assignment.value);
 }
 
+std::string printPlain(const ast::Condition &condition) {
+  std::string text;
+  const char *word = "";
+  for (const std::vector<ast::Comparison> &clause : condition) {
+    for (const auto &[left, relation, right] : clause)
+      text += fmt::format("{}{} {} {}", std::exchange(word, " and "), printPlain(left),
+                          relationSpellings[static_cast<int>(relation)].str(), printPlain(right));
+    word = " or ";
+  }
+  return text;
+}
+
 std::string printPlain(const ast::Control &control) {
   if (control.kind == ast::Control::Kind::Repeat)
     return "repeat " + printPlain(control.value) + " {";
   if (control.kind == ast::Control::Kind::Show)
     return "show " + printPlain(control.value);
-  std::string text = "}";
-  const char *word = "until";
-  for (const std::vector<ast::Comparison> &clause : control.until) {
-    for (const auto &[left, relation, right] : clause)
-      text += fmt::format(" {} {} {} {}", std::exchange(word, "and"), printPlain(left),
-                          relationSpellings[static_cast<int>(relation)].str(), printPlain(right));
-    word = "or";
-  }
-  return text;
+  return control.until.empty() ? "}" : "} until " + printPlain(control.until);
 }
 
 static std::string printDeclaration(const ast::Declaration &declaration) {

@@ -67,6 +67,7 @@ Way Rules::directWay(Expr expr) {
     return costed(way, 2 * elements);
   case Kind::Trace:
   case Kind::Logdet:
+  case Kind::DetSign:
     way.flops = n;
     return costed(way, n);
   case Kind::Norm:

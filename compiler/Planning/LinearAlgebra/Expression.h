@@ -43,6 +43,7 @@ enum class Kind : std::uint8_t {
   Factor,
   Trace,
   Logdet,
+  DetSign,
   Norm,
   /// The sum of the elementwise product of two matrices.
   Dot,

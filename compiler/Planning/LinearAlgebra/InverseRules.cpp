@@ -141,4 +141,15 @@ Way Rules::factorLogdet(Expr logdet) {
   return {.method = Method::Rewrite, .operands = {pool.logdet(lu[1])}, .rule = "LU"};
 }
 
+/// Reads the pivots and the row exchanges of the LU factorization that `logdet` takes.
+Way Rules::factorDetSign(Expr sign) {
+  const Expr matrix = sign->operand();
+  const bool banded = matrix->isBanded();
+  const Exprs lu = factorize(pool, banded ? Decomposition::BandLu : Decomposition::Lu, matrix);
+  Way way{.operands = {lu[1]}, .flops = matrix->rows()};
+  if (!banded)
+    way.operands.push_back(lu[2]);
+  return costed(way, 2 * matrix->rows());
+}
+
 } // namespace texc::la

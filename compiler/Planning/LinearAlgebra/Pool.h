@@ -54,6 +54,7 @@ public:
   Expr trace(Expr expr);
   /// Asserts that `expr` is non-singular.
   Expr logdet(Expr expr);
+  Expr detSign(Expr expr);
   Expr norm(Expr expr);
   Expr dot(Expr left, Expr right);
   Expr diagonal(Expr expr);

@@ -36,25 +36,44 @@ Expr Pool::trace(Expr expr) {
   return intern({Kind::Trace, {}, {representative(expr)}});
 }
 
+/// The square factors whose determinants multiply to that of `expr`, if it has several.
+///
 /// Always safe: factor by factor, for the reason that Pool::inverse gives.
+static Exprs splitDeterminant(Pool &pool, Expr expr) {
+  if (expr->kind == Kind::Scale && !expr->operands[1]->isIdentity())
+    return {pool.scale(expr->operands[0], pool.identity(expr->shape)), expr->operands[1]};
+  if (expr->kind == Kind::Product &&
+      llvm::all_of(expr->operands, [](Expr factor) { return factor->isSquare(); }))
+    return expr->operands;
+  return {};
+}
+
+static bool isUnitTriangular(Expr expr) {
+  return expr->facts.unitDiagonal && expr->facts.isTriangular();
+}
+
 Expr Pool::logdet(Expr expr) {
-  if (expr->facts.isOrthogonal() || (expr->facts.unitDiagonal && expr->facts.isTriangular()))
+  if (expr->facts.isOrthogonal() || isUnitTriangular(expr))
     return constant(0);
   if (expr->kind == Kind::Inverse)
     return scale(-1, logdet(expr->operand()));
   assumeInverted(expr);
-
-  Exprs parts;
-  if (expr->kind == Kind::Scale && !expr->operands[1]->isIdentity())
-    parts = {scale(expr->operands[0], identity(expr->shape)), expr->operands[1]};
-  else if (expr->kind == Kind::Product &&
-           llvm::all_of(expr->operands, [](Expr factor) { return factor->isSquare(); }))
-    parts = expr->operands;
-  else
-    return intern({Kind::Logdet, {}, {representative(expr)}});
+  Exprs parts = splitDeterminant(*this, expr);
   for (Expr &part : parts)
     part = logdet(part);
-  return sum(parts);
+  return parts.empty() ? intern({Kind::Logdet, {}, {representative(expr)}}) : sum(parts);
+}
+
+Expr Pool::detSign(Expr expr) {
+  if (expr->facts.semidefinite || isUnitTriangular(expr))
+    return constant(1);
+  if (expr->kind == Kind::Inverse)
+    return detSign(expr->operand());
+  assumeInverted(expr);
+  Exprs parts = splitDeterminant(*this, expr);
+  for (Expr &part : parts)
+    part = detSign(part);
+  return parts.empty() ? intern({Kind::DetSign, {}, {representative(expr)}}) : product(parts);
 }
 
 /// Always safe: scalars and orthonormal factors come out exactly, and nothing is squared.

@@ -127,6 +127,8 @@ static llvm::StringRef functionName(Expr expr) {
     return "trace";
   case Kind::Logdet:
     return "logdet";
+  case Kind::DetSign:
+    return "det_sign";
   case Kind::Norm:
     return "norm";
   case Kind::Dot:

@@ -39,6 +39,8 @@ Ways Rules::essentialWays(Expr expr) {
     addSplits(ways, expr);
   else if (expr->kind == Kind::Logdet && options.rewrite && !expr->operand()->facts.isTriangular())
     ways.push_back(factorLogdet(expr));
+  else if (expr->kind == Kind::DetSign && options.rewrite && !expr->operand()->facts.isTriangular())
+    ways.push_back(factorDetSign(expr));
   else if (expr->kind == Kind::Inverse && expr->operand()->isBanded() && options.rewrite)
     addProducts(ways, expr, expr, pool.identity(expr->shape));
   else
@@ -59,7 +61,7 @@ Ways Rules::optionalWays(Expr expr) {
     addRewrite(ways, expr, conjugateForm(pool, expr), "an orthogonal factor comes out of the sum");
   } else if (expr->kind == Kind::Trace || expr->kind == Kind::Diagonal) {
     addReductions(ways, expr);
-  } else if (expr->kind == Kind::Logdet && options.guarded) {
+  } else if ((expr->kind == Kind::Logdet || expr->kind == Kind::DetSign) && options.guarded) {
     addDeterminantLemma(ways, expr);
   } else if (expr->operands.size() <= longestRewrittenChain) {
     const Expr inverse = unresolvedInverse(expr);

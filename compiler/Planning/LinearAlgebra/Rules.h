@@ -49,15 +49,17 @@ private:
   void addOtherResolutions(Ways &ways, Expr chain, Expr inverse);
   void addFullRankInverse(Ways &ways, Expr chain, Expr pseudoinverse);
   Way factorLogdet(Expr logdet);
+  Way factorDetSign(Expr sign);
 
   // UpdateRules.cpp
   void addWoodburyForms(Ways &ways, Expr chain, Expr inverse);
   void addSharedEigenvectors(Ways &ways, Expr chain, Expr inverse);
-  void addDeterminantLemma(Ways &ways, Expr logdet);
+  void addDeterminantLemma(Ways &ways, Expr function);
 
   // SumRules.cpp
   void addFactorings(Ways &ways, Expr sum);
   void addSymmetricFactorings(Ways &ways, Expr sum);
+  Exprs findKindredSums(Expr sum);
   void addCommonSums(Ways &ways, Expr sum);
 
   Pool &pool;
@@ -65,6 +67,10 @@ private:
   /// The program's own expressions, as opposed to those that rules made. Only these sums are
   /// multiplied out, or factoring and multiplying out would feed each other without end.
   llvm::SetVector<Expr> written;
+  /// The positions of the sums among the first `indexed` of those, by each term without its
+  /// coefficient.
+  llvm::DenseMap<Expr, llvm::SmallVector<std::size_t>> sumsByTerm;
+  std::size_t indexed = 0;
 };
 
 /// C with `square` = C' C, or null if `square` is not known to have one. Unless it `isInverted`,

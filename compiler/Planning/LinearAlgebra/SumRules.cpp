@@ -4,6 +4,8 @@
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/STLExtras.h"
 
+#include <set>
+
 using llvm::ArrayRef;
 
 namespace texc::la {
@@ -144,13 +146,38 @@ static Expr ratio(Pool &pool, Expr to, Expr from) {
   return pool.scale(pool.inverse(source.coefficient), target.coefficient);
 }
 
+/// The written sums that may have two terms in common with `sum`, in the order of `written`.
+Exprs Rules::findKindredSums(Expr sum) {
+  // In a long program, every line may add the same few terms.
+  constexpr std::size_t mostSumsOfTerm = 64;
+  const auto keyOf = [&](Expr term) { return pool.representative(pool.split(term).body); };
+  for (; indexed < written.size(); ++indexed)
+    if (written[indexed]->kind == Kind::Sum)
+      for (const Expr term : written[indexed]->operands)
+        sumsByTerm[keyOf(term)].push_back(indexed);
+
+  llvm::SmallVector<ArrayRef<std::size_t>> lists;
+  for (const Expr term : sum->operands)
+    if (const auto found = sumsByTerm.find(keyOf(term)); found != sumsByTerm.end())
+      lists.push_back(found->second);
+  // A sum that is in two lists is in one that is not the longest.
+  if (!lists.empty())
+    lists.erase(std::ranges::max_element(lists, {}, &ArrayRef<std::size_t>::size));
+  std::set<std::size_t> positions;
+  for (const ArrayRef<std::size_t> list : lists)
+    positions.insert(list.begin(), list.take_front(mostSumsOfTerm).end());
+  Exprs sums;
+  for (const std::size_t position : positions)
+    if (written[position] != sum)
+      sums.push_back(written[position]);
+  return sums;
+}
+
 /// Sets apart the terms that `sum` has in common with another sum, up to a factor. Both sums take
 /// the coefficients of the older one, and so arrive at the same expression.
 /// Always safe: the terms of a Sum may be added in any order.
 void Rules::addCommonSums(Ways &ways, Expr sum) {
-  for (const Expr known : written) {
-    if (known->kind != Kind::Sum || known == sum)
-      continue;
+  for (const Expr known : findKindredSums(sum)) {
     for (const Expr other :
          known->facts.symmetric ? Exprs{known} : Exprs{known, pool.transpose(known)}) {
       const bool older = known->id < sum->id;

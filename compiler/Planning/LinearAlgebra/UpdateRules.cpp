@@ -143,14 +143,17 @@ void Rules::addSharedEigenvectors(Ways &ways, Expr chain, Expr inverse) {
 
 /// Guarded: it rests on the factorizations of the Woodbury identity, and so takes the same test.
 /// Never: with logdet(C) as a term. Its errors would cancel in that test, but not in the result.
-void Rules::addDeterminantLemma(Ways &ways, Expr logdet) {
-  const Expr matrix = withoutGroup(logdet->operand());
+void Rules::addDeterminantLemma(Ways &ways, Expr function) {
+  const Expr matrix = withoutGroup(function->operand());
   for (const Update &found : updatesOf(pool, matrix)) {
     const Update update = found.withoutMiddle(pool);
     const Expr whole = update.inverse(pool);
     written.insert(pool.representative(whole));
-    addRewrite(ways, logdet,
-               pool.sum({pool.logdet(update.base), pool.logdet(update.capacitance(pool))}),
+    const Expr capacitance = update.capacitance(pool);
+    addRewrite(ways, function,
+               function->kind == Kind::Logdet
+                   ? pool.sum({pool.logdet(update.base), pool.logdet(capacitance)})
+                   : pool.product({pool.detSign(update.base), pool.detSign(capacitance)}),
                "the matrix determinant lemma", testWholeInverse(pool, matrix, whole));
   }
 }

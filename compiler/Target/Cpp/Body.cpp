@@ -2,6 +2,7 @@
 #include "compiler/Analysis/Names.h"
 #include "compiler/Target/Cpp/LoopPrinter.h"
 #include "compiler/Target/Cpp/VersionPrinter.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/IR/TypeUtilities.h"
@@ -31,7 +32,7 @@ private:
 
   void printBlock(Block &block) {
     for (Operation &op : block.without_terminator()) {
-      if (isa<kernel::WorkspaceOp>(op) || algebra::Loop::isControl(&op))
+      if (isa<kernel::WorkspaceOp, algebra::UntilOp>(op) || algebra::Loop::isControl(&op))
         continue;
       const SmallVector<std::string> declarations = bindTemporaries(&op);
       auto kernel = dyn_cast<kernel::KernelOpInterface>(op);

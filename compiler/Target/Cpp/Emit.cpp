@@ -1,10 +1,9 @@
 #include "compiler/Target/Cpp/Emit.h"
 
+#include "compiler/Target/Cpp/LoopPrinter.h"
 #include "compiler/Target/Cpp/Signature.h"
-#include "dialects/Algebra/Loop.h"
 #include "dialects/Kernel/KernelOps.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -21,12 +20,8 @@ bool isPrintable(Type type) {
          isa<Float32Type, Float64Type, IntegerType, IndexType>(element);
 }
 
-/// Conditions compare with `<` and `<=` only.
 bool isPrintable(Operation *op) {
-  auto comparison = dyn_cast<arith::CmpFOp>(op);
-  return llvm::all_of(op->getResultTypes(), [](Type type) { return isPrintable(type); }) &&
-         (!comparison || comparison.getPredicate() == arith::CmpFPredicate::OLT ||
-          comparison.getPredicate() == arith::CmpFPredicate::OLE);
+  return llvm::all_of(op->getResultTypes(), [](Type type) { return isPrintable(type); });
 }
 
 LogicalResult checkPrintable(FunctionOpInterface function, const PrinterTable &table) {
@@ -34,9 +29,9 @@ LogicalResult checkPrintable(FunctionOpInterface function, const PrinterTable &t
       !llvm::all_of(function.getArgumentTypes(), [](Type type) { return isPrintable(type); }))
     return function.emitError("only a function that texc-pipeline has planned can be printed");
   const WalkResult walk = function.getFunctionBody().walk([&](Operation *op) -> WalkResult {
-    if (isPrintable(op) && (table.lookup(op) || op->hasTrait<OpTrait::IsTerminator>() ||
-                            isa<kernel::WorkspaceOp, kernel::GuardOp, kernel::BySizeOp>(op) ||
-                            algebra::Loop::match(op) || algebra::Loop::isControl(op)))
+    if (isPrintable(op) &&
+        (table.lookup(op) || op->hasTrait<OpTrait::IsTerminator>() ||
+         isa<kernel::WorkspaceOp, kernel::GuardOp, kernel::BySizeOp>(op) || isPartOfLoop(op)))
       return WalkResult::advance();
     return op->emitOpError("cannot be printed as C++");
   });
@@ -58,6 +53,8 @@ std::string printHeader(Operation *function, const Signature &signature) {
   out.blank();
   if (llvm::any_of(signature.getParameters(), std::mem_fn(&Parameter::sparse)))
     out.line("#include <texc/sparse/tensor.hpp>");
+  if (signature.returnsConvergence())
+    out.line("#include <texc/until.hpp>");
   out.line("#include <texc/view.hpp>");
   out.blank();
   signature.printDeclaration(out);
@@ -101,9 +98,9 @@ std::optional<Program> emit(Operation *function, StringRef headerName) {
   if (failed(signature.openDefinition()))
     return std::nullopt;
   printBody(printer, planned.front());
-  printer.out.close();
+  signature.closeDefinition();
   return Program{printHeader(function, signature), printSource(function, headerName, printer),
-                 signature.getName(), signature.getParameters()};
+                 signature.getName(), signature.getParameters(), signature.returnsConvergence()};
 }
 
 } // namespace texc::cpp

@@ -50,6 +50,8 @@ struct Program {
   std::string function;
   /// The inputs, updated operands among them, and then the outputs.
   std::vector<Parameter> parameters;
+  /// Whether a loop has an `until`. The function then returns a `texc::Convergence`.
+  bool returnsConvergence = false;
 };
 
 /// Prints a `func.func` that `pipelines::buildPipeline` has finished with. The source includes the

@@ -49,6 +49,10 @@ public:
       out.comment(line, "///");
     out.comment("@return TEXC_OK, or another texc_status that texc_error_message() explains",
                 "///");
+    if (program.returnsConvergence)
+      out.comment(
+          "TEXC_NOT_CONVERGED says that a loop ended by its count; the outputs are written.",
+          "///");
     out.line(call("int " + name, declarations) + ";");
     out.blank();
     out.line("#ifdef __cplusplus\n}\n#endif");
@@ -63,11 +67,15 @@ public:
     for (auto [parameter, variable] : llvm::zip_equal(program.parameters, variables))
       arguments.push_back(adapt(parameter, variable, out));
     checkHandles(out);
-    out.line(call("::" + program.function, arguments) + ";");
+    const std::string result = program.returnsConvergence ? names.take("convergence") : "";
+    out.line((result.empty() ? "" : "const texc::Convergence " + result + " = ") +
+             call("::" + program.function, arguments) + ";");
     for (auto [parameter, variable, argument] :
          llvm::zip_equal(program.parameters, variables, arguments))
       if (parameter.sparse && parameter.role != Role::Input)
         out.line(call("texc::c::store", {variable, argument}) + ";");
+    if (!result.empty())
+      out.line("return " + result + ";");
     out.close(");");
     out.close();
     return out.str();

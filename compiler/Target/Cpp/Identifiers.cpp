@@ -70,13 +70,14 @@ std::string functionIdentifier(StringRef hint) {
 std::string Identifiers::take(StringRef hint) {
   std::string name = legalize(hint, "v");
   const std::string stem = name.ends_with('_') ? name : name + '_';
-  for (int number = 2; llvm::is_contained(taken, name); ++number)
-    name = legalize(stem + std::to_string(number), "v");
-  return taken.emplace_back(name);
+  for (int number = 2; !taken.insert(name); ++number)
+    if (const std::string numbered = stem + std::to_string(number); !taken.contains(numbered))
+      name = legalize(numbered, "v");
+  return name;
 }
 
 bool Identifiers::isFree(StringRef hint) const {
-  return legalize(hint, "v") == hint && !llvm::is_contained(taken, hint);
+  return legalize(hint, "v") == hint && !taken.contains(hint.str());
 }
 
 } // namespace texc::cpp

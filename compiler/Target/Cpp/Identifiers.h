@@ -1,9 +1,11 @@
 // Turns users' names into C++ identifiers that are legal and distinct.
 #pragma once
 
+#include "llvm/ADT/SetVector.h"
 #include "llvm/ADT/StringRef.h"
 
 #include <string>
+#include <unordered_set>
 #include <vector>
 
 namespace texc::cpp {
@@ -20,7 +22,10 @@ public:
     explicit Scope(Identifiers &names) : names(names), outer(names.taken.size()) {}
     Scope(const Scope &) = delete;
     Scope &operator=(const Scope &) = delete;
-    ~Scope() { names.taken.resize(outer); }
+    ~Scope() {
+      while (names.taken.size() > outer)
+        names.taken.pop_back();
+    }
 
   private:
     Identifiers &names;
@@ -33,7 +38,7 @@ public:
   bool isFree(llvm::StringRef hint) const;
 
 private:
-  std::vector<std::string> taken;
+  llvm::SetVector<std::string, std::vector<std::string>, std::unordered_set<std::string>> taken;
 };
 
 } // namespace texc::cpp

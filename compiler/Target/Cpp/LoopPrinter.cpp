@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/SparseLayouts.h"
 #include "compiler/Target/Cpp/SparseViews.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -10,6 +11,7 @@
 
 using namespace mlir;
 using texc::algebra::Loop;
+using texc::algebra::UntilOp;
 
 namespace texc::cpp {
 
@@ -41,32 +43,49 @@ static void printConversions(Printer &printer, Loop loop) {
     printer.out.line(line);
 }
 
-/// Ends a pass. The new values and the condition may read the old values, so those that would see
-/// an assignment are computed before it.
+/// Ends a pass. The new values may read the old ones, so those that would see an assignment are
+/// computed before it.
 static void printUpdates(Printer &printer, Loop loop) {
   SmallVector<std::pair<std::string, std::string>> assignments;
-  const auto protect = [&](Value value, StringRef type, const std::string &hint) {
-    std::string text = printer.scalar(value).text;
-    if (llvm::none_of(assignments, [&](const auto &each) { return mentions(text, each.first); }))
-      return text;
-    std::string name = printer.names.take(hint);
-    printer.out.line(fmt::format("const {} {} = {};", type.str(), name, text));
-    return name;
-  };
   for (const Loop::Variable &variable : loop.getVariables()) {
     const std::string name = printer.scalar(variable.current).text;
-    if (printer.scalar(variable.next->get()).text != name)
-      assignments.emplace_back(
-          name,
-          protect(variable.next->get(), elementType(variable.current.getType()), name + "_new"));
+    std::string value = printer.scalar(variable.next->get()).text;
+    if (value == name)
+      continue;
+    if (llvm::any_of(assignments, [&](const auto &each) { return mentions(value, each.first); })) {
+      const std::string copy = printer.names.take(name + "_new");
+      printer.out.line(fmt::format("const {} {} = {};", elementType(variable.current.getType()),
+                                   copy, std::exchange(value, copy)));
+    }
+    assignments.emplace_back(name, value);
   }
-  const std::string stop = loop.getStop() ? protect(loop.getStop(), "bool", "done") : "";
   for (const auto &[name, value] : assignments)
     printer.out.line(fmt::format("{} = {};", name, value));
-  if (!stop.empty()) {
-    printer.out.line("if (" + stop + ")");
-    printer.out.line("  break;");
+}
+
+static UntilOp getUntil(Loop loop) {
+  return loop.getStop() ? loop.getStop().getDefiningOp<UntilOp>() : UntilOp();
+}
+
+static std::string spellCondition(const Printer &printer, UntilOp until) {
+  const auto clauses = until.getClauses();
+  SmallVector<std::string> texts;
+  for (const auto &clause : clauses) {
+    SmallVector<std::string> comparisons;
+    for (const auto &[left, right, isStrict] : clause)
+      comparisons.push_back(call(isStrict ? "texc::less" : "texc::lessOrEqual",
+                                 {printer.scalar(left).text, printer.scalar(right).text}));
+    const std::string all = llvm::join(comparisons, " && ");
+    texts.push_back(clause.size() > 1 && clauses.size() > 1 ? "(" + all + ")" : all);
   }
+  return llvm::join(texts, " || ");
+}
+
+bool isPartOfLoop(Operation *op) {
+  if (const Loop loop = Loop::match(op))
+    return !loop.getStop() || getUntil(loop);
+  const Loop loop = Loop::match(op->getParentOp());
+  return loop && (Loop::isControl(op) || op == getUntil(loop));
 }
 
 void printLoop(Printer &printer, Loop loop, function_ref<void()> printBody) {
@@ -77,12 +96,24 @@ void printLoop(Printer &printer, Loop loop, function_ref<void()> printBody) {
                            printer.scalar(variable.initial->get()));
     printer.bindScalar(variable.current, printer.scalar(variable.final));
   }
+  UntilOp until = getUntil(loop);
+  const std::string stop = until ? printer.names.take("until") : "";
+  if (until)
+    printer.out.line(call("texc::Until " + stop, quote(until.getLabel())) + ";");
   const Identifiers::Scope scope(printer.names);
   printer.openLoop(printer.names.take("pass"), Expression::integer(0),
                    printer.scalar(loop.getCount()));
   printBody();
+  if (until)
+    printer.out.line(call(stop + ".test", spellCondition(printer, until)) + ";");
   printUpdates(printer, loop);
+  if (until) {
+    printer.out.line("if (" + stop + ".isMet())");
+    printer.out.line("  break;");
+  }
   printer.out.close();
+  if (until)
+    printer.out.line(call(printer.convergence + ".record", stop) + ";");
   printer.out.blank();
 }
 

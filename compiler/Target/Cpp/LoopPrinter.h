@@ -9,4 +9,7 @@ namespace texc::cpp {
 /// The loop carries only scalars. `printBody` prints the statements of one pass.
 void printLoop(Printer &printer, algebra::Loop loop, llvm::function_ref<void()> printBody);
 
+/// Whether `printLoop` prints `op`: a loop, what counts its passes, or the `until` that ends it.
+bool isPartOfLoop(mlir::Operation *op);
+
 } // namespace texc::cpp

@@ -24,6 +24,8 @@ public:
   Writer out;
   Identifiers names;
   const analysis::ExtentAnalysis extents;
+  /// The `texc::Convergence` that the function returns; empty if no loop has an `until`.
+  std::string convergence;
 
   /// Runs the printer of an op.
   void print(mlir::Operation *op);

@@ -12,13 +12,15 @@ using namespace mlir;
 namespace texc::cpp {
 namespace {
 
-/// Gives a result a variable if it would otherwise be computed twice, or in a loop.
+/// Gives a result a variable if it would otherwise be computed twice, or in a loop, or make its
+/// reader too long. A C++ compiler takes only so many levels of brackets.
 void bindResult(Printer &printer, Operation *op, const Expression &expression) {
+  constexpr size_t longestInlined = 300;
   const Value result = op->getResult(0);
   const bool usedOnce = result.hasOneUse() && result.user_begin()->getBlock() == op->getBlock();
   const bool isTrivial =
       !StringRef(expression.text).contains(' ') && !expression.text.ends_with(')');
-  if (usedOnce || isTrivial || result.use_empty())
+  if ((usedOnce && expression.text.size() <= longestInlined) || isTrivial || result.use_empty())
     printer.bindScalar(result, expression);
   else
     printer.defineScalar(result, "s", expression);
@@ -38,24 +40,6 @@ void printMaximum(Printer &printer, arith::MaximumFOp op) {
   bindResult(printer, op,
              {call("texc::maximum<" + elementType(op.getType()) + ">",
                    {printer.scalar(op.getLhs()).text, printer.scalar(op.getRhs()).text})});
-}
-
-void printComparison(Printer &printer, arith::CmpFOp op) {
-  const char *symbol = op.getPredicate() == arith::CmpFPredicate::OLT ? " < " : " <= ";
-  printer.bindScalar(op, {printer.scalar(op.getLhs()).atLeast(Precedence::Sum) + symbol +
-                              printer.scalar(op.getRhs()).atLeast(Precedence::Sum),
-                          Precedence::Conditional});
-}
-
-template <class Op>
-void printConnective(Printer &printer, Op op) {
-  const auto spell = [&](Value side) {
-    const std::string text = printer.scalar(side).text;
-    return isa_and_present<Op, arith::CmpFOp>(side.getDefiningOp()) ? text : "(" + text + ")";
-  };
-  const char *symbol = std::is_same_v<Op, arith::AndIOp> ? " && " : " || ";
-  printer.bindScalar(op,
-                     {spell(op.getLhs()) + symbol + spell(op.getRhs()), Precedence::Conditional});
 }
 
 void printShow(Printer &printer, algebra::ShowOp op) {
@@ -143,9 +127,6 @@ void addScalarPrinters(PrinterTable &table) {
     printer.bindScalar(op, printer.scalar(op.getIn()));
   });
   table.add(printMaximum);
-  table.add(printComparison);
-  table.add(printConnective<arith::AndIOp>);
-  table.add(printConnective<arith::OrIOp>);
   table.add(printShow);
   table.add(printIntegerToReal);
   table.add(printDim);

@@ -1,6 +1,7 @@
 #include "compiler/Target/Cpp/Signature.h"
 
 #include "dialects/Algebra/AlgebraDialect.h"
+#include "dialects/Algebra/Loop.h"
 #include "dialects/Kernel/KernelDialect.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -65,6 +66,8 @@ Signature::Signature(FunctionOpInterface function, Printer &printer)
   for (auto [variable, argument] : llvm::zip_equal(variables, function.getArguments()))
     if (!argument.getType().isIndex())
       addOperand(argument, variable);
+  if (llvm::any_of(algebra::Loop::findAll(function), std::mem_fn(&algebra::Loop::getStop)))
+    printer.convergence = printer.names.take("convergence");
 }
 
 void Signature::addOperand(BlockArgument argument, std::string variable) {
@@ -128,7 +131,7 @@ std::string Signature::getPrototype(bool markUnused) const {
     declarations.push_back(fmt::format("{}{}{}{}", unused ? "[[maybe_unused]] " : "", type,
                                        type.ends_with('&') ? "" : " ", variable));
   }
-  return call("void " + name, declarations);
+  return call((returnsConvergence() ? "texc::Convergence " : "void ") + name, declarations);
 }
 
 static std::string describe(const Parameter &parameter) {
@@ -172,7 +175,10 @@ void Signature::printDeclaration(Writer &out) const {
   const WalkResult search = function->walk([](kernel::CallInterface call) {
     return call.getSubject() ? WalkResult::interrupt() : WalkResult::advance();
   });
+  if (returnsConvergence())
+    doc("@return false if a loop ended by its count, without meeting its `until`");
   doc(std::string("@throws texc::Error if an operand does not fit") +
+      (returnsConvergence() ? ", or a condition is NaN or overflows" : "") +
       (search.wasInterrupted() ? ", or a matrix cannot be factored or inverted" : ""));
   out.line(getPrototype(/*markUnused=*/false) + ";");
 }
@@ -209,7 +215,15 @@ LogicalResult Signature::openDefinition() {
       printer.out.line(fmt::format("const texc::Index {} = {};", size.variable, size.source));
   printChecks();
   printer.out.blank();
+  if (returnsConvergence())
+    printer.out.line("texc::Convergence " + printer.convergence + ";");
   return success();
+}
+
+void Signature::closeDefinition() {
+  if (returnsConvergence())
+    printer.out.line("return " + printer.convergence + ";");
+  printer.out.close();
 }
 
 } // namespace texc::cpp

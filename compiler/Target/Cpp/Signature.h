@@ -23,6 +23,8 @@ public:
   /// Opens the definition, reads the run-time sizes and checks the operands. Fails if a size is
   /// needed that no operand has.
   llvm::LogicalResult openDefinition();
+  void closeDefinition();
+  bool returnsConvergence() const { return !printer.convergence.empty(); }
 
 private:
   struct Operand {

@@ -23,6 +23,8 @@ void printVersions(Printer &printer, kernel::GuardOp guard, function_ref<void(Bl
   printer.out.reopen("catch (const texc::Breakdown &" + cause + ")");
   printer.out.comment("It is not. This is the safe plan.");
   printer.out.line(call("texc::recordFallback", cause) + ";");
+  if (!printer.convergence.empty())
+    printer.out.line(printer.convergence + " = {};");
   printScoped(printer, guard.getFallback(), printPlan);
   printer.out.close();
 }

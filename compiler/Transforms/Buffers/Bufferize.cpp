@@ -46,6 +46,29 @@ void refreshDestinations(func::FuncOp function) {
   });
 }
 
+/// One-Shot Bufferize takes cubic time in the number of kernels that update one buffer in turn.
+/// This starts a new buffer now and then, and coalescing joins them again.
+void breakLongUpdates(func::FuncOp function) {
+  constexpr int mostUpdates = 32;
+  DenseMap<Value, int> updates;
+  function.walk([&](DestinationStyleOpInterface op) {
+    if (!isa<kernel::KernelOpInterface>(op.getOperation()))
+      return;
+    for (OpOperand &destination : op.getDpsInitsMutable()) {
+      const Value old = destination.get();
+      const auto type = dyn_cast<RankedTensorType>(old.getType());
+      if (!type)
+        continue;
+      const int count = updates.lookup(old);
+      updates[op.getTiedOpResult(&destination)] = (count + 1) % (mostUpdates + 1);
+      if (count < mostUpdates)
+        continue;
+      OpBuilder builder(op);
+      destination.set(bufferization::AllocTensorOp::create(builder, op.getLoc(), type, {}, old));
+    }
+  });
+}
+
 /// Makes an argument a memref, from which the body reads its value.
 void passByReference(BlockArgument argument) {
   const Type type = argument.getType();
@@ -238,6 +261,7 @@ struct Bufferize : impl::BufferizePassBase<Bufferize> {
     if (!function.getBody().hasOneBlock() || isForeign(function))
       return;
     refreshDestinations(function);
+    breakLongUpdates(function);
     cleanUp(function);
     const DenseMap<Value, Value> buffers = allocateVariables(function);
     if (failed(convertSignature(function)))

@@ -9,22 +9,23 @@ using namespace mlir;
 namespace texc::buffers {
 
 std::optional<Lifetime> getLifetime(Value buffer, Block *block) {
-  Lifetime lifetime;
+  SmallVector<Use> uses;
   for (Operation *user : buffer.getUsers()) {
     if (isa<memref::DimOp>(user))
       continue;
     if (!isa<kernel::KernelOpInterface, memref::CopyOp, memref::LoadOp, memref::StoreOp>(user))
       return std::nullopt;
-    Operation *op = block->findAncestorOpInBlock(*user);
-    if (!op)
-      continue;
-    auto *use = llvm::find_if(lifetime, [&](const Use &known) { return known.op == op; });
-    if (use == lifetime.end())
-      use = &lifetime.emplace_back(Use{op, false});
-    use->writes |= hasEffect<MemoryEffects::Write>(user, buffer);
+    if (Operation *op = block->findAncestorOpInBlock(*user))
+      uses.push_back({op, hasEffect<MemoryEffects::Write>(user, buffer)});
   }
-  llvm::sort(lifetime,
+  llvm::sort(uses,
              [](const Use &left, const Use &right) { return left.op->isBeforeInBlock(right.op); });
+  Lifetime lifetime;
+  for (const Use &use : uses)
+    if (!lifetime.empty() && lifetime.back().op == use.op)
+      lifetime.back().writes |= use.writes;
+    else
+      lifetime.push_back(use);
   return lifetime;
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/Transforms/Contraction/BlockProgram.h"
 
+#include "compiler/Analysis/Cuts.h"
 #include "compiler/Analysis/Divisions.h"
 #include "compiler/Analysis/Estimates.h"
 #include "compiler/Analysis/Factors.h"
@@ -95,7 +96,8 @@ class BlockProgram::Reader {
 public:
   Reader(BlockProgram &target, Block &block, NestedProducts nested)
       : target(target), program(target.program), block(block), nested(nested),
-        estimates(findFunction(block), target.extents) {}
+        estimates(findFunction(block), target.extents),
+        escaping(analysis::findCuts(findFunction(block), target.extents)) {}
 
   void read() {
     loop = Loop::around(&block);
@@ -371,7 +373,7 @@ private:
   const analysis::Estimates estimates;
   Loop loop;
   llvm::DenseMap<Value, TensorId> tensors;
-  /// How often the program reads each claimed value, and which of them other ops read.
+  /// How often the program reads each claimed value, and which of them other ops read or are cuts.
   llvm::DenseMap<Value, int> reads;
   llvm::DenseSet<Value> escaping;
   /// The indices that have the user's name.

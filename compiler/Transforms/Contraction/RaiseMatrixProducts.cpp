@@ -102,7 +102,8 @@ private:
 
 bool isMatrixOp(Operation *op) {
   return isa_and_present<ProductOp, InverseOp, PseudoinverseOp, AssumeOp, IdentityOp, ZeroOp,
-                         DiagonalMatrixOp, BandMatrixOp, TraceOp, LogdetOp, DiagonalOp>(op);
+                         DiagonalMatrixOp, BandMatrixOp, TraceOp, LogdetOp, DetSignOp, DiagonalOp>(
+      op);
 }
 
 /// Whether a wanted op is reached from `start` through sums, scales and transposes of tensors.

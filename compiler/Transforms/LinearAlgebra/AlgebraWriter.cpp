@@ -109,6 +109,12 @@ private:
     return result;
   }
 
+  Value asMatrix(Value square) {
+    return isa<ShapedType>(square.getType())
+               ? square
+               : convert(square, RankedTensorType::get({1, 1}, element));
+  }
+
   Value writeStructure(Expr expr) {
     const SmallVector<Value> operands =
         llvm::map_to_vector(expr->operands, [&](Expr operand) { return write(operand); });
@@ -149,10 +155,9 @@ private:
     case Kind::Trace:
       return create<TraceOp>(type, operands[0]);
     case Kind::Logdet:
-      return create<LogdetOp>(type,
-                              expr->operand()->isScalar()
-                                  ? convert(operands[0], RankedTensorType::get({1, 1}, element))
-                                  : operands[0]);
+      return create<LogdetOp>(type, asMatrix(operands[0]));
+    case Kind::DetSign:
+      return create<DetSignOp>(type, asMatrix(operands[0]));
     case Kind::Norm:
       return create<NormOp>(type, operands[0]);
     case Kind::Diagonal:

@@ -1,4 +1,5 @@
 // Scalars: arithmetic, and the kernels that reduce a matrix to a number.
+#include "compiler/Planning/LinearAlgebra/Decompositions.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -99,7 +100,27 @@ Value Lowering::computeScalar(Expr expr) {
   default:
     if (expr->kind == Kind::Logdet && expr->operand()->isScalar())
       return math::LogOp::create(builder, location, scalar(pool.norm(expr->operand())));
+    if (expr->kind == Kind::DetSign && expr->operand()->isScalar())
+      return arith::DivFOp::create(builder, location, scalar(expr->operand()),
+                                   scalar(pool.norm(expr->operand())));
     return reduce(plan[expr]);
+  }
+}
+
+static StringRef nameReduction(Kind kind, const Way &way) {
+  switch (kind) {
+  case Kind::Trace:
+    return "total";
+  case Kind::Logdet:
+    return "log_product";
+  case Kind::DetSign:
+    if (isFactor(way.operands.front(), Decomposition::BandLu, 1))
+      return "band_lu_sign";
+    return way.operands.size() == 1 ? "sign_product" : "lu_sign";
+  case Kind::Norm:
+    return "norm";
+  default:
+    return "dot";
   }
 }
 
@@ -110,12 +131,18 @@ Value Lowering::reduce(const Entry &entry) {
     return scalar(way.operands.front());
   }
   const Kind kind = entry.expr->kind;
-  const bool diagonal = kind == Kind::Trace || kind == Kind::Logdet;
+  const bool diagonal = kind == Kind::Trace || kind == Kind::Logdet || kind == Kind::DetSign;
   for (const Expr operand : way.operands)
     evaluate(operand, {});
   SmallVector<Operand> inputs;
-  for (const Expr operand : way.operands)
-    inputs.push_back(get(operand, diagonal ? Form::Diagonal : Form::Dense));
+  for (const Expr operand : way.operands) {
+    const Stored stored = get(operand, kind == Kind::DetSign && !inputs.empty() ? Form::Permutation
+                                       : diagonal                               ? Form::Diagonal
+                                                                                : Form::Dense);
+    inputs.push_back(stored);
+    if (kind == Kind::DetSign && isFactor(operand, Decomposition::BandLu, 1))
+      inputs.push_back({stored.auxiliary});
+  }
   if (kind == Kind::Product)
     inputs.front() = inputs.front().transposed();
   if (kind == Kind::Norm)
@@ -125,12 +152,8 @@ Value Lowering::reduce(const Entry &entry) {
   if (name.empty())
     name = commentary.newName(entry.expr);
   commentary.note(entry);
-  const StringRef kernel = kind == Kind::Trace    ? "total"
-                           : kind == Kind::Logdet ? "log_product"
-                           : kind == Kind::Norm   ? "norm"
-                                                  : "dot";
   Operation *op =
-      arrays.call(kernel, inputs, {},
+      arrays.call(nameReduction(kind, way), inputs, {},
                   {.formula = name + " = " + commentary.formulas().print(entry.expr),
                    .name = name,
                    .flops = way.flops,

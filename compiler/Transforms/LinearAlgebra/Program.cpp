@@ -17,9 +17,11 @@ Program::Program(ArrayRef<Operation *> ops, const analysis::PropertyAnalysis &pr
   for (Operation *op : ops) {
     const Value value = op->getResult(0);
     Expr expr = properties.read(reader, op);
-    if (boundaries.keepsSharedValues && !value.hasOneUse() && expr->kind == Kind::Product)
+    const bool isCut = properties.isCut(value);
+    if (boundaries.keepsSharedValues && !isCut && !value.hasOneUse() && expr->kind == Kind::Product)
       reader.bind(value, expr = pool().group(expr));
-    if (llvm::any_of(value.getUsers(), [&](Operation *user) { return !members.contains(user); }))
+    if (isCut ||
+        llvm::any_of(value.getUsers(), [&](Operation *user) { return !members.contains(user); }))
       results_.push_back({value, expr});
   }
 }
@@ -36,7 +38,8 @@ void Program::replace(OpBuilder &builder, function_ref<Value(const Result &)> bu
     builder.setInsertionPoint(result.value.getDefiningOp());
     replacements.push_back(build(result));
   }
-  for (auto [result, replacement] : llvm::zip_equal(results_, replacements))
+  // A replacement may be the old value of an earlier result that is a cut.
+  for (auto [result, replacement] : llvm::reverse(llvm::zip_equal(results_, replacements)))
     result.value.replaceAllUsesWith(replacement);
   llvm::SetVector<Operation *> constants;
   for (Operation *op : llvm::reverse(ops_)) {

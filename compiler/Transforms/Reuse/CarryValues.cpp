@@ -23,16 +23,17 @@ constexpr int deepest = 4;
 class Carrier {
 public:
   Carrier(Loop loop, func::FuncOp function)
-      : loop(loop), variables(loop.getVariables()), sparsity(function), properties(function) {}
+      : loop(loop), function(function), variables(loop.getVariables()) {}
 
   /// Carries one value, if there is any. The object is spent afterwards.
   bool carryOne() {
     for (Operation &early : llvm::reverse(loop.getBody())) {
-      if (!isWorthCarrying(&early))
+      if (!isProduct(&early) || early.use_empty())
         continue;
       for (Operation &late : loop.getBody())
         if (&late != &early && late.getName() == early.getName() &&
-            !isInvariant(early.getResult(0)) && becomes(early.getResult(0), late.getResult(0))) {
+            !isInvariant(early.getResult(0)) && becomes(early.getResult(0), late.getResult(0)) &&
+            isWorthCarrying(&early)) {
           carry(early.getResult(0), late.getResult(0));
           return true;
         }
@@ -41,14 +42,20 @@ public:
   }
 
 private:
-  bool isWorthCarrying(Operation *op) const {
-    if (!isa<ProductOp, EinsumOp, NormOp>(op) || op->use_empty() ||
-        (op->getNumOperands() < 2 && !isa<NormOp>(op)) || sparsity.isSparse(op->getResult(0)))
-      return false;
-    const double elements = sparsity.extents.estimateElements(op->getResult(0));
-    return llvm::any_of(op->getOperands(), [&](Value operand) {
-      return elements <= sparsity.extents.estimateElements(operand) && !sparsity.isSparse(operand);
-    });
+  static bool isProduct(Operation *op) {
+    return isa<NormOp>(op) || (isa<ProductOp, EinsumOp>(op) && op->getNumOperands() > 1);
+  }
+
+  bool isWorthCarrying(Operation *op) {
+    // It reads the whole function, and most loops have nothing to carry.
+    if (!sparsity)
+      sparsity.emplace(function);
+    const double elements = sparsity->extents.estimateElements(op->getResult(0));
+    return !sparsity->isSparse(op->getResult(0)) &&
+           llvm::any_of(op->getOperands(), [&](Value operand) {
+             return elements <= sparsity->extents.estimateElements(operand) &&
+                    !sparsity->isSparse(operand);
+           });
   }
 
   const Loop::Variable *findVariable(Value current) const {
@@ -118,7 +125,7 @@ private:
     OpBuilder builder(loop.getOperation());
     const DictionaryAttr attributes = builder.getDictionaryAttr(
         builder.getNamedAttr(nameAttr, builder.getStringAttr(makeName(early))));
-    const PropertiesAttr facts = properties.getProperties(early);
+    const PropertiesAttr facts = analysis::PropertyAnalysis(function).getProperties(early);
     const Value current = loop.addVariable(createInitial(builder, early), late, attributes).current;
     builder.setInsertionPointToStart(&loop.getBody());
     early.replaceAllUsesWith(
@@ -129,20 +136,21 @@ private:
   }
 
   Loop loop;
+  func::FuncOp function;
   const SmallVector<Loop::Variable> variables;
-  const sparse::SparsityAnalysis sparsity;
-  const analysis::PropertyAnalysis properties;
+  std::optional<sparse::SparsityAnalysis> sparsity;
 };
 
 struct CarryValues : impl::CarryValuesPassBase<CarryValues> {
   void runOnOperation() override {
     // Carrying replaces a loop's op, but keeps its place among the others.
     constexpr int mostCarried = 32;
-    for (size_t position = 0; position < Loop::findAll(getOperation()).size(); ++position)
-      for (int carried = 0; carried < mostCarried; ++carried)
-        if (const Loop loop = Loop::findAll(getOperation())[position];
-            loop.estimateCount() < 2 || !Carrier(loop, getOperation()).carryOne())
-          break;
+    SmallVector<Loop> loops = Loop::findAll(getOperation());
+    for (size_t position = 0; position < loops.size(); ++position)
+      for (int carried = 0; carried < mostCarried && loops[position].estimateCount() >= 2 &&
+                            Carrier(loops[position], getOperation()).carryOne();
+           ++carried)
+        loops = Loop::findAll(getOperation());
   }
 };
 

@@ -34,7 +34,7 @@ SetVector<Operation *> findInvariants(Loop loop, function_ref<bool(Operation *)>
              op.isAncestor(value.getParentBlock()->getParentOp());
     };
     const auto check = [&](Operation *nested) {
-      return !isa<ShowOp>(nested) && llvm::all_of(nested->getOperands(), isInvariant)
+      return !isa<ShowOp, UntilOp>(nested) && llvm::all_of(nested->getOperands(), isInvariant)
                  ? WalkResult::advance()
                  : WalkResult::interrupt();
     };

@@ -16,12 +16,11 @@ using analysis::lookThroughViews;
 
 /// The users of `op`, with each view replaced by its own.
 static SmallVector<Operation *> findReaders(Operation *op) {
-  SmallVector<Operation *> readers;
-  for (Operation *user : op->getUsers())
-    if (isView(user))
-      readers.append(findReaders(user));
-    else
-      readers.push_back(user);
+  SmallVector<Operation *> readers(op->getUsers());
+  for (size_t next = 0; next < readers.size(); ++next)
+    if (isView(readers[next]))
+      llvm::append_range(readers, readers[next]->getUsers());
+  llvm::erase_if(readers, isView);
   return readers;
 }
 
@@ -50,10 +49,12 @@ bool isComputedAnyway(Operation *op) {
 }
 
 bool hasOneReader(Operation *op, Operation *root) {
-  if (!op->hasOneUse())
-    return false;
-  Operation *user = *op->user_begin();
-  return user == root || !isView(user) || hasOneReader(user, root);
+  while (op->hasOneUse()) {
+    op = *op->user_begin();
+    if (op == root || !isView(op))
+      return true;
+  }
+  return false;
 }
 
 double getStorage(Value value, const SparsityAnalysis &analysis) {
@@ -66,7 +67,7 @@ double getStorage(Value value, const SparsityAnalysis &analysis) {
 bool isLargeProduct(Value value, const SparsityAnalysis &analysis) {
   Operation *op = value.getDefiningOp();
   const std::optional<Multilinear> read = op ? readMultilinear(op, analysis.extents) : std::nullopt;
-  if (!read || read->broadcasts())
+  if (!read || read->broadcasts() || analysis.isCut(value))
     return false;
   if (read->isView())
     return isLargeProduct(read->tensors.front(), analysis);
@@ -82,7 +83,7 @@ bool isLargeProduct(Value value, const SparsityAnalysis &analysis) {
 
 std::optional<Operator> readOperator(Value value, const SparsityAnalysis &analysis) {
   auto sum = value.getDefiningOp<SumOp>();
-  if (!sum || getModes(sum).size() < 2 || isComputedAnyway(sum))
+  if (!sum || getModes(sum).size() < 2 || analysis.isCut(value) || isComputedAnyway(sum))
     return std::nullopt;
   Operator read;
   for (const Value term : sum.getTerms()) {

@@ -62,9 +62,10 @@ std::vector<Term> Reader::readDiagonal(Value value, const Indices &indices) {
   const Leaf identity{value, indices, Leaf::Part::Identity};
   if (value.getDefiningOp<IdentityOp>())
     return {{.leaves = {identity}}};
-  if (auto assume = value.getDefiningOp<AssumeOp>())
+  if (auto assume = value.getDefiningOp<AssumeOp>(); assume && !analysis.isCut(value))
     return readDiagonal(assume.getInput(), indices);
-  if (auto scale = value.getDefiningOp<ScaleOp>(); scale && !keepsDivision(scale))
+  if (auto scale = value.getDefiningOp<ScaleOp>();
+      scale && !keepsDivision(scale) && !analysis.isCut(value))
     return multiply({{.scalars = {scale.getFactor()}}}, readDiagonal(scale.getInput(), indices));
   if (auto matrix = value.getDefiningOp<DiagonalMatrixOp>())
     return {{.leaves = {identity, {matrix.getInput(), {indices[0]}}}}};

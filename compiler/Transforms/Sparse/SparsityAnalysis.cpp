@@ -1,5 +1,6 @@
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 
+#include "compiler/Analysis/Cuts.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Sparse/Choice.h"
 #include "dialects/Algebra/AlgebraOps.h"
@@ -20,7 +21,8 @@ static double getDefaultEntries(ArrayRef<Extent> shape) {
          static_cast<double>(std::ranges::max(shape, {}, &Extent::estimate).estimate);
 }
 
-SparsityAnalysis::SparsityAnalysis(func::FuncOp function) : extents(function) {
+SparsityAnalysis::SparsityAnalysis(func::FuncOp function)
+    : extents(function), cuts(analysis::findCuts(function, extents)) {
   for (const BlockArgument argument : function.getArguments()) {
     const DictionaryAttr attributes = function.getArgAttrDict(argument.getArgNumber());
     if (!attributes || !attributes.contains(sparseAttr) || getModes(argument).empty())

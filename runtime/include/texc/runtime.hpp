@@ -9,5 +9,7 @@
 #include "texc/lapack.hpp"
 #include "texc/loops.hpp"
 #include "texc/parallel.hpp"
+#include "texc/signs.hpp"
 #include "texc/unfolding.hpp"
+#include "texc/until.hpp"
 #include "texc/workspace.hpp"

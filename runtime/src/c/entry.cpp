@@ -33,6 +33,14 @@ int currentStatus() noexcept {
   }
 }
 
+int statusOf(Convergence convergence) noexcept {
+  if (convergence)
+    return TEXC_OK;
+  std::snprintf(message.data(), message.size(), "a loop ended by its count, before `%s`",
+                convergence.unmet);
+  return TEXC_NOT_CONVERGED;
+}
+
 void checkArray(const char *name, const void *data, std::initializer_list<std::int64_t> extents) {
   detail::checkArray(name, data, extents, sizeof(double));
 }

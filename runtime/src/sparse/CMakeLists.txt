@@ -8,6 +8,7 @@ target_sources(texc_runtime PRIVATE
   conversion.cpp
   dense_row.cpp
   files/arrays.cpp
+  files/first_line.cpp
   files/matrix_market.cpp
   files/read.cpp
   files/table.cpp

@@ -74,6 +74,13 @@ def logdet(expr, matrix):
     return scalar(rounded(np.sum, logarithms))
 
 
+def log_det(expr, matrix):
+    result = logdet(expr, matrix)
+    if np.linalg.slogdet(matrix.reference.astype(float))[0] <= 0:
+        raise Unsuitable
+    return result
+
+
 def times(a, b):
     return a * b if (1, 1) in (a.shape, b.shape) else a @ b
 
@@ -161,6 +168,7 @@ FUNCTIONS = {
     for function in [
         pinv,
         logdet,
+        log_det,
         kron,
         khatri_rao,
         outer,
@@ -245,8 +253,10 @@ def contract(factors, subscripts, kept):
     return accumulated(partial(np.einsum, formula, optimize=path), *factors)
 
 
-def single_letters(indexed):
-    return {letter for letter in indexed.data if indexed.data.count(letter) == 1}
+def single_letters(argument):
+    """Of an element, or a sum of elements."""
+    elements = [argument] if argument.op == "[]" else argument.args
+    return {letter for each in elements for letter in each.data if each.data.count(letter) == 1}
 
 
 def evaluate_indexed(expr, outside, values, extents):
@@ -260,6 +270,9 @@ def evaluate_indexed(expr, outside, values, extents):
         shape = expr.args[0].shape
         value = exactly(partial(drop_missing_sides, shape=shape), evaluate(expr.args[0], values))
         return contract([value], [expr.data], kept), kept
+    if expr.op == "sum":
+        value, letters = evaluate_indexed(expr.args[0], outside | set(expr.data), values, extents)
+        return contract([value], [letters], kept), kept
     if expr.op in ("+", "-"):
         terms = [evaluate_indexed(arg, outside, values, extents) for arg in expr.args]
         terms = [broadcast(*term, kept, extents) for term in terms]

@@ -40,7 +40,11 @@ class Expr:
         return {part.data for part in self.walk() if part.op == "name"}
 
     def letters(self):
-        return {letter for part in self.walk() if part.op == "[]" for letter in part.data}
+        """Those that no `sum[...]` within it names."""
+        if self.op == "[]":
+            return set(self.data)
+        letters = set().union(*(arg.letters() for arg in self.args))
+        return letters - set(self.data) if self.op == "sum" else letters
 
     def __str__(self):
         match self.op:
@@ -52,6 +56,10 @@ class Expr:
                 return f"{self.args[0].enclosed(3)}{self.op}{self.data}"
             case "[]":
                 return f"{self.args[0].enclosed(3)}[{','.join(self.data)}]"
+            case "sum":
+                return f"sum[{','.join(self.data)}]({self.args[0]})"
+            case "log_det":
+                return f"log(det({self.args[0]}))"
             case "<" | "<=" | ">" | ">=" | "and" | "or":
                 return f" {self.op} ".join(map(str, self.args))
             case "unfold" | "mode_product" | "leading_vectors":

@@ -16,7 +16,7 @@ class IndexForms(TensorForms):
         free = [letter for letter in SIZE_OF if letter not in taken and letter not in "wxy"]
         return self.random.sample(free, min(count, len(free)))
 
-    def term(self, free, taken, depth):
+    def term(self, free, taken, depth, is_nested=False):
         """A product over most of the `free` letters, and over new ones that it adds up."""
         letters = [letter for letter in free if self.chance(0.93)]
         summed = self.fresh_letters(self.random.randint(0 if letters else 1, 2), taken)
@@ -30,11 +30,10 @@ class IndexForms(TensorForms):
         for each in filter(None, lists):
             self.random.shuffle(each)
             if depth > 0 and self.chance(0.2):
-                factors.append(self.index_sum(list(dict.fromkeys(each)), taken + summed, depth - 1))
-            elif set(each) <= set(free) and self.chance(0.1):
-                factors.append(
-                    Expr(self.random.choice(["abs", ".^"]), None, (self.indexed(each),), 2)
-                )
+                own = list(dict.fromkeys(each))
+                factors.append(self.index_sum(own, taken + summed, depth - 1, is_nested=True))
+            elif len(set(each)) == len(each) and self.chance(0.12):
+                factors.append(self.function_of_elements(each))
             else:
                 factors.append(self.indexed(each))
         if self.chance(0.3) or not factors:
@@ -43,9 +42,27 @@ class IndexForms(TensorForms):
         if letters and self.chance(0.08):
             shape = padded([SIZE_OF[letter] for letter in letters[:2]])
             divisor = Expr("[]", None, (self.declare(shape, ("Positive",)),), "".join(letters[:2]))
-            return Expr("/", None, (result, divisor))
-        return result
+            result = Expr("/", None, (result, divisor))
+        return self.spell_sums(result, factors, summed, is_nested)
 
-    def index_sum(self, free, taken, depth):
-        terms = tuple(self.term(free, taken, depth) for _ in range(self.random.randint(2, 3)))
+    def function_of_elements(self, letters):
+        argument = self.indexed(letters)
+        if self.chance(0.5):
+            other = self.indexed(self.random.sample(letters, self.random.randint(1, len(letters))))
+            argument = Expr("-", None, (argument, other))
+        return Expr(self.random.choice(["abs", ".^"]), None, (argument,), 2)
+
+    def spell_sums(self, term, factors, summed, is_nested):
+        """Names the letters with `sum[...]` at times, and always if one could be a typing error."""
+        present = "".join(letter for letter in summed if letter in term.letters())
+        is_lone = any(sum(letter in each.letters() for each in factors) < 2 for letter in present)
+        is_plain = not is_nested and len(factors) == 1 and term.op in ("[]", "abs", ".^")
+        if present and ((is_lone and not is_plain) or self.chance(0.15)):
+            return Expr("sum", None, (term,), present)
+        return term
+
+    def index_sum(self, free, taken, depth, is_nested=False):
+        terms = tuple(
+            self.term(free, taken, depth, is_nested) for _ in range(self.random.randint(2, 3))
+        )
         return Expr(self.random.choice("+-"), None, terms)

@@ -76,7 +76,7 @@ class MatrixForms(Scope):
         return Expr(op, shape, (Expr("abs", shape, (value,)) if op == "sqrt" else value,), 2)
 
     def reduction(self, shape, depth):
-        op, size = self.random.choice(["trace", "logdet", "norm"]), self.size()
+        op, size = self.random.choice(["trace", "logdet", "log_det", "norm"]), self.size()
         return Expr(op, shape, (self.matrix((size, self.side() if op == "norm" else size), depth),))
 
     def inverse(self, shape, depth):

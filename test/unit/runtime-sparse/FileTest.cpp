@@ -53,6 +53,18 @@ TEST_F(Files, EveryDialectReadsBackUnaided) {
   }
 }
 
+TEST_F(Files, TheBaseIsShownOrAssumed) {
+  const auto baseOf = [&](const std::string &contents) {
+    const SparseFile<double> file = read(contents);
+    return std::pair(file.base, file.assumesBase);
+  };
+  EXPECT_EQ(baseOf("1 2 5\n"), std::pair(1, true));
+  EXPECT_EQ(baseOf("2\n3 3\n1 2 5\n"), std::pair(1, true));
+  EXPECT_EQ(baseOf("2\n3 2\n1 2 5\n"), std::pair(1, false));
+  EXPECT_EQ(baseOf("# texc-base: 1\n1 2 5\n"), std::pair(1, false));
+  EXPECT_EQ(baseOf("0 2 5\n"), std::pair(0, false));
+}
+
 TEST_F(Files, ValuesReadBackExactly) {
   RandomTensor<2> random({50, 70}, 300);
   std::mt19937_64 bits;

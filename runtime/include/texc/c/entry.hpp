@@ -3,6 +3,7 @@
 
 #include "texc/c/status.h"
 #include "texc/checks.hpp"
+#include "texc/until.hpp"
 
 #include <cstdint>
 #include <initializer_list>
@@ -21,11 +22,16 @@ namespace c {
 /// `texc_error_message`.
 int currentStatus() noexcept;
 
-/// Runs `body`, and lets no exception reach the C caller.
+int statusOf(Convergence convergence) noexcept;
+
+/// Runs `body`, which may return a `Convergence`, and lets no exception reach the C caller.
 template <class Body>
 int guarded(const Body &body) noexcept {
   try {
-    body();
+    if constexpr (std::is_void_v<decltype(body())>)
+      body();
+    else
+      return statusOf(body());
     return TEXC_OK;
   } catch (...) {
     return currentStatus();

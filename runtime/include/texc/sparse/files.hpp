@@ -11,11 +11,15 @@ namespace texc {
 
 /// What precedes the entries of a .tns file.
 enum class TnsDialect : std::uint8_t {
-  Frostt,       ///< nothing; an extent is the largest index
-  Parti,        ///< the order, then the extents
-  Mlir,         ///< the order and the number of entries, then the extents
-  TensorToolbox ///< "sptensor", the order, the extents, the number of entries
+  Frostt,        ///< nothing; an extent is the largest index
+  Parti,         ///< the order, then the extents
+  Mlir,          ///< the order and the number of entries, then the extents
+  TensorToolbox, ///< "sptensor", the order, the extents, the number of entries
+  Comet          ///< one line of the extents and the number of entries; indices count from 0
 };
+
+/// What the first index is called in a dialect, unless a file shows otherwise.
+constexpr int customaryBase(TnsDialect dialect) { return dialect == TnsDialect::Comet ? 0 : 1; }
 
 /// What a .tns file leaves open. What is not given here is inferred from the file.
 struct TnsOptions {
@@ -23,8 +27,8 @@ struct TnsOptions {
   std::optional<int> base;
 };
 
-/// Parses the value of `--tns`: a dialect (frostt, parti, mlir, sptensor), a base (0-based,
-/// 1-based), or one of each with a comma between them. Throws `Error` for anything else.
+/// Parses the value of `--tns`: a dialect (frostt, parti, mlir, sptensor, comet), a base
+/// (0-based, 1-based), or one of each with a comma between them. Throws `Error` for anything else.
 TnsOptions parseTnsOptions(std::string_view text);
 
 /// Thrown for a malformed file. `what()` reads "path:line: cause".
@@ -50,6 +54,11 @@ struct SparseFile {
   bool statesExtents = true;
   /// How many entries were added to an earlier one.
   Index duplicates = 0;
+  /// What the file calls its first index.
+  int base = 1;
+  /// Whether nothing but custom says so: the file would also read as 0-based. If it belongs with
+  /// one whose `base` is 0, give the base in `TnsOptions`.
+  bool assumesBase = false;
 };
 
 /// Thrown by a reader with 32-bit indices for a file that needs 64.

@@ -90,6 +90,8 @@ private:
       } else {
         return nullptr;
       }
+    } else {
+      cursor = std::find(cursor, end, '\n');
     }
     cursor = skipBlanks(cursor);
     if (*cursor != '\n')
@@ -106,7 +108,7 @@ private:
         words[count] = word;
     if (count == 0)
       return;
-    if (count != layout_.order + layout_.hasValues)
+    if (layout_.hasValues ? count != layout_.order + 1 : count < layout_.order)
       fail(describeMiscount(describeFields(), count, layout_.advice));
     for (std::size_t mode = 0; mode < layout_.order; ++mode) {
       const std::optional<Index> index = parseWhole(words[mode]);
@@ -268,7 +270,7 @@ SparseFile<T, I> toTensor(Table<T, I> table, Extents extents, int base, std::str
     entries.indices.push_back(share(std::move(mode)));
   }
   const auto tensor = fromEntries(extents, std::move(entries), std::move(table.values));
-  return {tensor, std::move(description), true, table.count - tensor.nonzeros()};
+  return {tensor, std::move(description), true, table.count - tensor.nonzeros(), base};
 }
 
 std::vector<Index> headerNumbers(const TextFile &file, const std::optional<Words> &line,

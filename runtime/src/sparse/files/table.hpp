@@ -13,6 +13,7 @@ inline constexpr Index noLine = std::numeric_limits<Index>::max();
 /// What a header says about the lines after it. Nothing is allocated on its word.
 struct TableLayout {
   std::size_t order = 0;
+  /// Without values, whatever follows the indices on a line is skipped, as in SciPy.
   bool hasValues = true;
   std::optional<int> base;
   /// Empty if unknown.

@@ -1,5 +1,7 @@
 // The dialects of .tns differ only in their headers, which the lengths of the first lines tell
-// apart: an entry has one field more than the order, and a line of extents has not.
+// apart: an entry has one field more than the order, and a line of extents has not. A header that
+// is as long as an entry shows only once the entries have been read.
+#include "sparse/files/first_line.hpp"
 #include "sparse/files/readers.hpp"
 #include "sparse/files/table.hpp"
 #include "sparse/instantiate.hpp"
@@ -18,8 +20,13 @@ struct Dialect {
 };
 
 /// In the order of `TnsDialect`.
-constexpr std::array<Dialect, 4> dialects{
-    {{"frostt", "FROSTT"}, {"parti", "ParTI"}, {"mlir", "MLIR"}, {"sptensor", "Tensor Toolbox"}}};
+constexpr std::array<Dialect, 5> dialects{{{"frostt", "FROSTT"},
+                                           {"parti", "ParTI"},
+                                           {"mlir", "MLIR"},
+                                           {"sptensor", "Tensor Toolbox"},
+                                           {"comet", "COMET"}}};
+
+std::string_view titleOf(TnsDialect dialect) { return dialects[static_cast<int>(dialect)].title; }
 
 /// The start of a file, far enough to hold any header.
 class Opening {
@@ -31,6 +38,12 @@ public:
       else if (lines_.empty())
         readComment(std::move(*line));
     }
+    rejectOtherObjects();
+  }
+
+  /// The first line, if nothing rules out that it is a header.
+  std::optional<Words> findDoubtfulLine() const {
+    return lines_.empty() || extents_ ? std::nullopt : std::optional(lines_[0]);
   }
 
   TnsDialect guessDialect() const {
@@ -52,11 +65,19 @@ public:
   }
 
   /// Consumes the header, and leaves the entries to be read from the file.
-  TableLayout parseHeader(TnsDialect dialect) {
-    layout_.advice = fmt::format(" (read as {}; --tns sets the dialect and the base)",
-                                 dialects[static_cast<int>(dialect)].title);
+  TableLayout parseHeader(TnsDialect dialect, std::optional<int> base) {
+    layout_.advice =
+        fmt::format(" (read as {}; --tns sets the dialect and the base)", titleOf(dialect));
+    if (base && layout_.base && base != layout_.base)
+      file_.fail(baseLine_,
+                 fmt::format("the file says that it counts from {}, but --tns says {}-based",
+                             *layout_.base, *base));
+    if (base)
+      layout_.base = base;
     if (dialect == TnsDialect::Frostt)
       inferOrder();
+    else if (dialect == TnsDialect::Comet)
+      readExtentsAndCount();
     else
       readOrderAndExtents(dialect);
     for (const Words &line : lines_)
@@ -65,13 +86,33 @@ public:
   }
 
 private:
+  /// Tensor Toolbox begins every file that it exports with the type of the object.
+  void rejectOtherObjects() const {
+    const std::string type = lines_.empty() ? "" : lowercase(lines_[0].words[0]);
+    if (type == "tensor" || type == "matrix")
+      file_.fail(lines_[0].line,
+                 fmt::format("this is a dense {} from Tensor Toolbox, which texc does not read; "
+                             "export sptensor(X) instead, or save the array as .npy",
+                             type));
+    if (type == "ktensor")
+      file_.fail(lines_[0].line,
+                 "this is a CP model from Tensor Toolbox, which texc does not read; "
+                 "save each factor as .npy, or export sptensor(full(X))");
+  }
+
   /// The writer's comments keep what the entries alone would lose.
   void readComment(Words line) {
+    if (isMatrixMarketBanner(line) && line.size() == 5)
+      file_.fail(line.line, "a Matrix Market banner must be the first line of its file");
     isTitledMlir_ |= line.words == std::vector<std::string>{"extended", "FROSTT", "format"};
     const std::string key = line.words[0];
     line.words.erase(line.words.begin());
-    if (key == "texc-base:" && line.words == std::vector<std::string>{"0"})
-      layout_.base = 0;
+    if (key == "texc-base:") {
+      if (line.size() != 1 || (line.words[0] != "0" && line.words[0] != "1"))
+        file_.fail(line.line, "expected 0 or 1 after 'texc-base:'");
+      layout_.base = line.words[0][0] - '0';
+      baseLine_ = line.line;
+    }
     if (key == "texc-extents:")
       extents_ = std::move(line);
   }
@@ -83,9 +124,23 @@ private:
       layout_.extentsLine = extents_->line;
     } else if (lines_.empty()) {
       file_.fail(file_.lastLine(), "the file has no entries, and no header to give its extents");
+    } else if (lines_.size() > 1 && lines_[1].size() == lines_[0].size() + 1 &&
+               std::ranges::all_of(lines_[0].words,
+                                   [](auto &word) { return parseWhole(word).has_value(); })) {
+      file_.fail(lines_[0].line, "this line has one field fewer than the next; if it gives the "
+                                 "extents, begin it with '# texc-extents:'");
     } else {
       setOrder(lines_[0].size() - 1, lines_[0].line);
     }
+  }
+
+  void readExtentsAndCount() {
+    layout_.extents =
+        numbers(lines_.empty() ? 0 : lines_[0].size(), "the extents and the number of entries");
+    layout_.extentsLine = lastTaken_;
+    setCount(layout_.extents.back());
+    layout_.extents.pop_back();
+    setOrder(std::ssize(layout_.extents), lastTaken_);
   }
 
   void readOrderAndExtents(TnsDialect dialect) {
@@ -93,6 +148,12 @@ private:
       const std::optional<Words> line = take();
       if (!line || line->size() != 1 || lowercase(line->words[0]) != "sptensor")
         file_.fail(lastTaken_, "expected the word 'sptensor'" + layout_.advice);
+    }
+    // ParTI reads its header as numbers, whatever lines they are on.
+    if (dialect == TnsDialect::Parti && !lines_.empty() && lines_[0].size() > 1) {
+      Words order{lines_[0].line, {lines_[0].words[0]}, false};
+      lines_[0].words.erase(lines_[0].words.begin());
+      lines_.push_front(std::move(order));
     }
     const bool withCount = dialect == TnsDialect::Mlir;
     const std::vector<Index> first =
@@ -136,14 +197,15 @@ private:
   std::deque<Words> lines_;
   std::optional<Words> extents_;
   bool isTitledMlir_ = false;
+  Index baseLine_ = 1;
   Index lastTaken_ = 1;
   TableLayout layout_;
 };
 
-/// Every dialect counts from 1 by custom, so only an index of 0 shows that a file does not.
-int inferBase(const TextFile &file, const IndexRange &range) {
+/// The base, if an index of 0 or one as large as its extent shows it.
+std::optional<int> findBase(const TextFile &file, const IndexRange &range) {
   if (range.firstLineWithZero == noLine)
-    return 1;
+    return range.firstLineAtExtent == noLine ? std::nullopt : std::optional(1);
   if (range.firstLineAtExtent != noLine)
     file.fail(range.firstLineWithZero,
               fmt::format("an index is out of range: there is a 0 here, and one as large as its "
@@ -157,13 +219,16 @@ int inferBase(const TextFile &file, const IndexRange &range) {
 template <class T, class I>
 SparseFile<T, I> readTns(TextFile &file, std::optional<Words> first, const TnsOptions &options) {
   Opening opening(file, std::move(first));
-  const TnsDialect dialect = options.dialect ? *options.dialect : opening.guessDialect();
-  TableLayout layout = opening.parseHeader(dialect);
-  if (options.base)
-    layout.base = options.base;
-
+  TnsDialect dialect = options.dialect ? *options.dialect : opening.guessDialect();
+  TableLayout layout = opening.parseHeader(dialect, options.base);
   Table<T, I> table = readTable<T, I>(file, layout);
-  const int base = layout.base ? *layout.base : inferBase(file, table.range);
+  if (const std::optional<Words> line = opening.findDoubtfulLine();
+      line && !options.dialect && dialect == TnsDialect::Frostt &&
+      takeHiddenHeader(file, *line, table, layout))
+    dialect = TnsDialect::Comet;
+
+  const std::optional<int> shown = layout.base ? layout.base : findBase(file, table.range);
+  const int base = shown.value_or(customaryBase(dialect));
   std::vector<Index> extents = layout.extents;
   for (std::size_t mode = extents.size(); mode < layout.order; ++mode)
     extents.push_back(table.range.largest[mode] + 1 - base);
@@ -172,10 +237,10 @@ SparseFile<T, I> readTns(TextFile &file, std::optional<Words> first, const TnsOp
                         fmt::format("indices start at 0, so an extent is {}, which is too large "
                                     "for {}-bit indices",
                                     most, 8 * sizeof(I)));
-  SparseFile<T, I> result =
-      toTensor(std::move(table), extents, base,
-               fmt::format("{}, {}-based", dialects[static_cast<int>(dialect)].title, base));
+  SparseFile<T, I> result = toTensor(std::move(table), extents, base,
+                                     fmt::format("{}, {}-based", titleOf(dialect), base));
   result.statesExtents = !layout.extents.empty();
+  result.assumesBase = !shown && base == 1 && result.tensor.nonzeros() > 0;
   return result;
 }
 
@@ -197,7 +262,7 @@ TnsOptions parseTnsOptions(std::string_view text) {
     else if ((word == "0-based" || word == "1-based") && !options.base)
       options.base = word[0] - '0';
     else
-      throw Error(fmt::format("expected a dialect (frostt, parti, mlir, sptensor), a base "
+      throw Error(fmt::format("expected a dialect (frostt, parti, mlir, sptensor, comet), a base "
                               "(0-based, 1-based) or one of each, but found {}",
                               detail::quote(text)));
     begin = end + 1;

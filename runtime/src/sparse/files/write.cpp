@@ -133,14 +133,14 @@ struct Listing {
 template <class T, class I>
 std::string clarifications(const Listing<T, I> &listing, std::span<const Index> extents,
                            TnsDialect dialect, int base) {
-  bool showsBase = base == 1;
+  bool showsBase = base == customaryBase(dialect);
   // A vector of two entries could pass for a header.
   bool showsExtents = extents.size() > 1 || listing.count != 2;
   for (std::size_t mode = 0; mode < extents.size(); ++mode) {
-    showsBase = showsBase || listing.hasIndex(mode, 0);
+    showsBase = showsBase || listing.hasIndex(mode, base == 0 ? 0 : extents[mode] - 1);
     showsExtents = showsExtents && listing.hasIndex(mode, extents[mode] - 1);
   }
-  std::string comments = showsBase ? "" : "# texc-base: 0\n";
+  std::string comments = showsBase ? "" : fmt::format("# texc-base: {}\n", base);
   if (dialect == TnsDialect::Frostt && !showsExtents)
     comments += fmt::format("# texc-extents: {}\n", fmt::join(extents, " "));
   return comments;
@@ -155,6 +155,8 @@ std::string tnsHeader(TnsDialect dialect, std::span<const Index> extents, Index 
     return fmt::format("# extended FROSTT format\n{} {}\n{}\n", extents.size(), count, sizes);
   case TnsDialect::TensorToolbox:
     return fmt::format("sptensor\n{}\n{}\n{}\n", extents.size(), sizes, count);
+  case TnsDialect::Comet:
+    return fmt::format("{} {}\n", sizes, count);
   case TnsDialect::Frostt:
     break;
   }
@@ -181,7 +183,7 @@ template <class T, class I>
 void writeTns(std::ostream &stream, const SparseTensor<T, I> &tensor, const TnsOptions &options,
               Compression compression) {
   const TnsDialect dialect = options.dialect.value_or(TnsDialect::Frostt);
-  const int base = options.base.value_or(1);
+  const int base = options.base.value_or(customaryBase(dialect));
   const Listing listing(tensor);
   listing.write(stream,
                 clarifications(listing, tensor.shape(), dialect, base) +
