@@ -107,6 +107,12 @@ private:
           std::swap(sides[0], sides[1]);
         llvm::append_range(until.inputs, sides);
         until.strict.back().push_back(relation == Less || relation == Greater);
+        // A divisor that overflows leaves a quotient of 0. Comparing it too shows the infinity.
+        for (const Node *divisor : operands.loops.findDivisors(sides)) {
+          until.inputs.push_back(algebra.number(0, range).node);
+          until.inputs.push_back(algebra.call("abs", {divisor, range}, range).node);
+          until.strict.back().push_back(false);
+        }
       }
     }
     return condition.empty() || llvm::is_contained(until.inputs, nullptr) ? Value()

@@ -2,6 +2,8 @@
 
 #include "compiler/Frontend/Check/Operands.h"
 
+#include "llvm/ADT/SetVector.h"
+
 #include <fmt/format.h>
 
 namespace texc::frontend {
@@ -43,6 +45,35 @@ void LoopVariables::beforeWrite(Symbol &symbol, SMRange target) {
     for (Use &use : each.uses)
       if (use.symbol == &symbol)
         use.lastTarget = target;
+}
+
+std::vector<const Node *> LoopVariables::findDivisors(llvm::ArrayRef<const Node *> values) const {
+  llvm::DenseSet<const Node *> carried, varying;
+  for (const Use &use : open.back().uses)
+    if (use.isRead)
+      carried.insert(use.symbol->value);
+  const Loop &loop = *open.back().loop;
+  if (loop.variables.empty())
+    return {};
+  // No earlier node can depend on a variable.
+  const auto nodes = llvm::drop_begin(program.nodes, loop.variables.front().current->id);
+  for (const Node &node : nodes)
+    if (node.kind == Kind::Current ||
+        llvm::any_of(node.inputs, [&](const Node *input) { return varying.contains(input); }))
+      varying.insert(&node);
+
+  llvm::DenseSet<const Node *> reached(values.begin(), values.end());
+  llvm::SetVector<const Node *> divisors;
+  for (const Node &node : llvm::reverse(nodes)) {
+    if (!reached.contains(&node) || !varying.contains(&node) || node.scope != &loop ||
+        node.kind == Kind::Final || (node.shape.rank() > 0 && carried.contains(&node)))
+      continue;
+    reached.insert_range(node.inputs);
+    if ((node.kind == Kind::Inverse || node.kind == Kind::Divide) && node.shape.rank() == 0 &&
+        varying.contains(node.inputs.back()))
+      divisors.insert(node.inputs.back());
+  }
+  return {divisors.begin(), divisors.end()};
 }
 
 void LoopVariables::leave(const Node *stop) {

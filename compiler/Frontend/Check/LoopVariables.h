@@ -23,6 +23,10 @@ public:
   /// Gives each variable its final value. `stop` is null if there is no condition.
   void leave(const Node *stop);
 
+  /// The scalars that change from pass to pass of the innermost loop, and that are divided by on
+  /// the way from its arrays to `values`.
+  std::vector<const Node *> findDivisors(llvm::ArrayRef<const Node *> values) const;
+
   void beforeRead(Symbol &symbol) { carry(symbol, /*isRead=*/true); }
   void beforeWrite(Symbol &symbol, SMRange target);
 
