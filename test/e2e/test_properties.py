@@ -81,6 +81,19 @@ def test_scaling_hides_no_fault(judge, real):
         assert "A is declared symmetric" in judge(properties, A, 1)
 
 
+def test_a_large_neighbour_hides_no_asymmetry(judge, real):
+    scales = np.array([1, 1, 1 / np.finfo(real).eps])
+    A = scales[:, None] * np.array([[1, 0.5, 0.1], [-0.5, 1, 0.1], [0.1, 0.1, 1]]) * scales
+    for properties in ["Symmetric", "SPD"]:
+        assert "A is declared symmetric, but A[" in judge(properties, A, 1)
+
+
+def test_noise_in_the_zero_block_of_a_saddle_point_matrix(judge, rng, real):
+    B = rng.standard_normal((3, N))
+    noise = np.finfo(real).eps * rng.standard_normal((3, 3))
+    assert judge("Symmetric", np.block([[np.eye(N), B.T], [B, noise]]), 0) == ""
+
+
 @pytest.mark.parametrize("element", [(0, 2), (2, 0)])
 def test_a_nan_on_one_side(texc, element):
     A = 2 * np.eye(3)

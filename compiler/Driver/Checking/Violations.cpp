@@ -125,7 +125,7 @@ private:
 
   /// A computed inverse is symmetric only to its condition number times the unit roundoff, so the
   /// tolerance is wide; it is relative to the two rows concerned, so scaling hides nothing.
-  bool isAsymmetric(Index i, Index j) {
+  bool isAsymmetric(Index i, Index j, PerLine &pivots) {
     if (std::isnan(matrix(i, j)) != std::isnan(matrix(j, i)))
       return true;
     const double difference = std::abs(matrix(i, j) - matrix(j, i));
@@ -135,15 +135,30 @@ private:
     const double diagonal = std::sqrt(std::abs(matrix(i, i))) * std::sqrt(std::abs(matrix(j, j)));
     if (difference <= tolerance * std::min(diagonal, noise.getScale(i, j)))
       return false;
-    if (has.semidefinite && !has.definite && (noise.isCancelled(i) || noise.isCancelled(j)))
-      return difference > extra + noise.getCeiling();
-    return difference > extra + noise.getLimit(i, j);
+    if (!has.semidefinite || has.definite)
+      return difference > extra + noise.getLimit(i, j, pivots[i], pivots[j]);
+    const bool isCancelled = noise.isCancelled(i) || noise.isCancelled(j);
+    return difference > extra + (isCancelled ? noise.getCeiling() : noise.getLimit(i, j));
+  }
+
+  /// The magnitude of each row's pivot in a symmetric elimination: its diagonal element, or what
+  /// one step with another row would bring there.
+  PerLine estimatePivots() {
+    PerLine pivots(matrix.rows);
+    matrix.forEach(
+        [&](Index i, Index j) {
+          if (const double size = std::abs(matrix(i, j)); size > 0 && std::isfinite(size))
+            pivots[i] = std::max(pivots[i], i == j ? size : size * (size / noise.getScale(j, j)));
+        },
+        has.band);
+    return pivots;
   }
 
   void inspectSymmetry() {
+    PerLine pivots = estimatePivots();
     matrix.forEach(
         [&](Index i, Index j) {
-          if (!violation && isAsymmetric(i, j))
+          if (!violation && isAsymmetric(i, j, pivots))
             report("symmetric", element(i, j) + " and " + element(j, i));
         },
         has.band);
