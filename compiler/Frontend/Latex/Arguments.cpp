@@ -101,13 +101,17 @@ void Arguments::follow(const Token &token) {
     embraceMacros(token);
   else if (token.isCommand())
     doubtTarget(token);
+  else if (!isMath && token.kind == Kind::Character)
+    followKeys(token);
   if (!awaited.empty() || token.isBlank())
     return;
   if (token.isCommand()) {
     owner = token;
     awaited = token.is("\\setbox") ? "{" : "";
+    embraceBranch();
   } else if (owner && !isMath && (token.is("[") || token.is("<"))) {
     awaited = token.is("[") ? "]" : ">";
+    doubtResult();
   } else if (token.kind != Kind::Character || isMath ||
              !StringRef("*=0123456789").contains(token.text)) {
     owner.reset();
@@ -148,6 +152,7 @@ void Arguments::close(const Group &group) {
                   !group.start.is("\\@stored")
               ? std::optional(group.start)
               : std::nullopt;
+  embraceBranch();
 }
 
 void Arguments::pushStored(const Tokens &code, const Token &command) {
@@ -183,8 +188,7 @@ void Arguments::doubtTarget(const Token &command) {
                    {"def", "let", "set", "new", "declare", "patch", "cmd", "macro", "foreach",
                     "read", "copy", "command", "\\for", "\\@for", "\\@tfor", "eval", "\\FP"}))
     return;
-  if ((isKernelCommand(command.text) && !command.text.starts_with("\\read")) ||
-      findUse(command.text) < Use::Stored)
+  if (isKernelCommand(command.text) || findUse(command.text) < Use::Stored)
     return;
   Input &input = expander.input;
   const bool isBraced = input.peekVisible().is("{");
@@ -193,15 +197,71 @@ void Arguments::doubtTarget(const Token &command) {
     tokens.push_back(input.take());
   if (input.peek().isCommand() && !expander.isPrimitive(input.peek().text)) {
     tokens.push_back(input.take());
-    if (!isBraced || input.takeIf("}")) {
-      const std::string reason = fmt::format("it may give `{}` another meaning; define that again "
-                                             "after it",
-                                             tokens.back().text.str());
-      return doubtDefinitions(expander, {command.as("\\def"), tokens.back()},
-                              expander.makeDoubt(command, reason));
-    }
+    if (!isBraced || input.takeIf("}"))
+      return doubtName(tokens.back(), command);
   }
   input.push(std::move(tokens));
+}
+
+/// `\StrLeft{abc}{1}[\x]` leaves its result in `\x`.
+void Arguments::doubtResult() {
+  Input &input = expander.input;
+  if (!owner || findUse(owner->text) != Use::Unknown || !isOwnWord(input.peekVisible()))
+    return;
+  const Token name = input.take();
+  if (input.peekVisible().is("]"))
+    doubtName(name, *owner);
+  else
+    input.push({name});
+}
+
+void Arguments::doubtName(const Token &name, const Token &command) {
+  const std::string reason =
+      fmt::format("it may give `{}` another meaning; define that again after it", name.text.str());
+  doubtDefinitions(expander, {command.as("\\def"), name}, expander.makeDoubt(command, reason));
+}
+
+/// A key of pgfkeys or LaTeX that is tied to a macro, a switch or code may be set at any later
+/// time.
+void Arguments::followKeys(const Token &token) {
+  constexpr size_t longestHandler = 16;
+  if (!expander.bindings.getGroup().skipping && awaited.empty())
+    return;
+  key = (StringRef(key).take_back(longestHandler) + token.text).str();
+  const auto endsWith = [&](ArrayRef<StringRef> handlers) {
+    return llvm::any_of(handlers, [&](StringRef handler) { return key.ends_with(handler); });
+  };
+  Input &input = expander.input;
+  if (endsWith({"storein=", ".get=", "set:N=", ".store="})) {
+    if (const Token name = takeDefinedName(expander); name.isCommand())
+      pushStored({token.as("\\def"), name, token.as("{"), token.as("\\@value"), token.as("}")},
+                 token);
+  } else if (endsWith({".isif=", ".if=", "if_set:n=", "if_gset:n="})) {
+    Tokens name = input.peekVisible().is("{") ? input.takeArgument() : Tokens();
+    while (input.peek().kind == Kind::Character && llvm::isAlpha(input.peek().text.front()))
+      name.push_back(input.take());
+    pushStored(expander.spell("\\let\\if" + join(name) + "\\if@unknown@", token), token);
+  } else if (endsWith({".code=", ".code:n=", "appendcode=", "prefixcode="}) &&
+             input.peekVisible().is("{")) {
+    pushStored(input.takeArgument(), token);
+  }
+}
+
+/// In `\IfStrEq{a}{b}\yes\no`, TeX may carry out neither macro.
+void Arguments::embraceBranch() {
+  if (!owner || !awaited.empty() || expander.bindings.getGroup().isMath ||
+      !(owner->text.starts_with_insensitive("\\if") || owner->text.ends_with("TF")) ||
+      findUse(owner->text) != Use::Unknown)
+    return;
+  Input &input = expander.input;
+  if (const Token next = input.peek(); isOwnWord(next) || next.is("\\relax"))
+    input.push(embrace({input.take()}, next));
+}
+
+bool Arguments::isOwnWord(const Token &token) const {
+  const Macro *macro = expander.bindings.find(token);
+  return macro && macro->standsFor.empty() && count(*macro) == 0 &&
+         (macro->kind == Macro::Kind::Text || macro->kind == Macro::Kind::Choice);
 }
 
 size_t Arguments::count(const Macro &macro) const {

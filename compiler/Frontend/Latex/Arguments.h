@@ -32,12 +32,20 @@ public:
 private:
   void embraceMacros(const Token &command);
   void doubtTarget(const Token &command);
+  void doubtResult();
+  void doubtName(const Token &name, const Token &command);
+  void followKeys(const Token &token);
+  void embraceBranch();
+  /// Whether the document has defined `token` as a macro without arguments.
+  bool isOwnWord(const Token &token) const;
 
   Expander &expander;
   /// The command whose arguments may come next.
   std::optional<Token> owner;
   /// What ends the optional argument that is being read.
   llvm::StringRef awaited;
+  /// The last characters in the argument of an unknown command, without spaces.
+  std::string key;
 };
 
 } // namespace texc::frontend::latex

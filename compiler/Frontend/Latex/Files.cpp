@@ -22,9 +22,16 @@ static constexpr StringRef systemFiles =
     "glyphtounicode epsf psfig xy xypic amssym pdfcolor insbox";
 
 Files::Files(Expander &expander) : expander(expander) {
-  expander.addCommand("\\input \\@@input \\subfile \\import \\subimport \\inputfrom \\subinputfrom",
-                      [this](const Token &command) { input(command); });
-  expander.addCommand("\\include", [this](const Token &command) { include(command); });
+  expander.addCommand("\\input \\@@input", [this](const Token &command) { input(command); });
+  expander.addCommand(
+      "\\import \\subimport \\inputfrom \\subinputfrom \\includefrom \\subincludefrom",
+      [this](const Token &command) { importFile(command); });
+  expander.addCommand("\\subfile", [this, &expander](const Token &command) {
+    if (const Known<StringRef> name = expander.takeText(command); isSettled(name, command))
+      openSubfile(name.value, command);
+  });
+  expander.addCommand("\\include \\subfileinclude",
+                      [this](const Token &command) { include(command); });
   expander.addCommand("\\includeonly", [this, &expander](const Token &command) {
     includedOnly = expander.takeText(command);
     if (const Doubt *doubt = expander.bindings.findDoubt())
@@ -57,6 +64,8 @@ Files::File &Files::getPackage() {
 
 void Files::enter(File file) {
   file.depths = expander.getDepths();
+  if (!files.empty())
+    llvm::append_range(file.folders, files.back().folders);
   file.outerComments = std::exchange(expander.input.comments, {});
   if (!file.package.empty() || file.isStandIns) {
     file.outerAt = findCategory(expander, {'@'});
@@ -79,25 +88,48 @@ void Files::openStandIns(StringRef text, bool isLoaded, SMRange place) {
   expander.input.open(Lexer(text, expander.storage.strings, place));
 }
 
-std::string Files::findPath(StringRef name, llvm::ArrayRef<StringRef> extensions) const {
-  // TeX looks beside the main file, and `\import` and subfiles beside the file at hand.
-  for (const File *beside : {&files.front(), &files.back()})
+/// `name` itself if that is absolute.
+static std::string joinPaths(StringRef folder, const llvm::Twine &name) {
+  llvm::SmallString<128> path(llvm::sys::path::is_absolute(name) ? "" : folder);
+  llvm::sys::path::append(path, name);
+  return path.str().str();
+}
+
+StringRef Files::getImportFolder() const {
+  return files.back().folders.empty() ? StringRef() : files.back().folders.front();
+}
+
+std::string Files::findPath(StringRef name, llvm::ArrayRef<StringRef> extensions,
+                            Search search) const {
+  const StringRef home = llvm::sys::path::parent_path(files.front().path);
+  std::vector<std::string> folders;
+  if (search != Search::Primitive)
+    folders = files.back().folders;
+  folders.emplace_back();
+  for (const std::string &folder : folders)
     for (const StringRef extension : extensions) {
-      if (written.contains((name + extension).str()))
-        return (name + extension).str();
-      llvm::SmallString<128> candidate;
-      if (!llvm::sys::path::is_absolute(name))
-        candidate = llvm::sys::path::parent_path(beside->path);
-      llvm::sys::path::append(candidate, name + extension);
-      if (llvm::sys::fs::is_regular_file(candidate))
-        return candidate.str().str();
+      std::string path = joinPaths(folder, name + extension);
+      if (written.contains(path) || llvm::sys::fs::is_regular_file(path = joinPaths(home, path)))
+        return path;
     }
+  return "";
+}
+
+std::string Files::findNeeded(StringRef name, llvm::ArrayRef<StringRef> extensions,
+                              Search search) const {
+  if (std::string path = findPath(name, extensions, search); !path.empty())
+    return path;
+  for (const StringRef extension : extensions)
+    if (std::string path =
+            joinPaths(llvm::sys::path::parent_path(files.back().path), name + extension);
+        llvm::sys::fs::is_regular_file(path))
+      return path;
   return "";
 }
 
 void Files::write(StringRef name, StringRef text, bool overwrites) {
   const std::string file = name.str() + (llvm::sys::path::has_extension(name) ? "" : ".tex");
-  if (overwrites || findPath(file, {""}).empty())
+  if (overwrites || findPath(file, {""}, Search::Primitive).empty())
     written[file] = {text, expander.bindings.findDoubt()};
 }
 
@@ -108,7 +140,7 @@ Answer Files::exists(StringRef name, const Token &command) {
     return {false, expander.makeDoubt(command, fmt::format("`{}` is made by typesetting; keep only "
                                                            "the branch that is meant",
                                                            name.str()))};
-  if (const std::string path = findPath(name, {".tex", ""}); !path.empty())
+  if (const std::string path = findPath(name, {".tex", ""}, Search::Latex); !path.empty())
     return {true, written.lookup(path).doubt};
   if (isAlwaysInstalled(name) || expander.packages.isLoaded(name, command).is(true))
     return {true};
@@ -145,27 +177,45 @@ void Files::open(File file, StringRef name, const Token &command) {
 }
 
 bool Files::openPackage(StringRef name, const Token &command) {
-  const std::string path = findPath(name, {""});
+  const std::string path = findNeeded(name, {""}, Search::Latex);
   if (!path.empty())
     open({.path = path, .package = name, .isInPackage = true}, name, command);
   return !path.empty();
 }
 
-void Files::openInput(StringRef name, const Token &command) {
+void Files::openInput(StringRef name, const Token &command, Search search, StringRef folder) {
   name = name.trim('"');
-  const std::string path = findPath(name, {".tex", ""});
+  const std::string path = findNeeded(name, {".tex", ""}, search);
   if (path.empty() && (isInPackage() || expander.bindings.findDoubt() ||
                        isListed(systemFiles, llvm::sys::path::stem(name)))) {
     if (!expander.packages.isInDocument())
       expander.packages.addUnknown(name);
     return;
   }
-  open({path}, name, command);
+  File file{path};
+  if (!folder.empty())
+    file.folders = {folder.str()};
+  open(std::move(file), name, command);
+}
+
+void Files::openSubfile(StringRef name, const Token &command) {
+  const std::string path = joinPaths(getImportFolder(), name.trim('"'));
+  openInput(path, command, Search::Primitive, llvm::sys::path::parent_path(path));
+}
+
+bool Files::isSettled(Known<StringRef> name, const Token &command) {
+  if (name.doubt && !isInPackage())
+    throw Refusal{
+        trace(command).range, "which file is read here cannot be decided", {explain(*name.doubt)}};
+  if (name.doubt)
+    expander.packages.addUnknown(name.value);
+  return !name.doubt;
 }
 
 void Files::input(const Token &command) {
+  const bool isPrimitive = !expander.input.peekVisible().is("{");
   Known<StringRef> name;
-  if (!expander.input.peekVisible().is("{")) {
+  if (isPrimitive) {
     Tokens tokens = {expander.takeExpanded()};
     while (tokens.back().kind == Kind::Character && !tokens.back().is("}"))
       tokens.push_back(expander.takeExpanded());
@@ -177,28 +227,42 @@ void Files::input(const Token &command) {
   } else {
     name = expander.takeText(command);
   }
-  if (command.text.ends_with("import") || command.text.ends_with("from")) {
-    const Known<StringRef> file = expander.takeText(command);
-    name = {expander.save(name.value + "/" + file.value), name.doubt ? name.doubt : file.doubt};
-  }
-  if (!name.doubt)
-    return openInput(name.value, command);
-  if (isInPackage())
-    return expander.packages.addUnknown(name.value);
-  throw Refusal{
-      trace(command).range, "which file is read here cannot be decided", {explain(*name.doubt)}};
+  if (isSettled(name, command))
+    openInput(name.value, command, isPrimitive ? Search::Primitive : Search::Latex);
+}
+
+void Files::importFile(const Token &command) {
+  expander.input.takeIf("*");
+  const Known<StringRef> given = expander.takeText(command), file = expander.takeText(command);
+  if (!isSettled(given, command) || !isSettled(file, command))
+    return;
+  const std::string folder =
+      joinPaths(command.text.starts_with("\\sub") ? getImportFolder() : "", given.value);
+  const StringRef name = expander.save(joinPaths(folder, file.value));
+  if (!command.text.contains("include"))
+    return openInput(name, command, Search::Latex, folder);
+  Tokens reading = {command.as("\\import")};
+  for (const StringRef argument : {expander.save(folder), file.value})
+    llvm::append_range(reading, embrace({command.as(Kind::Character, argument)}, command));
+  pushIfIncluded(std::move(reading), {name});
 }
 
 void Files::include(const Token &command) {
   Tokens reading = embrace(expander.input.takeArgument(), command);
+  Known<StringRef> name = expander.expandText({reading.begin() + 1, reading.end() - 1}, command);
+  const bool isSubfile = command.is("\\subfileinclude");
+  if (isSubfile)
+    name.value = expander.save(joinPaths(getImportFolder(), name.value));
+  reading.insert(reading.begin(), command.as(isSubfile ? "\\subfile" : "\\@@input"));
+  pushIfIncluded(std::move(reading), name);
+}
+
+void Files::pushIfIncluded(Tokens reading, Known<StringRef> name) {
   const auto trim = [](StringRef name) {
     name = name.trim();
     name.consume_back(".tex");
     return name;
   };
-  const Known<StringRef> name =
-      expander.expandText({reading.begin() + 1, reading.end() - 1}, command);
-  reading.insert(reading.begin(), command.as("\\@@input"));
   if (includedOnly && includedOnly->doubt)
     expander.pushBranches({reading, {}}, includedOnly->doubt);
   else if (!includedOnly || name.doubt ||

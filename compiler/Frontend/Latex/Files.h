@@ -41,13 +41,16 @@ public:
     std::deque<Token> outerComments{};
     /// The category of `@` before a package.
     std::optional<Number> outerAt{};
+    /// Those of the `\import`s that are being read, the innermost first.
+    std::vector<std::string> folders{};
   };
 
   void openMain(llvm::StringRef text);
   void openStandIns(llvm::StringRef text, bool isLoaded, SMRange place);
   /// Returns whether the class or package `name` is beside the document.
   bool openPackage(llvm::StringRef name, const Token &command);
-  void openInput(llvm::StringRef name, const Token &command);
+  /// What the file reads in turn is looked for first in the folder of `name`.
+  void openSubfile(llvm::StringRef name, const Token &command);
   /// At the end of the innermost file. Returns false for the main one.
   bool close();
   /// Makes a branch of the rest of a file that may have ended.
@@ -66,12 +69,28 @@ public:
   void write(llvm::StringRef name, llvm::StringRef text, bool overwrites);
 
 private:
+  /// TeX's own `\input` looks only beside the main file, and LaTeX's first in the imports' folders.
+  enum class Search { Primitive, Latex };
+
+  llvm::StringRef getImportFolder() const;
   /// Empty if there is none.
-  std::string findPath(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> extensions) const;
+  std::string findPath(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> extensions,
+                       Search search) const;
+  /// Failing that, beside the file at hand, where a user's TEXINPUTS may lead TeX.
+  std::string findNeeded(llvm::StringRef name, llvm::ArrayRef<llvm::StringRef> extensions,
+                         Search search) const;
+  /// `folder` is that of an import.
+  void openInput(llvm::StringRef name, const Token &command, Search search,
+                 llvm::StringRef folder = "");
   void open(File file, llvm::StringRef name, const Token &command);
   void enter(File file);
+  /// Refuses a doubtful name, unless a package gives it.
+  bool isSettled(Known<llvm::StringRef> name, const Token &command);
   void input(const Token &command);
+  void importFile(const Token &command);
   void include(const Token &command);
+  /// Makes `reading` come next, unless `\includeonly` leaves out `name`.
+  void pushIfIncluded(Tokens reading, Known<llvm::StringRef> name);
   void endInput();
 
   Expander &expander;

@@ -231,14 +231,18 @@ std::vector<Reference> findReferences(const Atom &atom, const Scope &scope, cons
 }
 
 std::string settleName(const Reference &reference, SMRange range, Scope &scope) {
+  std::string name = reference.name;
+  if (reference.isNew)
+    name = reference.indices.empty() ? scope.findOnlyBlock(name).value_or(name)
+                                     : scope.nameUndeclared(name, reference.indices);
   const auto refuseClash = [&](SMRange other) {
-    throw Refusal{range,
-                  fmt::format("{} and {} would both be named `{}`", quote(range), quote(other),
-                              reference.name),
-                  {{other, "the other is here"}}};
+    throw Refusal{
+        range,
+        fmt::format("{} and {} would both be named `{}`", quote(range), quote(other), name),
+        {{other, "the other is here"}}};
   };
   const auto findFirst = [&](auto &known, const std::string &text) -> const Diagnostics::Note & {
-    return known.try_emplace(reference.name, Diagnostics::Note{range, text}).first->second;
+    return known.try_emplace(name, Diagnostics::Note{range, text}).first->second;
   };
   if (const auto &first = findFirst(scope.spellings, reference.labels);
       first.text != reference.labels && first.text != "^" && reference.labels != "^")
@@ -247,10 +251,7 @@ std::string settleName(const Reference &reference, SMRange range, Scope &scope) 
   if (reference.indices.empty() && !reference.mode && !reference.look.empty())
     if (const auto &first = findFirst(scope.looks, reference.look); first.text != reference.look)
       refuseClash(first.range);
-  if (!reference.isNew)
-    return reference.name;
-  return reference.indices.empty() ? scope.findOnlyBlock(reference.name).value_or(reference.name)
-                                   : scope.nameUndeclared(reference.name, reference.indices);
+  return name;
 }
 
 std::string suggestName(const Atom &atom) {

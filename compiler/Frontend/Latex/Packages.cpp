@@ -77,7 +77,7 @@ void Packages::readClass(const Token &command) {
   const StringRef file = expander.save(expander.takeText(command).value + ".cls");
   input.takeOptional();
   if (file == "subfiles.cls" && !hasClass()) {
-    expander.files.openInput(list.value, command);
+    expander.files.openSubfile(list.value, command);
     expander.files.getCurrent().isPreamble = !expander.files.isMain();
     expander.files.getCurrent().isInPackage = !expander.files.isMain();
     return;

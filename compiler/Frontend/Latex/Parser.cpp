@@ -438,8 +438,13 @@ private:
     const std::vector<Formula> factors =
         isDelimited ? std::vector{parseFactor()} : parseBareArgument();
     const SMRange range = from(name.range);
-    if (std::optional<Formula> logarithm = readLogarithm(factors, range))
+    if (std::optional<Formula> logarithm = readLogarithm(factors, range)) {
+      if (!isDelimited && at({"/"}) && logarithm->node.kind == Expression::Kind::Number)
+        throw Refusal{range, fmt::format("the `/` after {} may divide the logarithm or its "
+                                         "argument; put the argument in brackets",
+                                         quote(range))};
       return std::move(*logarithm);
+    }
     throw Refusal{range, fmt::format("{} is not understood; a logarithm is taken only of a number, "
                                      "a determinant, or what stands in bars, as in `\\log|s|`",
                                      quote(range))};

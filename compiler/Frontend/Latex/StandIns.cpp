@@ -30,6 +30,7 @@ static constexpr StringRef programming = R"tex(
 \def\DeclareCommandCopy{\NewCommandCopy} \def\LetLtxMacro{\NewCommandCopy}
 \def\g@addto@macro{\global\@append} \def\@ifstar#1#2{\@ifnextchar*{\@firstoftwo{#1}}{#2}}
 \def\loop#1\repeat{\def\iterate{#1\relax\expandafter\iterate\fi}\iterate} \let\repeat\fi
+\def\read#1to{\@read} \def\readline{\read} \NewDocumentCommand\typein{o m}{\IfValueT{#1}{\@read#1}}
 \def\typeout#1{} \def\message#1{} \def\wlog#1{} \def\@onlypreamble#1{} \def\show#1{}
 \def\PackageWarning#1#2{} \def\PackageWarningNoLine#1#2{} \def\PackageInfo#1#2{} \def\PackageError#1#2#3{}
 \def\ClassWarning#1#2{} \def\ClassWarningNoLine#1#2{} \def\ClassInfo#1#2{} \def\ClassError#1#2#3{}
@@ -126,6 +127,11 @@ static constexpr StringRef etoolbox = R"tex(
 \def\epreto#1#2{\expandafter\preto\expandafter#1\expandafter{\expanded{#2}}}
 \def\xappto{\global\eappto} \def\xpreto{\global\epreto}
 \def\csappto{\@named\appto} \def\cspreto{\@named\preto} \def\csgappto{\@named\gappto}
+\def\docsvlist{\forcsvlist\do} \def\forcsvlist#1#2{\@eachitem{#1}#2,\@nil}
+\def\@eachitem#1#2,#3\@nil{\IfBlankF{#2}{\@oneitem{#1}#2\@nil}\IfBlankF{#3}{\@eachitem{#1}#3\@nil}}
+\def\@oneitem#1#2#3\@nil{\ifstrempty{#3}{#1{#2}}{#1{#2#3}}}
+\def\forlistloop#1#2{\@unread\forlistloop{#1{\@item}}} \def\dolistloop{\forlistloop\do}
+\def\forlistcsloop{\forlistloop} \def\dolistcsloop{\dolistloop}
 \def\AtEndPreamble{\AddToHook{begindocument/before}} \def\AfterPreamble{\AtBeginDocument}
 \def\AfterEndPreamble{\AddToHook{begindocument/end}}
 )tex";

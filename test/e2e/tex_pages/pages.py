@@ -22,6 +22,7 @@ def number_equations(files):
 
 def write(folder, files):
     for name, text in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
         (folder / name).write_text(text)
 
 
