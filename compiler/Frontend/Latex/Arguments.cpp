@@ -62,7 +62,7 @@ Use findUse(StringRef spelling) {
   if (role != Role::Other || isListed(groupedCommands, name))
     return Use::Grouped;
   if (containsAny(name, {"\\every", "hook", "toks", "\\@stored"}) ||
-      llvm::any_of(ArrayRef<StringRef>{"\\AtBegin", "\\AtEnd", "\\After", "\\Before"},
+      llvm::any_of(ArrayRef<StringRef>{"\\AtBegin", "\\AtEnd", "\\After", "\\Before", "\\define@"},
                    [&](StringRef start) { return spelling.starts_with(start); }))
     return Use::Stored;
   return isListed(typesetCommands, name) || isKernelCommand(name) ? Use::Typeset : Use::Unknown;

@@ -23,6 +23,8 @@ public:
   /// Makes `code` come next, as something that `command` may carry out at any later time.
   void pushStored(const Tokens &code, const Token &command);
 
+  /// Whether the document has defined `token` as a macro without arguments.
+  bool isOwnWord(const Token &token) const;
   /// How many arguments that are not optional `token` takes, as far as that is known.
   size_t count(const Token &token) const;
   size_t count(const Macro &macro) const;
@@ -36,8 +38,6 @@ private:
   void doubtName(const Token &name, const Token &command);
   void followKeys(const Token &token);
   void embraceBranch();
-  /// Whether the document has defined `token` as a macro without arguments.
-  bool isOwnWord(const Token &token) const;
 
   Expander &expander;
   /// The command whose arguments may come next.

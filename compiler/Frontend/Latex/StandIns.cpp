@@ -154,7 +154,8 @@ static constexpr StringRef mathematics = R"tex(
 \NewDocumentCommand\DeclareMathOperator{s m m}{\newrobustcmd#2{\operatorname{#3}}}
 \def\DeclareMathAlphabet#1#2#3#4#5{\let#1\mathcal}
 \newcommand\DeclareBoldMathCommand[3][]{\def#2{\bm{#3}}} \def\bmdefine{\DeclareBoldMathCommand}
-\def\mathchoice#1#2#3#4{{#1}} \def\mathpalette#1#2{{#1\displaystyle{#2}}} \def\texorpdfstring#1#2{#1}
+\def\mathchoice#1#2#3#4{\@choose\if@styles@{#1}{#2}{#3}{#4}{{#1}}{{#2}}}
+\def\mathpalette#1#2{{#1\displaystyle{#2}}} \def\texorpdfstring#1#2{#1}
 \newcommand\textcolor[3][]{{#3}} \def\mathcolor{\textcolor}
 \newcommand\colorbox[2][]{\mbox} \newcommand\fcolorbox[3][]{\mbox}
 \NewDocumentCommand\raisebox{m o o}{\mbox} \NewDocumentCommand\scalebox{m o}{\mbox}

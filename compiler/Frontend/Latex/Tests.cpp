@@ -3,8 +3,11 @@
 #include "compiler/Frontend/Latex/Catalogue.h"
 #include "compiler/Frontend/Latex/Expander.h"
 #include "compiler/Frontend/Latex/Numbers.h"
+#include "compiler/Frontend/Latex/Vocabulary.h"
 
 #include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/Support/Regex.h"
 
 #include <fmt/format.h>
 
@@ -162,6 +165,32 @@ private:
     return {false, expander.findUnexpanded(left, command)};
   }
 
+  /// The letters, digits and signs of an argument, without its lengths.
+  std::string takeSymbols() {
+    std::string symbols;
+    for (const Token &token : input.takeArgument())
+      if (token.isCommand()
+              ? getRole(normalize(token.text)) == Role::Greek || expander.arguments.isOwnWord(token)
+              : llvm::any_of(token.text, llvm::isAlnum) || token.is("+") || token.is("-") ||
+                    token.is("."))
+        symbols += token.text;
+    static const llvm::Regex length("-?[0-9.]+(mu|pt|em|ex|mm|cm)");
+    std::string kept;
+    StringRef rest = symbols;
+    for (llvm::SmallVector<StringRef> found; length.match(rest, &found);) {
+      kept.append(rest.begin(), found[0].begin());
+      rest = rest.drop_front(found[0].end() - rest.begin());
+    }
+    return kept + rest.str();
+  }
+
+  /// Whether the four forms of a `\mathchoice` differ only in their looks.
+  Answer compareStyles() {
+    if (llvm::all_equal({takeSymbols(), takeSymbols(), takeSymbols(), takeSymbols()}))
+      return {true};
+    return giveUp("its four forms have different symbols");
+  }
+
   Token takeCommand() {
     const Tokens tokens = input.takeArgument();
     return tokens.empty() ? Token() : tokens.front();
@@ -295,6 +324,7 @@ Test::Method Test::find(StringRef name) {
       {"\\if@empty@", [](Test &t) { return t.isEmpty(t.takeCommand()); }},
       {"\\if@blank@", [](Test &t) { return t.takeTerm("isempty"); }},
       {"\\if@same@", [](Test &t) { return t.compareTexts(/*expands=*/false); }},
+      {"\\if@styles@", [](Test &t) { return t.compareStyles(); }},
       {"\\if@then@", [](Test &t) { return t.evaluate(/*hasWords=*/false); }},
       {"\\if@boolexpr@", [](Test &t) { return t.evaluate(/*hasWords=*/true); }},
       {"\\if@file@",
