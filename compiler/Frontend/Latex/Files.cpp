@@ -109,7 +109,10 @@ std::string Files::findPath(StringRef name, llvm::ArrayRef<StringRef> extensions
   for (const std::string &folder : folders)
     for (const StringRef extension : extensions) {
       std::string path = joinPaths(folder, name + extension);
-      if (written.contains(path) || llvm::sys::fs::is_regular_file(path = joinPaths(home, path)))
+      if (written.contains(path))
+        return path;
+      path = joinPaths(home, path);
+      if (llvm::sys::fs::is_regular_file(path))
         return path;
     }
   return "";
