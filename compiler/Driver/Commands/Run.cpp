@@ -16,11 +16,10 @@ namespace texc::driver {
 namespace {
 
 /// The file of each output. Only the plan says which are sparse.
-std::map<std::string, fs::path> claimOutputs(Program &program, Destinations destinations,
-                                             const fs::path &folder) {
+std::map<std::string, fs::path> claimOutputs(const Signature &signature, const cpp::Program &code,
+                                             Destinations destinations, const fs::path &folder) {
   std::map<std::string, fs::path> paths;
-  const Signature signature = program.getSignature();
-  for (const cpp::Parameter &parameter : program.emit("program.hpp").parameters) {
+  for (const cpp::Parameter &parameter : code.parameters) {
     const std::string &name = parameter.name;
     if (parameter.role == cpp::Role::Input)
       continue;
@@ -83,11 +82,12 @@ void run(CommandLine &line) {
   const Signature signature = program.getSignature();
   Arguments arguments = bindArguments(signature, options.bindings, binding);
   program.planOnlyFor(arguments);
+  const cpp::Program code = Executable::emit(program);
   std::map<std::string, fs::path> paths;
   if (!folder.empty())
-    paths = claimOutputs(program, program.protectInputs(options), folder);
+    paths = claimOutputs(signature, code, program.protectInputs(options), folder);
   testIfAsked(program, options);
-  const Executable executable(program);
+  const Executable executable(program, code);
   const Convergence convergence = executable(arguments);
   noteFallback();
   noteConvergence(convergence);

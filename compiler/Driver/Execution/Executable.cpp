@@ -64,11 +64,11 @@ std::string printEntry(const cpp::Program &code) {
 
 } // namespace
 
-Executable::Executable(Program &program)
-    : plan(program.getPlan()), file(program.getFileName()),
-      outputs(program.getSignature().outputs) {
-  const cpp::Program code = program.emit("program.hpp");
-  parameters = code.parameters;
+cpp::Program Executable::emit(Program &program) { return program.emit("program.hpp"); }
+
+Executable::Executable(Program &program, const cpp::Program &code)
+    : plan(program.getPlan()), file(program.getFileName()), outputs(program.getSignature().outputs),
+      parameters(code.parameters) {
   const std::filesystem::path path = buildCached(
       {{"program.hpp", code.header}, {"program.cpp", code.source}, {"entry.cpp", printEntry(code)}},
       "entry.cpp");

@@ -10,7 +10,12 @@ namespace texc::driver {
 
 class Executable {
 public:
-  explicit Executable(Program &program);
+  explicit Executable(Program &program) : Executable(program, emit(program)) {}
+  /// `code` is what `emit` has returned for `program`.
+  Executable(Program &program, const cpp::Program &code);
+
+  /// The code that would be built.
+  static cpp::Program emit(Program &program);
 
   /// Calls the function, and adds its outputs to `arguments` or overwrites them.
   Convergence operator()(Arguments &arguments) const { return bind(arguments)(); }
