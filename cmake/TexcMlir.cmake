@@ -16,6 +16,9 @@ target_include_directories(TexcLlvm SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS};${PROJECT_BINARY_DIR}/generated>")
 target_compile_features(TexcLlvm INTERFACE cxx_std_20)
 target_link_libraries(TexcLlvm INTERFACE LLVM fmt::fmt)
+# The stable sort of libstdc++ 12 calls a function that the library itself deprecates, and Clang
+# warns of that in whatever sorts. This drops the library's marks, and keeps LLVM's.
+target_compile_options(TexcLlvm INTERFACE "$<BUILD_INTERFACE:$<$<CXX_COMPILER_ID:Clang>:-U__DEPRECATED>>")
 
 # Code that only walks and builds IR is never hot, and compiles much faster at -O1.
 add_library(TexcMlir INTERFACE)

@@ -1,7 +1,6 @@
 #include "compiler/Planning/Contraction/Candidates.h"
 
 #include "compiler/Planning/Contraction/CostModel.h"
-#include "compiler/Planning/Contraction/Sort.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
@@ -68,7 +67,8 @@ std::vector<Candidate> rankCandidates(const Contraction &contraction, const Mach
                                       Strategies strategies, double workspace) {
   std::vector<Candidate> candidates = enumerate(contraction, machine, strategies);
   std::erase_if(candidates, [&](const Candidate &one) { return one.workspace > workspace; });
-  sortBy(candidates, &Candidate::seconds);
+  llvm::stable_sort(candidates,
+                    [](const Candidate &a, const Candidate &b) { return a.seconds < b.seconds; });
   return candidates;
 }
 

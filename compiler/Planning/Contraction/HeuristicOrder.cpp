@@ -2,7 +2,6 @@
 // solving small pieces of them exactly (Gray and Kourtis call this subtree reconfiguration).
 
 #include "compiler/Planning/Contraction/OrderTree.h"
-#include "compiler/Planning/Contraction/Sort.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -74,7 +73,7 @@ private:
           llvm::is_contained(live, left) && llvm::is_contained(live, right))
         return {left, right};
     // Only outer products are left.
-    sortBy(live, [&](int node) { return volumes[node]; });
+    llvm::stable_sort(live, [&](int a, int b) { return volumes[a] < volumes[b]; });
     return {live[0], live[1]};
   }
 
@@ -156,7 +155,9 @@ std::vector<OrderTree> searchHeuristically(const NetworkSets &sets, double memor
     const Order order = toOrder(tree, sets);
     results.push_back({std::max(order.peak - memory, 0.0), order.flops, std::move(tree)});
   }
-  sortBy(results, [](const Trial &trial) { return std::pair(trial.excess, trial.flops); });
+  llvm::stable_sort(results, [](const Trial &a, const Trial &b) {
+    return std::pair(a.excess, a.flops) < std::pair(b.excess, b.flops);
+  });
 
   std::vector<OrderTree> trees;
   int budget = 6000;

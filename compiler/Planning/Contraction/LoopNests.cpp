@@ -2,7 +2,6 @@
 
 #include "compiler/Planning/Contraction/Candidates.h"
 #include "compiler/Planning/Contraction/CostModel.h"
-#include "compiler/Planning/Contraction/Sort.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -19,7 +18,7 @@ static IndexList byStride(const Contraction &contraction, IndexList indices) {
       total += in(input);
     return total;
   };
-  sortBy(indices, [&](Index index) { return -weight(index); });
+  llvm::stable_sort(indices, [&](Index a, Index b) { return weight(a) > weight(b); });
   return indices;
 }
 

@@ -1,5 +1,4 @@
 #include "compiler/Planning/Contraction/Subproduct.h"
-#include "compiler/Planning/Contraction/Sort.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -49,7 +48,8 @@ static bool nextOrder(ArrayRef<Factor> factors, llvm::MutableArrayRef<unsigned> 
 Subproduct identify(ArrayRef<Factor> factors, ArrayRef<Index> kept) {
   llvm::SmallVector<unsigned> order(factors.size());
   std::iota(order.begin(), order.end(), 0);
-  sortBy(order, [&](unsigned position) { return factors[position].tensor; });
+  llvm::stable_sort(order,
+                    [&](unsigned a, unsigned b) { return factors[a].tensor < factors[b].tensor; });
 
   Subproduct least = spell(factors, order, kept);
   constexpr size_t mostFactors = 8;

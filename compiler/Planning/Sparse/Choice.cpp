@@ -1,7 +1,5 @@
 #include "compiler/Planning/Sparse/Choice.h"
 
-#include "compiler/Planning/Contraction/Sort.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/Sequence.h"
 
@@ -67,7 +65,8 @@ public:
           layout.ordering = ordering;
           consider(completeWalk(order, layout));
         }
-    planning::sortBy(best, [&](const Candidate &found) { return rank(found); });
+    llvm::stable_sort(best,
+                      [&](const Candidate &a, const Candidate &b) { return rank(a) < rank(b); });
     return std::move(best);
   }
 
@@ -134,10 +133,11 @@ private:
     if (sparsity.made && canWalk(sparsity.made->format, factor))
       layouts.push_back(*sparsity.made);
     Modes modes = sparsity.modes;
-    planning::sortBy(modes, [&](int mode) {
+    const auto key = [&](int mode) {
       const int index = factor.indices[mode];
       return std::pair(!llvm::is_contained(product.result, index), product.extents[index].estimate);
-    });
+    };
+    llvm::stable_sort(modes, [&](int a, int b) { return key(a) < key(b); });
     std::vector<Modes> orders = getOrders(modes, exhaustiveModes);
     if (modes.size() > exhaustiveModes)
       for (const Layout &layout : sparsity.cached)
@@ -159,10 +159,11 @@ private:
         known.push_back(product.factors[previous].indices[mode]);
       const Factor &factor = product.factors[number];
       Modes sparse = factor.sparsity->modes;
-      planning::sortBy(sparse, [&](int mode) {
+      const auto key = [&](int mode) {
         const int index = factor.indices[mode];
         return std::pair(llvm::find(known, index), !llvm::is_contained(product.result, index));
-      });
+      };
+      llvm::stable_sort(sparse, [&](int a, int b) { return key(a) < key(b); });
       walk.operands.push_back(
           {number, makeLayout(getTreeFormat(factor, sparse), sparse, getDenseModes(factor))});
     }

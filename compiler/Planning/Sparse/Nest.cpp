@@ -1,7 +1,5 @@
 #include "compiler/Planning/Sparse/Nest.h"
 
-#include "compiler/Planning/Contraction/Sort.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/SmallVectorExtras.h"
 
@@ -103,7 +101,8 @@ private:
   /// the inner loops run through them contiguously.
   Indices gatherIndices(llvm::ArrayRef<Array> arrays, IndexSet wanted) const {
     auto lists = llvm::map_to_vector(arrays, [&](Array array) { return getDenseIndices(array); });
-    planning::sortBy(lists, [](const Indices &list) { return -std::ssize(list); });
+    llvm::stable_sort(lists,
+                      [](const Indices &a, const Indices &b) { return a.size() > b.size(); });
     Indices indices;
     for (const Indices &list : lists)
       for (const int index : list)

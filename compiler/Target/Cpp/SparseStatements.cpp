@@ -1,5 +1,4 @@
 // The statements inside a sparse nest, with their loops over dense indices.
-#include "compiler/Planning/Contraction/Sort.h"
 #include "compiler/Target/Cpp/SparseNestPrinter.h"
 
 #include "mlir/IR/Matchers.h"
@@ -215,7 +214,8 @@ Expression SparseNestPrinter::spellValue(const Statement &statement) {
   };
   auto operands = llvm::map_to_vector(statement.operands,
                                       [&](sparse::Array array) { return getElements(array); });
-  planning::sortBy(operands, getInnermost);
+  llvm::stable_sort(
+      operands, [&](const auto &a, const auto &b) { return getInnermost(a) < getInnermost(b); });
 
   std::optional<Expression> outer;
   std::optional<Expression> inner;

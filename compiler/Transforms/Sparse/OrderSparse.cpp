@@ -1,4 +1,3 @@
-#include "compiler/Planning/Contraction/Sort.h"
 #include "compiler/Planning/Sparse/Order.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "compiler/Transforms/Sparse/Terms.h"
@@ -60,8 +59,8 @@ private:
   /// Always safe: putting off a product, which is rounded anyway, and swapping the first two terms.
   /// Never: reordering the others. (X - Y) + Z is not (X + Z) - Y.
   void putNestsLast(Sum &sum) const {
-    planning::sortBy(sum.terms,
-                     [&](const Term &term) { return isNest(term) && flat.sums(term, sum.result); });
+    std::ranges::stable_partition(
+        sum.terms, [&](const Term &term) { return !isNest(term) || !flat.sums(term, sum.result); });
     if (sum.terms.size() > 1 && isNest(sum.terms[0]) && !isNest(sum.terms[1]))
       std::swap(sum.terms[0], sum.terms[1]);
   }
@@ -163,7 +162,8 @@ private:
       }
       // The rows that a later nest selects from an intermediate are to be contiguous.
       if (!isLast && !step.isSparse)
-        planning::sortBy(part.result, [&](int index) { return sparseIndices[index]; });
+        std::ranges::stable_partition(part.result,
+                                      [&](int index) { return !sparseIndices[index]; });
       const std::optional<Sparsity> sparsity = step.isSparse ? part.inferSparsity() : std::nullopt;
       values.push_back(isLast ? writeEinsum(part, inputs, term.scalars, sum.sparsity.has_value(),
                                             sum.terms.size() > 1)
