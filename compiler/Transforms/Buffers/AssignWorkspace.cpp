@@ -9,6 +9,7 @@
 #include <fmt/core.h>
 
 #include <map>
+#include <set>
 
 using namespace mlir;
 
@@ -22,67 +23,89 @@ namespace {
 struct Temporary {
   memref::AllocOp alloc;
   Operation *first;
-  /// The times of its first and last uses. A use in a loop lasts as long as the loop.
-  size_t begin;
-  size_t end;
+  /// From its first use to its last. A use in a loop lasts as long as the loop.
+  Interval life;
   int64_t bytes;
-
-  bool overlaps(const Temporary &other) const { return begin <= other.end && other.begin <= end; }
 };
 
 int64_t saturate(double bytes) { return static_cast<int64_t>(std::min(bytes, 9e18)); }
 
 SmallVector<Temporary> findTemporaries(func::FuncOp function) {
   const analysis::ExtentAnalysis extents(function);
-  DenseMap<Operation *, std::pair<size_t, size_t>> times;
-  size_t time = 0;
-  SmallVector<memref::AllocOp> allocs;
-  function->walk([&](Operation *op, const WalkStage &stage) {
-    if (stage.isBeforeAllRegions())
-      times[op].first = ++time;
-    times[op].second = time;
-    if (auto alloc = dyn_cast<memref::AllocOp>(op))
-      allocs.push_back(alloc);
-  });
+  const Lifetimes lifetimes(function);
   SmallVector<Temporary> temporaries;
-  for (memref::AllocOp alloc : allocs) {
-    const std::optional<Lifetime> lifetime = getLifetime(alloc, alloc->getBlock());
-    if (!lifetime || lifetime->empty() ||
+  function.walk([&](memref::AllocOp alloc) {
+    Block *block = alloc->getBlock();
+    const auto users = lifetimes.getUsers(alloc, lifetimes.during(block));
+    if (!lifetimes.isTracked(alloc) || users.empty() ||
         llvm::any_of(alloc->getUsers(), llvm::IsaPred<memref::DimOp>))
-      continue;
+      return;
     const double bytes =
         extents.estimateElements(alloc) * alloc.getType().getElementTypeBitWidth() / 8;
-    Operation *first = lifetime->front().op;
-    temporaries.push_back(
-        {alloc, first, times[first].first, times[lifetime->back().op].second, saturate(bytes)});
-  }
-  llvm::sort(temporaries, [&](const Temporary &left, const Temporary &right) {
-    return std::pair(left.begin, times[left.alloc]) < std::pair(right.begin, times[right.alloc]);
+    Operation *first = block->findAncestorOpInBlock(**users.begin());
+    Operation *last = block->findAncestorOpInBlock(**std::prev(users.end()));
+    const Interval life{lifetimes.during(first).begin, lifetimes.during(last).end};
+    temporaries.push_back({alloc, first, life, saturate(bytes)});
+  });
+  llvm::stable_sort(temporaries, [](const Temporary &left, const Temporary &right) {
+    return left.life.begin < right.life.begin;
   });
   return temporaries;
 }
 
+/// First fit: each life goes to the first block that is free throughout it.
+class Blocks {
+public:
+  size_t place(Interval life) {
+    // Lives of one size come in order of time, and the next size starts from the beginning.
+    release(life.begin < now ? std::numeric_limits<unsigned>::max() : life.begin);
+    now = life.begin;
+    for (const size_t block : llvm::make_early_inc_range(candidates)) {
+      // The lives in a block are disjoint, so only the first to end after `now` can be in the way.
+      const auto next = beginsByEnd[block].upper_bound(now);
+      if (next == beginsByEnd[block].end() || life.end <= next->second) {
+        beginsByEnd[block].emplace(life.end, life.begin);
+        return block;
+      }
+      if (next->second <= now) {
+        occupiedUntil.emplace(next->first, block);
+        candidates.erase(block);
+      }
+    }
+    candidates.insert(beginsByEnd.size());
+    beginsByEnd.push_back({{life.end, life.begin}});
+    return beginsByEnd.size() - 1;
+  }
+
+private:
+  void release(unsigned time) {
+    const auto due = llvm::make_range(occupiedUntil.begin(), occupiedUntil.upper_bound(time));
+    for (const size_t block : llvm::make_second_range(due))
+      candidates.insert(block);
+    occupiedUntil.erase(due.begin(), due.end());
+  }
+
+  std::vector<std::map<unsigned, unsigned>> beginsByEnd;
+  /// A block that is occupied `now` is not tried again until its tenant's life ends, since
+  /// thousands may be occupied at once.
+  std::multimap<unsigned, size_t> occupiedUntil;
+  std::set<size_t> candidates;
+  unsigned now = 0;
+};
+
 /// The block of each temporary. Blocks are numbered in the order of their first use.
 SmallVector<size_t> assignBlocks(ArrayRef<Temporary> temporaries) {
   auto order = llvm::to_vector(llvm::seq(temporaries.size()));
-  llvm::sort(order, [&](size_t left, size_t right) {
-    return std::pair(-temporaries[left].bytes, left) < std::pair(-temporaries[right].bytes, right);
+  llvm::stable_sort(order, [&](size_t left, size_t right) {
+    return temporaries[left].bytes > temporaries[right].bytes;
   });
-  SmallVector<SmallVector<size_t>> blocks;
-  for (const size_t next : order) {
-    auto *block = llvm::find_if(blocks, [&](ArrayRef<size_t> tenants) {
-      return llvm::none_of(
-          tenants, [&](size_t tenant) { return temporaries[tenant].overlaps(temporaries[next]); });
-    });
-    (block == blocks.end() ? blocks.emplace_back() : *block).push_back(next);
-  }
-  llvm::sort(blocks, [](ArrayRef<size_t> left, ArrayRef<size_t> right) {
-    return *llvm::min_element(left) < *llvm::min_element(right);
-  });
+  Blocks blocks;
   SmallVector<size_t> numbers(temporaries.size());
-  for (auto [number, tenants] : llvm::enumerate(blocks))
-    for (const size_t tenant : tenants)
-      numbers[tenant] = number;
+  for (const size_t next : order)
+    numbers[next] = blocks.place(temporaries[next].life);
+  DenseMap<size_t, size_t> renumbered;
+  for (size_t &number : numbers)
+    number = renumbered.try_emplace(number, renumbered.size()).first->second;
   return numbers;
 }
 

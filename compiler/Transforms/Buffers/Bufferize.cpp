@@ -1,4 +1,5 @@
 #include "compiler/Analysis/Extents.h"
+#include "compiler/Transforms/Buffers/AliasSets.h"
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "dialects/Algebra/Loop.h"
 #include "dialects/Kernel/KernelOps.h"
@@ -46,29 +47,6 @@ void refreshDestinations(func::FuncOp function) {
   });
 }
 
-/// One-Shot Bufferize takes cubic time in the number of kernels that update one buffer in turn.
-/// This starts a new buffer now and then, and coalescing joins them again.
-void breakLongUpdates(func::FuncOp function) {
-  constexpr int mostUpdates = 32;
-  DenseMap<Value, int> updates;
-  function.walk([&](DestinationStyleOpInterface op) {
-    if (!isa<kernel::KernelOpInterface>(op.getOperation()))
-      return;
-    for (OpOperand &destination : op.getDpsInitsMutable()) {
-      const Value old = destination.get();
-      const auto type = dyn_cast<RankedTensorType>(old.getType());
-      if (!type)
-        continue;
-      const int count = updates.lookup(old);
-      updates[op.getTiedOpResult(&destination)] = (count + 1) % (mostUpdates + 1);
-      if (count < mostUpdates)
-        continue;
-      OpBuilder builder(op);
-      destination.set(bufferization::AllocTensorOp::create(builder, op.getLoc(), type, {}, old));
-    }
-  });
-}
-
 /// Makes an argument a memref, from which the body reads its value.
 void passByReference(BlockArgument argument) {
   const Type type = argument.getType();
@@ -84,36 +62,42 @@ void passByReference(BlockArgument argument) {
   argument.replaceAllUsesExcept(read->getResult(0), read);
 }
 
-BlockArgument findUpdatedArgument(func::FuncOp function, unsigned result) {
-  if (const Attribute name = function.getResultAttr(result, algebra::nameAttr))
-    for (const BlockArgument argument : function.getArguments())
-      if (function.getArgAttr(argument.getArgNumber(), algebra::nameAttr) == name)
-        return argument;
-  return {};
-}
-
-/// Finds or adds the argument that receives a result.
-FailureOr<BlockArgument> addDestination(func::FuncOp function, unsigned result) {
-  const Type type = function.getResultTypes()[result];
+/// Finds or adds the argument that receives each result.
+FailureOr<SmallVector<Value>> addDestinations(func::FuncOp function) {
   const auto mark = UnitAttr::get(function.getContext());
-  if (BlockArgument argument = findUpdatedArgument(function, result)) {
-    const unsigned position = argument.getArgNumber();
-    if (argument.getType() != type || function.getArgAttr(position, algebra::reversedAttr) !=
-                                          function.getResultAttr(result, algebra::reversedAttr))
+  // Setting the attributes of one argument copies those of all, so they are set together.
+  SmallVector<DictionaryAttr> arguments;
+  function.getAllArgAttrs(arguments);
+  arguments.resize(function.getNumArguments(), DictionaryAttr::get(function.getContext()));
+  DenseMap<Attribute, BlockArgument> byName;
+  for (auto [argument, attributes] : llvm::zip_equal(function.getArguments(), arguments))
+    if (const Attribute name = attributes.get(algebra::nameAttr))
+      byName.try_emplace(name, argument);
+
+  SmallVector<Value> destinations;
+  for (auto [result, type] : llvm::enumerate(function.getResultTypes())) {
+    NamedAttrList attributes(function.getResultAttrDict(result));
+    const BlockArgument updated = byName.lookup(attributes.get(algebra::nameAttr));
+    if (!updated) {
+      attributes.set(kernel::outputAttr, mark);
+      arguments.push_back(attributes.getDictionary(function.getContext()));
+      destinations.push_back(function.front().addArgument(bufferType(type), function.getLoc()));
+      continue;
+    }
+    NamedAttrList own(arguments[updated.getArgNumber()]);
+    if (updated.getType() != type ||
+        own.get(algebra::reversedAttr) != attributes.get(algebra::reversedAttr))
       return function.emitError() << "result " << result
                                   << " is not stored like the argument that it updates";
-    passByReference(argument);
-    function.setArgAttr(position, kernel::updatedAttr, mark);
-    return argument;
+    passByReference(updated);
+    own.set(kernel::updatedAttr, mark);
+    arguments[updated.getArgNumber()] = own.getDictionary(function.getContext());
+    destinations.push_back(updated);
   }
-  NamedAttrList attributes(function.getResultAttrDict(result));
-  attributes.set(kernel::outputAttr, mark);
-  const unsigned position = function.getNumArguments();
-  if (failed(function.insertArgument(position, bufferType(type),
-                                     attributes.getDictionary(function.getContext()),
-                                     function.getLoc())))
-    return failure();
-  return function.getArgument(position);
+  function.setFunctionType(FunctionType::get(
+      function.getContext(), function.front().getArgumentTypes(), function.getResultTypes()));
+  function.setAllArgAttrs(arguments);
+  return destinations;
 }
 
 Value createTemporaryCopy(OpBuilder &builder, Value buffer) {
@@ -222,17 +206,13 @@ void writeResults(func::FuncOp function, ArrayRef<Value> destinations) {
 }
 
 LogicalResult convertSignature(func::FuncOp function) {
-  SmallVector<Value> destinations;
-  for (unsigned result = 0; result < function.getNumResults(); ++result) {
-    const FailureOr<BlockArgument> destination = addDestination(function, result);
-    if (failed(destination))
-      return failure();
-    destinations.push_back(*destination);
-  }
+  const FailureOr<SmallVector<Value>> destinations = addDestinations(function);
+  if (failed(destinations))
+    return failure();
   for (const BlockArgument argument : function.getArguments())
     if (isa<RankedTensorType>(argument.getType()))
       passByReference(argument);
-  writeResults(function, destinations);
+  writeResults(function, *destinations);
   return success();
 }
 
@@ -272,6 +252,7 @@ struct Bufferize : impl::BufferizePassBase<Bufferize> {
       keepVariablesInBuffers(loop, buffers);
     if (!buffers.empty())
       cleanUp(function);
+    spreadManyReads(function);
 
     bufferization::OneShotBufferizationOptions options;
     options.allowUnknownOps = true;

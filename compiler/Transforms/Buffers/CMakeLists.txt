@@ -1,6 +1,7 @@
 texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Buffer)
 
 texc_library(TexcBufferTransforms TexcMlir
+  AliasSets.cpp
   AssignWorkspace.cpp
   Bufferize.cpp
   CoalesceBuffers.cpp

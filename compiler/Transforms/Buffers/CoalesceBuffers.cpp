@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "llvm/ADT/MapVector.h"
 
 using namespace mlir;
 
@@ -38,29 +39,32 @@ bool mayWorkInPlace(Operation *op, Value source) {
          });
 }
 
+/// For a temporary that has taken over others, the first of all their allocations.
+using EarliestAllocations = llvm::MapVector<Value, Operation *>;
+
 /// A copy or a map, and one of its inputs.
 class Transfer {
 public:
-  Transfer(Operation *op, Value source)
-      : op(op), source(source), target(op->getOperands().back()) {}
+  Transfer(Operation *op, Value source, Lifetimes &lifetimes, EarliestAllocations &earliest)
+      : op(op), source(source), target(op->getOperands().back()), lifetimes(lifetimes),
+        earliest(earliest) {}
 
   /// Makes the source and the target one buffer, if that changes no result.
   bool coalesce() {
-    if (source == target || !isLocal(source) || !mayWorkInPlace(op, source))
-      return false;
-    const std::optional<Lifetime> sourceLife = getLifetime(source, op->getBlock());
-    const std::optional<Lifetime> targetLife = getLifetime(target, op->getBlock());
-    if (!sourceLife || !targetLife || !discardsTarget(*targetLife) ||
-        !agreeAfterwards(*sourceLife, *targetLife))
+    if (source == target || !isLocal(source) || !mayWorkInPlace(op, source) ||
+        !lifetimes.isTracked(source) || !lifetimes.isTracked(target) || !discardsTarget() ||
+        !agreeAfterwards())
       return false;
 
-    Operation *first = sourceLife->front().op;
-    if (first != op && !isFreeFrom(first, *targetLife))
-      return tradePlaces(first, *targetLife);
-    if (!isLocal(target) || target.getDefiningOp()->isBeforeInBlock(source.getDefiningOp()))
-      source.replaceAllUsesWith(target);
-    else
-      target.replaceAllUsesWith(source);
+    Block *block = op->getBlock();
+    Operation *first =
+        block->findAncestorOpInBlock(**lifetimes.getUsers(source, lifetimes.during(block)).begin());
+    if (first != op && !isFreeFrom(first))
+      return tradePlaces(first);
+    if (Operation *allocation = getAllocation(source);
+        isLocal(target) && allocation->isBeforeInBlock(getAllocation(target)))
+      earliest[target] = allocation;
+    lifetimes.replaceAllUses(source, target);
     return true;
   }
 
@@ -70,13 +74,18 @@ private:
     return buffer.getDefiningOp<memref::AllocOp>() && buffer.getParentBlock() == op->getBlock();
   }
 
+  Operation *getAllocation(Value local) const {
+    Operation *earlier = earliest.lookup(local);
+    return earlier ? earlier : local.getDefiningOp();
+  }
+
   /// Whether nothing of what the target holds before the transfer matters to it or after it.
-  bool discardsTarget(const Lifetime &targetLife) const {
+  bool discardsTarget() const {
     if (llvm::is_contained(op->getOperands().drop_back(), target))
       return false;
     if (isCopy(op) || kernel::overwritesDestination(op))
       return true;
-    return targetLife.front().op == op && !holdsInput(target);
+    return !lifetimes.isUsed(target, lifetimes.before(op)) && !holdsInput(target);
   }
 
   bool holdsInput(Value buffer) const {
@@ -88,71 +97,74 @@ private:
   }
 
   /// Whether every later reader of the source would find the same in the target.
-  bool agreeAfterwards(const Lifetime &sourceLife, const Lifetime &targetLife) const {
-    const auto writesLater = [&](const Use &use) {
-      return use.writes && op->isBeforeInBlock(use.op);
-    };
-    return sourceLife.back().op == op || (isCopy(op) && llvm::none_of(sourceLife, writesLater) &&
-                                          llvm::none_of(targetLife, writesLater));
+  bool agreeAfterwards() const {
+    const Interval later = lifetimes.after(op);
+    return !lifetimes.isUsed(source, later) || (isCopy(op) && !lifetimes.isWritten(source, later) &&
+                                                !lifetimes.isWritten(target, later));
   }
 
   /// Whether the target can hold the source from `first`, which starts the source's life, on.
-  bool isFreeFrom(Operation *first, const Lifetime &targetLife) const {
-    if (isUsedWithin(targetLife, first, first) &&
+  bool isFreeFrom(Operation *first) const {
+    if (lifetimes.isUsed(target, lifetimes.during(first)) &&
         (first->getOperands().back() != source || !mayWorkInPlace(first, target)))
       return false;
-    return first->getNextNode() == op ||
-           !isUsedWithin(targetLife, first->getNextNode(), op->getPrevNode());
+    return !lifetimes.isUsed(target, lifetimes.between(first, op));
   }
 
   /// After `first` has copied the target to the source, either can play the other's part.
-  bool tradePlaces(Operation *first, const Lifetime &targetLife) {
-    const auto isBetween = [&](Operation *user) {
-      user = op->getBlock()->findAncestorOpInBlock(*user);
-      return user && first->isBeforeInBlock(user) && user->isBeforeInBlock(op);
-    };
+  bool tradePlaces(Operation *first) {
+    const Interval meanwhile = lifetimes.between(first, op);
     if (!isa<memref::CopyOp>(first) || first->getOperand(0) != target ||
-        llvm::any_of(targetLife, [&](const Use &use) { return use.writes && isBetween(use.op); }))
+        lifetimes.isWritten(target, meanwhile))
       return false;
     SmallVector<OpOperand *> oldReads;
-    for (OpOperand &use : target.getUses())
-      if (isBetween(use.getOwner()) && !isa<memref::DimOp>(use.getOwner()))
-        oldReads.push_back(&use);
-    source.replaceAllUsesExcept(target, first);
+    for (Operation *reader : lifetimes.getUsers(target, meanwhile))
+      for (OpOperand &operand : reader->getOpOperands())
+        if (operand.get() == target)
+          oldReads.push_back(&operand);
+    for (OpOperand &use : llvm::make_early_inc_range(source.getUses()))
+      if (use.getOwner() != first)
+        lifetimes.set(use, target);
     for (OpOperand *use : oldReads)
-      use->set(source);
+      lifetimes.set(*use, source);
     return true;
   }
 
   Operation *op;
   Value source;
   Value target;
+  Lifetimes &lifetimes;
+  EarliestAllocations &earliest;
 };
 
-void coalesceInputs(Operation *op) {
-  for (const Value source : op->getOperands().drop_back())
-    if (Transfer(op, source).coalesce())
-      return;
-}
-
-void coalesceBlock(Block &block) {
+void coalesceBlock(Block &block, Lifetimes &lifetimes) {
+  EarliestAllocations earliest;
   for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block))) {
     if (isCopy(&op) || isa<kernel::MapOp>(op))
-      coalesceInputs(&op);
-    if ((isCopy(&op) && op.getOperand(0) == op.getOperand(1)) ||
-        (isa<memref::AllocOp, memref::DimOp>(op) && op.use_empty()))
-      op.erase();
+      for (const Value source : op.getOperands().drop_back())
+        if (Transfer(&op, source, lifetimes, earliest).coalesce())
+          break;
+    if (isCopy(&op) && op.getOperand(0) == op.getOperand(1))
+      lifetimes.erase(&op);
   }
+  // Only the earliest allocation comes before all the uses. Moving them there at each transfer
+  // would take quadratic time along a chain.
+  for (const auto &[buffer, allocation] : earliest)
+    lifetimes.replaceAllUses(buffer, allocation->getResult(0));
+  for (Operation &op : llvm::make_early_inc_range(llvm::reverse(block)))
+    if (isa<memref::AllocOp, memref::DimOp>(op) && op.use_empty())
+      lifetimes.erase(&op);
 }
 
 struct CoalesceBuffers : impl::CoalesceBuffersPassBase<CoalesceBuffers> {
   void runOnOperation() override {
     if (!getOperation().getBody().hasOneBlock() || isForeign(getOperation()))
       return;
+    Lifetimes lifetimes(getOperation());
     for (const algebra::Loop loop : algebra::Loop::findAll(getOperation()))
-      coalesceBlock(loop.getBody());
-    coalesceBlock(getOperation().front());
-    lowerCopies(getOperation());
+      coalesceBlock(loop.getBody(), lifetimes);
+    coalesceBlock(getOperation().front(), lifetimes);
+    lowerCopies(getOperation(), lifetimes);
   }
 };
 

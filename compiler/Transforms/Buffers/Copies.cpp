@@ -3,7 +3,6 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
-#include "compiler/Transforms/Buffers/Lifetime.h"
 #include "dialects/Algebra/Loop.h"
 #include "dialects/Kernel/KernelOps.h"
 
@@ -23,26 +22,27 @@ static std::string nameAfter(Value buffer, Operation *op) {
 }
 
 /// What the plan calls the contents of `buffer` when `op` starts.
-static std::string nameBefore(Value buffer, Operation *op) {
-  std::string name = analysis::getUserName(buffer).value_or(analysis::UserName{}).text;
-  for (const Use &use : getLifetime(buffer, op->getBlock()).value_or(Lifetime()))
-    if (use.writes && use.op->isBeforeInBlock(op) && !nameAfter(buffer, use.op).empty())
-      name = nameAfter(buffer, use.op);
-  return name.empty() ? "t" : name;
+static std::string nameBefore(Value buffer, Operation *op, const Lifetimes &lifetimes) {
+  if (lifetimes.isTracked(buffer))
+    for (Operation *writer : llvm::reverse(lifetimes.getWriters(buffer, lifetimes.before(op))))
+      if (std::string name = nameAfter(buffer, op->getBlock()->findAncestorOpInBlock(*writer));
+          !name.empty())
+        return name;
+  return analysis::getUserName(buffer).value_or(analysis::UserName{"t"}).text;
 }
 
-/// The next op after `op` that writes `buffer`, if any.
-static Operation *nextWriter(Value buffer, Operation *op) {
-  for (const Use &use : getLifetime(buffer, op->getBlock()).value_or(Lifetime()))
-    if (use.writes && op->isBeforeInBlock(use.op))
-      return use.op;
-  return nullptr;
+/// The next op of the block after `op` that writes `buffer`, if any.
+static Operation *nextWriter(Value buffer, Operation *op, const Lifetimes &lifetimes) {
+  const auto writers = lifetimes.getWriters(buffer, lifetimes.after(op));
+  if (!lifetimes.isTracked(buffer) || writers.empty())
+    return nullptr;
+  return op->getBlock()->findAncestorOpInBlock(**writers.begin());
 }
 
-static kernel::Step describe(memref::CopyOp copy) {
-  const std::string source = nameBefore(copy.getSource(), copy);
+static kernel::Step describe(memref::CopyOp copy, const Lifetimes &lifetimes) {
+  const std::string source = nameBefore(copy.getSource(), copy, lifetimes);
   const std::optional<analysis::UserName> output = analysis::getUserName(copy.getTarget());
-  Operation *writer = nextWriter(copy.getTarget(), copy);
+  Operation *writer = nextWriter(copy.getTarget(), copy, lifetimes);
   kernel::Step step;
   if (writer && algebra::Loop::match(writer)) {
     step.name = output ? output->text : "";
@@ -64,15 +64,13 @@ static kernel::Step describe(memref::CopyOp copy) {
   return step;
 }
 
-void createCopy(OpBuilder &builder, Location location, Value from, Value to,
-                const kernel::Step &step) {
+Operation *createCopy(OpBuilder &builder, Location location, Value from, Value to,
+                      const kernel::Step &step) {
   const kernel::Operand source{from};
   const kernel::Operand target{to};
   const auto type = cast<MemRefType>(from.getType());
-  if (type.getRank() <= 2) {
-    kernel::CopyOp::create(builder, location, ArrayRef(source), ArrayRef(target), step);
-    return;
-  }
+  if (type.getRank() <= 2)
+    return kernel::CopyOp::create(builder, location, ArrayRef(source), ArrayRef(target), step);
   OperationState state(location, kernel::MapOp::getOperationName());
   kernel::buildKernel(state, source, target, step);
   state.addRegion();
@@ -81,9 +79,10 @@ void createCopy(OpBuilder &builder, Location location, Value from, Value to,
   Block *body = builder.createBlock(&region, {}, {type.getElementType(), type.getElementType()},
                                     {location, location});
   kernel::YieldOp::create(builder, location, body->getArgument(0));
+  return region.getParentOp();
 }
 
-void lowerCopies(Operation *function) {
+void lowerCopies(Operation *function, Lifetimes &lifetimes) {
   const analysis::ExtentAnalysis extents(function);
   SmallVector<memref::CopyOp> copies;
   function->walk([&](memref::CopyOp copy) { copies.push_back(copy); });
@@ -91,12 +90,12 @@ void lowerCopies(Operation *function) {
     const auto type = dyn_cast<MemRefType>(copy.getSource().getType());
     if (!type || type.getRank() == 0 || !isa<Float32Type, Float64Type>(type.getElementType()))
       continue;
-    kernel::Step step = describe(copy);
+    kernel::Step step = describe(copy, lifetimes);
     step.seconds =
         analysis::getMachine(type).seconds(0, 2 * extents.estimateElements(copy.getSource()));
     OpBuilder builder(copy);
-    createCopy(builder, copy.getLoc(), copy.getSource(), copy.getTarget(), step);
-    copy.erase();
+    lifetimes.replace(copy,
+                      createCopy(builder, copy.getLoc(), copy.getSource(), copy.getTarget(), step));
   }
 }
 

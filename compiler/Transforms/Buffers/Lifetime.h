@@ -1,25 +1,74 @@
-// When a function reads and writes a buffer.
+// When a function reads and writes its buffers.
 #pragma once
 
-#include "mlir/IR/Block.h"
+#include "mlir/IR/Operation.h"
 
-#include <optional>
+#include <map>
 
 namespace texc::buffers {
 
-struct Use {
-  /// The op of the block in question that makes the access or encloses it.
-  mlir::Operation *op;
-  bool writes;
+/// The ops numbered from `begin` up to `end`. An op is numbered just before those that it encloses.
+struct Interval {
+  unsigned begin = 0;
+  unsigned end = 0;
 };
 
-/// One entry for each op that touches a buffer, in program order.
-using Lifetime = llvm::SmallVector<Use>;
+/// The accesses to every buffer of a function, in program order. One buffer may have thousands, so
+/// a query takes logarithmic time, and a pass makes its changes through this class instead of
+/// building another.
+class Lifetimes {
+  using Accesses = std::map<unsigned, mlir::Operation *>;
 
-/// The uses within `block`. Nothing if an op may keep the buffer or make an alias of it.
-std::optional<Lifetime> getLifetime(mlir::Value buffer, mlir::Block *block);
+  static auto slice(const Accesses &accesses, Interval when) {
+    return llvm::make_second_range(
+        llvm::make_range(accesses.lower_bound(when.begin), accesses.lower_bound(when.end)));
+  }
 
-/// Whether the buffer is touched by any op from `first` to `last`, both included.
-bool isUsedWithin(const Lifetime &lifetime, mlir::Operation *first, mlir::Operation *last);
+public:
+  explicit Lifetimes(mlir::Operation *function);
+
+  /// Whether no op may keep the buffer or make an alias of it. Only then are its accesses known.
+  bool isTracked(mlir::Value buffer) const { return !find(buffer).escapes; }
+
+  Interval during(mlir::Operation *op) const { return ops.at(op); }
+  Interval during(mlir::Block *block) const { return blocks.at(block); }
+  /// The parts of the op's block on either side of it.
+  Interval before(mlir::Operation *op) const;
+  Interval after(mlir::Operation *op) const;
+  Interval between(mlir::Operation *first, mlir::Operation *last) const;
+
+  /// The ops that read or write the buffer's elements, in order.
+  auto getUsers(mlir::Value buffer, Interval when) const { return slice(find(buffer).all, when); }
+  auto getWriters(mlir::Value buffer, Interval when) const {
+    return slice(find(buffer).writes, when);
+  }
+  bool isUsed(mlir::Value buffer, Interval when) const { return !getUsers(buffer, when).empty(); }
+  bool isWritten(mlir::Value buffer, Interval when) const {
+    return !getWriters(buffer, when).empty();
+  }
+
+  void set(mlir::OpOperand &use, mlir::Value buffer);
+  void replaceAllUses(mlir::Value from, mlir::Value to);
+  /// Erases `op`, whose place `replacement` takes.
+  void replace(mlir::Operation *op, mlir::Operation *replacement);
+  void erase(mlir::Operation *op);
+
+private:
+  struct Lifetime {
+    Accesses all;
+    Accesses writes;
+    bool escapes = false;
+  };
+
+  const Lifetime &find(mlir::Value buffer) const;
+  /// Numbers `op` and what it encloses from `time` on, and returns the next number.
+  unsigned number(mlir::Operation *op, unsigned time);
+  void record(mlir::Operation *op);
+  void forget(mlir::Operation *op);
+
+  llvm::DenseMap<mlir::Operation *, Interval> ops;
+  llvm::DenseMap<mlir::Block *, Interval> blocks;
+  llvm::DenseMap<mlir::Value, Lifetime> buffers;
+};
 
 } // namespace texc::buffers

@@ -47,24 +47,32 @@ bool resolve(NamedAttrList &attributes, Type type) {
   return true;
 }
 
-void resolveArgument(func::FuncOp function, BlockArgument argument) {
-  NamedAttrList attributes(function.getArgAttrDict(argument.getArgNumber()));
-  if (resolve(attributes, argument.getType())) {
-    argument.setType(reversed(argument.getType()));
-    auto builder = OpBuilder::atBlockBegin(argument.getOwner());
-    const Value logical = createReversal(builder, argument);
-    argument.replaceAllUsesExcept(logical, logical.getDefiningOp());
+// Setting the attributes of one operand copies those of all, so they are set together.
+void resolveArguments(func::FuncOp function) {
+  SmallVector<DictionaryAttr> all(function.getNumArguments());
+  for (BlockArgument argument : llvm::reverse(function.getArguments())) {
+    NamedAttrList attributes(function.getArgAttrDict(argument.getArgNumber()));
+    if (resolve(attributes, argument.getType())) {
+      argument.setType(reversed(argument.getType()));
+      auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+      const Value logical = createReversal(builder, argument);
+      argument.replaceAllUsesExcept(logical, logical.getDefiningOp());
+    }
+    all[argument.getArgNumber()] = attributes.getDictionary(function.getContext());
   }
-  function.setArgAttrs(argument.getArgNumber(), attributes.getAttrs());
+  function.setAllArgAttrs(all);
 }
 
-void resolveResult(func::FuncOp function, OpOperand &result) {
-  NamedAttrList attributes(function.getResultAttrDict(result.getOperandNumber()));
-  if (resolve(attributes, result.get().getType())) {
-    OpBuilder builder(result.getOwner());
-    result.set(createReversal(builder, result.get()));
+void resolveResults(func::FuncOp function) {
+  SmallVector<DictionaryAttr> all;
+  OpBuilder builder(function.front().getTerminator());
+  for (OpOperand &result : function.front().getTerminator()->getOpOperands()) {
+    NamedAttrList attributes(function.getResultAttrDict(result.getOperandNumber()));
+    if (resolve(attributes, result.get().getType()))
+      result.set(createReversal(builder, result.get()));
+    all.push_back(attributes.getDictionary(function.getContext()));
   }
-  function.setResultAttrs(result.getOperandNumber(), attributes.getAttrs());
+  function.setAllResultAttrs(all);
 }
 
 /// Whether `value` is a sparse argument, perhaps transposed.
@@ -165,10 +173,8 @@ struct ResolveLayouts : impl::ResolveLayoutsPassBase<ResolveLayouts> {
       return;
     Block &body = function.front();
     resolveVariables(function);
-    for (const BlockArgument argument : llvm::reverse(body.getArguments()))
-      resolveArgument(function, argument);
-    for (OpOperand &result : body.getTerminator()->getOpOperands())
-      resolveResult(function, result);
+    resolveArguments(function);
+    resolveResults(function);
     function.setType(FunctionType::get(&getContext(), body.getArgumentTypes(),
                                        body.getTerminator()->getOperandTypes()));
   }

@@ -8,6 +8,8 @@ import sys
 from pathlib import Path
 
 PLANS = 200
+# The first few are long, so that a value has many readers before one overwrites it.
+LONG_PLANS = 10
 ELEMENTS = [(0, 0), (1, 0), (0, 1), (1, 1)]
 COVERS = {"": lambda i, j: True, "lower ": lambda i, j: i >= j, "upper ": lambda i, j: i <= j}
 
@@ -23,7 +25,7 @@ class Plan:
 
     def pick(self):
         names = list(self.values)
-        return self.rng.choice(names[-2:] if self.rng.random() < 0.5 else names)
+        return self.rng.choice(names[-2:] if self.rng.random() < 0.5 else names[:9])
 
     def operand(self, triangles=False):
         name = self.pick()
@@ -74,10 +76,10 @@ def literal(matrices):
     return "{" + ", ".join(str(matrix[e]) for matrix in matrices for e in ELEMENTS) + "}"
 
 
-def generate(name, rng):
+def generate(name, length, rng):
     """The function, and the statements that check it."""
     plan = Plan(rng)
-    for _ in range(rng.randint(0, 6)):
+    for _ in range(length):
         plan.grow()
     outputs = {output: plan.pick() for output in rng.sample("ABCXY", rng.randint(1, 4))}
     arguments = ", ".join(f'%{n}: !M {{algebra.name = "{n}"}}' for n in plan.inputs)
@@ -106,7 +108,9 @@ def generate(name, rng):
 def main():
     folder = Path(sys.argv[1])
     rng = random.Random(int(sys.argv[2]) if len(sys.argv) > 2 else 1)
-    functions, checks = zip(*(generate(f"plan{n}", rng) for n in range(PLANS)), strict=True)
+    lengths = [60 if n < LONG_PLANS else rng.randint(0, 6) for n in range(PLANS)]
+    plans = [generate(f"plan{n}", length, rng) for n, length in enumerate(lengths)]
+    functions, checks = zip(*plans, strict=True)
     (folder / "plans.mlir").write_text("\n".join(["!M = tensor<2x2xf64>", *functions]))
     start = ['#include "plans.cpp"', "#include <cassert>", "using Memory = std::array<double, 20>;"]
     (folder / "main.cpp").write_text("\n".join([*start, "int main() { Memory m;", *checks, "}"]))
