@@ -60,7 +60,8 @@ if(TEXC_BUILD_COMPILER)
   foreach(library IN LISTS libraries)
     texc_install_headers(${library} ${mlir_include})
   endforeach()
-  install(DIRECTORY compiler/Planning DESTINATION ${mlir_include}/compiler FILES_MATCHING PATTERN *.h)
+  install(DIRECTORY compiler/Planning DESTINATION ${mlir_include}/compiler
+    FILES_MATCHING PATTERN *.h PATTERN *.def)
 endif()
 
 # The CMake package.

@@ -2,6 +2,7 @@
 
 #include "compiler/Driver/HlsTarget.h"
 #include "compiler/Driver/Tuning/Store.h"
+#include "compiler/Planning/Machine.h"
 #include "texc/parallel.hpp"
 
 #include "llvm/ADT/StringExtras.h"
@@ -57,7 +58,7 @@ void addSharedOptions(CommandLine &line, CompileOptions &options) {
   line.option("--threads", "N",
               fmt::format("Plan for N threads and run on N. By default plans are for {}, so that "
                           "they are the same on every machine, and runs use every core.",
-                          options.pipeline.threads),
+                          planning::Machine().threads),
               [&](llvm::StringRef value) { useThreads(value, options); });
   line.choice("--strategy", "How contractions are done. Default: auto, by the cost model.",
               options.pipeline.strategy,

@@ -57,9 +57,9 @@ void addTccgFlags(CommandLine &line, CompileOptions &options) {
   line.option("--arch", "NAME", "", [&](llvm::StringRef value) {
     // Only the cost model cares: the runtime picks its instructions where it runs.
     if (llvm::is_contained({"avx", "avx2", "hsw"}, value))
-      contraction.vectorBytes = 32;
+      options.pipeline.vectorBytes = 32;
     else if (llvm::is_contained({"avx512", "knl"}, value))
-      contraction.vectorBytes = 64;
+      options.pipeline.vectorBytes = 64;
     else
       throw Error("texc plans for avx, avx2, hsw, avx512 or knl; on another processor leave it "
                   "out, and the runtime picks its instruction set");

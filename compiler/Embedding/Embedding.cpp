@@ -4,6 +4,7 @@
 #include "compiler/Pipelines/Pipelines.h"
 #include "compiler/Target/Cpp/Emit.h"
 #include "compiler/Transforms/Contraction/Passes.h"
+#include "compiler/Transforms/Machine/Passes.h"
 #include "compiler/Transforms/Report/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -21,8 +22,9 @@ using conversion::Scope;
 
 struct KernelOptions : PassPipelineOptions<KernelOptions> {
   Option<bool> stable{*this, "stable", llvm::cl::desc("Prefer QR to the normal equations")};
-  Option<int> threads{*this, "threads", llvm::cl::desc("The number of threads to plan for"),
-                      llvm::cl::init(pipelines::Options().threads)};
+  Option<int> threads{*this, "threads",
+                      llvm::cl::desc("The number of threads; 0 takes the target's"),
+                      llvm::cl::init(0)};
 };
 
 void addRaisingAndOrdering(OpPassManager &functions, bool skipLone) {
@@ -76,13 +78,15 @@ void buildOptimizeLinalgPipeline(OpPassManager &passes) {
 
 void buildLinalgToKernelsPipeline(OpPassManager &passes, const pipelines::Options &options) {
   OpPassManager &functions = passes.nest<func::FuncOp>();
+  pipelines::addTargetDescription(functions, {.threads = options.threads});
   addRaisingAndOrdering(functions, /*skipLone=*/false);
   functions.addPass(conversion::createLowerToLinalgPass({.scope = Scope::Sparse}));
-  pipelines::Options own{.accuracy = options.accuracy, .threads = options.threads};
+  pipelines::Options own{.accuracy = options.accuracy};
   // What a transposed copy gains depends on the layout, which the host has yet to choose.
   own.contraction.noTtgt = true;
   pipelines::addContractionPasses(functions, own);
   pipelines::addLinearAlgebraPasses(functions, own);
+  functions.addPass(machine::createCheckKernelsPass());
   functions.addPass(report::createReportPlanPass());
 }
 

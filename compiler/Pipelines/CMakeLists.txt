@@ -1,4 +1,4 @@
 texc_library(TexcPipelines TexcMlir Pipelines.cpp PlanVersions.cpp Registration.cpp)
 target_link_libraries(TexcPipelines PUBLIC TexcBufferTransforms TexcContractionTransforms
-  TexcHlsTransforms TexcLinearAlgebraTransforms TexcReuseTransforms TexcSparseTransforms
-  TexcVersionTransforms)
+  TexcHlsTransforms TexcLinearAlgebraTransforms TexcMachineTransforms TexcReuseTransforms
+  TexcSparseTransforms TexcVersionTransforms)

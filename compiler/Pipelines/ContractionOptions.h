@@ -10,8 +10,6 @@ struct ContractionOptions {
   bool noGett = false;
   bool noLog = false;
   bool noTtgt = false;
-  /// The width of the processor's vectors; 0 takes the cost model's.
-  int vectorBytes = 0;
   /// May overrule the cost model, as with what tuning has found.
   planning::Advisor recall = {};
 };

@@ -20,9 +20,10 @@ enum class Reorder { Auto, None, Lexi, BfsMcs, Random };
 struct Options {
   Strategy strategy = Strategy::Auto;
   Accuracy accuracy = Accuracy::Fast;
-  /// The number of threads to plan for.
-  int threads = 2;
-  /// The most workspace that a plan may use, in bytes; 0 sets no limit.
+  /// The next three change the description of the target; 0 changes nothing.
+  int threads = 0;
+  int vectorBytes = 0;
+  /// The most workspace that a plan may use, in bytes.
   std::int64_t memoryLimit = 0;
   Reorder reorder = Reorder::Auto;
   ContractionOptions contraction = {};

@@ -5,6 +5,7 @@
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
+#include "compiler/Transforms/Machine/Passes.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 
@@ -22,14 +23,9 @@ static const char *getKeyword(Reorder reorder) {
 
 /// Turns every sum of products with a sparse factor into kernels, and leaves its dense parts.
 static void addSparsePasses(OpPassManager &passes, const Options &options) {
-  passes.addPass(reuse::createShareProductsPass(
-      {.threads = options.threads, .memoryLimit = options.memoryLimit}));
-  passes.addPass(sparse::createOrderSparsePass({.threads = options.threads,
-                                                .memoryLimit = options.memoryLimit,
-                                                .mergeDivisions = options.target == Target::Hls}));
-  passes.addPass(sparse::createLowerSparsePass({.threads = options.threads,
-                                                .memoryLimit = options.memoryLimit,
-                                                .reorder = getKeyword(options.reorder)}));
+  passes.addPass(reuse::createShareProductsPass());
+  passes.addPass(sparse::createOrderSparsePass({.mergeDivisions = options.target == Target::Hls}));
+  passes.addPass(sparse::createLowerSparsePass({.reorder = getKeyword(options.reorder)}));
   const hls::Request &request = options.hls.request;
   if (options.usesHlsKernel())
     passes.addPass(hls::createScheduleSpmvPass({.schedule = hls::getKeyword(request.schedule),
@@ -57,24 +53,19 @@ static SmallVector<std::string> allowedStrategies(const Options &options) {
 
 void addContractionPasses(OpPassManager &passes, const Options &options) {
   passes.addPass(contraction::createSinkPermutationsPass());
-  passes.addPass(contraction::createLowerUnfoldingsPass({.threads = options.threads}));
+  passes.addPass(contraction::createLowerUnfoldingsPass());
   if (options.strategy == Strategy::Auto)
     passes.addPass(contraction::createRaiseMatrixProductsPass());
-  passes.addPass(contraction::createOrderContractionsPass({.memoryLimit = options.memoryLimit}));
-  passes.addPass(
-      contraction::createLowerContractionsPass({.strategies = allowedStrategies(options),
-                                                .threads = options.threads,
-                                                .vectorBytes = options.contraction.vectorBytes,
-                                                .memoryLimit = options.memoryLimit},
-                                               options.contraction.recall));
+  passes.addPass(contraction::createOrderContractionsPass());
+  passes.addPass(contraction::createLowerContractionsPass(
+      {.strategies = allowedStrategies(options)}, options.contraction.recall));
 }
 
 // Simplification, ordering and CSE are not run first: each decides better in the one search.
 static void addLinearAlgebraPasses(OpPassManager &passes, const Options &options, Guards guards) {
   const bool stable = options.accuracy == Accuracy::Stable;
-  passes.addPass(la::createPlanLinearAlgebra({.stable = stable,
-                                              .guarded = guards == Guards::Allowed && !stable,
-                                              .threads = options.threads}));
+  passes.addPass(la::createPlanLinearAlgebra(
+      {.stable = stable, .guarded = guards == Guards::Allowed && !stable}));
 }
 
 void addLinearAlgebraPasses(OpPassManager &passes, const Options &options) {
@@ -82,10 +73,10 @@ void addLinearAlgebraPasses(OpPassManager &passes, const Options &options) {
 }
 
 /// Takes kernels on tensors to kernels on the caller's arrays and on workspace.
-static void addBufferPasses(OpPassManager &passes, const Options &options) {
+static void addBufferPasses(OpPassManager &passes) {
   passes.addPass(buffers::createBufferizePass());
   passes.addPass(buffers::createCoalesceBuffersPass());
-  passes.addPass(buffers::createAssignWorkspacePass({.memoryLimit = options.memoryLimit}));
+  passes.addPass(buffers::createAssignWorkspacePass());
 }
 
 void addPlanningPasses(OpPassManager &functions, const Options &options, Guards guards) {
@@ -102,10 +93,18 @@ void addPlanningPasses(OpPassManager &functions, const Options &options, Guards 
   addContractionPasses(functions, options);
   addLinearAlgebraPasses(functions, options, guards);
   functions.addPass(reuse::createHoistKernelsPass());
-  addBufferPasses(functions, options);
+  addBufferPasses(functions);
+  functions.addPass(machine::createCheckKernelsPass());
+}
+
+void addTargetDescription(OpPassManager &passes, const Options &options) {
+  passes.addPass(machine::createDescribeTargetPass({.threads = options.threads,
+                                                    .vectorBytes = options.vectorBytes,
+                                                    .memoryLimit = options.memoryLimit}));
 }
 
 void buildPipeline(OpPassManager &passes, const Options &options) {
+  addTargetDescription(passes.nest<func::FuncOp>(), options);
   if (options.target == Target::Hls)
     addPlanningPasses(passes.nest<func::FuncOp>(), options, Guards::None);
   else

@@ -22,6 +22,9 @@ void buildPipeline(mlir::OpPassManager &passes, const Options &options);
 
 // The dense stages of `buildPipeline`, for other pipelines. Their `passes` runs on a `func.func`.
 
+/// Writes what `options` say of the target into the function, where all later passes read it.
+void addTargetDescription(mlir::OpPassManager &passes, const Options &options);
+
 /// Turns einsums into kernels or, where they are matrix products, into `algebra.product`.
 void addContractionPasses(mlir::OpPassManager &passes, const Options &options);
 

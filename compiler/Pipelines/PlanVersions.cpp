@@ -1,6 +1,7 @@
 #include "compiler/Pipelines/PlanVersions.h"
 
 #include "compiler/Analysis/Extents.h"
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
@@ -117,13 +118,17 @@ private:
   void guard(func::FuncOp function, func::FuncOp written) {
     if (!isGuarded(function))
       return;
+    planning::Machine machine = analysis::getMachine(written);
+    int64_t &limit = machine.memoryLimit;
+    if (limit > 0)
+      limit = std::max<int64_t>(limit - getBackupBytes(function), 1);
+    OwnedFunction limited = written.clone();
+    analysis::setMachine(*limited, machine);
     Options safe = options;
-    if (options.memoryLimit > 0)
-      safe.memoryLimit = std::max<int64_t>(options.memoryLimit - getBackupBytes(function), 1);
-    if (safe.memoryLimit == 0 || buffers::getWorkspaceBytes(function.getBody()) <= safe.memoryLimit)
+    if (limit == 0 || buffers::getWorkspaceBytes(function.getBody()) <= limit)
       for (const Accuracy accuracy : {Accuracy::Stable, Accuracy::Fast}) {
         safe.accuracy = accuracy;
-        if (const OwnedFunction fallback = tryPlan(written, safe, Guards::None))
+        if (const OwnedFunction fallback = tryPlan(*limited, safe, Guards::None))
           return addFallback(function, *fallback);
       }
     addRefusal(function, "the cheap plan is not accurate on these data, and no safe plan fits the "

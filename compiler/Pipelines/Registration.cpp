@@ -4,6 +4,7 @@
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
+#include "compiler/Transforms/Machine/Passes.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "dialects/Algebra/AlgebraDialect.h"
@@ -39,10 +40,11 @@ struct CommandLine : PassPipelineOptions<CommandLine> {
                             llvm::cl::init(Accuracy::Fast),
                             llvm::cl::values(clEnumValN(Accuracy::Fast, "fast", "Behind guards"),
                                              clEnumValN(Accuracy::Stable, "stable", "Never"))};
-  Option<int> threads{*this, "threads", llvm::cl::desc("The number of threads to plan for"),
-                      llvm::cl::init(Options().threads)};
+  Option<int> threads{*this, "threads",
+                      llvm::cl::desc("The number of threads; 0 takes the target's"),
+                      llvm::cl::init(0)};
   Option<int64_t> memoryLimit{*this, "memory-limit",
-                              llvm::cl::desc("The most workspace, in bytes; 0 sets no limit"),
+                              llvm::cl::desc("The most workspace, in bytes; 0 takes the target's"),
                               llvm::cl::init(0)};
 
   Options get() const {
@@ -65,6 +67,7 @@ void registerDialects(DialectRegistry &registry) {
 void registerPasses() {
   buffers::registerBufferPasses();
   hls::registerHlsPasses();
+  machine::registerMachinePasses();
   reuse::registerReusePasses();
   sparse::registerSparsePasses();
   contraction::registerContractionPasses();

@@ -1,5 +1,7 @@
-// The processor that plans are costed for.
+// The description of a target, from which every cost comes.
 #pragma once
+
+#include "compiler/Planning/Kernels.h"
 
 #include <algorithm>
 #include <cstdint>
@@ -7,10 +9,11 @@
 namespace texc::planning {
 
 /// Machine constants are parameters and are never probed, so that a plan depends on its input
-/// alone. The defaults describe a current x86 server core with 256-bit vectors.
+/// alone. The defaults describe a current x86 server core with 256-bit vectors. A pass gets
+/// its description from `analysis::getMachine`, and builds none itself.
 struct Machine {
   int threads = 2;
-  /// The size of one scalar.
+  /// The size of one scalar of the program that is being costed.
   int scalarBytes = 8;
   int vectorBytes = 32;
   /// Vector FMA instructions that one thread completes in a second, in a well-shaped GEMM.
@@ -21,6 +24,13 @@ struct Machine {
   std::int64_t l3Bytes = std::int64_t{32} << 20;
   /// The fixed cost of one call into the BLAS.
   double callSeconds = 2e-7;
+  /// The most workspace that a plan may use, in bytes; 0 sets no limit.
+  std::int64_t memoryLimit = 0;
+  /// A planner offers a kernel that is not among these only if it knows no other way, and
+  /// `texc-check-kernels` then reports it.
+  KernelTable kernels = KernelTable::all();
+
+  bool has(Kernel kernel) const { return kernels.contains(kernel); }
 
   double flopsPerSecond() const {
     return 2.0 * threads * fmasPerSecond * vectorBytes / scalarBytes;

@@ -113,6 +113,7 @@ Timings timeMethods(const Task &task, CompileOptions options) {
   options.frontend.layout = frontend::Layout::ColumnMajor;
   options.frontend.functionName = "candidate";
 
+  setThreads(task.key.threads);
   Timings timings;
   std::optional<Reference> reference;
   Program written(options);
@@ -147,7 +148,6 @@ void tune(CommandLine &line) {
   if (mostCandidates > 0)
     options.mostCandidates = mostCandidates;
   options.pipeline.areSizesKnown = true;
-  setThreads(options.pipeline.threads);
 
   const std::vector<Task> tasks = findTasks(options);
   if (tasks.empty())

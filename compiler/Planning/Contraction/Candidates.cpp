@@ -40,6 +40,12 @@ bool isBoundByStrategy(const Contraction &contraction) {
 
 static std::vector<Candidate> enumerate(const Contraction &contraction, const Machine &machine,
                                         Strategies strategies) {
+  const bool hasGemms = machine.has(Kernel::Gemm) && machine.has(Kernel::LoopGemm);
+  strategies.log &= hasGemms;
+  strategies.ttgt &= hasGemms && machine.has(Kernel::Permute);
+  strategies.gett &= machine.has(Kernel::Gett);
+  strategies.loops &= machine.has(Kernel::Loops);
+
   const bool bound = isBoundByStrategy(contraction);
   std::vector<Candidate> candidates;
   if (strategies.loops || !bound)
@@ -57,6 +63,7 @@ static std::vector<Candidate> enumerate(const Contraction &contraction, const Ma
         candidates.push_back(candidate);
 
   if (contraction.inputs.size() == 1 && contraction.inputs[0] != contraction.output &&
+      machine.has(Kernel::Permute) &&
       llvm::is_contained({strategies.log, strategies.ttgt, strategies.gett}, true) &&
       std::ranges::is_permutation(contraction.inputs[0], contraction.output))
     candidates.push_back({Transposition{}, transpositionSeconds(contraction, machine)});

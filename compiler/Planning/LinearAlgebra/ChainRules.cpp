@@ -32,8 +32,12 @@ static double elementsIn(Expr expr, Form form) {
 /// Adds the cheapest kernel that multiplies, and the cheapest that solves with either side.
 /// Always safe: a kernel skips only zeros, or the triangle that mirrors the other.
 void Rules::addProducts(Ways &ways, Expr result, Expr left, Expr right) {
-  const auto isBetter = [](const Way &way, const Way &best) {
-    return !best.kernel || std::pair(way.flops, way.seconds) < std::pair(best.flops, best.seconds);
+  const auto rank = [&](const Way &way) {
+    const bool isMissing = way.kernel->op && !options.machine.has(*way.kernel->op);
+    return std::tuple(isMissing, way.flops, way.seconds);
+  };
+  const auto isBetter = [&](const Way &way, const Way &best) {
+    return !best.kernel || rank(way) < rank(best);
   };
   const std::array<ProductOperands, 2> sides{
       {{left, right, result},

@@ -11,13 +11,13 @@ static constexpr Extent probeWidth{4};
 
 /// In the order of Test.
 static constexpr TestInfo table[] = {
-    {"expect_close", "is inverted accurately",
+    {planning::Kernel::ExpectClose, "is inverted accurately",
      "on a probe with a known solution, the cheap way may be only a little worse than the formula"},
-    {"expect_conditioned", "is well conditioned",
+    {planning::Kernel::ExpectConditioned, "is well conditioned",
      "the normal equations square the condition number, and may lose half the digits at most"},
-    {"expect_factor", "is reproduced by its factor",
+    {planning::Kernel::ExpectFactor, "is reproduced by its factor",
      "what pivoted Cholesky drops must be negligible beside its own row and column"},
-    {"expect_full_rank", "is far from singular",
+    {planning::Kernel::ExpectFullRank, "is far from singular",
      "an inverse stands for a pseudoinverse only if no singular value would be dropped"},
 };
 

@@ -4,6 +4,7 @@
 // the plan that it tests. Its work is a few products with thin probes.
 #pragma once
 
+#include "compiler/Planning/Kernels.h"
 #include "compiler/Planning/LinearAlgebra/Pool.h"
 
 namespace texc::la {
@@ -11,8 +12,7 @@ namespace texc::la {
 enum class Test : std::uint8_t { Close, Conditioned, Factor, FullRank };
 
 struct TestInfo {
-  /// The op's name in the kernel dialect.
-  llvm::StringRef kernel;
+  planning::Kernel kernel;
   /// What it requires of its subject.
   llvm::StringRef claim;
   llvm::StringRef reason;

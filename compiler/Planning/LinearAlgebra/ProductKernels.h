@@ -1,11 +1,16 @@
 // The table of kernels that multiply two matrices.
 #pragma once
 
+#include "compiler/Planning/Kernels.h"
 #include "compiler/Planning/LinearAlgebra/Expression.h"
 
 #include "llvm/ADT/StringRef.h"
 
+#include <optional>
+
 namespace texc::la {
+
+using planning::Kernel;
 
 /// left * right = result. A kernel has no right-hand variant: it is also tried on the transposes.
 struct ProductOperands {
@@ -57,8 +62,8 @@ enum class Calling : std::uint8_t {
 };
 
 struct ProductKernel {
-  /// The op's name in the kernel dialect.
-  llvm::StringRef name;
+  /// Nothing if `calling` is Abstract.
+  std::optional<Kernel> op;
   bool (*matches)(const ProductOperands &);
   double (*flops)(const ProductOperands &);
   llvm::StringRef reason;

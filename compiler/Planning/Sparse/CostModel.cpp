@@ -201,7 +201,7 @@ private:
     // The blocks of a semi-sparse tensor are sorted by their entries, and then moved whole.
     const double moved = layout.dense.empty() ? 0 : machine.seconds(0, 3 * product.storage(factor));
     cost.seconds += (conversionSeconds(sparsity.entries) + moved) / uses;
-    cost.convertedBytes += sparseBytes(product, factor, machine);
+    cost.convertedBytes += sparseBytes(product, factor, machine.scalarBytes);
     // The products along the other modes share a reordering.
     if (layout.ordering != Ordering::None &&
         std::ranges::count(sparsity.cached, layout.ordering, &Layout::ordering) == 0)
@@ -226,8 +226,8 @@ private:
 
 double conversionSeconds(double values) { return 1e-9 * perSortedEntry / 2 * values; }
 
-double sparseBytes(const Product &product, const Factor &factor, const planning::Machine &machine) {
-  return (product.storage(factor) * machine.scalarBytes) +
+double sparseBytes(const Product &product, const Factor &factor, int scalarBytes) {
+  return (product.storage(factor) * scalarBytes) +
          (factor.sparsity->entries * indexBytes *
           static_cast<double>(factor.sparsity->modes.size()));
 }

@@ -37,6 +37,6 @@ Cost estimate(const Product &product, const Walk &walk, const Nest &nest, const 
 double conversionSeconds(double values);
 
 /// About the memory of a sparse factor in coordinates, which few layouts exceed.
-double sparseBytes(const Product &product, const Factor &factor, const planning::Machine &machine);
+double sparseBytes(const Product &product, const Factor &factor, int scalarBytes);
 
 } // namespace texc::sparse

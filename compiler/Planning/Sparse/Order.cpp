@@ -211,7 +211,7 @@ Forecast forecast(Product whole, const std::vector<Step> &steps, const Setting &
         value.sparsity->made = best.nest.resultLayout;
     }
     if (&step != &steps.back())
-      total.bytes += value.sparsity ? sparseBytes(part, value, setting.machine)
+      total.bytes += value.sparsity ? sparseBytes(part, value, setting.machine.scalarBytes)
                                     : part.storage(value) * setting.machine.scalarBytes;
     whole.factors.push_back(value);
     total.result = value.sparsity;

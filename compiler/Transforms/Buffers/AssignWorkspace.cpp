@@ -1,4 +1,5 @@
 #include "compiler/Analysis/Extents.h"
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Transforms/Buffers/Lifetime.h"
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "dialects/Kernel/KernelOps.h"
@@ -139,10 +140,11 @@ struct AssignWorkspace : impl::AssignWorkspacePassBase<AssignWorkspace> {
     }
 
     const int64_t needed = getWorkspaceBytes(function.getBody());
-    if (memoryLimit > 0 && needed > memoryLimit) {
+    const int64_t limit = analysis::getMachine(function, {.memoryLimit = memoryLimit}).memoryLimit;
+    if (limit > 0 && needed > limit) {
       emitError(function.getLoc())
           << "the plan needs " << describeBytes(needed) << " of workspace, but the memory limit is "
-          << describeBytes(memoryLimit);
+          << describeBytes(limit);
       signalPassFailure();
     }
   }

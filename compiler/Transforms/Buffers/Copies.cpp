@@ -84,6 +84,7 @@ Operation *createCopy(OpBuilder &builder, Location location, Value from, Value t
 
 void lowerCopies(Operation *function, Lifetimes &lifetimes) {
   const analysis::ExtentAnalysis extents(function);
+  const planning::Machine machine = analysis::getMachine(function);
   SmallVector<memref::CopyOp> copies;
   function->walk([&](memref::CopyOp copy) { copies.push_back(copy); });
   for (memref::CopyOp copy : copies) {
@@ -91,8 +92,8 @@ void lowerCopies(Operation *function, Lifetimes &lifetimes) {
     if (!type || type.getRank() == 0 || !isa<Float32Type, Float64Type>(type.getElementType()))
       continue;
     kernel::Step step = describe(copy, lifetimes);
-    step.seconds =
-        analysis::getMachine(type).seconds(0, 2 * extents.estimateElements(copy.getSource()));
+    step.seconds = analysis::forScalars(machine, type)
+                       .seconds(0, 2 * extents.estimateElements(copy.getSource()));
     OpBuilder builder(copy);
     lifetimes.replace(copy,
                       createCopy(builder, copy.getLoc(), copy.getSource(), copy.getTarget(), step));

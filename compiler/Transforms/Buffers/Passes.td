@@ -55,7 +55,7 @@ def AssignWorkspacePass : Pass<"texc-assign-workspace", "::mlir::func::FuncOp"> 
     temporary goes first, and each takes the first block that is free throughout its life.
   }];
   let options = [Option<"memoryLimit", "memory-limit", "int64_t", "0",
-                        "Fail if the blocks take more bytes than this; 0 sets no limit">];
+                        "Fail if the blocks take more bytes than this; 0 takes the target's">];
   let dependentDialects = ["::texc::kernel::KernelDialect"];
 }
 

@@ -128,6 +128,9 @@ public:
         getOperation().emitError() << "unknown strategy '" << name << "'";
         return signalPassFailure();
       }
+    machine = analysis::getMachine(
+        getOperation(),
+        {.threads = threads, .vectorBytes = vectorBytes, .memoryLimit = memoryLimit});
     Formulas formulas(getOperation());
     for (Block *body : findEinsumBlocks(getOperation()))
       if (failed(lower(*body, formulas)))
@@ -139,12 +142,9 @@ private:
     const auto allows = [&](StringRef name) {
       return strategies.empty() || llvm::is_contained(strategies, name);
     };
-    Machine machine = analysis::getMachine(block.getElementType(), threads);
-    if (vectorBytes > 0)
-      machine.vectorBytes = vectorBytes;
-    return {.machine = machine,
+    return {.machine = analysis::forScalars(machine, block.getElementType()),
             .strategies = {allows("log"), allows("ttgt"), allows("gett"), allows("loops")},
-            .memory = block.elementsIn(memoryLimit),
+            .memory = block.elementsIn(machine.memoryLimit),
             .advisor = advisor};
   }
 
@@ -164,6 +164,7 @@ private:
   }
 
   Advisor advisor;
+  Machine machine;
 };
 
 } // namespace

@@ -58,7 +58,8 @@ bool isMadeByRows(Value matrix) {
 
 class Lowering {
 public:
-  Lowering(func::FuncOp function, int threads) : extents(function), threads(threads) {}
+  Lowering(func::FuncOp function, const planning::Machine &machine)
+      : extents(function), machine(machine) {}
 
   Value lower(algebra::ReshapeOp op) {
     OpBuilder builder(op);
@@ -66,7 +67,7 @@ public:
     const kernel::Step step{
         .formula = fmt::format("{} = reshape({})", name, getName(op.getInput(), "...")),
         .name = name,
-        .seconds = analysis::getMachine(op.getType(), threads)
+        .seconds = analysis::forScalars(machine, op.getType())
                        .seconds(0, 2 * extents.estimateElements(op)),
         .reason = "the unfolding itself is needed"};
     return kernel::ReshapeOp::create(builder, op.getLoc(), kernel::Operand{op.getInput()},
@@ -97,7 +98,7 @@ public:
             fmt::format("{} = leading_vectors({}, {})", name, getName(tensor, "..."), wanted),
         .name = name,
         .flops = products + reduction,
-        .seconds = analysis::getMachine(op.getType(), threads)
+        .seconds = analysis::forScalars(machine, op.getType())
                        .seconds(products + (reduction / efficiencyOfReduction), elements),
         .reason = isGram ? "those of a semidefinite matrix are its eigenvectors"
                          : "the eigenvectors of the smaller Gram matrix serve if its eigenvalues "
@@ -158,7 +159,7 @@ private:
         result.getContext(), kernel::Step{.formula = name + " = " + formula,
                                           .name = name,
                                           .flops = 2 * elements,
-                                          .seconds = analysis::getMachine(result.getType(), threads)
+                                          .seconds = analysis::forScalars(machine, result.getType())
                                                          .seconds(2 * elements, elements),
                                           .reason = reason.str()});
   }
@@ -169,7 +170,7 @@ private:
   }
 
   const analysis::ExtentAnalysis extents;
-  const int threads;
+  const planning::Machine machine;
   int count = 0;
 };
 
@@ -177,7 +178,7 @@ struct LowerUnfoldingsPass : impl::LowerUnfoldingsPassBase<LowerUnfoldingsPass> 
   using Base::Base;
 
   void runOnOperation() override {
-    Lowering lowering(getOperation(), threads);
+    Lowering lowering(getOperation(), analysis::getMachine(getOperation(), {.threads = threads}));
     // The ops are replaced together, since the analysis does not know the new values.
     SmallVector<std::pair<Value, Value>> replacements;
     getOperation().walk([&](Operation *op) {

@@ -1,4 +1,5 @@
 #include "compiler/Analysis/Estimates.h"
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Contraction/Pairwise.h"
 #include "compiler/Transforms/Contraction/AlgebraBuilder.h"
 #include "compiler/Transforms/Contraction/Passes.h"
@@ -41,10 +42,12 @@ struct OrderContractionsPass : impl::OrderContractionsPassBase<OrderContractions
   void runOnOperation() override {
     if (failed(analysis::Estimates::verify(getOperation())))
       return signalPassFailure();
+    const int64_t limit =
+        analysis::getMachine(getOperation(), {.memoryLimit = memoryLimit}).memoryLimit;
     for (Block *body : findEinsumBlocks(getOperation())) {
       BlockProgram block(*body, NestedProducts::Flatten);
-      block.program = makePairwise(block.program, block.elementsIn(memoryLimit));
-      if (failed(checkWholeProducts(block, memoryLimit)))
+      block.program = makePairwise(block.program, block.elementsIn(limit));
+      if (failed(checkWholeProducts(block, limit)))
         return signalPassFailure();
       writeAlgebra(block);
     }

@@ -18,7 +18,7 @@ def LowerUnfoldingsPass : Pass<"texc-lower-unfoldings", "::mlir::func::FuncOp"> 
     order of modes it is stored, since the order of an unfolding's columns does not matter to it.
     So do `algebra.column_norms` and `algebra.fit`.
   }];
-  let options = [Option<"threads", "threads", "int", "2", "The number of threads to plan for">];
+  let options = [Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">];
   let dependentDialects = ["::mlir::tensor::TensorDialect", "::texc::kernel::KernelDialect"];
 }
 
@@ -52,7 +52,7 @@ def OrderContractionsPass : Pass<"texc-order-contractions", "::mlir::func::FuncO
     It is an error if that would take more than 10^11 flops.
   }];
   let options = [Option<"memoryLimit", "memory-limit", "int64_t", "0",
-                        "The most bytes for intermediates; 0 sets no limit">];
+                        "The most bytes for intermediates; 0 takes the target's">];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
 }
 
@@ -69,11 +69,11 @@ def LowerContractionsPass : Pass<"texc-lower-contractions", "::mlir::func::FuncO
   let options = [
     ListOption<"strategies", "strategies", "std::string",
                "Which of log, ttgt, gett and loops may be used; all by default">,
-    Option<"threads", "threads", "int", "2", "The number of threads to plan for">,
+    Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
     Option<"vectorBytes", "vector-bytes", "int", "0",
-           "The width of the processor's vectors; 0 takes the cost model's">,
+           "The width of the processor's vectors; 0 takes the target's">,
     Option<"memoryLimit", "memory-limit", "int64_t", "0",
-           "The most bytes for intermediates and copies; 0 sets no limit">];
+           "The most bytes for intermediates and copies; 0 takes the target's">];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect",
                            "::texc::kernel::KernelDialect"];
 }

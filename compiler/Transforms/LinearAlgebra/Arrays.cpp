@@ -1,5 +1,6 @@
 #include "compiler/Transforms/LinearAlgebra/Arrays.h"
 
+#include "compiler/Analysis/Machine.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -76,9 +77,9 @@ Operation *Arrays::create(const OperationState &state) {
   return builder.create(state);
 }
 
-Operation *Arrays::call(StringRef kernel, ArrayRef<Operand> inputs, ArrayRef<Operand> outputs,
+Operation *Arrays::call(Kernel kernel, ArrayRef<Operand> inputs, ArrayRef<Operand> outputs,
                         const kernel::Step &step, Expr subject) {
-  OperationState state(location, ("kernel." + kernel).str());
+  OperationState state(location, analysis::getOperationName(kernel));
   kernel::buildKernel(state, inputs, outputs, commentary.annotate(step));
   if (outputs.empty() && !step.name.empty())
     state.addTypes(program.elementType());
@@ -115,7 +116,7 @@ Stored Arrays::copy(Expr expr, const Stored &stored, const Stored &destination) 
   const kernel::Step step = movement(expr, destination, "the array is needed in another layout");
   const bool flip = destination.access.transposed;
   return destination.updated(
-      call("copy", {stored.transposed(flip)}, {destination.transposed(flip)}, step));
+      call(Kernel::Copy, {stored.transposed(flip)}, {destination.transposed(flip)}, step));
 }
 
 Stored Arrays::fill(Expr expr, const Stored &destination, double number) {
@@ -144,17 +145,17 @@ Stored Arrays::toDense(Expr expr, const Stored &stored, const std::string &name)
     whole.form = Form::Dense;
     kernel::Step step = movement(expr, whole, "both triangles are needed");
     step.formula = "the upper triangle of " + stored.name + " from its lower one";
-    return whole.updated(call("symmetrize", {}, {stored}, step));
+    return whole.updated(call(Kernel::Symmetrize, {}, {stored}, step));
   }
 
   const Stored dense = allocate(expr, Form::Dense, name);
   const kernel::Step step = movement(expr, dense, "the whole matrix is needed");
   if (stored.form == Form::Triangle)
-    return dense.updated(call("copy_triangle", {stored}, {dense}, step));
+    return dense.updated(call(Kernel::CopyTriangle, {stored}, {dense}, step));
   if (stored.form == Form::Band)
-    return dense.updated(call("unpack_band", {stored}, {dense}, step));
+    return dense.updated(call(Kernel::UnpackBand, {stored}, {dense}, step));
   if (stored.form == Form::Diagonal)
-    return dense.updated(call("unpack_band", {toBand(expr, stored)}, {dense}, step));
+    return dense.updated(call(Kernel::UnpackBand, {toBand(expr, stored)}, {dense}, step));
 
   // A permutation or a Q is applied to the identity.
   const bool transposed = stored.access.transposed;
@@ -165,8 +166,8 @@ Stored Arrays::toDense(Expr expr, const Stored &stored, const std::string &name)
   if (stored.auxiliary)
     inputs.push_back({stored.auxiliary});
   inputs.push_back(right);
-  return dense.updated(call(stored.form == Form::Permutation ? "gather_rows" : "apply_q", inputs,
-                            {dense.transposed(transposed)}, step));
+  return dense.updated(call(stored.form == Form::Permutation ? Kernel::GatherRows : Kernel::ApplyQ,
+                            inputs, {dense.transposed(transposed)}, step));
 }
 
 Stored Arrays::toDiagonal(Expr expr, const Stored &stored) {
@@ -195,7 +196,7 @@ Stored Arrays::toBand(Expr expr, const Stored &stored) {
   const Stored dense = toDense(expr, stored, {});
   const Stored band = allocate(expr, Form::Band, {});
   return band.updated(
-      call("pack_band", {dense}, {band}, movement(expr, band, "only the bands are needed")));
+      call(Kernel::PackBand, {dense}, {band}, movement(expr, band, "only the bands are needed")));
 }
 
 Stored Arrays::convert(Expr expr, const Stored &stored, Form form, const std::string &name) {
@@ -209,7 +210,7 @@ Stored Arrays::convert(Expr expr, const Stored &stored, Form form, const std::st
   Stored result = toDense(expr, stored, name);
   if (form == Form::Permutation) {
     const Stored numbers = allocate(expr, Form::Permutation, {});
-    return numbers.updated(call("find_permutation", {result}, {numbers},
+    return numbers.updated(call(Kernel::FindPermutation, {result}, {numbers},
                                 movement(expr, numbers, "a permutation is applied by row numbers"),
                                 expr));
   }
@@ -226,7 +227,7 @@ void Arrays::checkPivots(Expr expr, const Stored &stored) {
   expr = pool.representative(expr);
   if (expr->kind == Kind::Factor || expr->facts.unitDiagonal || !checked.insert(expr).second)
     return;
-  call("check_pivots", {convert(expr, stored, Form::Diagonal)}, {},
+  call(Kernel::CheckPivots, {convert(expr, stored, Form::Diagonal)}, {},
        {.formula = "no zero on the diagonal of " + commentary.formulas().print(expr),
         .seconds = machine.seconds(0, expr->rows()),
         .reason = "a singular matrix is an error"},

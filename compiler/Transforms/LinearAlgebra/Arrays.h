@@ -41,7 +41,7 @@ public:
   Stored allocate(Expr expr, Form form, std::string name, bool transposed = false);
   Stored allocateBand(Expr expr, std::int64_t lower, std::int64_t upper, std::string name);
 
-  mlir::Operation *call(llvm::StringRef kernel, llvm::ArrayRef<kernel::Operand> inputs,
+  mlir::Operation *call(Kernel kernel, llvm::ArrayRef<kernel::Operand> inputs,
                         llvm::ArrayRef<kernel::Operand> outputs, const kernel::Step &step,
                         Expr subject = nullptr);
   mlir::Operation *map(llvm::ArrayRef<kernel::Operand> inputs, const kernel::Operand &output,

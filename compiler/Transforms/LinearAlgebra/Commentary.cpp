@@ -1,5 +1,6 @@
 #include "compiler/Transforms/LinearAlgebra/Commentary.h"
 
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Planning/LinearAlgebra/Decompositions.h"
 #include "dialects/Algebra/AlgebraOps.h"
@@ -170,8 +171,8 @@ void Commentary::note(const Plan::Entry &entry) {
   }
   for (const auto &[loser, excess] : plan.runnersUp(entry.expr)) {
     std::string text = describeWay(entry.expr, *loser);
-    if (loser->kernel)
-      text += " by " + loser->kernel->name.str();
+    if (loser->kernel && loser->kernel->op)
+      text += " by " + analysis::getMnemonic(*loser->kernel->op).str();
     else if (loser->rule)
       text = text.size() > longestShownRewrite ? loser->rule
                                                : fmt::format("{} ({})", text, loser->rule);

@@ -19,30 +19,33 @@ public:
   Factorizer(Arrays &arrays, Expr matrix, kernel::Step step)
       : arrays(arrays), matrix(matrix), order(matrix->shape.columns), step(std::move(step)) {}
 
-  Parts cholesky(const Stored &s) { return {triangle(call("cholesky", {s})[0], Structure::Lower)}; }
+  Parts cholesky(const Stored &s) {
+    return {triangle(call(Kernel::Cholesky, {s})[0], Structure::Lower)};
+  }
 
   Parts pivotedCholesky(const Stored &s) {
-    const ResultRange results = call("pivoted_cholesky", {s, rowNumbers(order)});
+    const ResultRange results = call(Kernel::PivotedCholesky, {s, rowNumbers(order)});
     return {triangle(results[0], Structure::Lower), {results[1], {}, Form::Permutation}};
   }
 
   Parts lu(const Stored &a) {
-    const ResultRange results = call("lu", {a, rowNumbers(order)});
+    const ResultRange results = call(Kernel::Lu, {a, rowNumbers(order)});
     return {triangle(results[0], Structure::UnitLower),
             triangle(results[0], Structure::Upper),
             {results[1], {}, Form::Permutation}};
   }
 
   Parts ldl(const Stored &s) {
-    const ResultRange results = call("ldl", {s, rowNumbers(order), array({Extent{3}, order})});
+    const ResultRange results =
+        call(Kernel::Ldl, {s, rowNumbers(order), array({Extent{3}, order})});
     return {triangle(results[0], Structure::UnitLower),
             {results[1], {}, Form::Permutation},
             {results[2], {.structure = Structure::Band, .lower = 1, .upper = 1}, Form::Band}};
   }
 
   Parts qr(const Stored &a) {
-    const ResultRange results = call(
-        "pivoted_qr", {a, rowNumbers(matrix->shape.rows), array(order), array({order, order})});
+    const ResultRange results = call(Kernel::PivotedQr, {a, rowNumbers(matrix->shape.rows),
+                                                         array(order), array({order, order})});
     return {{.value = results[0],
              .access = a.access,
              .form = Form::Reflectors,
@@ -52,21 +55,21 @@ public:
   }
 
   Parts stackedQr(const Stored &a, const Stored &b) {
-    const ResultRange results =
-        call("stacked_qr", {array({matrix->shape.rows, order}), array({order, order})}, {a, b});
+    const ResultRange results = call(
+        Kernel::StackedQr, {array({matrix->shape.rows, order}), array({order, order})}, {a, b});
     return {{results[0]}, triangle(results[1], Structure::Upper)};
   }
 
   Parts eigen(const Stored &s) {
-    const ResultRange results = call("eig", {s, array(order)});
+    const ResultRange results = call(Kernel::Eig, {s, array(order)});
     return {{results[0]}, {results[1], {}, Form::Diagonal}};
   }
 
   Parts svd(const Stored &a) {
-    const ResultRange results = call("svd", {a, array(order), array({order, order})});
+    const ResultRange results = call(Kernel::Svd, {a, array(order), array({order, order})});
     const std::string name = StringRef(step.name).split(", ").second.split(',').first.str();
     Operation *inverted =
-        arrays.call("invert_singular_values", {{results[0], a.access}}, {{results[1]}},
+        arrays.call(Kernel::InvertSingularValues, {{results[0], a.access}}, {{results[1]}},
                     {.formula = name + " = the reciprocals of the singular values",
                      .name = name,
                      .flops = matrix->columns(),
@@ -76,13 +79,13 @@ public:
 
   Parts bandCholesky(const Stored &s) {
     Stored lower = widen(s, 0);
-    lower.value = call("band_cholesky", {lower})[0];
+    lower.value = call(Kernel::BandCholesky, {lower})[0];
     return {lower};
   }
 
   Parts bandLu(const Stored &a) {
     Stored factors = widen(a, matrix->facts.lower + matrix->facts.upper);
-    const ResultRange results = call("band_lu", {factors, rowNumbers(order)});
+    const ResultRange results = call(Kernel::BandLu, {factors, rowNumbers(order)});
     factors.value = results[0];
     factors.auxiliary = results[1];
     factors.form = Form::BandFactors;
@@ -90,7 +93,7 @@ public:
   }
 
   Parts halves(const Stored &s) {
-    Operation *op = arrays.call("halve", {s}, {array({order, order})}, step);
+    Operation *op = arrays.call(Kernel::Halve, {s}, {array({order, order})}, step);
     return {triangle(op->getResult(0), Structure::Lower)};
   }
 
@@ -99,7 +102,7 @@ public:
         d.access.diagonal
             ? arrays.copy(matrix, d, {array(order).value, {}, Form::Diagonal, step.name})
             : d;
-    return {vector.updated(arrays.call("invert_nonzeros", {}, {vector}, step))};
+    return {vector.updated(arrays.call(Kernel::InvertNonzeros, {}, {vector}, step))};
   }
 
 private:
@@ -109,7 +112,7 @@ private:
   Operand array(ArrayRef<Extent> extents) { return {arrays.empty(extents)}; }
   Operand rowNumbers(Extent rows) { return {arrays.empty(rows, arrays.builder.getI32Type())}; }
 
-  ResultRange call(StringRef kernel, ArrayRef<Operand> outputs, ArrayRef<Operand> inputs = {}) {
+  ResultRange call(Kernel kernel, ArrayRef<Operand> outputs, ArrayRef<Operand> inputs = {}) {
     return arrays.call(kernel, inputs, outputs, step, matrix)->getResults();
   }
 
@@ -117,7 +120,7 @@ private:
   Stored widen(const Stored &band, int64_t upper) {
     const std::string name = StringRef(step.name).split(',').first.str();
     const Stored result = arrays.allocateBand(matrix, matrix->facts.lower, upper, name);
-    return result.updated(arrays.call("band_add",
+    return result.updated(arrays.call(Kernel::BandAdd,
                                       {{arrays.constant(1)}, band, {arrays.constant(0)}}, {result},
                                       {.formula = name + " = " + band.name,
                                        .name = name,

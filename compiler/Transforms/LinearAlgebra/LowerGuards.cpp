@@ -54,7 +54,8 @@ Stored Lowering::makeProbe(const Entry &entry) {
                                         ? "random signs make it a model of its rounding errors"
                                         : "a few random columns stand for any operand"};
   commentary.setName(expr, result.name);
-  return result.updated(arrays.call(scrambles ? "scramble" : "probe", inputs, {result}, step));
+  return result.updated(
+      arrays.call(scrambles ? Kernel::Scramble : Kernel::Probe, inputs, {result}, step));
 }
 
 } // namespace texc::la

@@ -84,9 +84,9 @@ Stored Lowering::multiplyByKernel(const Entry &entry, const Wish &wish, const Fo
                      kernel.left == Form::Dense && !entry.expr->isVector();
   if (swaps)
     std::tie(a, b) = std::pair(b.transposed(), a.transposed());
-  StringRef name = kernel.name;
+  Kernel op = *kernel.op;
   if (kernel.left == Form::Permutation && a.access.transposed) {
-    name = "scatter_rows";
+    op = Kernel::ScatterRows;
     a = a.transposed();
   }
 
@@ -98,7 +98,7 @@ Stored Lowering::multiplyByKernel(const Entry &entry, const Wish &wish, const Fo
   if (accumulates(way, kernel.result))
     inputs.push_back({folding.into ? scalar(folding.beta) : arrays.constant(0)});
   commentary.note(entry);
-  return c.updated(arrays.call(name, inputs, {c.transposed(swaps)}, step)).transposed(way.flipped);
+  return c.updated(arrays.call(op, inputs, {c.transposed(swaps)}, step)).transposed(way.flipped);
 }
 
 /// syr2k and row_dots, which take two matrices of one shape.
@@ -140,9 +140,9 @@ Stored Lowering::multiplyPair(const Entry &entry, const Wish &wish, const Foldin
   if (symmetric && !scaled.alpha->isConstant(1))
     product = "(" + product + ")";
   commentary.note(entry);
-  return c.updated(arrays.call(!symmetric         ? "row_dots"
-                               : left->isVector() ? "syr2"
-                                                  : "syr2k",
+  return c.updated(arrays.call(!symmetric         ? Kernel::RowDots
+                               : left->isVector() ? Kernel::Syr2
+                                                  : Kernel::Syr2k,
                                inputs, {c},
                                productStep(entry, c, scaled, product,
                                            symmetric ? "one call gives a product and its transpose"
@@ -162,7 +162,7 @@ Stored Lowering::multiplyTriangleByItself(const Entry &entry, const Wish &wish) 
                               commentary.formulas().printFactor(lower);
   commentary.note(entry);
   return stored.updated(arrays.call(
-      "lauum", {}, {stored},
+      Kernel::Lauum, {}, {stored},
       productStep(entry, stored, {.alpha = pool.constant(1)}, product, entry.way.kernel->reason)));
 }
 
@@ -176,7 +176,7 @@ Stored Lowering::redoRows(const Entry &entry, const Wish &wish) {
     inputs.push_back(get(matrix, Form::Dense));
   commentary.note(entry);
   return product.updated(arrays.call(
-      "redo_rows", inputs, {product},
+      Kernel::RedoRows, inputs, {product},
       {.formula = product.name + ": as written, where the diagonal of the difference cancels",
        .name = product.name,
        .flops = entry.way.flops,

@@ -90,7 +90,7 @@ Value Lowering::computeScalar(Expr expr) {
   case Kind::Pseudoinverse: {
     const Value vector = tensor::FromElementsOp::create(builder, location, scalar(expr->operand()));
     const std::string name = commentary.newName(expr);
-    Operation *kernel = arrays.call("invert_nonzeros", {}, {{vector}},
+    Operation *kernel = arrays.call(Kernel::InvertNonzeros, {}, {{vector}},
                                     {.formula = name + " = " + commentary.formulas().print(expr),
                                      .name = name,
                                      .flops = 1,
@@ -107,20 +107,20 @@ Value Lowering::computeScalar(Expr expr) {
   }
 }
 
-static StringRef nameReduction(Kind kind, const Way &way) {
+static Kernel chooseReduction(Kind kind, const Way &way) {
   switch (kind) {
   case Kind::Trace:
-    return "total";
+    return Kernel::Total;
   case Kind::Logdet:
-    return "log_product";
+    return Kernel::LogProduct;
   case Kind::DetSign:
     if (isFactor(way.operands.front(), Decomposition::BandLu, 1))
-      return "band_lu_sign";
-    return way.operands.size() == 1 ? "sign_product" : "lu_sign";
+      return Kernel::BandLuSign;
+    return way.operands.size() == 1 ? Kernel::SignProduct : Kernel::LuSign;
   case Kind::Norm:
-    return "norm";
+    return Kernel::Norm;
   default:
-    return "dot";
+    return Kernel::Dot;
   }
 }
 
@@ -153,7 +153,7 @@ Value Lowering::reduce(const Entry &entry) {
     name = commentary.newName(entry.expr);
   commentary.note(entry);
   Operation *op =
-      arrays.call(nameReduction(kind, way), inputs, {},
+      arrays.call(chooseReduction(kind, way), inputs, {},
                   {.formula = name + " = " + commentary.formulas().print(entry.expr),
                    .name = name,
                    .flops = way.flops,

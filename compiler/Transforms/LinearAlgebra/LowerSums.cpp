@@ -77,7 +77,7 @@ Stored Lowering::addBands(Expr sum, ArrayRef<Addend> addends) {
     const double flops =
         (first ? 0 : elements) + (addend.coefficient->isConstant(1) ? 0 : elements);
     result = result.updated(arrays.call(
-        "band_add", {{scalar(addend.coefficient)}, term, {arrays.constant(first ? 0 : 1)}},
+        Kernel::BandAdd, {{scalar(addend.coefficient)}, term, {arrays.constant(first ? 0 : 1)}},
         {result},
         {.formula = result.name + (first ? " = " : " += ") + printAddends(addend, false),
          .name = result.name,

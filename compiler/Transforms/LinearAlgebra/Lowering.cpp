@@ -186,7 +186,7 @@ Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
       triangle.name = wish.name.empty() ? commentary.newName(expr) : wish.name;
     commentary.note(entry);
     return triangle.updated(arrays.call(
-        "trtri", {}, {triangle},
+        Kernel::Trtri, {}, {triangle},
         productStep(entry, triangle, {.alpha = pool.constant(1)},
                     commentary.formulas().print(orient(expr, isShownTransposed(triangle))),
                     "the inverse itself is needed"),

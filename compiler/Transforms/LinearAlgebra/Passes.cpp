@@ -52,10 +52,14 @@ struct Simplify : impl::SimplifyBase<Simplify> {
 
 struct OrderChains : impl::OrderChainsBase<OrderChains> {
   void runOnOperation() override {
+    const planning::Machine machine = analysis::getMachine(getOperation());
     forEachProgram(getOperation(), getAnalysis<PropertyAnalysis>(),
-                   {.keepsAssertions = true, .keepsSharedValues = true}, [](Program &program) {
-                     const Plan plan(program.pool(), program.roots(),
-                                     {.rewrite = false, .share = false});
+                   {.keepsAssertions = true, .keepsSharedValues = true}, [&](Program &program) {
+                     const Plan plan(
+                         program.pool(), program.roots(),
+                         {.machine = analysis::forScalars(machine, program.elementType()),
+                          .rewrite = false,
+                          .share = false});
                      writeAlgebra(program, &plan, Products::Binary);
                    });
   }
@@ -63,11 +67,15 @@ struct OrderChains : impl::OrderChainsBase<OrderChains> {
 
 struct ShareSubexpressions : impl::ShareSubexpressionsBase<ShareSubexpressions> {
   void runOnOperation() override {
-    forEachProgram(getOperation(), getAnalysis<PropertyAnalysis>(), {.keepsAssertions = true},
-                   [](Program &program) {
-                     const Plan plan(program.pool(), program.roots(), {.rewrite = false});
-                     writeAlgebra(program, &plan);
-                   });
+    const planning::Machine machine = analysis::getMachine(getOperation());
+    forEachProgram(
+        getOperation(), getAnalysis<PropertyAnalysis>(), {.keepsAssertions = true},
+        [&](Program &program) {
+          const Plan plan(
+              program.pool(), program.roots(),
+              {.machine = analysis::forScalars(machine, program.elementType()), .rewrite = false});
+          writeAlgebra(program, &plan);
+        });
   }
 };
 
@@ -75,9 +83,9 @@ struct PlanLinearAlgebra : impl::PlanLinearAlgebraBase<PlanLinearAlgebra> {
   using Base::Base;
 
   void runOnOperation() override {
+    const planning::Machine machine = analysis::getMachine(getOperation(), {.threads = threads});
     forEachProgram(getOperation(), getAnalysis<PropertyAnalysis>(), {}, [&](Program &program) {
-      const int scalarBytes = analysis::getScalarBytes(program.elementType());
-      Options options{.machine = {.threads = threads, .scalarBytes = scalarBytes},
+      Options options{.machine = analysis::forScalars(machine, program.elementType()),
                       .stable = stable,
                       .guarded = guarded};
       if (const auto loop = algebra::Loop::around(program.ops().front()->getBlock())) {

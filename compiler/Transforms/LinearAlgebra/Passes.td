@@ -57,7 +57,7 @@ def PlanLinearAlgebra : FunctionPass<"texc-plan-linear-algebra"> {
     Option<"stable", "stable", "bool", "false", "Solve least-squares problems by QR">,
     Option<"guarded", "guarded", "bool", "false",
            "Take the rewrites that depend on the data, with tests that need a `kernel.guard`">,
-    Option<"threads", "threads", "int", "2", "The number of threads to plan for">];
+    Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">];
   let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
 }

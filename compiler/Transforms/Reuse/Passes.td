@@ -33,8 +33,8 @@ def ShareProductsPass : Pass<"texc-share-products", "::mlir::func::FuncOp"> {
     Under a memory limit, those that save the least time for their size are given up first.
   }];
   let options = [
-    Option<"threads", "threads", "int", "2", "The number of threads to plan for">,
-    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 sets no limit">];
+    Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
+    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
 }
 

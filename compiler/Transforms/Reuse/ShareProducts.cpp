@@ -1,3 +1,4 @@
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Contraction/Reuse.h"
 #include "compiler/Planning/Sparse/Order.h"
 #include "compiler/Transforms/Contraction/AlgebraBuilder.h"
@@ -47,7 +48,7 @@ public:
     sparsities[tensor] = forecast.result;
     const sparse::Factor value{product.result, forecast.result};
     return {forecast.seconds, value.sparsity
-                                  ? sparse::sparseBytes(product, value, setting.machine)
+                                  ? sparse::sparseBytes(product, value, setting.machine.scalarBytes)
                                   : product.storage(value) * setting.machine.scalarBytes};
   }
 
@@ -118,6 +119,8 @@ struct ShareProducts : impl::ShareProductsPassBase<ShareProducts> {
   void runOnOperation() override {
     if (!sparse::hasSparseOperands(getOperation()))
       return;
+    machine =
+        analysis::getMachine(getOperation(), {.threads = threads, .memoryLimit = memoryLimit});
     takenBytes = 0;
     // Inner loops come first for the memory, since they gain the most from it.
     for (const algebra::Loop loop : algebra::Loop::findAll(getOperation()))
@@ -131,7 +134,7 @@ struct ShareProducts : impl::ShareProductsPassBase<ShareProducts> {
     if (block.program.results.empty())
       return;
     const sparse::SparsityAnalysis analysis(getOperation());
-    const sparse::Setting setting = sparse::getSetting(block.getOriginal(0), threads, memoryLimit);
+    const sparse::Setting setting = sparse::getSetting(block.getOriginal(0), machine);
     SparseModel model(block, analysis, setting);
     const std::vector<TensorId> shared =
         planning::shareProducts(block.program, model,
@@ -149,6 +152,7 @@ struct ShareProducts : impl::ShareProductsPassBase<ShareProducts> {
         einsum->setAttr(sparse::sharedAttr, UnitAttr::get(&getContext()));
   }
 
+  planning::Machine machine;
   double takenBytes = 0;
 };
 

@@ -45,7 +45,7 @@ void Lowering::lowerLeadingVectors(LeadingVectorsOp op) {
       .name = name,
       .flops = flops,
       .seconds =
-          analysis::getMachine(op.getType(), threads).seconds(flops / efficiency, rows * rows),
+          analysis::forScalars(machine, op.getType()).seconds(flops / efficiency, rows * rows),
       .reason = "the eigenvectors of the Gram matrix serve if its eigenvalues are in range and the "
                 "last one wanted is at least 1/256 of the first; otherwise it is formed and "
                 "factored in twice the precision, for an SVD of the factor"};

@@ -98,7 +98,7 @@ Value Lowering::permute(Value value, const Indices &from, const Indices &to,
 }
 
 std::vector<Candidate> Lowering::rank(const Multilinear &op, Request request, Value result) const {
-  Setting setting = getSetting(result, threads, memoryLimit);
+  Setting setting = getSetting(result, machine);
   setting.spareBytes = std::max(setting.spareBytes - takenBytes, 0.0);
   request.ordering = ordering;
   return rankCandidates(op.product, request, setting);
@@ -196,7 +196,7 @@ void Lowering::preferWhatReadersWant(const Multilinear &op, std::vector<Candidat
   std::vector<double> totals;
   totals.reserve(candidates.size());
   for (const Candidate &candidate : candidates)
-    totals.push_back(memoryLimit > 0 &&
+    totals.push_back(machine.memoryLimit > 0 &&
                              candidate.cost.convertedBytes > candidates.front().cost.convertedBytes
                          ? std::numeric_limits<double>::infinity()
                          : getSeconds(candidate));

@@ -31,10 +31,10 @@ static Sparsity madeByRuntime(const Sparsity &sparsity) {
   return {sparsity.modes, sparsity.entries, {}, getNaturalLayout({}, sparsity.modes.size())};
 }
 
-Lowering::Lowering(func::FuncOp function, int threads, int64_t memoryLimit,
+Lowering::Lowering(func::FuncOp function, const planning::Machine &machine,
                    std::optional<Ordering> ordering)
-    : function(function), threads(threads), memoryLimit(memoryLimit), ordering(ordering),
-      analysis(function), commentary(function), builder(function.getLoc(), function.getContext()) {
+    : function(function), machine(machine), ordering(ordering), analysis(function),
+      commentary(function), builder(function.getLoc(), function.getContext()) {
   const auto huge = [&](Value value) { return isHuge(value, analysis); };
   needsWideIndices = llvm::any_of(function.getArguments(), huge) ||
                      llvm::any_of(function.front().getTerminator()->getOperands(), huge);
@@ -73,7 +73,7 @@ kernel::StepAttr Lowering::getStep(Value result, const std::string &formula, dou
                    .name = name,
                    .flops = entries * flopsPerEntry,
                    .seconds =
-                       analysis::getMachine(result.getType(), threads).seconds(0, 3 * entries),
+                       analysis::forScalars(machine, result.getType()).seconds(0, 3 * entries),
                    .reason = reason.str()});
 }
 
@@ -268,8 +268,10 @@ struct LowerSparse : impl::LowerSparsePassBase<LowerSparse> {
       emitError(getOperation().getLoc()) << "unknown ordering '" << StringRef(reorder) << "'";
       return signalPassFailure();
     }
+    const planning::Machine machine =
+        analysis::getMachine(getOperation(), {.threads = threads, .memoryLimit = memoryLimit});
     if (hasSparseOperands(getOperation()) &&
-        failed(Lowering(getOperation(), threads, memoryLimit, ordering).run()))
+        failed(Lowering(getOperation(), machine, ordering).run()))
       signalPassFailure();
   }
 };

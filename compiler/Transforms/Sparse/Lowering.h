@@ -14,7 +14,7 @@ namespace texc::sparse {
 /// to be new.
 class Lowering {
 public:
-  Lowering(mlir::func::FuncOp function, int threads, int64_t memoryLimit,
+  Lowering(mlir::func::FuncOp function, const planning::Machine &machine,
            std::optional<Ordering> ordering);
 
   llvm::LogicalResult run();
@@ -62,8 +62,7 @@ private:
   void define(mlir::Value result, mlir::Value replacement, std::optional<Sparsity> sparsity = {});
 
   mlir::func::FuncOp function;
-  const int threads;
-  const int64_t memoryLimit;
+  const planning::Machine machine;
   const std::optional<Ordering> ordering;
   /// The memory of the sparse values, and of the copies chosen so far.
   double takenBytes = 0;

@@ -1,3 +1,4 @@
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Sparse/Order.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "compiler/Transforms/Sparse/Terms.h"
@@ -226,6 +227,8 @@ struct OrderSparse : impl::OrderSparsePassBase<OrderSparse> {
         dense.replaceAllUsesWith(dense.getInput());
         dense.erase();
       });
+    const planning::Machine machine =
+        analysis::getMachine(getOperation(), {.threads = threads, .memoryLimit = memoryLimit});
     const SparsityAnalysis analysis(function);
     SmallVector<Operation *> ops;
     function.walk([&](Operation *op) {
@@ -237,7 +240,7 @@ struct OrderSparse : impl::OrderSparsePassBase<OrderSparse> {
     SmallVector<Operation *> dead;
     for (Operation *op : llvm::reverse(ops)) {
       if (!op->use_empty() && isRoot(op, analysis) &&
-          failed(rewrite(op, analysis, getSetting(op->getResult(0), threads, memoryLimit),
+          failed(rewrite(op, analysis, getSetting(op->getResult(0), machine),
                          mergeDivisions ? Divisions::Merge : Divisions::Stay)))
         signalPassFailure();
       if (op->use_empty() && isMemoryEffectFree(op)) {

@@ -25,8 +25,8 @@ def OrderSparsePass : Pass<"texc-order-sparse", "::mlir::func::FuncOp"> {
     A term whose intermediates exceed the memory limit becomes one nest, unless that is far slower.
   }];
   let options = [
-    Option<"threads", "threads", "int", "2", "The number of threads to plan for">,
-    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 sets no limit">,
+    Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
+    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">,
     Option<"mergeDivisions", "merge-divisions", "bool", "false",
            "Make a scalar divisor part of its term's coefficient, for a kernel that cannot divide">];
   let dependentDialects = ["::mlir::tensor::TensorDialect"];
@@ -42,8 +42,8 @@ def LowerSparsePass : Pass<"texc-lower-sparse", "::mlir::func::FuncOp"> {
     sparse values themselves. Sparse intermediates are marked with `kernel.held_bytes`.
   }];
   let options = [
-    Option<"threads", "threads", "int", "2", "The number of threads to plan for">,
-    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 sets no limit">,
+    Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
+    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">,
     Option<"reorder", "reorder", "std::string", [{"auto"}], "auto, none, lexi, bfs_mcs or random">];
   let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::arith::ArithDialect",
                            "::mlir::tensor::TensorDialect"];

@@ -60,7 +60,7 @@ Sparsity SparsityAnalysis::ofDiagonal(Value value) const {
 double SparsityAnalysis::getBytes(Value value, const Sparsity &sparsity) const {
   const SmallVector<Extent> shape = extents.getExtents(value);
   return sparseBytes({{shape.begin(), shape.end()}, {}, {}}, {getModes(value), sparsity},
-                     analysis::getMachine(value.getType(), 1));
+                     analysis::getScalarBytes(value.getType()));
 }
 
 void SparsityAnalysis::visit(Operation *op) {
@@ -147,12 +147,12 @@ bool hasSparseOperands(func::FuncOp function) {
          (marksAny(function.getArgAttrsAttr()) || marksAny(function.getResAttrsAttr()));
 }
 
-Setting getSetting(Value value, int threads, int64_t memoryLimit) {
-  Setting setting{analysis::getMachine(value.getType(), threads)};
+Setting getSetting(Value value, const planning::Machine &machine) {
+  Setting setting{analysis::forScalars(machine, value.getType())};
   if (Operation *op = value.getDefiningOp())
     setting.repetitions = std::max(getRepetitions(op), 1.0);
-  if (memoryLimit > 0)
-    setting.spareBytes = static_cast<double>(memoryLimit);
+  if (machine.memoryLimit > 0)
+    setting.spareBytes = static_cast<double>(machine.memoryLimit);
   return setting;
 }
 

@@ -48,7 +48,7 @@ std::optional<Format> getDeclaredFormat(mlir::DictionaryAttr attributes);
 /// Whether any argument or result of `function` is sparse.
 bool hasSparseOperands(mlir::func::FuncOp function);
 
-/// For the kernel that gives `value`. A limit of 0 is none.
-Setting getSetting(mlir::Value value, int threads, int64_t memoryLimit);
+/// For the kernel that gives `value`.
+Setting getSetting(mlir::Value value, const planning::Machine &machine);
 
 } // namespace texc::sparse

@@ -53,6 +53,7 @@ int64_t getBytes(Value buffer, const analysis::ExtentAnalysis &extents) {
 /// Saves each updated argument before the guard, and restores it when the fallback starts.
 void keepOldValues(func::FuncOp function, kernel::GuardOp guard) {
   const analysis::ExtentAnalysis extents(function);
+  const planning::Machine machine = analysis::getMachine(function);
   uint64_t blocks = 0;
   function.walk([&](kernel::WorkspaceOp each) { blocks = std::max(blocks, each.getBlock() + 1); });
   OpBuilder before(guard);
@@ -71,8 +72,8 @@ void keepOldValues(func::FuncOp function, kernel::GuardOp guard) {
     const Value saved = kernel::WorkspaceOp::create(before, location, argument.getType(), blocks++,
                                                     getBytes(argument, extents), sizes);
     const std::string name = analysis::getUserName(argument).value_or(analysis::UserName{"t"}).text;
-    const double seconds =
-        analysis::getMachine(argument.getType()).seconds(0, 2 * extents.estimateElements(argument));
+    const double seconds = analysis::forScalars(machine, argument.getType())
+                               .seconds(0, 2 * extents.estimateElements(argument));
     buffers::createCopy(before, location, argument, saved,
                         {.formula = fmt::format("{0}_saved = copy of {0}", name),
                          .name = name + "_saved",

@@ -1,0 +1,49 @@
+#include "compiler/Transforms/Machine/Passes.h"
+
+#include "compiler/Analysis/Machine.h"
+#include "dialects/Kernel/KernelOps.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+
+using namespace mlir;
+
+namespace texc::machine {
+
+#define GEN_PASS_DEF_DESCRIBETARGETPASS
+#define GEN_PASS_DEF_CHECKKERNELSPASS
+#include "compiler/Transforms/Machine/Passes.h.inc"
+
+namespace {
+
+struct DescribeTarget : impl::DescribeTargetPassBase<DescribeTarget> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    const analysis::MachineOptions options{
+        .threads = threads, .vectorBytes = vectorBytes, .memoryLimit = memoryLimit};
+    analysis::setMachine(getOperation(), analysis::getMachine(getOperation(), options));
+  }
+};
+
+struct CheckKernels : impl::CheckKernelsPassBase<CheckKernels> {
+  void runOnOperation() override {
+    markAllAnalysesPreserved();
+    const planning::Machine machine = analysis::getMachine(getOperation());
+    if (machine.kernels.isComplete())
+      return;
+    getOperation().walk([&](kernel::KernelOpInterface op) {
+      const StringRef name = op->getName().stripDialect();
+      if (const auto kernel = analysis::findKernel(name); kernel && machine.has(*kernel))
+        return WalkResult::advance();
+      InFlightDiagnostic error = emitError(op.getLoc());
+      error << "the target has no kernel '" << name << "'";
+      if (const kernel::StepAttr step = op.getStepAttr())
+        error << ", which is needed for " << step.getFormula();
+      signalPassFailure();
+      return WalkResult::interrupt();
+    });
+  }
+};
+
+} // namespace
+} // namespace texc::machine
