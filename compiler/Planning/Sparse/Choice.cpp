@@ -9,6 +9,8 @@ namespace {
 /// All orders are tried for lists up to these lengths. Beyond them, each item is tried first.
 constexpr size_t exhaustiveModes = 5;
 constexpr size_t exhaustiveOperands = 3;
+/// An operand after the first that has more sparse modes is tried in one order only.
+constexpr size_t exhaustiveLaterModes = 3;
 
 std::vector<Modes> getOrders(Modes items, size_t exhaustive) {
   std::vector<Modes> orders;
@@ -63,7 +65,7 @@ public:
       for (Layout layout : getLeadingLayouts(product.factors[order.front()]))
         for (const Ordering ordering : getOrderings(layout)) {
           layout.ordering = ordering;
-          consider(completeWalk(order, layout));
+          completeWalk({{{order.front(), layout}}}, order);
         }
     llvm::stable_sort(best,
                       [&](const Candidate &a, const Candidate &b) { return rank(a) < rank(b); });
@@ -149,25 +151,42 @@ private:
     return layouts;
   }
 
-  /// Stores each later operand as a tree that starts with the indices known by then.
-  Walk completeWalk(const Modes &order, const Layout &leading) const {
-    Walk walk{{{order.front(), leading}}};
+  /// The orders of a later operand's modes that start with the indices known by then. Any other
+  /// would walk a level whole for each outer entry, which is ruinous if the counts of entries are
+  /// too low. The first has the known indices as they are met, and then those of the result.
+  std::vector<Modes> getConcordantOrders(const Factor &factor, const Walk &outer) const {
     Indices known;
-    for (const int number : llvm::drop_begin(order)) {
-      const auto &[previous, layout] = walk.operands.back();
+    for (const auto &[number, layout] : outer.operands)
       for (const int mode : layout.sparse)
-        known.push_back(product.factors[previous].indices[mode]);
-      const Factor &factor = product.factors[number];
-      Modes sparse = factor.sparsity->modes;
-      const auto key = [&](int mode) {
-        const int index = factor.indices[mode];
-        return std::pair(llvm::find(known, index), !llvm::is_contained(product.result, index));
-      };
-      llvm::stable_sort(sparse, [&](int a, int b) { return key(a) < key(b); });
+        known.push_back(product.factors[number].indices[mode]);
+    const auto key = [&](int mode) {
+      const int index = factor.indices[mode];
+      return std::pair(llvm::find(known, index), !llvm::is_contained(product.result, index));
+    };
+    Modes first = factor.sparsity->modes;
+    llvm::stable_sort(first, [&](int a, int b) { return key(a) < key(b); });
+    std::vector<Modes> orders{first};
+    if (first.size() > exhaustiveLaterModes || operands.size() > exhaustiveOperands)
+      return orders;
+    const auto isKnown = [&](int mode) { return llvm::is_contained(known, factor.indices[mode]); };
+    for (const Modes &order : getOrders(first, exhaustiveLaterModes))
+      if (order != first && std::ranges::is_partitioned(order, isKnown))
+        orders.push_back(order);
+    return orders;
+  }
+
+  /// Considers each way to store the rest of the operands in `order` as trees.
+  void completeWalk(const Walk &outer, const Modes &order) {
+    if (outer.operands.size() == order.size())
+      return consider(outer);
+    const int number = order[outer.operands.size()];
+    const Factor &factor = product.factors[number];
+    for (const Modes &sparse : getConcordantOrders(factor, outer)) {
+      Walk walk = outer;
       walk.operands.push_back(
           {number, makeLayout(getTreeFormat(factor, sparse), sparse, getDenseModes(factor))});
+      completeWalk(walk, order);
     }
-    return walk;
   }
 
   /// What does not fit in memory comes after what does.

@@ -25,6 +25,10 @@ constexpr double secondsPerAssembledTerm = 8e-9;
 constexpr double blowUpPenalty = 1e3;
 /// How much slower one nest may be than the steps that do not fit in memory.
 constexpr double mostSlowdown = 100;
+/// How much faster one nest has to be than steps that do fit, since nonzero counts are only hints.
+constexpr double leastSpeedup = 2;
+/// With more factors, one nest is tried only to save memory.
+constexpr size_t mostFusedFactors = 6;
 
 /// The best way to multiply a set of factors.
 struct Node {
@@ -225,13 +229,18 @@ Forecast forecast(Product whole, const std::vector<Step> &steps, const Setting &
 // values.
 std::vector<Step> orderProduct(const Product &product, const Setting &setting) {
   std::vector<Step> steps = Orderer(product, setting).run();
-  if (steps.size() == 1 || std::isinf(setting.spareBytes) || product.getSparseIndices().none())
+  const bool isShort = product.factors.size() <= mostFusedFactors;
+  if (steps.size() == 1 || product.getSparseIndices().none() ||
+      (!isShort && std::isinf(setting.spareBytes)))
     return steps;
   const Forecast split = forecast(product, steps, setting);
-  if (split.bytes > setting.spareBytes &&
-      forecast(product, fuseAll(product), setting).seconds < mostSlowdown * split.seconds)
-    return fuseAll(product);
-  return steps;
+  const bool fits = split.bytes <= setting.spareBytes;
+  if (fits && !isShort)
+    return steps;
+  // The search costs pairs, and so misses that in one nest every sparse factor masks all the rest.
+  const double fused = forecast(product, fuseAll(product), setting).seconds;
+  const double bound = fits ? split.seconds / leastSpeedup : split.seconds * mostSlowdown;
+  return fused < bound ? fuseAll(product) : steps;
 }
 
 Forecast forecastProduct(const Product &product, const Setting &setting) {

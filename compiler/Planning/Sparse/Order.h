@@ -17,8 +17,8 @@ inline constexpr size_t maxFactors = 63;
 
 /// Finds the cheapest tree of pairwise products by dynamic programming over sets of factors, then
 /// fuses each chain whose intermediates one nest need not store. The last step gives the result.
-/// With more than 12 factors, only neighbours are paired. If the intermediates do not fit in the
-/// spare memory, all is one nest, unless that would take far longer.
+/// With more than 12 factors, only neighbours are paired. All is one nest if that is
+/// much faster, or if the intermediates do not fit in the spare memory and it is not far slower.
 std::vector<Step> orderProduct(const Product &product, const Setting &setting);
 
 struct Forecast {
