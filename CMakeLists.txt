@@ -38,6 +38,7 @@ endif()
 add_subdirectory(runtime)
 
 if(TEXC_BUILD_COMPILER)
+  include(TexcSanitize)
   include(TexcMlir)
   add_subdirectory(dialects)
   add_subdirectory(compiler)

@@ -44,7 +44,9 @@ texc_link_sanitized(texc)
 file(MAKE_DIRECTORY ${sanitized})
 file(CREATE_LINK ${PROJECT_BINARY_DIR}/include ${sanitized}/include SYMBOLIC)
 list(JOIN sanitize " " flags)
+# Unoptimised code keeps every access for the sanitizers to see.
 add_test(NAME sanitized-random_programs
   COMMAND ${TEXC_TEST_PYTHON} -m pytest --quiet ${CMAKE_CURRENT_SOURCE_DIR}/e2e/test_random_programs.py)
-set_tests_properties(sanitized-random_programs PROPERTIES ENVIRONMENT
-  "TEXC_BUILD=${sanitized};TEXC_CXXFLAGS=${flags};TEXC_SEEDS=200:232;OMP_WAIT_POLICY=passive")
+# It starts first, or it would end the run with the other processors idle.
+set_tests_properties(sanitized-random_programs PROPERTIES COST 1000 ENVIRONMENT
+  "TEXC_BUILD=${sanitized};TEXC_CXXFLAGS=${flags};TEXC_SEEDS=200:232;TEXC_UNOPTIMISED=1;OMP_WAIT_POLICY=passive")

@@ -6,6 +6,7 @@ formula as written. These variables make a long run, or look into one of its fai
     TEXC_SEEDS=1000:4000:2     a range of seeds; 1001:4000:2 is the other half, for another process
     TEXC_STATEMENTS=4          the least length of a program, instead of 10
     TEXC_ACCURACY=fast,stable  the mode or modes to run each program in, instead of a random one
+    TEXC_UNOPTIMISED=1         builds most programs at -O0, four times as fast as at the usual -O3
     TEXC_REDUCE=1              reduces a failure to a small program, and leaves its files
 
 With `pytest --tb=line`, each failure is one line that starts with "seed".
@@ -33,6 +34,7 @@ REDUCE = os.environ.get("TEXC_REDUCE")
 # Options that a program may be unable to meet, and what texc then says. It is run without them.
 REFUSALS = {"--strategy=log": "LoG needs a matrix with stride 1", "--memory-limit": "memory limit"}
 FLAGS = os.environ.get("TEXC_CXXFLAGS", "")
+LEVEL = "-O0" if os.environ.get("TEXC_UNOPTIMISED") else "-O3"
 WARNINGS = "-Wall -Wextra -Werror"
 
 
@@ -42,7 +44,7 @@ def clang(*arguments):
 
 @pytest.fixture(scope="module")
 def quick_build(tmp_path_factory):
-    """Variables that make a build a moment: no optimisation, and shared code compiled once."""
+    """Variables that make a build quick: the headers, and the code they share, compiled once."""
     texc = Texc(tmp_path_factory.mktemp("header"))
     text = "#include <texc/runtime.hpp>\n#include <texc/sparse.hpp>\n"
     # A few programs, which nothing calls, instantiate the templates that most others need.
@@ -52,13 +54,13 @@ def quick_build(tmp_path_factory):
         text += re.sub(r"(?m)^(?=\S+ sample)", "static inline ", source)
     header = texc.write(text, "all.hpp")
     own = "-std=c++20 -march=native -ffp-contract=fast -fno-math-errno -fPIC -w"
-    flags = f"{own} -O0 {FLAGS}".split()
+    flags = f"{own} {LEVEL} {FLAGS}".split()
     once = ["-fpch-instantiate-templates", "-fpch-codegen"]
     clang(*flags, *once, "-I", BUILD / "include", header, "-o", f"{header}.pch")
     clang(*flags, "-shared", "-fuse-ld=lld", f"{header}.pch", "-o", f"{header}.so")
     return {
         "CXX": str(Path(__file__).parent / "random_programs" / "quick_compiler.sh"),
-        "TEXC_CXXFLAGS": f"-O0 {FLAGS} -include-pch {header}.pch {WARNINGS}",
+        "TEXC_CXXFLAGS": f"{LEVEL} {FLAGS} -include-pch {header}.pch {WARNINGS}",
         "SHARED_CODE": f"{header}.so",
         "START_FILE": clang("-print-file-name=crtbeginS.o"),
         "END_FILE": clang("-print-file-name=crtendS.o"),
@@ -133,8 +135,9 @@ def in_each_mode(program):
 def test_is_as_accurate_as_written(texc, quick_build, seed):
     # The modes share a build if their code is the same. A cache for all seeds would grow slow.
     texc.environment["XDG_CACHE_HOME"] = str(texc.folder)
-    optimised = {"CXX": "clang++-22", "TEXC_CXXFLAGS": f"{FLAGS} {WARNINGS}"}
-    texc.environment |= optimised if seed % 200 in (0, 25) else quick_build
+    # A few are built just as a user's are, with no precompiled header.
+    plain = {"CXX": "clang++-22", "TEXC_CXXFLAGS": f"{FLAGS} {WARNINGS}"}
+    texc.environment |= plain if seed % 200 in (0, 25) else quick_build
     drawn, expected = random_program(seed, STATEMENTS)
     faults = []
     for mode, program in in_each_mode(drawn).items():
