@@ -11,6 +11,7 @@ dependencies:
   - cxx-compiler
   - mlir 22.*
   - llvmdev 22.*
+  - cli11
   - fmt
   - libhwy
   - libsqlite

@@ -50,17 +50,23 @@ if(TEXC_BUILD_COMPILER)
   install(DIRECTORY ${PROJECT_BINARY_DIR}/reference TYPE DOC FILES_MATCHING PATTERN *.md)
   install(DIRECTORY docs/ TYPE DOC)
 
-  # The libraries behind texc::mlir. Their headers stay out of include/texc, which is the runtime's.
+  # The libraries behind texc::mlir and texc::api. Their headers stay out of include/texc, which is
+  # the runtime's.
   set(mlir_include ${CMAKE_INSTALL_INCLUDEDIR}/texc-mlir)
   set(libraries TexcEmbedding)
   texc_collect_libraries(TexcEmbedding libraries)
-  install(TARGETS ${libraries} EXPORT texcMlirTargets
-    ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/texc INCLUDES DESTINATION ${mlir_include})
+  set(api_libraries TexcApi)
+  texc_collect_libraries(TexcApi api_libraries)
+  list(REMOVE_ITEM api_libraries ${libraries})
+  set(folders ARCHIVE DESTINATION ${CMAKE_INSTALL_LIBDIR}/texc INCLUDES DESTINATION ${mlir_include})
+  install(TARGETS ${libraries} EXPORT texcMlirTargets ${folders})
+  install(TARGETS ${api_libraries} EXPORT texcApiTargets ${folders})
   install(EXPORT texcMlirTargets NAMESPACE texc:: DESTINATION ${package_dir})
-  foreach(library IN LISTS libraries)
+  install(EXPORT texcApiTargets NAMESPACE texc:: DESTINATION ${package_dir})
+  foreach(library IN LISTS libraries api_libraries)
     texc_install_headers(${library} ${mlir_include})
   endforeach()
-  install(DIRECTORY compiler/Planning DESTINATION ${mlir_include}/compiler
+  install(DIRECTORY compiler/Planning compiler/Target DESTINATION ${mlir_include}/compiler
     FILES_MATCHING PATTERN *.h PATTERN *.def)
 endif()
 

@@ -43,7 +43,7 @@ texc_precompile(TexcMlir ${llvm_headers}
   <mlir/IR/PatternMatch.h> <mlir/Interfaces/DestinationStyleOpInterface.h> <mlir/Pass/Pass.h>)
 
 # texc_library(NAME BASE SOURCE...) adds a library of the compiler. BASE is TexcLlvm or TexcMlir.
-# It is installed, with the headers of its folder, if texc::mlir depends on it.
+# It is installed, with the headers of its folder, if texc::mlir or texc::api depends on it.
 function(texc_library name base)
   add_library(${name} STATIC ${ARGN})
   target_link_libraries(${name} PUBLIC ${base})

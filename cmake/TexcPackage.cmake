@@ -17,7 +17,8 @@ if(TEXC_BUILD_COMPILER)
   set(CPACK_PACKAGE_DESCRIPTION "Compiles linear algebra and tensor contractions to C++.")
   # `texc run` builds the code that it generates.
   list(APPEND depends "g++ (>= 4:12) | clang-22")
-  set(CPACK_DEBIAN_PACKAGE_SUGGESTS "mlir-22-tools, libmlir-22-dev, llvm-22-dev, libfmt-dev")
+  set(CPACK_DEBIAN_PACKAGE_SUGGESTS
+    "mlir-22-tools, libmlir-22-dev, llvm-22-dev, libfmt-dev, libsqlite3-dev")
   foreach(field PROVIDES CONFLICTS REPLACES)
     set(CPACK_DEBIAN_PACKAGE_${field} texc-runtime)
   endforeach()

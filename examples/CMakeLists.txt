@@ -18,6 +18,7 @@ set(solution "x = .1.000, 2.000, 3.000., residual 0.000")
 set_tests_properties(example-own-arrays PROPERTIES
   PASS_REGULAR_EXPRESSION "CSR: ${solution}.CSC: ${solution}.COO: ${solution}")
 
-# These two are projects of their own, which the tests also build against an installed texc.
+# These are projects of their own, which the tests also build against an installed texc.
 add_subdirectory(application)
 add_subdirectory(custom-opt EXCLUDE_FROM_ALL)
+add_subdirectory(library EXCLUDE_FROM_ALL)

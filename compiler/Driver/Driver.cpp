@@ -1,11 +1,11 @@
 #include "compiler/Driver/Driver.h"
 
+#include "compiler/Api/Support/Interruption.h"
+#include "compiler/Api/Support/Text.h"
 #include "compiler/Driver/Commands/Commands.h"
-#include "compiler/Driver/Errors.h"
-#include "compiler/Driver/Text.h"
+#include "compiler/Driver/Support/Messages.h"
 
 #include "llvm/Support/FileSystem.h"
-#include "llvm/Support/WithColor.h"
 
 #include <fmt/core.h>
 
@@ -136,6 +136,7 @@ void dispatch(llvm::ArrayRef<const char *> arguments) {
 } // namespace
 
 int main(int argc, const char *const *argv) {
+  cleanUpOnSignals();
   try {
     dispatch({argv + 1, argv + argc});
     if (std::fflush(stdout) != 0)
@@ -146,11 +147,11 @@ int main(int argc, const char *const *argv) {
   } catch (const Reported &) {
     return 1;
   } catch (const SourceError &error) {
-    error.print();
+    llvm::for_each(error.getDiagnostics(), show);
   } catch (const std::bad_alloc &) {
-    llvm::WithColor::error(llvm::errs(), "texc") << "out of memory\n";
+    show({Severity::Error, "out of memory"});
   } catch (const std::exception &error) {
-    llvm::WithColor::error(llvm::errs(), "texc") << error.what() << "\n";
+    show({Severity::Error, error.what()});
   }
   return 1;
 }

@@ -59,6 +59,7 @@ texc_library(TexcLanguage TexcLlvm
   Plain/Printer.cpp
   Diagnostics.cpp
   Program.cpp)
+target_link_libraries(TexcLanguage PUBLIC TexcDiagnostics)
 
 texc_library(TexcFrontend TexcMlir Frontend.cpp Lowering.cpp Signature.cpp)
-target_link_libraries(TexcFrontend PUBLIC TexcDialects PRIVATE TexcLanguage)
+target_link_libraries(TexcFrontend PUBLIC TexcDiagnostics TexcDialects PRIVATE TexcLanguage)

@@ -1,44 +1,20 @@
 #include "compiler/Frontend/Diagnostics.h"
 
+#include "compiler/Diagnostics/Utf8.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/Unicode.h"
-#include "llvm/Support/WithColor.h"
 
 #include <fmt/format.h>
 
-using llvm::SourceMgr;
 using llvm::StringRef;
 
 namespace texc::frontend {
 
 static constexpr size_t maxReports = 30;
-/// How many bytes of a long line are shown on either side of the caret.
-static constexpr size_t excerptRadius = 120;
 static constexpr size_t maxQuoteLength = 48;
-
-static bool continuesCharacter(char byte) { return (byte & 0xC0) == 0x80; }
-
-/// The text up to the last character boundary at or before `length`.
-static StringRef takeCharacters(StringRef text, size_t length) {
-  while (length > 0 && length < text.size() && continuesCharacter(text[length]))
-    --length;
-  return text.take_front(length);
-}
-
-/// The text as a terminal can show it: a tab or other control character becomes a space.
-static std::string printable(StringRef text) {
-  std::string result = text.str();
-  std::ranges::replace_if(result, [](unsigned char c) { return c < ' ' || c == 0x7F; }, ' ');
-  return result;
-}
-
-static size_t displayWidth(StringRef text) {
-  const int width = llvm::sys::unicode::columnWidthUTF8(printable(text));
-  return width >= 0 ? width : text.size() - llvm::count_if(text, continuesCharacter);
-}
 
 static std::string toUtf8(StringRef bytes) {
   const llvm::ArrayRef<char> units(bytes.data(), bytes.size());
@@ -74,10 +50,10 @@ Diagnostics::Trace Diagnostics::trace(SMRange range) const {
   return (tracer && range.isValid() ? tracer(range) : std::nullopt).value_or(Trace{range, {}});
 }
 
-Diagnostics &Diagnostics::report(SourceMgr::DiagKind kind, SMRange range, std::string message) {
+Diagnostics &Diagnostics::report(Severity severity, SMRange range, std::string message) {
   auto [place, steps] = trace(range);
-  reports.push_back({{kind, place, std::move(message)}});
-  if (kind != SourceMgr::DK_Note)
+  reports.push_back({{severity, place, std::move(message)}});
+  if (severity != Severity::Note)
     for (Note &step : steps)
       note(step.range, std::move(step.text));
   return *this;
@@ -85,26 +61,26 @@ Diagnostics &Diagnostics::report(SourceMgr::DiagKind kind, SMRange range, std::s
 
 Diagnostics &Diagnostics::error(SMRange range, std::string message) {
   ++errorCount;
-  return report(SourceMgr::DK_Error, range, std::move(message));
+  return report(Severity::Error, range, std::move(message));
 }
 
 Diagnostics &Diagnostics::warning(SMRange range, std::string message) {
-  return report(SourceMgr::DK_Warning, range, std::move(message));
+  return report(Severity::Warning, range, std::move(message));
 }
 
 Diagnostics &Diagnostics::remark(SMRange range, std::string message) {
-  return report(SourceMgr::DK_Note, range, std::move(message));
+  return report(Severity::Note, range, std::move(message));
 }
 
 Diagnostics &Diagnostics::note(SMRange range, std::string message) {
-  reports.back().push_back({SourceMgr::DK_Note, trace(range).range, std::move(message)});
+  reports.back().push_back({Severity::Note, trace(range).range, std::move(message)});
   return *this;
 }
 
 std::vector<Diagnostics::Note> Diagnostics::takeFirstError() {
   std::vector<Note> notes;
   for (const std::vector<Message> &messages : std::exchange(reports, {}))
-    if (notes.empty() && messages.front().kind == SourceMgr::DK_Error)
+    if (notes.empty() && messages.front().severity == Severity::Error)
       for (const Message &message : messages)
         notes.push_back({message.range, message.text});
   errorCount = 0;
@@ -124,7 +100,7 @@ Diagnostics::Position Diagnostics::getPosition(llvm::SMLoc location) const {
   const auto [line, byte] = sources.getLineAndColumn(location);
   const StringRef before(location.getPointer() - (byte - 1), byte - 1);
   return {sources.getMemoryBuffer(sources.FindBufferContainingLoc(location))->getBufferIdentifier(),
-          line, static_cast<unsigned>(byte - llvm::count_if(before, continuesCharacter))};
+          line, static_cast<unsigned>(utf8::countCharacters(before) + 1)};
 }
 
 SMRange Diagnostics::getStart() const {
@@ -133,58 +109,45 @@ SMRange Diagnostics::getStart() const {
   return {start, start};
 }
 
-void Diagnostics::print(llvm::raw_ostream &stream, const Message &message) const {
-  const auto [start, end] = message.range;
-  std::string place = sources.getMemoryBuffer(sources.getMainFileID())->getBufferIdentifier().str();
-  if (start.isValid()) {
-    const Position position = getPosition(start);
-    place = fmt::format("{}:{}:{}", position.file.str(), position.line, position.column);
-  }
-  if (message.kind == SourceMgr::DK_Error)
-    llvm::WithColor::error(stream, place);
-  else if (message.kind == SourceMgr::DK_Warning)
-    llvm::WithColor::warning(stream, place);
-  else
-    llvm::WithColor::note(stream, place);
-  stream << message.text << '\n';
-  if (!start.isValid())
-    return;
-
-  // SourceMgr's own printer leaves the caret out of any line that is not ASCII.
-  const StringRef line = getLine(start);
-  StringRef before = line.take_front(start.getPointer() - line.data());
-  const StringRef after = takeCharacters(line.drop_front(before.size()), excerptRadius);
-  before = before.take_back(excerptRadius).drop_while(continuesCharacter);
-  const size_t marked = displayWidth(after.take_front(end.getPointer() - start.getPointer()));
-  stream << printable(before) << printable(after) << '\n';
-  llvm::WithColor(stream.indent(displayWidth(before)), llvm::raw_ostream::GREEN, true)
-      << '^' << std::string(std::max<size_t>(marked, 1) - 1, '~');
-  stream << '\n';
+SourcePlace Diagnostics::locate(SMRange range) const {
+  if (!range.isValid())
+    return {sources.getMemoryBuffer(sources.getMainFileID())->getBufferIdentifier().str()};
+  const Position position = getPosition(range.Start);
+  const StringRef line = getLine(range.Start);
+  const StringRef meant = line.substr(range.Start.getPointer() - line.data(),
+                                      range.End.getPointer() - range.Start.getPointer());
+  return {.file = position.file.str(),
+          .line = static_cast<int>(position.line),
+          .column = static_cast<int>(position.column),
+          .length = static_cast<int>(utf8::countCharacters(meant)),
+          .lineText = line.str()};
 }
 
-void Diagnostics::print(llvm::raw_ostream &stream) const {
+std::vector<Diagnostic> Diagnostics::collect() const {
   // Warnings about a program with errors are mostly their echoes.
   std::vector<const std::vector<Message> *> shown;
   for (const std::vector<Message> &report : reports)
-    if (!hasErrors() || report.front().kind != SourceMgr::DK_Warning)
+    if (!hasErrors() || report.front().severity != Severity::Warning)
       shown.push_back(&report);
   std::ranges::sort(shown, {}, [&](auto *report) {
     const llvm::SMLoc start = report->front().range.Start;
-    return std::tuple(report->front().kind == SourceMgr::DK_Note,
+    return std::tuple(report->front().severity == Severity::Note,
                       sources.FindBufferContainingLoc(start), start.getPointer(), report);
   });
+  std::vector<Diagnostic> collected;
   for (const auto *report : llvm::ArrayRef(shown).take_front(maxReports))
     for (const Message &message : *report)
-      print(stream, message);
+      collected.push_back({message.severity, message.text, locate(message.range)});
   if (shown.size() > maxReports)
-    print(stream,
-          {SourceMgr::DK_Note, {}, fmt::format("{} more not shown", shown.size() - maxReports)});
+    collected.push_back(
+        {Severity::Note, fmt::format("{} more not shown", shown.size() - maxReports), locate({})});
+  return collected;
 }
 
 std::string quote(SMRange range) {
   const StringRef text(range.Start.getPointer(), range.End.getPointer() - range.Start.getPointer());
-  const StringRef shown = takeCharacters(text.split('\n').first, maxQuoteLength);
-  return fmt::format("`{}{}`", printable(shown), shown.size() < text.size() ? "..." : "");
+  const StringRef shown = utf8::takeBytes(text.split('\n').first, maxQuoteLength);
+  return fmt::format("`{}{}`", utf8::printable(shown), shown.size() < text.size() ? "..." : "");
 }
 
 std::string suggest(StringRef name, llvm::ArrayRef<StringRef> candidates) {

@@ -1,6 +1,8 @@
 // The text of a source file, and messages about places in it.
 #pragma once
 
+#include "compiler/Diagnostics/Diagnostic.h"
+
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/Support/SourceMgr.h"
 
@@ -13,7 +15,7 @@ namespace texc::frontend {
 
 using llvm::SMRange;
 
-/// Collects messages and prints them in the order of their places.
+/// Collects messages and returns them in the order of their places.
 class Diagnostics {
 public:
   struct Position {
@@ -56,7 +58,7 @@ public:
   std::vector<Note> takeFirstError();
 
   bool hasErrors() const { return errorCount > 0; }
-  void print(llvm::raw_ostream &stream) const;
+  std::vector<Diagnostic> collect() const;
 
   Position getPosition(llvm::SMLoc location) const;
   /// The start of the main file.
@@ -64,14 +66,14 @@ public:
 
 private:
   struct Message {
-    llvm::SourceMgr::DiagKind kind;
+    Severity severity;
     SMRange range;
     std::string text;
   };
 
   Trace trace(SMRange range) const;
-  Diagnostics &report(llvm::SourceMgr::DiagKind kind, SMRange range, std::string message);
-  void print(llvm::raw_ostream &stream, const Message &message) const;
+  Diagnostics &report(Severity severity, SMRange range, std::string message);
+  SourcePlace locate(SMRange range) const;
   llvm::StringRef getLine(llvm::SMLoc location) const;
 
   llvm::SourceMgr sources;

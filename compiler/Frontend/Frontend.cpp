@@ -43,13 +43,13 @@ std::string reprint(const llvm::SourceMgr &sources, const Options &options, Synt
 
 mlir::OwningOpRef<mlir::ModuleOp> translate(const llvm::SourceMgr &sources,
                                             mlir::MLIRContext &context, const Options &options,
-                                            llvm::raw_ostream &messages,
+                                            std::vector<Diagnostic> &messages,
                                             std::vector<std::string> *files) {
   const llvm::MemoryBuffer &buffer = *sources.getMemoryBuffer(sources.getMainFileID());
   Diagnostics diagnostics;
   const std::optional<ast::File> file = parse(buffer, options, diagnostics);
   const Program program = file ? check(*file, options, diagnostics) : Program();
-  diagnostics.print(messages);
+  messages = diagnostics.collect();
   if (files)
     *files = diagnostics.getFileNames();
   if (diagnostics.hasErrors())

@@ -1,6 +1,7 @@
 // From a source file to a function in the algebra dialect.
 #pragma once
 
+#include "compiler/Diagnostics/Diagnostic.h"
 #include "compiler/Frontend/Options.h"
 
 #include "mlir/IR/BuiltinOps.h"
@@ -10,11 +11,11 @@
 namespace texc::frontend {
 
 /// Translates the main buffer of `sources` to a module of one `func.func`, and loads the dialects
-/// that it needs. Returns null after printing errors. They, and any warnings, go to `messages`.
+/// that it needs. Returns null if there are errors. They, and any warnings, go in `messages`.
 /// `files` gets the names of the files that were read.
 mlir::OwningOpRef<mlir::ModuleOp> translate(const llvm::SourceMgr &sources,
                                             mlir::MLIRContext &context, const Options &options,
-                                            llvm::raw_ostream &messages,
+                                            std::vector<Diagnostic> &messages,
                                             std::vector<std::string> *files = nullptr);
 
 enum class Syntax { Plain, Latex };

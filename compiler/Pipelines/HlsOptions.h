@@ -5,14 +5,11 @@
 
 namespace texc::pipelines {
 
-enum class Target { Cpu, Hls };
-
 struct HlsOptions {
   /// Code for the CPU calls the kernel in place of its own loops.
   bool onCpu = false;
   hls::Request request = {};
-  /// The period, in nanoseconds.
-  double clock = 10;
+  hls::Board board = {};
 };
 
 } // namespace texc::pipelines

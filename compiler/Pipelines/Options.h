@@ -27,12 +27,9 @@ struct Options {
   std::int64_t memoryLimit = 0;
   Reorder reorder = Reorder::Auto;
   ContractionOptions contraction = {};
-  Target target = Target::Cpu;
   HlsOptions hls = {};
   /// The run-time sizes will be their estimates, so no plans are made for others.
   bool areSizesKnown = false;
-
-  bool usesHlsKernel() const { return target == Target::Hls || hls.onCpu; }
 };
 
 } // namespace texc::pipelines

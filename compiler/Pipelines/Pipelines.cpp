@@ -21,21 +21,27 @@ static const char *getKeyword(Reorder reorder) {
   return keywords.at(static_cast<size_t>(reorder));
 }
 
-/// Turns every sum of products with a sparse factor into kernels, and leaves its dense parts.
-static void addSparsePasses(OpPassManager &passes, const Options &options) {
+void addSparsePasses(OpPassManager &passes, const Options &options, bool mergeDivisions) {
+  // A result that turns out to be sparse has no layout to resolve.
+  passes.addPass(sparse::createInferSparsityPass());
+  passes.addPass(reuse::createCarryValuesPass());
+  passes.addPass(buffers::createResolveLayoutsPass());
+  passes.addPass(reuse::createMoveInvariantsPass());
   passes.addPass(reuse::createShareProductsPass());
-  passes.addPass(sparse::createOrderSparsePass({.mergeDivisions = options.target == Target::Hls}));
+  passes.addPass(sparse::createOrderSparsePass({.mergeDivisions = mergeDivisions}));
   passes.addPass(sparse::createLowerSparsePass({.reorder = getKeyword(options.reorder)}));
-  const hls::Request &request = options.hls.request;
-  if (options.usesHlsKernel())
-    passes.addPass(hls::createScheduleSpmvPass({.schedule = hls::getKeyword(request.schedule),
-                                                .split = request.split,
-                                                .maxAdders = request.maxAdders,
-                                                .addLatency = request.latencies.add,
-                                                .multiplyLatency = request.latencies.multiply,
-                                                .loadLatency = request.latencies.load,
-                                                .clock = options.hls.clock,
-                                                .synthesize = options.target == Target::Hls}));
+}
+
+void addSpmvSchedule(OpPassManager &passes, const HlsOptions &options, bool synthesize) {
+  const hls::Request &request = options.request;
+  passes.addPass(hls::createScheduleSpmvPass({.schedule = hls::getKeyword(request.schedule),
+                                              .split = request.split,
+                                              .maxAdders = request.maxAdders,
+                                              .addLatency = request.latencies.add,
+                                              .multiplyLatency = request.latencies.multiply,
+                                              .loadLatency = request.latencies.load,
+                                              .clock = options.board.clock,
+                                              .synthesize = synthesize}));
 }
 
 static SmallVector<std::string> allowedStrategies(const Options &options) {
@@ -80,16 +86,9 @@ static void addBufferPasses(OpPassManager &passes) {
 }
 
 void addPlanningPasses(OpPassManager &functions, const Options &options, Guards guards) {
-  if (options.target == Target::Hls)
-    functions.addPass(hls::createCheckHlsPass());
-  // A result that turns out to be sparse has no layout to resolve.
-  functions.addPass(sparse::createInferSparsityPass());
-  functions.addPass(reuse::createCarryValuesPass());
-  functions.addPass(buffers::createResolveLayoutsPass());
-  functions.addPass(reuse::createMoveInvariantsPass());
-  addSparsePasses(functions, options);
-  if (options.target == Target::Hls)
-    return;
+  addSparsePasses(functions, options, /*mergeDivisions=*/false);
+  if (options.hls.onCpu)
+    addSpmvSchedule(functions, options.hls, /*synthesize=*/false);
   addContractionPasses(functions, options);
   addLinearAlgebraPasses(functions, options, guards);
   functions.addPass(reuse::createHoistKernelsPass());
@@ -105,10 +104,7 @@ void addTargetDescription(OpPassManager &passes, const Options &options) {
 
 void buildPipeline(OpPassManager &passes, const Options &options) {
   addTargetDescription(passes.nest<func::FuncOp>(), options);
-  if (options.target == Target::Hls)
-    addPlanningPasses(passes.nest<func::FuncOp>(), options, Guards::None);
-  else
-    passes.addPass(createPlanVersionsPass(options));
+  passes.addPass(createPlanVersionsPass(options));
 }
 
 } // namespace texc::pipelines

@@ -16,14 +16,20 @@ void registerDialects(mlir::DialectRegistry &registry);
 /// Registers each pass, and `texc-pipeline`, for use by name. `buildPipeline` does not need it.
 void registerPasses();
 
-/// Takes functions in the algebra dialect to kernels on buffers. `passes` runs on a module. For the
-/// HLS target it ends with the sparse stage, whose last pass then chooses a schedule.
+/// Takes functions in the algebra dialect to kernels on buffers. `passes` runs on a module.
 void buildPipeline(mlir::OpPassManager &passes, const Options &options);
 
-// The dense stages of `buildPipeline`, for other pipelines. Their `passes` runs on a `func.func`.
+// The stages of `buildPipeline`, for other pipelines. Their `passes` runs on a `func.func`.
 
 /// Writes what `options` say of the target into the function, where all later passes read it.
 void addTargetDescription(mlir::OpPassManager &passes, const Options &options);
+
+/// Finds the sparse values, settles layouts and the boundaries of loops, and turns every sum of
+/// products with a sparse factor into kernels. It leaves the dense parts.
+void addSparsePasses(mlir::OpPassManager &passes, const Options &options, bool mergeDivisions);
+
+/// Gives the sparse matrix-vector products among those kernels to the synthesizable one.
+void addSpmvSchedule(mlir::OpPassManager &passes, const HlsOptions &options, bool synthesize);
 
 /// Turns einsums into kernels or, where they are matrix products, into `algebra.product`.
 void addContractionPasses(mlir::OpPassManager &passes, const Options &options);

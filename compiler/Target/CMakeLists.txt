@@ -1,2 +1,3 @@
 add_subdirectory(Cpp)
+add_subdirectory(Cpu)
 add_subdirectory(Hls)

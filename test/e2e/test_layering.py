@@ -51,7 +51,7 @@ def test_subfolders_form_no_cycle():
     graph = defaultdict(set)
     for path, header in read_includes():
         source, target = tuple(locate(path)), tuple(locate(header))
-        if len(source) > 1 and len(target) > 1 and source != target and source[0] != "Driver":
+        if len(source) > 1 and len(target) > 1 and source != target:
             graph[source].add(target)
     order = list(TopologicalSorter(graph).static_order())  # A CycleError lists the folders.
     assert order.index(("dialects", "Algebra")) < order.index(("dialects", "Kernel"))

@@ -30,8 +30,9 @@ bool translate(const llvm::SourceMgr &sources, const frontend::Options &options,
                std::string &messages) {
   // Loading the dialects takes longer than most programs do.
   static mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
-  llvm::raw_string_ostream stream(messages);
-  const auto module = frontend::translate(sources, context, options, stream);
+  std::vector<Diagnostic> diagnostics;
+  const auto module = frontend::translate(sources, context, options, diagnostics);
+  messages = toString(diagnostics);
   require(module || messages.find(": error: ") != std::string::npos,
           "a rejected program has an error", messages);
   require(llvm::json::isUTF8(messages), "messages are UTF-8", messages);

@@ -4,7 +4,7 @@
 #include "compiler/Driver/Checking/Judge.h"
 #include "compiler/Driver/Checking/Literal.h"
 #include "compiler/Driver/Checking/Rounding.h"
-#include "compiler/Driver/Signature.h"
+#include "compiler/Driver/Support/Library.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Algebra/Loop.h"
 #include "texc/until.hpp"

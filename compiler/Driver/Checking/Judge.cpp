@@ -7,8 +7,6 @@ using literal::Wide;
 
 constexpr double infinity = std::numeric_limits<double>::infinity();
 
-double getEpsilon(ElementType type) { return type == ElementType::F32 ? 0x1p-23 : 0x1p-52; }
-
 Judge::Judge(Dense<Wide> exactValue, const Dense<double> &written, ElementType type)
     : exact(std::move(exactValue)), first(written), noise(exact.size()) {
   const bool isSingle = type == ElementType::F32;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Driver/Checking/Dense.h"
+#include "compiler/Driver/Support/Library.h"
 
 #include <optional>
 
@@ -9,8 +10,6 @@ namespace texc::driver {
 
 /// A plan's error may be this many times that of the formula as written.
 inline constexpr double slack = 100;
-
-double getEpsilon(ElementType type);
 
 /// Relative to the exact value, unless that is zero.
 struct Errors {

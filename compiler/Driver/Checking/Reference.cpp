@@ -1,6 +1,6 @@
 #include "compiler/Driver/Checking/Reference.h"
 
-#include "compiler/Driver/Checking/Violations.h"
+#include "compiler/Driver/Checking/Assertions.h"
 
 #include "mlir/IR/Operation.h"
 
@@ -45,7 +45,7 @@ LiteralInputs replaceNaNs(LiteralInputs inputs, double value) {
 } // namespace
 
 Reference::Reference(const Program &program, const Arguments &arguments, Scrutiny scrutiny)
-    : function(program.getWrittenFunction()), scrutiny(scrutiny) {
+    : program(program), function(program.getWrittenFunction()), scrutiny(scrutiny) {
   const Signature signature = program.getSignature();
   outputs = signature.outputs;
   inputs.runTimeSizes = arguments.runTimeSizes;
@@ -66,9 +66,8 @@ std::vector<Verdict> Reference::judge(const Arguments &arguments) {
   } catch (const EvaluationFailure &failure) {
     if (scrutiny == Scrutiny::Lenient)
       return {outputs.size(), {.doubt = "the formula has no value: " + failure.reason}};
-    mlir::emitError(failure.op->getLoc())
-        << "the literal evaluation fails here: " << failure.reason;
-    throw Reported();
+    throw SourceError(program.locate(failure.op->getLoc()),
+                      "the literal evaluation fails here: " + failure.reason);
   }
 }
 

@@ -1,9 +1,9 @@
 // Judges a generated function's outputs on one set of operands.
 #pragma once
 
+#include "compiler/Api/Program.h"
 #include "compiler/Driver/Checking/Evaluate.h"
 #include "compiler/Driver/Checking/Judge.h"
-#include "compiler/Driver/Program.h"
 
 namespace texc::driver {
 
@@ -32,7 +32,7 @@ enum class Scrutiny {
 
 class Reference {
 public:
-  /// Copies `arguments`, before a call has changed any of them. Refers to `program`.
+  /// Copies `arguments`, before a call has changed any of them.
   Reference(const Program &program, const Arguments &arguments,
             Scrutiny scrutiny = Scrutiny::Screen);
 
@@ -58,6 +58,7 @@ private:
   std::string findFalseAssertion(size_t position) const;
   void findLostNaNs(const Outputs &actual, std::vector<Verdict> &verdicts) const;
 
+  Program program;
   mlir::Operation *function;
   std::vector<Operand> outputs;
   Scrutiny scrutiny;

@@ -1,10 +1,10 @@
 #include "compiler/Driver/Checking/Trials.h"
 
-#include "compiler/Driver/Execution/Executable.h"
+#include "compiler/Api/Executable.h"
+#include "compiler/Driver/Support/Messages.h"
 #include "texc/progress.hpp"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/WithColor.h"
 
 #include <fmt/core.h>
 
@@ -25,7 +25,7 @@ Arguments copy(const Arguments &arguments) {
 }
 
 /// The sizes that the user has chosen, by an option or by a value.
-std::set<std::string> findSettledSizes(const Signature &signature, const CompileOptions &options,
+std::set<std::string> findSettledSizes(const Signature &signature, const Options &options,
                                        const Arguments &given) {
   std::set<std::string> settled;
   for (const auto &[name, size] : options.frontend.sizes)
@@ -49,8 +49,8 @@ std::pair<int, double> rate(const Verdict &verdict) {
 /// A program and its generated function.
 class Subject {
 public:
-  explicit Subject(Program &program)
-      : program(program), signature(program.getSignature()), executable(program) {}
+  Subject(const Program &program, const BuildOptions &build)
+      : program(program), signature(program.getSignature()), executable(program, build) {}
 
   Trial run(Trial trial, const Arguments &given, std::uint64_t firstSeed) const {
     const DataKind kind = trial.kind.value_or(DataKind::WellConditioned);
@@ -110,17 +110,18 @@ private:
     return reference.judge(arguments);
   }
 
-  const Program &program;
+  Program program;
   Signature signature;
   Executable executable;
 };
 
-CompileOptions resize(CompileOptions options, const Signature &signature, const SizeValues &sizes) {
+SizeValues selectFixed(const Signature &signature, const SizeValues &sizes) {
+  SizeValues fixed;
   for (const Operand &operand : llvm::concat<const Operand>(signature.inputs, signature.outputs))
     for (const Dimension &dimension : operand.shape)
       if (!dimension.isRunTime && sizes.contains(dimension.size))
-        options.frontend.sizes[dimension.size] = sizes.at(dimension.size);
-  return options;
+        fixed[dimension.size] = sizes.at(dimension.size);
+  return fixed;
 }
 
 std::vector<DataKind> listKinds(const TrialOptions &wanted) {
@@ -132,28 +133,25 @@ std::vector<DataKind> listKinds(const TrialOptions &wanted) {
 
 } // namespace
 
-Trials runTrials(Program &program, const CompileOptions &options, Arguments given,
+Trials runTrials(const Program &program, const BuildOptions &build, Arguments given,
                  const TrialOptions &wanted) {
   const Signature signature = program.getSignature();
-  const std::set<std::string> settled = findSettledSizes(signature, options, given);
+  const std::set<std::string> settled = findSettledSizes(signature, program.getOptions(), given);
   for (const auto &[name, size] : shrinkSparseInputs(signature, settled, given.runTimeSizes)) {
     given.runTimeSizes[name] = size;
-    llvm::WithColor::note(llvm::errs(), "texc")
-        << "checking with " << name << " = " << size << "\n";
+    note(fmt::format("checking with {} = {}", name, size));
   }
-  const Subject subject(program);
-  const Workload full = measureWorkload(options, given.runTimeSizes);
+  const Subject subject(program, build);
+  const Workload full = measureWorkload(program, given.runTimeSizes);
   if (llvm::all_of(signature.inputs,
                    [&](const Operand &input) { return given.contains(input.name); }))
     return {{subject.run({std::nullopt, full}, given, wanted.seed)}};
 
   const Workload reduced =
-      wanted.keepsSizes ? full
-                        : reduceWorkload(full, options, signature, given.runTimeSizes, settled);
-  std::optional<Program> resized;
+      wanted.keepsSizes ? full : reduceWorkload(full, program, given.runTimeSizes, settled);
   std::optional<Subject> resizedSubject;
   if (reduced.changesProgram)
-    resizedSubject.emplace(resized.emplace(resize(options, signature, reduced.reduced)));
+    resizedSubject.emplace(program.withSizes(selectFixed(signature, reduced.reduced)), build);
   const Subject &small = resizedSubject ? *resizedSubject : subject;
 
   const bool screens = full.cost > bearableCost && !wanted.keepsSizes && given.values.empty() &&

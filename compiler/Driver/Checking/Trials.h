@@ -1,9 +1,10 @@
 // Which data a program is checked on, at which sizes and how often.
 #pragma once
 
+#include "compiler/Api/Build/BuildOptions.h"
 #include "compiler/Driver/Checking/Reference.h"
 #include "compiler/Driver/Checking/Workload.h"
-#include "compiler/Driver/Execution/Bind.h"
+#include "compiler/Driver/Inputs/Bindings.h"
 
 namespace texc::driver {
 
@@ -36,8 +37,8 @@ struct Trials {
   bool omitsHardData = false;
 };
 
-/// Draws the inputs that `given` lacks. `options.text` is the source of `program`.
-Trials runTrials(Program &program, const CompileOptions &options, Arguments given,
+/// Draws the inputs that `given` lacks.
+Trials runTrials(const Program &program, const BuildOptions &build, Arguments given,
                  const TrialOptions &wanted);
 
 } // namespace texc::driver

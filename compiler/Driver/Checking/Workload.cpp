@@ -1,9 +1,7 @@
 #include "compiler/Driver/Checking/Workload.h"
 
 #include "compiler/Analysis/Extents.h"
-#include "compiler/Driver/Inspect/Inspect.h"
-#include "compiler/Frontend/Frontend.h"
-#include "compiler/Pipelines/Pipelines.h"
+#include "compiler/Api/Inspect/Inspect.h"
 #include "dialects/Algebra/Loop.h"
 
 #include <cmath>
@@ -22,26 +20,23 @@ constexpr Index smallSize = 16;
 /// Asks the front end, since only it can change a fixed size.
 class Estimator {
 public:
-  Estimator(const CompileOptions &options, const SizeValues &runTimeSizes)
-      : options(options.frontend) {
+  Estimator(const Program &program, const SizeValues &runTimeSizes) : program(program) {
     for (const auto &[name, size] : runTimeSizes)
-      this->options.sizes[name] = std::max<Index>(size, 1);
-    sources.AddNewSourceBuffer(llvm::MemoryBuffer::getMemBuffer(*options.text, options.file),
-                               llvm::SMLoc());
-    mlir::DialectRegistry registry;
-    pipelines::registerDialects(registry);
-    context.appendDialectRegistry(registry);
+      estimates[name] = std::max<Index>(size, 1);
   }
 
   /// Nothing if the program is wrong with these sizes.
-  std::optional<double> findCost(const SizeValues &sizes) {
-    frontend::Options resized = options;
-    for (const auto &[name, size] : sizes)
-      resized.sizes[name] = size;
-    auto module = frontend::translate(sources, context, resized, llvm::nulls());
-    if (!module)
+  std::optional<double> findCost(SizeValues sizes) const {
+    sizes.insert(estimates.begin(), estimates.end());
+    try {
+      return countCost(program.withSizes(sizes).getWrittenFunction());
+    } catch (const SourceError &) {
       return std::nullopt;
-    mlir::Operation *function = &module->getBody()->front();
+    }
+  }
+
+private:
+  static double countCost(mlir::Operation *function) {
     const analysis::ExtentAnalysis extents(function);
     double elements = 0;
     function->walk([&](mlir::Operation *op) {
@@ -51,10 +46,8 @@ public:
     return countNaiveFlops(function) + (costOfElement * elements);
   }
 
-private:
-  frontend::Options options;
-  llvm::SourceMgr sources;
-  mlir::MLIRContext context{mlir::MLIRContext::Threading::DISABLED};
+  const Program &program;
+  SizeValues estimates;
 };
 
 /// Small sizes, such as a rank, wait until the largest has come down to them. None overtakes
@@ -70,7 +63,8 @@ SizeValues scale(const SizeValues &sizes, double factor) {
   return smaller;
 }
 
-Workload shrink(Estimator &estimator, const SizeValues &sizes, Workload workload, double goal) {
+Workload shrink(const Estimator &estimator, const SizeValues &sizes, Workload workload,
+                double goal) {
   const Index largest = sizes.empty() ? 0 : std::ranges::max(llvm::make_second_range(sizes));
   for (Index size = largest * 4 / 5; size >= 4 && workload.cost > goal; size = size * 4 / 5) {
     if (size < smallSize && workload.cost < bearableCost / 10)
@@ -118,13 +112,13 @@ SizeValues shrinkSparseInputs(const Signature &signature, const std::set<std::st
   return shrunk;
 }
 
-Workload measureWorkload(const CompileOptions &options, const SizeValues &runTimeSizes) {
-  return {.reduced = {}, .cost = Estimator(options, runTimeSizes).findCost({}).value_or(0)};
+Workload measureWorkload(const Program &program, const SizeValues &runTimeSizes) {
+  return {.reduced = {}, .cost = Estimator(program, runTimeSizes).findCost({}).value_or(0)};
 }
 
-Workload reduceWorkload(const Workload &full, const CompileOptions &options,
-                        const Signature &signature, const SizeValues &runTimeSizes,
-                        const std::set<std::string> &settled) {
+Workload reduceWorkload(const Workload &full, const Program &program,
+                        const SizeValues &runTimeSizes, const std::set<std::string> &settled) {
+  const Signature signature = program.getSignature();
   SizeValues all;
   SizeValues runTime;
   for (const Operand &operand : llvm::concat<const Operand>(signature.inputs, signature.outputs))
@@ -136,7 +130,7 @@ Workload reduceWorkload(const Workload &full, const CompileOptions &options,
         runTime[name] = all[name];
     }
 
-  Estimator estimator(options, runTimeSizes);
+  const Estimator estimator(program, runTimeSizes);
   Workload same = shrink(estimator, runTime, full, runTimeGoal);
   if (same.cost <= bearableCost)
     return same;

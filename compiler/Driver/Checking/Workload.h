@@ -1,8 +1,8 @@
 // What a literal evaluation costs, and the sizes at which that is little.
 #pragma once
 
-#include "compiler/Driver/CompileOptions.h"
-#include "compiler/Driver/Signature.h"
+#include "compiler/Api/Program.h"
+#include "compiler/Driver/Support/Library.h"
 
 #include <set>
 
@@ -27,13 +27,12 @@ inline constexpr double bearableCost = 1e10;
 SizeValues shrinkSparseInputs(const Signature &signature, const std::set<std::string> &settled,
                               const SizeValues &runTimeSizes);
 
-/// `options.text` is the program, and `runTimeSizes` replace its estimates.
-Workload measureWorkload(const CompileOptions &options, const SizeValues &runTimeSizes);
+/// `runTimeSizes` replace the program's estimates.
+Workload measureWorkload(const Program &program, const SizeValues &runTimeSizes);
 
 /// Shrinks the run-time sizes, all by one factor, until many evaluations are cheap. Fixed sizes
 /// shrink too, but only if the cost is otherwise unbearable.
-Workload reduceWorkload(const Workload &full, const CompileOptions &options,
-                        const Signature &signature, const SizeValues &runTimeSizes,
-                        const std::set<std::string> &settled);
+Workload reduceWorkload(const Workload &full, const Program &program,
+                        const SizeValues &runTimeSizes, const std::set<std::string> &settled);
 
 } // namespace texc::driver

@@ -1,8 +1,8 @@
+#include "compiler/Api/Support/Text.h"
 #include "compiler/Driver/Commands/Check.h"
 #include "compiler/Driver/Commands/Commands.h"
-#include "compiler/Driver/Execution/Bind.h"
-#include "compiler/Driver/Execution/Timing.h"
-#include "compiler/Driver/Text.h"
+#include "compiler/Driver/Commands/Timing.h"
+#include "compiler/Driver/Support/Messages.h"
 #include "texc/parallel.hpp"
 
 #include <fmt/core.h>
@@ -19,13 +19,13 @@ void bench(CommandLine &line) {
   addBindOptions(line, binding);
   const CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
 
-  Program program(options);
-  const Signature signature = program.getSignature();
+  const Program written = Program::fromFile(options.file, options);
+  const Signature signature = written.getSignature();
   Arguments arguments = bindArguments(signature, options.bindings, binding);
   // The operation count is the plan's, so the plan must be for the operands that are timed.
-  program.planOnlyFor(arguments);
-  testIfAsked(program, options);
-  const Executable executable(program);
+  const Program program = written.specialize(arguments, Sizes::Only);
+  testIfAsked(written, options);
+  const Executable executable(program, options.build);
   const Timing timing = timeCalls(executable, signature, arguments, samples);
   const double flops = executable.getPlan().flops;
   noteFallback();

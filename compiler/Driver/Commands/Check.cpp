@@ -2,9 +2,9 @@
 
 #include "compiler/Driver/Checking/Trials.h"
 #include "compiler/Driver/Commands/Commands.h"
+#include "compiler/Driver/Support/Messages.h"
 
 #include "llvm/ADT/STLExtras.h"
-#include "llvm/Support/WithColor.h"
 
 #include <fmt/ranges.h>
 
@@ -66,31 +66,27 @@ bool report(const Operand &output, size_t position, const std::vector<Trial> &tr
     const auto &[verdict, seed] = failed->findings[position];
     const std::string data =
         failed->kind ? fmt::format(", with --data={} --seed={}", getName(*failed), seed) : "";
-    SourceError(output.place, verdict.failure + data).print();
+    show({Severity::Error, verdict.failure + data, output.place});
     return false;
   }
   if (const std::string &doubt = trials.front().findings[position].verdict.doubt;
       !doubt.empty() && trials.front().scrutiny != Scrutiny::Lenient)
-    llvm::WithColor::warning(llvm::errs(), "texc") << output.name << ": " << doubt << "\n";
+    warn(output.name + ": " + doubt);
   return true;
 }
 
 } // namespace
 
-void testIfAsked(const Program &program, CompileOptions options) {
+void testIfAsked(const Program &program, const CompileOptions &options) {
   if (!options.testsCode)
     return;
-  options.text = program.getText();
-  options.file = program.getFileName();
-  Program tested(options);
-  const Signature signature = tested.getSignature();
+  const Signature signature = program.getSignature();
   for (const Trial &trial :
-       runTrials(tested, options, {}, {.kind = DataKind::WellConditioned}).trials)
+       runTrials(program, options.build, {}, {.kind = DataKind::WellConditioned}).trials)
     for (const auto [output, finding] : llvm::zip_equal(signature.outputs, trial.findings))
       if (!finding.verdict.failure.empty())
         throw SourceError(output.place, "--testing: " + finding.verdict.failure);
-  llvm::WithColor::note(llvm::errs(), "texc")
-      << "--testing: the generated code agrees with the formula as written, on random data\n";
+  note("--testing: the generated code agrees with the formula as written, on random data");
 }
 
 void check(CommandLine &line) {
@@ -100,27 +96,24 @@ void check(CommandLine &line) {
   line.choice("--data", "Try only this kind of random data. Default: all.", wanted.kind, kinds);
   line.flag("--full-size", "Check everything at the full sizes, however long that takes.",
             wanted.keepsSizes);
-  CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
+  const CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
   wanted.seed = *binding.seed;
 
-  Program program(options);
-  // The source is translated several times, and standard input can be read only once.
-  options.text = program.getText();
-  options.file = program.getFileName();
-  const Signature signature = program.getSignature();
+  const Program written = Program::fromFile(options.file, options);
+  const Signature signature = written.getSignature();
   Arguments given = bindGiven(signature, options.bindings, binding);
   // The synthesizable kernel is always made for one matrix.
-  if (options.pipeline.usesHlsKernel() && !given.sparse.empty())
-    program.planFor(given);
-  const auto [trials, omitsHardData] = runTrials(program, options, std::move(given), wanted);
+  const Program program = options.schedulesSpmv() && !given.sparse.empty()
+                              ? written.specialize(given, Sizes::Likely)
+                              : written;
+  const auto [trials, omitsHardData] = runTrials(program, options.build, std::move(given), wanted);
 
   bool passes = true;
   for (const auto [position, output] : llvm::enumerate(signature.outputs))
     passes &= report(output, position, trials);
   if (omitsHardData)
-    llvm::WithColor::note(llvm::errs(), "texc")
-        << "hard data were not tried, since the sizes are large and cannot shrink; add --full-size "
-           "to try them\n";
+    note("hard data were not tried, since the sizes are large and cannot shrink; add --full-size "
+         "to try them");
   if (!passes)
     throw Reported();
 }

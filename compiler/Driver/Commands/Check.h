@@ -1,11 +1,11 @@
 // The part of `texc check` that other commands can run too.
 #pragma once
 
-#include "compiler/Driver/Program.h"
+#include "compiler/Driver/Options/CompileOptions.h"
 
 namespace texc::driver {
 
 /// With `--testing`, builds the program and checks it on well-conditioned data. Throws if it fails.
-void testIfAsked(const Program &program, CompileOptions options);
+void testIfAsked(const Program &program, const CompileOptions &options);
 
 } // namespace texc::driver

@@ -2,7 +2,7 @@
 // A new one is a file in this folder, a line here and a row in Driver.cpp.
 #pragma once
 
-#include "compiler/Driver/CommandLine.h"
+#include "compiler/Driver/Options/CompileOptions.h"
 
 namespace texc::driver {
 

@@ -1,13 +1,11 @@
 #include "compiler/Driver/Commands/Check.h"
 #include "compiler/Driver/Commands/Commands.h"
-#include "compiler/Driver/Execution/Bind.h"
 #include "compiler/Driver/Files/OutputFiles.h"
-#include "compiler/Driver/Program.h"
+#include "compiler/Driver/Support/Messages.h"
 #include "compiler/Target/Cpp/ExternC.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/WithColor.h"
 
 #include <fmt/core.h>
 
@@ -23,8 +21,8 @@ bool isStream(const fs::path &output) {
   return output.empty() || output == "-" || Destination(output).isStream;
 }
 
-void writeAsOne(Program &program, const fs::path &output, bool externC) {
-  cpp::Program code = program.emit("program.hpp");
+void writeAsOne(const Program &program, const fs::path &output, bool externC) {
+  cpp::Program code = program.emit();
   if (externC)
     cpp::addEntryPoint(code, /*headerName=*/"");
   const auto without = [](llvm::StringRef text, llvm::StringRef line) {
@@ -53,7 +51,7 @@ void claimSourceAndHeader(Destinations &destinations, const fs::path &source, bo
     destinations.claim(getCHeader(source));
 }
 
-void writeSourceAndHeader(Program &program, const fs::path &source, bool externC) {
+void writeSourceAndHeader(const Program &program, const fs::path &source, bool externC) {
   cpp::Program code = program.emit(getHeader(source).filename().native());
   OutputFiles files;
   if (const fs::path cHeader = getCHeader(source); externC)
@@ -63,23 +61,23 @@ void writeSourceAndHeader(Program &program, const fs::path &source, bool externC
   files.commit();
 }
 
-void writeHlsFolder(Program &program, Arguments &arguments, const CompileOptions &options,
-                    const fs::path &folder, Destinations &destinations) {
+void writeProject(Program program, Arguments &arguments, const fs::path &folder,
+                  Destinations &destinations) {
   // Planning comes first, so that no data is drawn for a program that the target refuses.
   program.getPlan();
   if (isStream(folder))
-    throw Error("--target=hls writes several files, so it needs -o DIR");
+    throw Error(fmt::format("--target={} writes several files, so it needs -o DIR",
+                            program.getOptions().target->name));
   requireFolder(folder);
   const bool hasMatrix = !arguments.sparse.empty();
   bindRandom(program.getSignature(), arguments, /*seed=*/0);
   if (!hasMatrix) {
-    llvm::WithColor::note(llvm::errs(), "texc")
-        << fmt::format("the kernel is sized for a random matrix of the declared shape; {}=FILE "
-                       "sizes it for yours\n",
-                       arguments.sparse.begin()->first);
-    program.planFor(arguments);
+    note(fmt::format("the kernel is sized for a random matrix of the declared shape; {}=FILE "
+                     "sizes it for yours",
+                     arguments.sparse.begin()->first));
+    program = program.specialize(arguments, Sizes::Likely);
   }
-  const hls::Files project = program.emitHls(arguments, options.board);
+  const ProjectFiles project = program.emitProject(arguments);
   for (const auto &[name, text] : project)
     destinations.claim(folder / name);
   OutputFiles files;
@@ -104,24 +102,25 @@ void compile(CommandLine &line) {
   BindOptions binding;
   addBindOptions(line, binding);
   const CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
-  if (externC && options.pipeline.target == pipelines::Target::Hls)
-    throw Error("--extern-c is not for --target=hls");
+  const bool isProject = options.target->printProject != nullptr;
+  if (externC && isProject)
+    throw Error(fmt::format("--extern-c is not for --target={}", options.target->name));
 
-  Program program(options);
-  Destinations destinations = program.protectInputs(options);
-  if (emit == Emit::Cpp && options.pipeline.target == pipelines::Target::Cpu && !isStream(output))
+  const Program written = Program::fromFile(options.file, options);
+  Destinations destinations = protectInputs(written, options);
+  if (emit == Emit::Cpp && !isProject && !isStream(output))
     claimSourceAndHeader(destinations, output, externC);
   else if (!output.empty() && output != "-" && (emit != Emit::Cpp || isStream(output)))
     destinations.claim(output);
-  Arguments arguments = bindGiven(program.getSignature(), options.bindings, binding);
-  program.planFor(arguments);
-  testIfAsked(program, options);
+  Arguments arguments = bindGiven(written.getSignature(), options.bindings, binding);
+  const Program program = written.specialize(arguments, Sizes::Likely);
+  testIfAsked(written, options);
   if (emit == Emit::Mlir)
     writeOutput(output, program.printWritten());
   else if (emit == Emit::Planned)
     writeOutput(output, program.printPlanned());
-  else if (options.pipeline.target == pipelines::Target::Hls)
-    writeHlsFolder(program, arguments, options, output, destinations);
+  else if (isProject)
+    writeProject(program, arguments, output, destinations);
   else if (isStream(output))
     writeAsOne(program, output, externC);
   else

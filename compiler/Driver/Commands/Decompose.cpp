@@ -1,19 +1,18 @@
 // `texc cp` and `texc tucker`: each writes a program for the tensor, and runs it as `texc run`
 // would.
+#include "compiler/Api/Support/Text.h"
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Decomposition/ModelFolder.h"
 #include "compiler/Driver/Decomposition/Operands.h"
 #include "compiler/Driver/Decomposition/Programs.h"
 #include "compiler/Driver/Decomposition/Scaling.h"
-#include "compiler/Driver/Execution/Executable.h"
 #include "compiler/Driver/Files/OutputFiles.h"
-#include "compiler/Driver/Text.h"
+#include "compiler/Driver/Support/Messages.h"
 #include "texc/npy.hpp"
 #include "texc/progress.hpp"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/JSON.h"
-#include "llvm/Support/WithColor.h"
 
 #include <fmt/core.h>
 
@@ -92,9 +91,8 @@ void settleRanks(Method method, Decomposition &problem) {
                             problem.ranks.size(), describeShape(problem.extents), order));
   for (auto [mode, rank, extent] : llvm::enumerate(problem.ranks, problem.extents))
     if (method == Method::Tucker && rank > extent) {
-      llvm::WithColor::warning(llvm::errs(), "texc")
-          << fmt::format("{0} has only {1} rows, so its rank is {1} and not {2}\n",
-                         getFactorName(mode), extent, rank);
+      warn(fmt::format("{0} has only {1} rows, so its rank is {1} and not {2}", getFactorName(mode),
+                       extent, rank));
       rank = extent;
     }
 }
@@ -150,8 +148,7 @@ History iterate(const Executable &executable, double tolerance, Arguments &argum
   });
   history.hasConverged = static_cast<bool>(call());
   if (!history.hasConverged && tolerance > 0)
-    llvm::WithColor::warning(llvm::errs(), "texc")
-        << fmt::format("the fit did not converge: its last change was not below {}\n", tolerance);
+    warn(fmt::format("the fit did not converge: its last change was not below {}", tolerance));
   return history;
 }
 
@@ -235,7 +232,7 @@ int addTensor(const CompileOptions &options, ElementType type, Request &request,
 void decompose(CommandLine &line, Method method) {
   Request request;
   addOptions(line, method, request);
-  CompileOptions options = parseCompileOptions(line, Bindings::Refused);
+  const CompileOptions options = parseCompileOptions(line, Bindings::Refused);
   Decomposition &problem = request.problem;
   if (problem.ranks.empty())
     line.fail("--rank is missing");
@@ -245,7 +242,7 @@ void decompose(CommandLine &line, Method method) {
   requireFolder(request.folder);
   Destinations destinations;
   destinations.addInput(options.file, "the tensor");
-  destinations.addInput(options.tuningStore, "the tuning store");
+  destinations.addInput(options.storeFile, "the tuning store");
 
   const ElementType type = options.frontend.elementType == frontend::ElementType::F32
                                ? ElementType::F32
@@ -254,11 +251,12 @@ void decompose(CommandLine &line, Method method) {
   const int exponent = addTensor(options, type, request, arguments);
   settleRanks(method, problem);
 
-  options.file = method == Method::Cp ? "cp.texc" : "tucker.texc";
-  options.text = method == Method::Cp ? writeCpProgram(problem) : writeTuckerProgram(problem);
-  Program program(options);
+  const std::string text =
+      method == Method::Cp ? writeCpProgram(problem) : writeTuckerProgram(problem);
+  const Program program =
+      Program::fromText(text, options, method == Method::Cp ? "cp.texc" : "tucker.texc");
   if (request.printsProgram)
-    return fmt::print("{}", *options.text);
+    return fmt::print("{}", text);
 
   const Signature signature = program.getSignature();
   claimFolder(request, signature, std::move(destinations));
@@ -270,8 +268,7 @@ void decompose(CommandLine &line, Method method) {
   for (auto &[name, factor] : arguments.values)
     if (!request.start.empty() && name.starts_with("factor"))
       scaleFactor(factor, /*byColumns=*/method == Method::Cp);
-  program.planOnlyFor(arguments);
-  const Executable executable(program);
+  const Executable executable(program.specialize(arguments, Sizes::Only), options.build);
   const double startSeconds = method == Method::Cp && request.start.empty()
                                   ? improveStart(executable, problem.extents.size(), arguments)
                                   : 0;

@@ -1,6 +1,4 @@
 #include "compiler/Driver/Commands/Commands.h"
-#include "compiler/Driver/Execution/Bind.h"
-#include "compiler/Driver/Program.h"
 
 #include <fmt/core.h>
 
@@ -17,11 +15,11 @@ void explain(CommandLine &line) {
   BindOptions binding;
   addBindOptions(line, binding);
   const CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
-  Program program(options);
+  const Program written = Program::fromFile(options.file, options);
   if (shown != Shown::Plan)
-    return fmt::print("{}", program.printSource(shown == Shown::Latex));
-  program.planFor(bindGiven(program.getSignature(), options.bindings, binding));
-  fmt::print("{}", format(program.getPlan()));
+    return fmt::print("{}", shown == Shown::Latex ? written.printLatex() : written.printPlain());
+  const Arguments given = bindGiven(written.getSignature(), options.bindings, binding);
+  fmt::print("{}", format(written.specialize(given, Sizes::Likely).getPlan()));
 }
 
 } // namespace texc::driver

@@ -1,9 +1,8 @@
 #include "compiler/Driver/Commands/Check.h"
 #include "compiler/Driver/Commands/Commands.h"
-#include "compiler/Driver/Execution/Bind.h"
-#include "compiler/Driver/Execution/Executable.h"
 #include "compiler/Driver/Files/OutputFiles.h"
-#include "compiler/Driver/ShowArray.h"
+#include "compiler/Driver/Support/Messages.h"
+#include "compiler/Driver/Support/ShowArray.h"
 #include "texc/npy.hpp"
 
 #include <fmt/core.h>
@@ -78,19 +77,20 @@ void run(CommandLine &line) {
   const CompileOptions options = parseCompileOptions(line, Bindings::Allowed);
   requireFolder(folder);
 
-  Program program(options);
-  const Signature signature = program.getSignature();
+  const Program written = Program::fromFile(options.file, options);
+  const Signature signature = written.getSignature();
   Arguments arguments = bindArguments(signature, options.bindings, binding);
-  program.planOnlyFor(arguments);
-  const cpp::Program code = Executable::emit(program);
+  const Program program = written.specialize(arguments, Sizes::Only);
   std::map<std::string, fs::path> paths;
   if (!folder.empty())
-    paths = claimOutputs(signature, code, program.protectInputs(options), folder);
-  testIfAsked(program, options);
-  const Executable executable(program, code);
+    paths = claimOutputs(signature, program.emit(), protectInputs(program, options), folder);
+  testIfAsked(written, options);
+  const Executable executable(program, options.build);
   const Convergence convergence = executable(arguments);
   noteFallback();
-  noteConvergence(convergence);
+  if (!convergence)
+    warn(fmt::format("a loop did not converge: it ended by its count, without meeting `until {}`",
+                     convergence.unmet));
 
   writeOutputs(paths, arguments, namesBaseZero(binding));
   for (const Operand &output : signature.outputs) {

@@ -1,8 +1,8 @@
 // `texc tensor stats`, `convert` and `reorder`.
+#include "compiler/Api/Support/Text.h"
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Tensor/Drawing.h"
 #include "compiler/Driver/Tensor/Report.h"
-#include "compiler/Driver/Text.h"
 #include "texc/parallel.hpp"
 #include "texc/sparse/reorder.hpp"
 

@@ -1,11 +1,10 @@
 // Each contraction of the plan is tuned on its own, as a program of one statement.
 
+#include "compiler/Api/Support/Text.h"
+#include "compiler/Api/Tuning/Store.h"
 #include "compiler/Driver/Checking/Reference.h"
 #include "compiler/Driver/Commands/Commands.h"
-#include "compiler/Driver/Execution/Bind.h"
-#include "compiler/Driver/Execution/Timing.h"
-#include "compiler/Driver/Text.h"
-#include "compiler/Driver/Tuning/Store.h"
+#include "compiler/Driver/Commands/Timing.h"
 #include "compiler/Planning/Contraction/Candidates.h"
 #include "texc/parallel.hpp"
 
@@ -70,9 +69,9 @@ std::vector<std::string> shortlist(const Contraction &contraction,
 
 /// SQLite would take an empty file for a new database.
 void claimStore(const Program &program, CompileOptions options) {
-  const std::filesystem::path store = std::exchange(options.tuningStore, {});
+  const std::filesystem::path store = std::exchange(options.storeFile, {});
   if (std::error_code ignored; std::filesystem::is_regular_file(store, ignored))
-    program.protectInputs(options).claim(store);
+    protectInputs(program, options).claim(store);
 }
 
 std::vector<Task> findTasks(CompileOptions options) {
@@ -88,7 +87,7 @@ std::vector<Task> findTasks(CompileOptions options) {
                        shortlist(contraction, candidates, options.mostCandidates)});
     return std::nullopt;
   };
-  Program program(options);
+  const Program program = Program::fromFile(options.file, options);
   claimStore(program, options);
   program.getPlan();
   return tasks;
@@ -107,22 +106,21 @@ planning::Advisor insistOn(std::string method) {
 }
 
 Timings timeMethods(const Task &task, CompileOptions options) {
-  options.file = "candidate.texc";
-  options.text = task.source;
   options.frontend.sizes.clear();
   options.frontend.layout = frontend::Layout::ColumnMajor;
-  options.frontend.functionName = "candidate";
+  const auto compileTask = [&] {
+    return Program::fromText(task.source, options, "candidate.texc");
+  };
 
   setThreads(task.key.threads);
   Timings timings;
   std::optional<Reference> reference;
-  Program written(options);
+  const Program written = compileTask();
   const Signature signature = written.getSignature();
   for (auto [position, method] : llvm::enumerate(task.methods)) {
     fmt::print(stderr, "  [{}/{}] {} ... ", position + 1, task.methods.size(), method);
     options.pipeline.contraction.recall = insistOn(method);
-    Program program(options);
-    const Executable executable(program);
+    const Executable executable(compileTask(), options.build);
     Arguments arguments = bindArguments(signature, {}, {.seed = 0});
     if (!reference)
       reference.emplace(written, arguments);
@@ -152,7 +150,7 @@ void tune(CommandLine &line) {
   const std::vector<Task> tasks = findTasks(options);
   if (tasks.empty())
     return fmt::print("nothing to tune: the plan has no contraction of two tensors\n");
-  TuningStore store(options.tuningStore);
+  TuningStore store(options.storeFile);
   for (auto [position, task] : llvm::enumerate(tasks)) {
     fmt::print(stderr, "contraction {} of {}: {}\n", position + 1, tasks.size(),
                task.key.contraction);
@@ -165,7 +163,7 @@ void tune(CommandLine &line) {
                timings.at(task.methods.front()) / seconds);
     std::fflush(stdout);
   }
-  fmt::print("stored in {}\n", options.tuningStore.string());
+  fmt::print("stored in {}\n", options.storeFile.string());
 }
 
 } // namespace texc::driver

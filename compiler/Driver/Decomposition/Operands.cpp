@@ -1,7 +1,6 @@
 #include "compiler/Driver/Decomposition/Operands.h"
 
 #include "compiler/Driver/Decomposition/Programs.h"
-#include "compiler/Driver/ShowArray.h"
 #include "texc/blas.hpp"
 #include "texc/npy.hpp"
 

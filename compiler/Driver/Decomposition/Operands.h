@@ -1,7 +1,7 @@
 // The operands of a decomposition: the tensor, the factors to start from, and their final order.
 #pragma once
 
-#include "compiler/Driver/Execution/Given.h"
+#include "compiler/Driver/Support/Library.h"
 
 #include <filesystem>
 

@@ -1,8 +1,9 @@
 // Output files that appear whole and together, or not at all.
 #pragma once
 
+#include "compiler/Api/Support/Interruption.h"
 #include "compiler/Driver/Files/Destinations.h"
-#include "compiler/Driver/Files/Interruption.h"
+#include "compiler/Driver/Support/Library.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

@@ -1,6 +1,6 @@
 #include "compiler/Driver/Tensor/Report.h"
 
-#include "compiler/Driver/Text.h"
+#include "compiler/Api/Support/Text.h"
 
 #include "llvm/Support/JSON.h"
 

@@ -1,6 +1,5 @@
 #include "compiler/Driver/Tensor/TensorFile.h"
 
-#include "compiler/Driver/Errors.h"
 #include "texc/npy.hpp"
 
 #include "llvm/ADT/StringRef.h"

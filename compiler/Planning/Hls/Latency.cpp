@@ -152,20 +152,4 @@ std::vector<Estimate> compareSchedules(const Workload &work, const Request &requ
   return listed;
 }
 
-Trips countTrips(Schedule schedule, int split, const RowLengths &rows) {
-  if (rows.empty())
-    return {};
-  if (schedule == Schedule::Streaming)
-    return {countSteps(rows), countSteps(rows), countSteps(rows)};
-  const int64_t stride = schedule == Schedule::Split ? split : 1;
-  int64_t trips = 0;
-  int64_t loops = 0;
-  for (const auto &[length, count] : rows) {
-    trips += count * divideUp(length, stride);
-    loops += count;
-  }
-  return {divideUp(rows.begin()->first, stride), divideUp(rows.rbegin()->first, stride),
-          (trips + (loops / 2)) / loops};
-}
-
 } // namespace texc::hls

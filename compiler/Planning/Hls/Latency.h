@@ -3,14 +3,10 @@
 
 #include "compiler/Planning/Hls/Schedule.h"
 
-#include <map>
 #include <string>
 #include <vector>
 
 namespace texc::hls {
-
-/// How many rows have each length.
-using RowLengths = std::map<std::int64_t, std::int64_t>;
 
 /// Rows that differ in length by at most one.
 RowLengths spreadEvenly(std::int64_t rows, std::int64_t entries);
@@ -31,14 +27,5 @@ std::optional<std::string> findFault(const Request &request);
 /// is marked as chosen; of equals, the simplest. `request` must have no fault, and
 /// give every latency.
 std::vector<Estimate> compareSchedules(const Workload &work, const Request &request);
-
-/// The trip counts of the loop over entries, as it is written in the kernel.
-struct Trips {
-  std::int64_t least = 0;
-  std::int64_t most = 0;
-  std::int64_t mean = 0;
-};
-
-Trips countTrips(Schedule schedule, int split, const RowLengths &rows);
 
 } // namespace texc::hls

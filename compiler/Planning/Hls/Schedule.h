@@ -2,7 +2,9 @@
 #pragma once
 
 #include <cstdint>
+#include <map>
 #include <optional>
+#include <string>
 #include <string_view>
 
 namespace texc::hls {
@@ -39,6 +41,18 @@ struct Request {
   int maxAdders = 0;
   Latencies latencies = {};
 };
+
+enum class Interface { Memory, Axi };
+
+struct Board {
+  std::string part = "xc7z020clg400-1";
+  /// The period, in nanoseconds.
+  double clock = 10;
+  Interface interface = Interface::Memory;
+};
+
+/// How many rows have each length.
+using RowLengths = std::map<std::int64_t, std::int64_t>;
 
 /// One schedule on one matrix.
 struct Estimate {

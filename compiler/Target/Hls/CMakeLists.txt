@@ -5,5 +5,5 @@ file(READ ${header} text)
 file(CONFIGURE OUTPUT ${PROJECT_BINARY_DIR}/generated/compiler/Target/Hls/Runtime.inc
   CONTENT "R\"header(@text@)header\"" @ONLY)
 
-texc_library(TexcTargetHls TexcMlir Emit.cpp Kernel.cpp TestBench.cpp)
-target_link_libraries(TexcTargetHls PUBLIC TexcTargetCpp)
+texc_library(TexcTargetHls TexcMlir Emit.cpp Hls.cpp Kernel.cpp TestBench.cpp)
+target_link_libraries(TexcTargetHls PUBLIC TexcPipelines TexcTargetCpp)

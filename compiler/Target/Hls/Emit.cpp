@@ -26,9 +26,27 @@ struct Coefficient {
   int roundings = 0;
 };
 
+/// `rows` is not empty.
+Trips countTrips(const Estimate &loop, const RowLengths &rows) {
+  const int64_t stride = loop.schedule == Schedule::Split ? loop.split : 1;
+  const auto tripsOf = [&](int64_t length) { return (length + stride - 1) / stride; };
+  const bool isStreaming = loop.schedule == Schedule::Streaming;
+  int64_t trips = 0;
+  int64_t loops = 0;
+  for (const auto &[length, count] : rows) {
+    trips += count * (isStreaming ? std::max<int64_t>(length, 1) : tripsOf(length));
+    loops += count;
+  }
+  // The streaming kernel has one loop for all rows, in which an empty row takes a step.
+  if (isStreaming)
+    return {trips, trips, trips};
+  return {tripsOf(rows.begin()->first), tripsOf(rows.rbegin()->first),
+          (trips + (loops / 2)) / loops};
+}
+
 class ProjectBuilder {
 public:
-  ProjectBuilder(FunctionOpInterface function, const analysis::Spmv &spmv, const Data &data)
+  ProjectBuilder(FunctionOpInterface function, const analysis::Spmv &spmv, const ProjectData &data)
       : function(function), spmv(spmv), data(data), isSingle(getElementTypeOrSelf(spmv.x).isF32()),
         element(isSingle ? "float" : "double"), rows(std::ssize(data.offsets) - 1) {}
 
@@ -56,7 +74,7 @@ public:
       ++lengths[data.offsets[row + 1] - data.offsets[row]];
       expect(row, alpha, beta);
     }
-    project.trips = countTrips(schedule.schedule, schedule.split, lengths);
+    project.trips = countTrips(schedule, lengths);
     return std::move(project);
   }
 
@@ -206,7 +224,7 @@ private:
 
   FunctionOpInterface function;
   const analysis::Spmv &spmv;
-  const Data &data;
+  const ProjectData &data;
   const bool isSingle;
   const std::string element;
   const int64_t rows;
@@ -217,7 +235,8 @@ private:
 
 } // namespace
 
-std::optional<Files> emit(Operation *function, const Data &data, const Board &board) {
+std::optional<ProjectFiles> emit(Operation *function, const ProjectData &data,
+                                 const pipelines::Options &options) {
   const std::optional<analysis::Spmv> spmv = analysis::readSpmv(function);
   if (!spmv)
     return std::nullopt;
@@ -227,10 +246,11 @@ std::optional<Files> emit(Operation *function, const Data &data, const Board &bo
     return std::nullopt;
   }
   const std::optional<Project> project =
-      ProjectBuilder(cast<FunctionOpInterface>(function), *spmv, data).build(*schedule, board);
+      ProjectBuilder(cast<FunctionOpInterface>(function), *spmv, data)
+          .build(*schedule, options.hls.board);
   if (!project)
     return std::nullopt;
-  Files files;
+  ProjectFiles files;
   addKernel(*project, files);
   addTestBench(*project, files);
   return files;

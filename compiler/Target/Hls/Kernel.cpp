@@ -139,7 +139,7 @@ struct Design {{
 
 } // namespace
 
-void addKernel(const Project &project, Files &files) {
+void addKernel(const Project &project, ProjectFiles &files) {
   files[project.name + ".hpp"] = printHeader(project);
   files[project.name + ".cpp"] = printSource(project);
 }

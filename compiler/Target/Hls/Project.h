@@ -1,7 +1,7 @@
 // What the files of an HLS project are printed from.
 #pragma once
 
-#include "compiler/Planning/Hls/Latency.h"
+#include "compiler/Analysis/Spmv.h"
 #include "compiler/Target/Hls/Emit.h"
 
 namespace texc::hls {
@@ -17,6 +17,13 @@ struct Port {
   bool isWritten = false;
   /// What the test bench passes in; nothing if the port is only written.
   std::vector<double> contents = {};
+};
+
+/// The trip counts of the loop over entries, as it is written in the kernel.
+struct Trips {
+  std::int64_t least = 0;
+  std::int64_t most = 0;
+  std::int64_t mean = 0;
 };
 
 struct Project {
@@ -39,8 +46,8 @@ struct Project {
 };
 
 /// The top function's header and source.
-void addKernel(const Project &project, Files &files);
+void addKernel(const Project &project, ProjectFiles &files);
 /// The test bench, its data, and the scripts that run it.
-void addTestBench(const Project &project, Files &files);
+void addTestBench(const Project &project, ProjectFiles &files);
 
 } // namespace texc::hls

@@ -115,7 +115,7 @@ std::string printNumbers(const std::vector<double> &numbers, const std::string &
 }
 
 /// Adds the data of the ports to `data`.
-std::string printMain(const Project &project, Files &data) {
+std::string printMain(const Project &project, ProjectFiles &data) {
   cpp::Writer out;
   out.open("int main()");
   std::vector<std::string> arguments;
@@ -141,9 +141,9 @@ std::string printMain(const Project &project, Files &data) {
 
 } // namespace
 
-void addTestBench(const Project &project, Files &files) {
-  Files data{{"expected.dat", printNumbers(project.expected, "double")},
-             {"tolerances.dat", printNumbers(project.tolerances, "double")}};
+void addTestBench(const Project &project, ProjectFiles &files) {
+  ProjectFiles data{{"expected.dat", printNumbers(project.expected, "double")},
+                    {"tolerances.dat", printNumbers(project.tolerances, "double")}};
   const auto name = fmt::arg("name", project.name);
   files[project.name + "_tb.cpp"] =
       fmt::format(fmt::runtime(testBench), name, fmt::arg("banner", project.banner),

@@ -1,6 +1,7 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Analysis/HlsFunction.h"
 #include "compiler/Analysis/Spmv.h"
+#include "compiler/Planning/Hls/Latency.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"

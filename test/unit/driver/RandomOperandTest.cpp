@@ -1,8 +1,9 @@
-#include "compiler/Driver/Execution/RandomOperand.h"
+#include "compiler/Driver/Inputs/RandomOperand.h"
+#include "compiler/Api/Operands/Violations.h"
+#include "compiler/Driver/Checking/Assertions.h"
 #include "compiler/Driver/Checking/Factorizations.h"
 #include "compiler/Driver/Checking/Literal.h"
-#include "compiler/Driver/Checking/Violations.h"
-#include "compiler/Driver/Execution/HardOperand.h"
+#include "compiler/Driver/Inputs/HardOperand.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,20 @@
+// Built code, kept from one run to the next in a folder that is private to the user.
+#pragma once
+
+#include "compiler/Api/Build/BuildOptions.h"
+
+#include <filesystem>
+#include <map>
+#include <string>
+
+namespace texc::api {
+
+/// The path of the shared object made from `files` (texts by file name), of which `mainFile` is
+/// compiled. The compiler runs only if the cache lacks it.
+///
+/// There are no locks. Each build has a folder of its own, and its result enters the cache by one
+/// rename, so runs may race or be killed at any point.
+std::filesystem::path buildCached(const std::map<std::string, std::string> &files,
+                                  const std::string &mainFile, const BuildOptions &options);
+
+} // namespace texc::api

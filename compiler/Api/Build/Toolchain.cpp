@@ -1,0 +1,151 @@
+#include "compiler/Api/Build/Toolchain.h"
+
+#include "texc/array.hpp"
+
+#include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/ScopeExit.h"
+#include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/StringMap.h"
+#include "llvm/Support/FileSystem.h"
+#include "llvm/Support/MemoryBuffer.h"
+#include "llvm/Support/Process.h"
+#include "llvm/Support/Program.h"
+#include "llvm/TargetParser/Host.h"
+
+#include <fmt/ranges.h>
+
+#include <set>
+
+#include <dlfcn.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
+namespace fs = std::filesystem;
+
+namespace texc::api {
+namespace {
+
+std::string getVariable(llvm::StringRef name) {
+  return llvm::sys::Process::GetEnv(name).value_or("");
+}
+
+std::vector<std::string> splitWords(llvm::StringRef text) {
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(text, words);
+  return {words.begin(), words.end()};
+}
+
+std::optional<std::string> findProgram(llvm::StringRef name) {
+  const llvm::ErrorOr<std::string> path = llvm::sys::findProgramByName(name);
+  if (path && llvm::sys::fs::can_execute(*path))
+    return *path;
+  return std::nullopt;
+}
+
+std::vector<std::string> findCompiler(const std::string &given) {
+  const std::string chosen = given.empty() ? getVariable("CXX") : given;
+  std::vector<std::string> words = splitWords(chosen);
+  if (words.empty()) {
+    for (const char *name : {TEXC_CXX_COMPILER, "c++", "clang++", "g++"})
+      if (const std::optional<std::string> path = findProgram(name))
+        return {*path};
+    throw Error("no C++ compiler was found; install g++ or clang++, or set CXX to one");
+  }
+  // It is either a path, perhaps with spaces, or a command such as "ccache g++".
+  if (const std::optional<std::string> path = findProgram(chosen))
+    return {*path};
+  const std::optional<std::string> path = findProgram(words.front());
+  if (!path)
+    throw Error(fmt::format("the C++ compiler '{}'{} was not found", chosen,
+                            given.empty() ? ", which CXX names," : ""));
+  words.front() = *path;
+  return words;
+}
+
+/// The file of the runtime library that is loaded.
+fs::path findRuntime() {
+  Dl_info library{};
+  if (dladdr(reinterpret_cast<const void *>(&describeShape), &library) == 0 || !library.dli_fname)
+    throw Error("the runtime library cannot be found in this process");
+  return fs::absolute(library.dli_fname);
+}
+
+fs::path findHeaders(const fs::path &given, const fs::path &runtime) {
+  const auto hasHeaders = [](const fs::path &folder) {
+    return fs::exists(folder / "texc" / "view.hpp");
+  };
+  fs::path headers = given;
+  if (given.empty()) {
+    headers = runtime.parent_path() / TEXC_LIB_TO_INCLUDE;
+    // The build tree has them here, wherever they will be installed.
+    if (const fs::path beside = runtime.parent_path() / "../include"; hasHeaders(beside))
+      headers = beside;
+  }
+  if (!hasHeaders(headers))
+    throw Error(fmt::format("the runtime's headers are missing from '{}'",
+                            (headers / "texc").lexically_normal().string()));
+  return headers;
+}
+
+std::string readFile(const fs::path &path) {
+  const auto buffer = llvm::MemoryBuffer::getFile(path.native());
+  return buffer ? (*buffer)->getBuffer().str() : "";
+}
+
+/// What `-march=native` depends on. Machines may share a home folder, and so a cache.
+std::string describeProcessor() {
+  std::set<std::string> features;
+  for (const auto &feature : llvm::sys::getHostCPUFeatures())
+    if (feature.getValue())
+      features.insert(feature.getKey().str());
+  return fmt::format("{} {} {}", llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName().str(),
+                     fmt::join(features, ","));
+}
+
+} // namespace
+
+Toolchain::Toolchain(const BuildOptions &options)
+    : command(findCompiler(options.compiler)), runtime(findRuntime()),
+      headers(findHeaders(options.headers, runtime)) {
+  command.insert(command.end(),
+                 {"-std=c++20", "-O3", "-march=native", "-ffp-contract=fast", "-fno-math-errno",
+                  "-fPIC", "-shared", "-Wl,-Bsymbolic-functions"});
+  llvm::append_range(command, splitWords(getVariable("TEXC_CXXFLAGS")));
+  llvm::append_range(command, options.flags);
+}
+
+std::string Toolchain::getFingerprint() const {
+  std::string text = describeProcessor() + '\0' + runtime.filename().string() + '\0';
+  for (const std::string &word : command) {
+    text += word + '\0';
+    // An upgrade changes the compiler's size or time; asking for its version would start it.
+    if (const std::optional<std::string> program = findProgram(word))
+      text += fmt::format("{} {} {}", fs::canonical(*program).string(), fs::file_size(*program),
+                          fs::last_write_time(*program).time_since_epoch().count());
+  }
+  for (const char *name : {"CPATH", "CPLUS_INCLUDE_PATH", "LIBRARY_PATH", "COMPILER_PATH"})
+    text += getVariable(name) + '\0';
+  const std::set<fs::path> files(fs::recursive_directory_iterator(headers / "texc"), {});
+  for (const fs::path &file : files)
+    text += file.filename().string() + '\0' + readFile(file) + '\0';
+  return text;
+}
+
+void Toolchain::build(const fs::path &source, const fs::path &library,
+                      const TemporaryFolder &work) const {
+  std::vector<std::string> arguments = command;
+  arguments.insert(arguments.end(), {"-I", headers, source, runtime, "-o", library});
+  // The messages are kept in memory, because they may be that the disk is full.
+  const int log = memfd_create("log", MFD_CLOEXEC);
+  const llvm::scope_exit closeLog([&] { close(log); });
+  const std::optional<std::string> failure = runChild(arguments, work, log);
+  if (failure || !fs::exists(library))
+    throw Error(
+        llvm::StringRef(fmt::format("the C++ compiler '{}' failed on the generated code\n{}{}",
+                                    command.front(), readFile(fmt::format("/proc/self/fd/{}", log)),
+                                    failure.value_or("")))
+            .rtrim()
+            .str());
+}
+
+} // namespace texc::api

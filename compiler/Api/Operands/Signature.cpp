@@ -1,0 +1,41 @@
+#include "compiler/Api/Operands/Signature.h"
+
+#include <fmt/ranges.h>
+
+namespace texc::api {
+
+Array Arguments::copyDense(const std::string &name) const {
+  const auto found = sparse.find(name);
+  if (found != sparse.end())
+    return found->second.toDense().converted(ElementType::F64, Layout::ColumnMajor);
+  return values.at(name).converted(ElementType::F64, Layout::ColumnMajor);
+}
+
+std::vector<Index> getExtents(const Operand &operand, const Arguments &arguments) {
+  std::vector<Index> extents;
+  for (const Dimension &dimension : operand.shape) {
+    const auto known = arguments.runTimeSizes.find(dimension.size);
+    const bool isKnown = dimension.isRunTime && known != arguments.runTimeSizes.end();
+    extents.push_back(isKnown ? known->second : dimension.extent);
+  }
+  return extents;
+}
+
+Array allocate(const Operand &operand, const Arguments &arguments) {
+  try {
+    return Array(getExtents(operand, arguments), operand.type, operand.layout);
+  } catch (const Error &error) {
+    throw SourceError(operand.place, fmt::format("{}: {}", operand.name, error.what()));
+  }
+}
+
+double getEpsilon(ElementType type) { return type == ElementType::F32 ? 0x1p-23 : 0x1p-52; }
+
+std::string formatSubscripts(const Array &array, Index offset) {
+  std::vector<Index> subscripts = array.strides();
+  for (size_t dimension = 0; dimension < array.rank(); ++dimension)
+    subscripts[dimension] = offset / subscripts[dimension] % array.extent(dimension);
+  return subscripts.empty() ? "" : fmt::format("[{}]", fmt::join(subscripts, ", "));
+}
+
+} // namespace texc::api

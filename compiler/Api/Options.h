@@ -1,0 +1,27 @@
+// What a caller can ask of a compilation.
+#pragma once
+
+#include "compiler/Api/Targets.h"
+#include "compiler/Diagnostics/Diagnostic.h"
+#include "compiler/Frontend/Options.h"
+#include "compiler/Pipelines/Options.h"
+
+#include <filesystem>
+#include <functional>
+
+namespace texc::api {
+
+struct Options {
+  frontend::Options frontend = {};
+  pipelines::Options pipeline = {};
+  const Target *target = getTargets().front();
+  /// The times that `texc tune` has measured. Without them, the cost model plans alone.
+  std::filesystem::path tuningStore = {};
+  /// Hears of each warning and note when the step that found it ends, on the thread that ran it.
+  std::function<void(const Diagnostic &)> onWarning = {};
+
+  /// Whether the plan has the synthesizable kernel, which is scheduled for one matrix.
+  bool schedulesSpmv() const { return target->schedulesSpmv || pipeline.hls.onCpu; }
+};
+
+} // namespace texc::api

@@ -1,0 +1,1 @@
+texc_library(TexcDiagnostics TexcLlvm Diagnostic.cpp Utf8.cpp)
