@@ -10,6 +10,8 @@ function(texc_dialect name)
   texc_tablegen(${base} ${name}/Enums.cpp.inc -gen-enum-defs)
   texc_tablegen(${base} ${name}/Attrs.h.inc -gen-attrdef-decls -attrdefs-dialect=${namespace})
   texc_tablegen(${base} ${name}/Attrs.cpp.inc -gen-attrdef-defs -attrdefs-dialect=${namespace})
+  texc_tablegen(${base} ${name}/Interfaces.h.inc -gen-op-interface-decls)
+  texc_tablegen(${base} ${name}/Interfaces.cpp.inc -gen-op-interface-defs)
   texc_tablegen(${ops} ${name}/Ops.h.inc -gen-op-decls)
   texc_tablegen(${ops} ${name}/Ops.cpp.inc -gen-op-defs)
 endfunction()
@@ -18,17 +20,22 @@ texc_dialect(Algebra)
 texc_dialect(Kernel)
 texc_tablegen(Kernel/KernelBase.td Kernel/Types.h.inc -gen-typedef-decls -typedefs-dialect=kernel)
 texc_tablegen(Kernel/KernelBase.td Kernel/Types.cpp.inc -gen-typedef-defs -typedefs-dialect=kernel)
-texc_tablegen(Kernel/KernelBase.td Kernel/Interfaces.h.inc -gen-op-interface-decls)
-texc_tablegen(Kernel/KernelBase.td Kernel/Interfaces.cpp.inc -gen-op-interface-defs)
+
+texc_library(TexcScalars TexcLlvm Algebra/Scalars/Functions.cpp)
 
 texc_library(TexcDialects TexcMlir
   Algebra/AlgebraDialect.cpp
   Algebra/AlgebraOps.cpp
+  Algebra/Bufferization.cpp
+  Algebra/ControlOps.cpp
   Algebra/Einsum.cpp
-  Algebra/Loop.cpp
+  Algebra/ElementTypes.cpp
+  Algebra/Factorizations.cpp
+  Algebra/IndexMap.cpp
   Kernel/Bufferization.cpp
   Kernel/Contractions.cpp
   Kernel/KernelDialect.cpp
   Kernel/KernelOps.cpp
   Kernel/Operands.cpp
   Kernel/SparseOps.cpp)
+target_link_libraries(TexcDialects PUBLIC TexcScalars)

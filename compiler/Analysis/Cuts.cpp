@@ -24,7 +24,7 @@ DenseSet<Value> findCuts(Operation *function, const ExtentAnalysis &extents) {
   DenseSet<Value> cuts;
   DenseMap<Value, int64_t> depths;
   function->walk([&](Operation *op) {
-    if (!isa_and_present<AlgebraDialect>(op->getDialect()) || op->getNumResults() != 1)
+    if (!isa<IndexedOpInterface>(op) || op->getNumResults() != 1)
       return;
     // A product takes over the factors of those operands that have no other use.
     int64_t gathered = 0;

@@ -16,8 +16,8 @@ static constexpr unsigned firstTensorSymbol = 1U << 30U;
 
 bool isLinearAlgebra(Operation *op) {
   return isa<AssumeOp, BandMatrixOp, DetSignOp, DiagonalMatrixOp, DiagonalOp, ElementwiseOp,
-             IdentityOp, InverseOp, LogdetOp, MaximumOp, NormOp, ProductOp, PseudoinverseOp,
-             ScaleOp, SumOp, TraceOp, TransposeOp, ZeroOp>(op);
+             IdentityOp, InverseOp, LogdetOp, NormOp, ProductOp, PseudoinverseOp, ScaleOp, SumOp,
+             TraceOp, TransposeOp, ZeroOp>(op);
 }
 
 la::Shape ExpressionReader::getShape(Value value) {
@@ -43,16 +43,6 @@ SmallVector<Extent> ExpressionReader::getArrayExtents(la::Shape shape) const {
   if (shape.columns.isOne())
     return {shape.rows};
   return {shape.rows, shape.columns};
-}
-
-Expr ExpressionReader::get(Value value) {
-  if (const Expr known = lookup(value))
-    return known;
-  if (APFloat number(0.0);
-      isa<FloatType>(value.getType()) && matchPattern(value, m_ConstantFloat(&number)))
-    return pool.constant(number.convertToDouble());
-  operands.push_back(value);
-  return exprs[value] = pool.operand(operands.size() - 1, getShape(value));
 }
 
 static la::Facts toFacts(PropertiesAttr properties, Expr expr) {
@@ -82,18 +72,19 @@ static la::Facts toFacts(PropertiesAttr properties, Expr expr) {
           .permutation = has(Property::Permutation)};
 }
 
-static la::Kind toKind(Function function) {
-  switch (function) {
-  case Function::Multiply:
-    return la::Kind::Multiply;
-  case Function::Divide:
-    return la::Kind::Divide;
-  case Function::Sqrt:
-    return la::Kind::Sqrt;
-  case Function::Abs:
-    return la::Kind::Abs;
-  }
-  llvm_unreachable("unknown function");
+Expr ExpressionReader::get(Value value) {
+  if (const Expr known = lookup(value))
+    return known;
+  if (APFloat number(0.0);
+      isa<FloatType>(value.getType()) && matchPattern(value, m_ConstantFloat(&number)))
+    return pool.constant(number.convertToDouble());
+  operands.push_back(value);
+  const Expr operand = pool.operand(operands.size() - 1, getShape(value));
+  if (auto source = value.getDefiningOp<PropertiesOpInterface>())
+    pool.assume(
+        operand,
+        toFacts(source.getResultProperties(cast<OpResult>(value).getResultNumber()), operand));
+  return exprs[value] = operand;
 }
 
 Expr ExpressionReader::read(Operation *op) {
@@ -120,9 +111,8 @@ Expr ExpressionReader::read(Operation *op) {
       .Case([&](DetSignOp) { return pool.detSign(inputs[0]); })
       .Case([&](NormOp) { return pool.norm(inputs[0]); })
       .Case([&](ElementwiseOp elementwise) {
-        return pool.elementwise(toKind(elementwise.getFunction()), inputs);
+        return pool.elementwise(elementwise.getFunction(), inputs);
       })
-      .Case([&](MaximumOp) { return pool.elementwise(la::Kind::Max, inputs); })
       .Case([&](AssumeOp assume) {
         pool.assume(inputs[0], toFacts(assume.getFacts(), inputs[0]));
         return inputs[0];

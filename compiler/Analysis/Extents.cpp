@@ -1,7 +1,6 @@
 #include "compiler/Analysis/Extents.h"
 
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -94,61 +93,36 @@ void ExtentAnalysis::visitArguments(Operation *op) {
       estimates.try_emplace(classes.findLeader(numbers[{argument, 0}]), estimate.getInt());
 }
 
-void ExtentAnalysis::visitEinsum(Operation *op) {
-  auto einsum = cast<algebra::EinsumOp>(op);
-  llvm::StringMap<Source> first;
-  for (auto [position, input] : llvm::enumerate(einsum.getInputs()))
-    for (auto [dimension, name] : llvm::enumerate(einsum.getInputNames(position)))
-      join(first.try_emplace(name, input, dimension).first->second, {input, dimension});
-  auto size = einsum.getSizes().begin();
-  for (auto [dimension, name] : llvm::enumerate(einsum.getResultNames()))
-    if (ShapedType::isDynamic(shapeOf(einsum)[dimension]))
-      join({einsum, dimension}, first.contains(name) ? first[name] : Source(*size++, 0));
+void ExtentAnalysis::visitIndexed(Operation *op) {
+  const algebra::IndexMap map = cast<algebra::IndexedOpInterface>(op).getIndexMap();
+  SmallVector<Source> first(map.countIndices());
+  const auto joinByIndex = [&](ValueRange values, ArrayRef<algebra::IndexMap::Indices> lists) {
+    for (auto [value, indices] : llvm::zip_equal(values, lists))
+      for (auto [dimension, index] : llvm::enumerate(indices)) {
+        if (!numbers.contains(first[index]))
+          first[index] = {value, dimension};
+        join(first[index], {value, dimension});
+      }
+  };
+  joinByIndex(op->getOperands(), map.operands);
+  joinByIndex(op->getResults(), map.results);
 }
 
 void ExtentAnalysis::visit(Operation *op) {
   using namespace algebra;
-  const auto square = [&](Value value) { join({value, 0}, {value, 1}); };
-  if (const Loop loop = Loop::match(op))
-    for (const Loop::Variable &variable : loop.getVariables())
-      for (const Value value :
-           {variable.initial->get(), variable.next->get(), Value(variable.final)})
-        joinAll(variable.current, value);
+  if (auto assume = dyn_cast<AssumeOp>(op);
+      assume && bitEnumContainsAny(assume.getFacts().getFlags(), squareProperties))
+    join({assume, 0}, {assume, 1});
   llvm::TypeSwitch<Operation *>(op)
-      .Case([&](ProductOp product) {
-        const ValueRange factors = product.getFactors();
-        for (auto [left, right] : llvm::zip(factors, factors.drop_front()))
-          join({left, 1}, {right, 0});
-        join({product, 0}, {factors.front(), 0});
-        join({product, 1}, {factors.back(), 1});
+      .Case([&](IndexedOpInterface) { visitIndexed(op); })
+      .Case([&](RepeatOp loop) {
+        for (const RepeatOp::Variable &variable : loop.getVariables())
+          for (const Value value :
+               {variable.initial->get(), variable.next->get(), Value(variable.final)})
+            joinAll(variable.current, value);
       })
-      .Case<TransposeOp, PseudoinverseOp>([&](auto transpose) {
-        join({transpose, 0}, {transpose.getInput(), 1});
-        join({transpose, 1}, {transpose.getInput(), 0});
-      })
-      .Case<SumOp, ScaleOp, ElementwiseOp, MaximumOp, DenseOp, SparseOp, PatternOp>([&](auto same) {
-        for (const Value operand : same->getOperands())
-          joinAll(same, operand);
-      })
-      .Case([&](AssumeOp assume) {
-        joinAll(assume, assume.getInput());
-        if (bitEnumContainsAny(assume.getFacts().getFlags(), squareProperties))
-          square(assume);
-      })
-      .Case<InverseOp, DiagonalOp, DiagonalMatrixOp, TraceOp, LogdetOp, DetSignOp>([&](auto unary) {
-        square(unary.getInput());
-        square(unary);
-        join({unary, 0}, {unary.getInput(), 0});
-      })
-      .Case([&](algebra::ReshapeOp reshape) { joinSizes(reshape, reshape.getSizes()); })
-      .Case<algebra::LeadingVectorsOp, algebra::ColumnNormsOp>(
-          [&](auto byMode) { join({byMode, 0}, {byMode.getInput(), byMode.getMode()}); })
-      .Case([&](BandMatrixOp band) {
-        square(band);
-        join({band, 0}, {band.getInput(), 1});
-      })
-      .Case<IdentityOp, ZeroOp, tensor::EmptyOp, memref::AllocOp, kernel::WorkspaceOp>(
-          [&](auto constant) { joinSizes(constant, constant->getOperands()); })
+      .Case<tensor::EmptyOp, memref::AllocOp, kernel::WorkspaceOp>(
+          [&](auto allocation) { joinSizes(allocation, allocation->getOperands()); })
       .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp>(
           [&](auto same) { joinAll(same, same->getOperands().back()); })
       .Case([&](kernel::SparseIdentityOp identity) { joinSizes(identity, identity.getSizes()); })
@@ -158,7 +132,6 @@ void ExtentAnalysis::visit(Operation *op) {
         else if (loops.getNumResults() > 0)
           joinAll(loops.getResult(0), loops.getOutputs().front());
       })
-      .Case([&](EinsumOp) { visitEinsum(op); })
       .Case<tensor::DimOp, memref::DimOp>([&](auto dim) {
         if (const std::optional<int64_t> dimension = dim.getConstantIndex())
           join({dim, 0}, {dim.getSource(), *dimension});

@@ -46,7 +46,7 @@ private:
   void joinSizes(mlir::Value value, mlir::ValueRange sizes);
   void visitArguments(mlir::Operation *function);
   void estimateProduct(mlir::Operation *product);
-  void visitEinsum(mlir::Operation *op);
+  void visitIndexed(mlir::Operation *op);
   void visit(mlir::Operation *op);
   Extent getExtent(Source source) const;
 

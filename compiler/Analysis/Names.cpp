@@ -1,7 +1,6 @@
 #include "compiler/Analysis/Names.h"
 
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 #include "dialects/Kernel/KernelDialect.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -40,15 +39,15 @@ static std::optional<UserName> getVariableName(Value value) {
   SmallVector<Operation *> candidates{value.getDefiningOp(), value.getParentBlock()->getParentOp()};
   llvm::append_range(candidates, value.getUsers());
   for (Operation *candidate : candidates)
-    if (const auto loop = algebra::Loop::match(candidate))
-      for (const algebra::Loop::Variable &variable : loop.getVariables())
+    if (auto loop = dyn_cast_if_present<algebra::RepeatOp>(candidate))
+      for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
         if (value == variable.current || value == variable.final ||
             value == variable.initial->get())
-          return nameIn(variable.attributes);
-  if (const auto loop = algebra::Loop::around(value.getParentBlock()))
-    for (const algebra::Loop::Variable &variable : loop.getVariables())
+          return UserName{variable.name.str(), variable.reversed};
+  if (algebra::RepeatOp loop = algebra::getLoopAround(value.getParentBlock()))
+    for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
       if (value == variable.next->get())
-        return nameIn(variable.attributes);
+        return UserName{variable.name.str(), variable.reversed};
   Operation *buffer = value.getDefiningOp();
   return buffer ? nameIn(buffer->getDiscardableAttrDictionary()) : std::nullopt;
 }
@@ -77,7 +76,7 @@ std::optional<UserName> getEventualName(Value value) {
       continue;
     // A transpose lends its name only if it is how the value is stored: by rows, or in a loop.
     if (std::optional<UserName> name = getEventualName(user->getResult(0));
-        name && (!reverses || name->reversed || algebra::Loop::around(user->getBlock())))
+        name && (!reverses || name->reversed || algebra::getLoopAround(user->getBlock())))
       return UserName{name->text, name->reversed != reverses};
   }
   return std::nullopt;

@@ -9,6 +9,6 @@ texc_library(TexcConversion TexcMlir
   LinalgToAlgebra/Polynomial.cpp
   LinalgToAlgebra/RaiseLinalg.cpp
   LinalgToAlgebra/RaiseSparseSignature.cpp
-  Conditions.cpp
+  Repeat.cpp
   Tensors.cpp)
 target_link_libraries(TexcConversion PUBLIC TexcAnalysis)

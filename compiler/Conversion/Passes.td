@@ -10,7 +10,8 @@ def RaiseLinalgPass : Pass<"texc-raise-linalg"> {
     whose body is a sum of products: `matmul` and its variants, `matvec`, `vecmat`, `dot`,
     `contract`, `transpose`, `broadcast`, `add`, `sub`, `mul`, a `reduce` that adds, and any
     `generic` of that shape. Each product becomes an `algebra.einsum`, and an `outs` operand that is
-    read and not known to be zero becomes a term of an `algebra.sum`.
+    read and not known to be zero becomes a term of an `algebra.sum`. Without a reduction or a sparse
+    operand, a term may also be a function of one argument that `algebra.elementwise` knows.
 
     An operand with a sparse encoding enters through `sparse_tensor.convert` and `algebra.sparse`,
     and a result leaves through them. `texc-lower-to-linalg` takes both away, so nothing is made
@@ -45,10 +46,11 @@ def LowerToLinalgPass : Pass<"texc-lower-to-linalg"> {
   let description = [{
     A contraction becomes a named op if one fits and a `linalg.generic` otherwise, and accumulates
     into the terms before it in a sum. A product or sum is evaluated from the left. Sparse values
-    get encodings, for upstream's sparsifier.
+    get encodings, for upstream's sparsifier. Loops become those of `scf`.
 
     Linalg has no factorizations, so the inverse of a matrix, `pseudoinverse`, `logdet`,
-    `det_sign` and `leading_vectors` stay, each with a remark. `texc-linalg-to-kernels` takes those.
+    `det_sign`, `leading_vectors`, `chol`, `qr`, `eigh` and `svd` stay, each with a remark.
+    `texc-linalg-to-kernels` takes those.
   }];
   let options = [Option<"scope", "scope", "::texc::conversion::Scope", "::texc::conversion::Scope::All",
       "Which ops to lower: all; sparse, those that read or write a sparse value; or sparse-nests, "
@@ -61,6 +63,7 @@ def LowerToLinalgPass : Pass<"texc-lower-to-linalg"> {
   let dependentDialects = ["::texc::algebra::AlgebraDialect", "::mlir::arith::ArithDialect",
                            "::mlir::cf::ControlFlowDialect",
                            "::mlir::linalg::LinalgDialect", "::mlir::math::MathDialect",
+                           "::mlir::scf::SCFDialect",
                            "::mlir::sparse_tensor::SparseTensorDialect",
                            "::mlir::tensor::TensorDialect"];
 }
@@ -76,7 +79,7 @@ def LowerToRuntimePass : Pass<"texc-lower-to-runtime", "::mlir::ModuleOp"> {
     | `map` | `scf.for` loops |
     | `loops` | `scf.for` loops if it is small or has three inputs or more; else `gett` or `permute` |
     | `loop_gemm` | `gemm` or `gemv` if one call does it; else `gett` |
-    | `algebra.until` | comparisons, and an assertion that no NaN decides them |
+    | `algebra.repeat` | `scf.for`; with a condition, `scf.while` and assertions that it meets no NaN and does not overflow |
     | `algebra.show` | a call that reports as generated C++ does |
     | `workspace` | `memref.alloc`, which the host's deallocation frees |
 
@@ -84,7 +87,8 @@ def LowerToRuntimePass : Pass<"texc-lower-to-runtime", "::mlir::ModuleOp"> {
     and have no function in the runtime.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
-                           "::mlir::func::FuncDialect", "::mlir::memref::MemRefDialect",
+                           "::mlir::func::FuncDialect", "::mlir::linalg::LinalgDialect",
+                           "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
                            "::mlir::scf::SCFDialect"];
 }
 

@@ -22,21 +22,22 @@ struct Dimension {
 /// A dimension of an operand that has the same extent as `result`, if one is known.
 std::optional<Dimension> findOrigin(Dimension result) {
   Operation *op = result.tensor.getDefiningOp();
-  if (isa_and_present<SumOp, ScaleOp, SparseOp, tensor::CastOp, sparse_tensor::ConvertOp>(op)) {
-    const Value operand = op->getOperands().back();
-    if (isa<RankedTensorType>(operand.getType()))
-      return Dimension{operand, result.position};
-  }
-  if (isa_and_present<TransposeOp>(op))
-    return Dimension{op->getOperand(0), 1 - result.position};
+  if (isa_and_present<tensor::CastOp, sparse_tensor::ConvertOp>(op) &&
+      isa<RankedTensorType>(op->getOperand(0).getType()))
+    return Dimension{op->getOperand(0), result.position};
   if (auto writer = dyn_cast_if_present<DestinationStyleOpInterface>(op))
     return Dimension{writer.getTiedOpOperand(cast<OpResult>(result.tensor))->get(),
                      result.position};
-  if (auto einsum = dyn_cast_if_present<EinsumOp>(op))
-    for (auto [operand, input] : llvm::enumerate(einsum.getInputs()))
-      for (auto [position, name] : llvm::enumerate(einsum.getInputNames(operand)))
-        if (name == einsum.getResultNames()[result.position])
-          return Dimension{input, static_cast<unsigned>(position)};
+  auto indexed = dyn_cast_if_present<IndexedOpInterface>(op);
+  if (!indexed)
+    return std::nullopt;
+  const IndexMap map = indexed.getIndexMap();
+  const unsigned index =
+      map.results[cast<OpResult>(result.tensor).getResultNumber()][result.position];
+  for (auto [operand, indices] : llvm::zip_equal(op->getOperands(), map.operands))
+    if (const auto *found = llvm::find(indices, index);
+        found != indices.end() && isa<TensorType>(operand.getType()))
+      return Dimension{operand, static_cast<unsigned>(found - indices.begin())};
   return std::nullopt;
 }
 

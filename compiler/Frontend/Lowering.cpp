@@ -2,7 +2,6 @@
 
 #include "compiler/Frontend/Signature.h"
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -188,7 +187,7 @@ private:
     });
   }
 
-  Value lowerElementwise(const Node &node, algebra::Function function) {
+  Value lowerElementwise(const Node &node, const algebra::Function &function) {
     return algebra::ElementwiseOp::create(builder, function, getAlike(node));
   }
 
@@ -288,23 +287,22 @@ private:
   void lowerRepeat(const Node &node) {
     std::vector<Loop::Variable> variables;
     SmallVector<Value> initial;
-    SmallVector<Attribute> attributes;
+    SmallVector<StringRef> names;
     for (const Loop::Variable &variable : node.loop->variables)
       if (isLive(variable.current) || isLive(variable.final)) {
         variables.push_back(variable);
         initial.push_back(lowerInitial(variable));
-        attributes.push_back(builder.getDictionaryAttr(
-            builder.getNamedAttr(algebra::nameAttr, builder.getStringAttr(variable.name))));
+        names.push_back(variable.name);
       }
     const Extent &count = node.loop->count;
-    const auto loop = algebra::Loop::create(
-        builder, builder.getLoc(),
+    auto loop = algebra::RepeatOp::create(
+        builder,
         count.isRuntime ? sizes.lookup(count.name)
                         : arith::ConstantIndexOp::create(builder, count.value),
-        initial, attributes);
-    const SmallVector<algebra::Loop::Variable> lowered = loop.getVariables();
+        initial, names);
+    const SmallVector<algebra::RepeatOp::Variable> lowered = loop.getVariables();
 
-    builder.setInsertionPoint(loop.getBodyEnd());
+    builder.setInsertionPoint(loop.getYield());
     for (const auto &[variable, ends] : llvm::zip_equal(variables, lowered))
       if (isLive(variable.current))
         values[variable.current->id] = load(ends.current, variable.next->shape);
@@ -312,7 +310,7 @@ private:
     for (const auto &[variable, ends] : llvm::zip_equal(variables, lowered))
       ends.next->set(store(variable.next, variable.next->shape));
     if (!node.inputs.empty())
-      loop.setStop(values[node.inputs.front()->id]);
+      loop.setUntil(values[node.inputs.front()->id].getDefiningOp<algebra::UntilOp>());
 
     builder.setInsertionPointAfter(loop.getOperation());
     for (const auto &[variable, ends] : llvm::zip_equal(variables, lowered))
@@ -349,14 +347,12 @@ private:
     const std::vector<Extent> &extents = node.shape.extents;
     switch (node.kind) {
     case Kind::Maximum: {
-      if (node.inputs.back()->shape.rank() > 0) {
-        const SmallVector<Value> alike = getAlike(node);
-        return algebra::MaximumOp::create(builder, alike.front().getType(), alike.front(),
-                                          alike.back());
-      }
+      if (node.inputs.back()->shape.rank() > 0)
+        return lowerElementwise(node, algebra::Function::Max);
       const Value bound = getAs(node.inputs.back(), element);
       const Value input = values[node.inputs.front()->id];
-      return algebra::MaximumOp::create(builder, input.getType(), input, bound);
+      return algebra::ElementwiseOp::create(builder, algebra::Function::Max,
+                                            ValueRange{input, bound});
     }
     case Kind::Unfold:
     case Kind::Fold:
@@ -468,7 +464,6 @@ private:
 OwningOpRef<ModuleOp> lower(const Program &program, const Options &options,
                             const Diagnostics &diagnostics, MLIRContext &context) {
   context.loadDialect<algebra::AlgebraDialect, arith::ArithDialect, func::FuncDialect>();
-  algebra::Loop::loadDialects(context);
   return Lowering(program, options, diagnostics, context).lowerProgram(options.functionName);
 }
 

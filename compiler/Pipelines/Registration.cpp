@@ -2,12 +2,13 @@
 #include "compiler/Pipelines/Pipelines.h"
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
+#include "compiler/Transforms/Factorizations/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
-#include "dialects/Algebra/AlgebraDialect.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -59,6 +60,7 @@ void registerDialects(DialectRegistry &registry) {
   registry.insert<algebra::AlgebraDialect, kernel::KernelDialect, arith::ArithDialect,
                   func::FuncDialect, math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
                   tensor::TensorDialect>();
+  algebra::registerBufferization(registry);
   kernel::registerBufferization(registry);
   scf::registerBufferizableOpInterfaceExternalModels(registry);
   tensor::registerBufferizableOpInterfaceExternalModels(registry);
@@ -66,6 +68,7 @@ void registerDialects(DialectRegistry &registry) {
 
 void registerPasses() {
   buffers::registerBufferPasses();
+  factorizations::registerFactorizationPasses();
   hls::registerHlsPasses();
   machine::registerMachinePasses();
   reuse::registerReusePasses();

@@ -1,5 +1,6 @@
 add_subdirectory(Buffers)
 add_subdirectory(Contraction)
+add_subdirectory(Factorizations)
 add_subdirectory(Hls)
 add_subdirectory(LinearAlgebra)
 add_subdirectory(Machine)

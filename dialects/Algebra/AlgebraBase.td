@@ -38,6 +38,8 @@ def Algebra_Dialect : Dialect {
     On the function itself, `algebra.equations` lists the assignments as they were typed, and
     `algebra.unused` the names that were declared and never used.
   }];
+  // The table of functions names ops of these.
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::math::MathDialect"];
   let useDefaultAttributePrinterParser = 1;
   let hasRegionArgAttrVerify = 1;
   let hasRegionResultAttrVerify = 1;
@@ -82,19 +84,34 @@ def Algebra_PropertiesAttr : AttrDef<Algebra_Dialect, "Properties"> {
   let genVerifyDecl = 1;
 }
 
-def Algebra_Function : I32EnumAttr<"Function", "an elementwise function", [
-    I32EnumAttrCase<"Multiply", 0, "mul">,
-    I32EnumAttrCase<"Divide", 1, "div">,
-    I32EnumAttrCase<"Sqrt", 2, "sqrt">,
-    I32EnumAttrCase<"Abs", 3, "abs">]> {
+def Algebra_IndexedOpInterface : OpInterface<"IndexedOpInterface"> {
   let cppNamespace = "::texc::algebra";
+  let description = [{ An op that computes values, whose extents follow from its operands'. }];
+  let methods = [InterfaceMethod<"An index for each dimension of each operand and result.",
+                                 "::texc::algebra::IndexMap", "getIndexMap">];
 }
 
-def Algebra_Scalar : AnyTypeOf<[F32, F64]>;
-def Algebra_Tensor : Non0RankedTensorOf<[F32, F64]>;
-def Algebra_Vector : TensorRankOf<[F32, F64], [1]>;
-def Algebra_Matrix : TensorRankOf<[F32, F64], [2]>;
-def Algebra_VectorOrMatrix : TensorRankOf<[F32, F64], [1, 2]>;
+def Algebra_ProductOpInterface : OpInterface<"ProductOpInterface"> {
+  let cppNamespace = "::texc::algebra";
+  let description = [{ An op that may be nothing but the product that its index map spells. }];
+  let methods = [InterfaceMethod<"Whether it is.", "bool", "isProduct", (ins), "", "return true;">];
+}
+
+def Algebra_PropertiesOpInterface : OpInterface<"PropertiesOpInterface"> {
+  let cppNamespace = "::texc::algebra";
+  let description = [{ An op whose results have some properties whatever its operands are. }];
+  let methods = [InterfaceMethod<"Those of one result.", "::texc::algebra::PropertiesAttr",
+                                 "getResultProperties", (ins "unsigned":$position)>];
+}
+
+// Each has a row in ElementTypes.cpp.
+defvar Algebra_Elements = [F32, F64];
+
+def Algebra_Scalar : AnyTypeOf<Algebra_Elements>;
+def Algebra_Tensor : Non0RankedTensorOf<Algebra_Elements>;
+def Algebra_Vector : TensorRankOf<Algebra_Elements, [1]>;
+def Algebra_Matrix : TensorRankOf<Algebra_Elements, [2]>;
+def Algebra_VectorOrMatrix : TensorRankOf<Algebra_Elements, [1, 2]>;
 def Algebra_MatrixLike : AnyTypeOf<[Algebra_Scalar, Algebra_VectorOrMatrix]>;
 def Algebra_Value : AnyTypeOf<[Algebra_Scalar, Algebra_Tensor]>;
 

@@ -1,11 +1,14 @@
 #include "dialects/Algebra/AlgebraOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 #include "dialects/Algebra/Dialect.cpp.inc"
 #include "dialects/Algebra/Enums.cpp.inc"
+#include "dialects/Algebra/Interfaces.cpp.inc"
 #define GET_ATTRDEF_CLASSES
 #include "dialects/Algebra/Attrs.cpp.inc"
 

@@ -5,18 +5,35 @@
 
 using namespace mlir;
 
-/// One type that all operands and the result have.
+/// The type of the result and of the operands, and then that of the last one if it differs.
 static ParseResult parseSharedType(OpAsmParser &parser,
                                    ArrayRef<OpAsmParser::UnresolvedOperand> operands,
                                    SmallVectorImpl<Type> &operandTypes, Type &type) {
   if (parser.parseType(type))
     return failure();
   operandTypes.assign(operands.size(), type);
+  if (operands.empty() || failed(parser.parseOptionalComma()))
+    return success();
+  return parser.parseType(operandTypes.back());
+}
+
+static void printSharedType(OpAsmPrinter &printer, Operation *, ValueRange, TypeRange operandTypes,
+                            Type type) {
+  printer << type;
+  if (operandTypes.back() != type)
+    printer << ", " << operandTypes.back();
+}
+
+static ParseResult parseKeyword(OpAsmParser &parser, StringAttr &keyword) {
+  StringRef word;
+  if (parser.parseKeyword(&word))
+    return failure();
+  keyword = parser.getBuilder().getStringAttr(word);
   return success();
 }
 
-static void printSharedType(OpAsmPrinter &printer, Operation *, ValueRange, TypeRange, Type type) {
-  printer << type;
+static void printKeyword(OpAsmPrinter &printer, Operation *, StringAttr keyword) {
+  printer << keyword.getValue();
 }
 
 #define GET_OP_CLASSES
@@ -40,11 +57,11 @@ static LogicalResult verifyResultShape(Operation *op, MatrixShape expected) {
   return success();
 }
 
-static LogicalResult verifySharedType(Operation *op) {
+static LogicalResult verifySharedType(Operation *op, ValueRange operands) {
   const Type type = op->getResult(0).getType();
-  if (op->getNumOperands() == 0)
+  if (operands.empty())
     return op->emitOpError("needs an operand");
-  if (llvm::any_of(op->getOperandTypes(), [&](Type other) { return other != type; }))
+  if (llvm::any_of(operands.getTypes(), [&](Type other) { return other != type; }))
     return op->emitOpError() << "needs every operand to be " << type;
   return success();
 }
@@ -80,7 +97,7 @@ OpFoldResult ScaleOp::fold(FoldAdaptor) {
   return matchPattern(getFactor(), m_OneFloat()) ? getInput() : OpFoldResult();
 }
 
-LogicalResult SumOp::verify() { return verifySharedType(*this); }
+LogicalResult SumOp::verify() { return verifySharedType(*this, getTerms()); }
 
 OpFoldResult SumOp::fold(FoldAdaptor) {
   return getTerms().size() == 1 ? getTerms().front() : OpFoldResult();
@@ -145,43 +162,32 @@ LogicalResult TraceOp::verify() { return verifySquare(*this, getInput()); }
 LogicalResult LogdetOp::verify() { return verifySquare(*this, getInput()); }
 LogicalResult DetSignOp::verify() { return verifySquare(*this, getInput()); }
 
-LogicalResult UntilOp::verify() {
-  size_t comparisons = 0;
-  for (const auto clause : getStrict().getAsRange<DenseBoolArrayAttr>()) {
-    if (clause.empty())
-      return emitOpError("has a clause without a comparison");
-    comparisons += clause.size();
-  }
-  if (getSides().size() != 2 * comparisons)
-    return emitOpError("needs two sides for each comparison");
-  return success();
-}
-
-SmallVector<SmallVector<UntilOp::Comparison, 1>, 1> UntilOp::getClauses() {
-  SmallVector<SmallVector<Comparison, 1>, 1> clauses;
-  OperandRange sides = getSides();
-  for (const auto clause : getStrict().getAsRange<DenseBoolArrayAttr>()) {
-    clauses.emplace_back();
-    for (const bool isStrict : clause.asArrayRef()) {
-      clauses.back().push_back({sides[0], sides[1], isStrict});
-      sides = sides.drop_front(2);
-    }
-  }
-  return clauses;
-}
-
 LogicalResult ElementwiseOp::verify() {
-  const bool binary = getFunction() == Function::Multiply || getFunction() == Function::Divide;
-  if (getInputs().size() != (binary ? 2U : 1U))
-    return emitOpError() << stringifyFunction(getFunction()) << " takes "
-                         << (binary ? "two operands" : "one operand");
-  return verifySharedType(*this);
+  const Function *function = findFunction(getFunctionName());
+  if (!function)
+    return emitOpError() << "knows no function " << getFunctionName();
+  const ValueRange inputs = getInputs();
+  if (inputs.size() != function->arity)
+    return emitOpError() << function->name << " takes "
+                         << (function->arity == 2 ? "two operands" : "one operand");
+  const bool broadcasts =
+      function->broadcastsScalar && inputs.back().getType() == getElementTypeOrSelf(getType());
+  return verifySharedType(*this, broadcasts ? inputs.drop_back() : inputs);
 }
 
-LogicalResult MaximumOp::verify() {
-  if (!llvm::is_contained({getType(), getElementTypeOrSelf(getType())}, getBound().getType()))
-    return emitOpError() << "needs a bound that is a scalar or " << getType();
-  return success();
+bool ElementwiseOp::isProduct() { return getFunction() == Function::Multiply; }
+
+bool applies(Operation *op, const Function &function) {
+  auto elementwise = dyn_cast_if_present<ElementwiseOp>(op);
+  return elementwise && elementwise.getFunction() == function;
+}
+
+Value createScalarOp(OpBuilder &builder, Location location, const Function &function,
+                     ValueRange arguments) {
+  return builder
+      .create(location, builder.getStringAttr(function.scalarOp), arguments,
+              arguments.front().getType())
+      ->getResult(0);
 }
 
 LogicalResult ReshapeOp::verify() {
@@ -226,6 +232,8 @@ LogicalResult AssumeOp::verify() {
     return verifySquare(*this, getInput());
   return success();
 }
+
+PropertiesAttr AssumeOp::getResultProperties(unsigned) { return getFacts(); }
 
 void EinsumOp::build(OpBuilder &builder, OperationState &state, Type type, ValueRange inputs,
                      ArrayRef<IndexNames> inputIndices, const IndexNames &resultIndices,

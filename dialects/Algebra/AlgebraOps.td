@@ -2,20 +2,24 @@
 #define TEXC_ALGEBRA_OPS_TD
 
 include "dialects/Algebra/AlgebraBase.td"
+include "dialects/Algebra/ControlOps.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
+// An op that computes values. It must define `getIndexMap`, in IndexMap.cpp.
 class Algebra_Op<string mnemonic, list<Trait> traits = []>
-    : Op<Algebra_Dialect, mnemonic, !listconcat([Pure], traits)>;
+    : Op<Algebra_Dialect, mnemonic,
+         !listconcat([Pure, DeclareOpInterfaceMethods<Algebra_IndexedOpInterface>], traits)>;
 
-class Algebra_UnaryOp<string mnemonic, Type from, Type to>
-    : Algebra_Op<mnemonic, [SameOperandsAndResultElementType]> {
+class Algebra_UnaryOp<string mnemonic, Type from, Type to, list<Trait> traits = []>
+    : Algebra_Op<mnemonic, !listconcat([SameOperandsAndResultElementType], traits)> {
   let arguments = (ins from:$input);
   let results = (outs to:$result);
   let assemblyFormat = "$input attr-dict `:` type($input) `->` type($result)";
   let hasVerifier = 1;
 }
 
-def Algebra_ProductOp : Algebra_Op<"product", [SameOperandsAndResultElementType]> {
+def Algebra_ProductOp
+    : Algebra_Op<"product", [Algebra_ProductOpInterface, SameOperandsAndResultElementType]> {
   let summary = "A chain of matrix products, in no particular order of evaluation";
   let description = [{
     Each factor has as many rows as its left neighbour has columns. The builder makes a 1x1 result
@@ -32,7 +36,8 @@ def Algebra_ProductOp : Algebra_Op<"product", [SameOperandsAndResultElementType]
   let hasVerifier = 1;
 }
 
-def Algebra_ScaleOp : Algebra_Op<"scale", [AllTypesMatch<["input", "result"]>,
+def Algebra_ScaleOp : Algebra_Op<"scale", [Algebra_ProductOpInterface,
+    AllTypesMatch<["input", "result"]>,
     TypesMatchWith<"the factor is of the input's element type", "input", "factor",
                    "::mlir::getElementTypeOrSelf($_self)">]> {
   let summary = "A scalar times a scalar or a tensor";
@@ -54,7 +59,8 @@ def Algebra_SumOp : Algebra_Op<"sum"> {
   let hasFolder = 1;
 }
 
-def Algebra_TransposeOp : Algebra_UnaryOp<"transpose", Algebra_VectorOrMatrix, Algebra_VectorOrMatrix> {
+def Algebra_TransposeOp : Algebra_UnaryOp<"transpose", Algebra_VectorOrMatrix, Algebra_VectorOrMatrix,
+                                          [Algebra_ProductOpInterface]> {
   let summary = "The transpose of a matrix or vector";
   let description = [{
     A row vector is the transpose of a rank-1 tensor. The builder makes an Nx1 result rank-1.
@@ -95,11 +101,13 @@ def Algebra_ZeroOp : Algebra_ConstantOp<"zero", Algebra_Tensor> {
   let summary = "A tensor of zeros";
 }
 
-def Algebra_DiagonalOp : Algebra_UnaryOp<"diagonal", Algebra_Matrix, Algebra_Vector> {
+def Algebra_DiagonalOp
+    : Algebra_UnaryOp<"diagonal", Algebra_Matrix, Algebra_Vector, [Algebra_ProductOpInterface]> {
   let summary = "The diagonal of a square matrix";
 }
 
-def Algebra_DiagonalMatrixOp : Algebra_UnaryOp<"diagonal_matrix", Algebra_Vector, Algebra_Matrix> {
+def Algebra_DiagonalMatrixOp : Algebra_UnaryOp<"diagonal_matrix", Algebra_Vector, Algebra_Matrix,
+                                               [Algebra_ProductOpInterface]> {
   let summary = "The square matrix with the given diagonal";
 }
 
@@ -118,7 +126,8 @@ def Algebra_BandMatrixOp : Algebra_Op<"band_matrix", [SameOperandsAndResultEleme
   let hasVerifier = 1;
 }
 
-def Algebra_TraceOp : Algebra_UnaryOp<"trace", Algebra_Matrix, Algebra_Scalar> {
+def Algebra_TraceOp
+    : Algebra_UnaryOp<"trace", Algebra_Matrix, Algebra_Scalar, [Algebra_ProductOpInterface]> {
   let summary = "The sum of a square matrix's diagonal";
 }
 
@@ -135,25 +144,31 @@ def Algebra_NormOp : Algebra_UnaryOp<"norm", Algebra_Tensor, Algebra_Scalar> {
   let hasVerifier = 0;
 }
 
-def Algebra_ElementwiseOp : Algebra_Op<"elementwise"> {
-  let summary = "`mul` or `div` of two values, or `sqrt` or `abs` of one, element by element";
-  let arguments = (ins Algebra_Function:$function, Variadic<Algebra_Value>:$inputs);
+def Algebra_ElementwiseOp
+    : Algebra_Op<"elementwise", [DeclareOpInterfaceMethods<Algebra_ProductOpInterface, ["isProduct"]>]> {
+  let summary = "A function of its inputs, element by element";
+  let description = [{
+    The functions are those of the table in `Scalars/Functions.cpp`. The inputs have the type of the
+    result, except that some functions take a scalar as their second. There is no minimum: it is
+    the negated maximum of the negated values.
+
+    ```mlir
+    %0 = algebra.elementwise div %x, %y : tensor<4xf64>
+    %1 = algebra.elementwise max %x, %zero : tensor<4xf64>, f64
+    ```
+  }];
+  let arguments = (ins StrAttr:$functionName, Variadic<Algebra_Value>:$inputs);
   let results = (outs Algebra_Value:$result);
-  let builders = [OpBuilder<(ins "Function":$function, "::mlir::ValueRange":$inputs), [{
-    build($_builder, $_state, inputs.front().getType(), function, inputs);
+  let builders = [OpBuilder<(ins "const Function &":$function, "::mlir::ValueRange":$inputs), [{
+    build($_builder, $_state, inputs.front().getType(), function.name, inputs);
   }]>];
   let assemblyFormat = [{
-    $function $inputs attr-dict `:` custom<SharedType>(ref($inputs), type($inputs), type($result))
+    custom<Keyword>($functionName) $inputs attr-dict
+    `:` custom<SharedType>(ref($inputs), type($inputs), type($result))
   }];
-  let hasVerifier = 1;
-}
-
-def Algebra_MaximumOp : Algebra_Op<"maximum", [AllTypesMatch<["input", "result"]>]> {
-  let summary = "The larger of two values, element by element; `bound` may be a scalar";
-  let description = [{ There is no minimum: it is the negated maximum of the negated values. }];
-  let arguments = (ins Algebra_Value:$input, Algebra_Value:$bound);
-  let results = (outs Algebra_Value:$result);
-  let assemblyFormat = "$input `,` $bound attr-dict `:` type($input) `,` type($bound)";
+  let extraClassDeclaration = [{
+    const Function &getFunction() { return *findFunction(getFunctionName()); }
+  }];
   let hasVerifier = 1;
 }
 
@@ -227,34 +242,6 @@ def Algebra_FitOp : Algebra_Op<"fit", [SameOperandsAndResultElementType]> {
   let hasVerifier = 1;
 }
 
-def Algebra_ShowOp : Op<Algebra_Dialect, "show", [MemoryEffects<[MemWrite]>]> {
-  let summary = "Reports a scalar while the function runs";
-  let arguments = (ins StrAttr:$label, Algebra_Scalar:$value);
-  let assemblyFormat = "$label $value attr-dict `:` type($value)";
-}
-
-def Algebra_UntilOp : Op<Algebra_Dialect, "until", [MemoryEffects<[MemWrite]>, SameTypeOperands]> {
-  let summary = "Whether the condition of a loop holds; fails if that depends on a NaN";
-  let description = [{
-    It holds if all the comparisons of any clause do. `strict` has an array for each clause, which
-    says of each comparison whether it is `<` or `<=`, and `sides` has the two sides of each in turn.
-    A comparison is undefined if the difference of its sides is NaN, as that of two infinities is.
-  }];
-  let arguments = (ins StrAttr:$label, Variadic<Algebra_Scalar>:$sides,
-                       TypedArrayAttrBase<DenseBoolArrayAttr, "a flag for each comparison">:$strict);
-  let results = (outs I1:$result);
-  let assemblyFormat = "$label $sides `strict` $strict attr-dict `:` type($sides)";
-  let hasVerifier = 1;
-  let extraClassDeclaration = [{
-    struct Comparison {
-      ::mlir::Value left;
-      ::mlir::Value right;
-      bool isStrict;
-    };
-    ::llvm::SmallVector<::llvm::SmallVector<Comparison, 1>, 1> getClauses();
-  }];
-}
-
 def Algebra_DenseOp : Algebra_Op<"dense", [AllTypesMatch<["input", "result"]>]> {
   let summary = "Its input, with leave to store all of its zeros";
   let arguments = (ins Algebra_Tensor:$input);
@@ -276,7 +263,8 @@ def Algebra_PatternOp : Algebra_Op<"pattern", [AllTypesMatch<["input", "result"]
   let assemblyFormat = "$input attr-dict `:` type($input)";
 }
 
-def Algebra_AssumeOp : Algebra_Op<"assume", [AllTypesMatch<["input", "result"]>]> {
+def Algebra_AssumeOp : Algebra_Op<"assume", [AllTypesMatch<["input", "result"]>,
+    Algebra_ProductOpInterface, DeclareOpInterfaceMethods<Algebra_PropertiesOpInterface>]> {
   let summary = "Its input, with a promise that it has some properties";
   let description = [{
     ```mlir
@@ -289,7 +277,8 @@ def Algebra_AssumeOp : Algebra_Op<"assume", [AllTypesMatch<["input", "result"]>]
   let hasVerifier = 1;
 }
 
-def Algebra_EinsumOp : Algebra_Op<"einsum", [AttrSizedOperandSegments]> {
+def Algebra_EinsumOp
+    : Algebra_Op<"einsum", [Algebra_ProductOpInterface, AttrSizedOperandSegments]> {
   let summary = "A product of tensors, summed over the indices that the result lacks";
   let description = [{
     An index may repeat within an input (a diagonal) but not in the result. A result index that no
@@ -318,6 +307,45 @@ def Algebra_EinsumOp : Algebra_Op<"einsum", [AttrSizedOperandSegments]> {
     IndexNames getResultNames();
   }];
   let hasVerifier = 1;
+}
+
+// Unlike the factorizations that a planner chooses for an inverse, these are values that the
+// program asks for.
+class Algebra_FactorizationOp<string mnemonic, dag factors>
+    : Algebra_Op<mnemonic, [SameOperandsAndResultElementType,
+                            DeclareOpInterfaceMethods<Algebra_PropertiesOpInterface>]> {
+  let arguments = (ins Algebra_Matrix:$input);
+  let results = factors;
+  let assemblyFormat = "$input attr-dict `:` type($input) `->` type(results)";
+  let hasVerifier = 1;
+}
+
+def Algebra_CholOp : Algebra_FactorizationOp<"chol", (outs Algebra_Matrix:$l)> {
+  let summary = "The lower triangular L, with a positive diagonal, for which S = L L'";
+  let description = [{ Reads the lower triangle of S, and fails if S is not positive definite. }];
+}
+
+def Algebra_QrOp : Algebra_FactorizationOp<"qr", (outs Algebra_Matrix:$q, Algebra_Matrix:$r)> {
+  let summary = "A = Q R, with orthonormal columns in Q and a square, upper triangular R";
+  let description = [{
+    A has at least as many rows as columns. The sign of each column of Q is left open.
+  }];
+}
+
+def Algebra_EighOp : Algebra_FactorizationOp<"eigh", (outs Algebra_Vector:$w, Algebra_Matrix:$z)> {
+  let summary = "S = Z diag(w) Z', with an ascending w and an orthogonal Z";
+  let description = [{
+    Reads the lower triangle of S, which is symmetric. The sign of each column of Z is left open.
+  }];
+}
+
+def Algebra_SvdOp : Algebra_FactorizationOp<"svd",
+    (outs Algebra_Matrix:$u, Algebra_Vector:$s, Algebra_Matrix:$v)> {
+  let summary = "A = U diag(s) V', with orthonormal columns in U, a descending s and an orthogonal V";
+  let description = [{
+    A has at least as many rows as columns; for a wide matrix, factor its transpose. The sign of
+    each pair of columns is left open.
+  }];
 }
 
 #endif // TEXC_ALGEBRA_OPS_TD

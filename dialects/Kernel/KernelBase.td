@@ -91,14 +91,6 @@ def Kernel_SparseOrdering : I32EnumAttr<"SparseOrdering", "an order in which to 
   let cppNamespace = "::texc::kernel";
 }
 
-def Kernel_SparseFunction : I32EnumAttr<"SparseFunction", "a function of a stored value", [
-    I32EnumAttrCase<"Abs", 0, "abs">,
-    I32EnumAttrCase<"Sqrt", 1, "sqrt">,
-    I32EnumAttrCase<"Reciprocal", 2, "reciprocal">,
-    I32EnumAttrCase<"Pattern", 3, "pattern">]> {
-  let cppNamespace = "::texc::kernel";
-}
-
 def Kernel_LayoutAttr : AttrDef<Kernel_Dialect, "Layout"> {
   let mnemonic = "layout";
   let summary = "A sparse format with its order of modes";

@@ -28,7 +28,7 @@ def Kernel_MapOp : Kernel_Op<"map", [AttrSizedOperandSegments, SingleBlock]> {
   let hasRegionVerifier = 1;
 }
 
-def Kernel_YieldOp : Op<Kernel_Dialect, "yield", [Pure, Terminator, HasParent<"MapOp">]> {
+def Kernel_YieldOp : Op<Kernel_Dialect, "yield", [Pure, Terminator, ParentOneOf<["MapOp", "SparseMapOp"]>]> {
   let summary = "The new element of a map's destination";
   let arguments = (ins Kernel_Scalar:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";

@@ -89,6 +89,19 @@ LogicalResult SparseLoopsOp::verify() {
                  failed(verifyWalk(*this)) || failed(verifyUnsortedWalk(*this, result)));
 }
 
+LogicalResult SparseMapOp::verifyRegions() {
+  Block &body = *getBody();
+  const Type element = getType().getElementType();
+  auto yield = dyn_cast<YieldOp>(body.getTerminator());
+  const auto computes = [](Operation &op) { return !op.hasTrait<OpTrait::ConstantLike>(); };
+  if (!yield || yield.getValue().getType() != element || body.getNumArguments() != 1 ||
+      body.getArgument(0).getType() != element ||
+      llvm::count_if(body.without_terminator(), computes) > 1)
+    return emitOpError() << "needs a body that takes one " << element
+                         << " and yields one, with at most one op besides constants";
+  return success();
+}
+
 LogicalResult SparseIdentityOp::verify() {
   const auto type = cast<ShapedType>(getType());
   if (type.getRank() != 2 || std::cmp_not_equal(getSizes().size(), type.getNumDynamicDims()))

@@ -56,10 +56,15 @@ def Kernel_SparseAddOp : Kernel_SparseCallOp<"sparse_add",
   let summary = "alpha * left + beta * right, with the entries of both";
 }
 
-def Kernel_SparseMapOp : Kernel_SparseCallOp<"sparse_map",
-    (ins Kernel_SparseFunction:$function, Kernel_SparseType:$input), "$function $input",
-    [AllTypesMatch<["input", "result"]>]> {
+def Kernel_SparseMapOp : Kernel_SparseCallOp<"sparse_map", (ins Kernel_SparseType:$input), "$input",
+    [AllTypesMatch<["input", "result"]>, IsolatedFromAbove, SingleBlock]> {
   let summary = "A function of each stored value";
+  let description = [{
+    The body takes the old value and yields the new one. Besides constants it has one op at most.
+  }];
+  let regions = (region SizedRegion<1>:$region);
+  let assemblyFormat = "$input attr-dict `:` functional-type(operands, results) $region";
+  let hasRegionVerifier = 1;
 }
 
 def Kernel_SparseCompressOp : Kernel_SparseCallOp<"sparse_compress", (ins Kernel_Array:$input),

@@ -26,7 +26,7 @@ func.func @fit(%X: tensor<2x3xf64>, %u: tensor<2xf64>, %v: tensor<3xf64>) -> f64
 
 // CHECK: [{{-?}}nan, {{-?}}nan]
 func.func @larger(%x: tensor<2xf64>, %y: tensor<2xf64>) -> tensor<2xf64> {
-  %larger = algebra.maximum %x, %y : tensor<2xf64>, tensor<2xf64>
+  %larger = algebra.elementwise max %x, %y : tensor<2xf64>
   return %larger : tensor<2xf64>
 }
 

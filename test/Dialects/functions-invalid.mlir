@@ -41,3 +41,43 @@ func.func @rows(%X: !kernel.sparse<2x3xf64>, %G: tensor<3x3xf64>, %U: tensor<2x1
       : (!kernel.sparse<2x3xf64>, tensor<3x3xf64>, tensor<2x1xf64>) -> tensor<2x1xf64>
   return
 }
+
+// -----
+
+func.func @unknown(%x: f64) {
+  // expected-error @+1 {{knows no function gamma}}
+  %0 = algebra.elementwise gamma %x : f64
+  return
+}
+
+// -----
+
+func.func @broadcast(%x: tensor<3xf64>, %s: f64) {
+  // expected-error @+1 {{needs every operand to be 'tensor<3xf64>'}}
+  %0 = algebra.elementwise div %x, %s : tensor<3xf64>, f64
+  return
+}
+
+// -----
+
+func.func @square(%A: tensor<3x2xf64>) {
+  // expected-error @+1 {{needs a square matrix}}
+  %0 = algebra.chol %A : tensor<3x2xf64> -> tensor<3x2xf64>
+  return
+}
+
+// -----
+
+func.func @wide(%A: tensor<2x3xf64>) {
+  // expected-error @+1 {{needs at least as many rows as columns}}
+  %0:2 = algebra.qr %A : tensor<2x3xf64> -> tensor<2x3xf64>, tensor<3x3xf64>
+  return
+}
+
+// -----
+
+func.func @thin(%A: tensor<3x2xf64>) {
+  // expected-error @+1 {{yields 'tensor<3x2xf64>', not 'tensor<3x3xf64>'}}
+  %0:3 = algebra.svd %A : tensor<3x2xf64> -> tensor<3x3xf64>, tensor<2xf64>, tensor<2x2xf64>
+  return
+}

@@ -23,6 +23,8 @@ def locate(path):
     top, *folders = path.split("/")[:-1] or [""]
     if top == "compiler":
         return folders
+    if folders[-1:] == ["Scalars"]:
+        return ["Scalars"]
     if top in ("runtime", "texc"):
         return ["runtime"]
     return [top, *folders] if top in (*TREES, "llvm", "mlir") else []

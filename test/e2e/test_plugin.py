@@ -99,6 +99,29 @@ def tool(name, text, *arguments):
     return result.stdout
 
 
+def run_on_llvm(texc, source, values, passes):
+    """The finished run of `source`, which prints its outputs."""
+    ir = add_main(texc(texc.write(source), "--emit=mlir").stdout, values)
+    plugin = f"--load-dialect-plugin={texc.build}/lib/libtexc_plugin.so"
+    to_llvm = "".join((texc.root / "examples/custom-opt/to-llvm.txt").read_text().split())
+    for pipeline in [f"builtin.module({passes})", to_llvm]:
+        ir = tool("mlir-opt", ir, plugin, f"-pass-pipeline={pipeline}")
+    libraries = [texc.build / "lib/libtexc_runtime.so"]
+    libraries += [TOOLS / f"../lib/libmlir_{name}_utils.so" for name in ["runner", "c_runner"]]
+    options = ["-entry-point-result=void", f"-shared-libs={','.join(map(str, libraries))}"]
+    # A failed assertion aborts without flushing its message.
+    command = ["stdbuf", "-o0", TOOLS / "mlir-runner", *options]
+    return subprocess.run(command, input=ir, capture_output=True, text=True)
+
+
+def read_outputs(run):
+    assert run.returncode == 0, run.stdout[-300:] + run.stderr[:3000]
+    return [
+        np.array(re.sub(r"[][,]", " ", text.split("data =")[1]).split(), dtype=float)
+        for text in run.stdout.split("Unranked Memref")[1:]
+    ]
+
+
 @pytest.mark.parametrize(
     ("passes", "cases"),
     [("texc-lower-to-linalg", PRODUCTS), ("texc-linalg-to-kernels", PRODUCTS | FACTORIZATIONS)],
@@ -110,19 +133,58 @@ def test_a_host_pipeline_carries_on_to_llvm(texc, rng, passes, cases):
         for i, text in enumerate(cases)
     ]
     values = draw(rng)
-    ir = texc(texc.write(DECLARATIONS + "\n".join(statements)), "--emit=mlir").stdout
-    ir = add_main(ir, values)
-    plugin = f"--load-dialect-plugin={texc.build}/lib/libtexc_plugin.so"
-    to_llvm = "".join((texc.root / "examples/custom-opt/to-llvm.txt").read_text().split())
-    for pipeline in [f"builtin.module({passes})", to_llvm]:
-        ir = tool("mlir-opt", ir, plugin, f"-pass-pipeline={pipeline}")
-    libraries = [texc.build / "lib/libtexc_runtime.so"]
-    libraries += [TOOLS / f"../lib/libmlir_{name}_utils.so" for name in ["runner", "c_runner"]]
-    options = ["-entry-point-result=void", f"-shared-libs={','.join(map(str, libraries))}"]
-    printed = tool("mlir-runner", ir, *options).split("Unranked Memref")[1:]
-    for text, (formula, evaluate) in zip(printed, cases.items(), strict=True):
-        numbers = np.array(re.sub(r"[][,]", " ", text.split("data =")[1]).split(), dtype=float)
+    outputs = read_outputs(run_on_llvm(texc, DECLARATIONS + "\n".join(statements), values, passes))
+    for numbers, (formula, evaluate) in zip(outputs, cases.items(), strict=True):
         assert_allclose(numbers, evaluate(**values).ravel(), rtol=2e-5, atol=1e-9, err_msg=formula)
+
+
+LOOPS = """p = x
+q = G*x
+r = x
+repeat 3 {
+    let old = p
+    p = q
+    q = old
+    repeat 2 {
+        r = G*r/4 + x - p
+    }
+    q = 2*q + r
+}
+h = x
+repeat 50 {
+    h = h/2
+} until norm(h) < norm(x)/100
+"""
+ROUTES = ["texc-lower-to-linalg", "texc-linalg-to-kernels"]
+
+
+@pytest.mark.parametrize("passes", ROUTES)
+def test_loops_carry_on_to_llvm(texc, rng, passes):
+    values = draw(rng)
+    G, x = values["G"], values["x"]
+    p, q, r = x, G @ x, x
+    for _ in range(3):
+        p, q = q, p
+        for _ in range(2):
+            r = G @ r / 4 + x - p
+        q = 2 * q + r
+    outputs = read_outputs(run_on_llvm(texc, DECLARATIONS + LOOPS, values, passes))
+    assert_allclose(outputs, [p, q, r, x / 128], rtol=2e-5)
+
+
+@pytest.mark.parametrize(
+    ("step", "condition", "message"),
+    [
+        ("1e100*h", "norm(h) < 0", "has overflowed: the loop diverges"),
+        ("1e100*h", "1/norm(h) <= 0", "has overflowed: the loop diverges"),
+        ("sqrt(-abs(h))", "norm(h) < 0", "compares a NaN"),
+    ],
+)
+def test_a_loop_fails_on_llvm_as_in_cpp(texc, rng, step, condition, message):
+    source = f"{DECLARATIONS}h = x\nrepeat 9 {{\nh = {step}\n}} until {condition}"
+    run = run_on_llvm(texc, source, draw(rng), "texc-lower-to-linalg")
+    assert run.returncode != 0
+    assert message in run.stdout
 
 
 def test_every_dense_kernel_has_a_c_function(texc):

@@ -11,6 +11,7 @@ function(texc_unit_test name)
 endfunction()
 
 if(TEXC_BUILD_COMPILER)
+  add_subdirectory(algebra)
   add_subdirectory(api)
   add_subdirectory(driver)
   add_subdirectory(planning-contraction)

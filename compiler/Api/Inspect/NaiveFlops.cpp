@@ -1,10 +1,8 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Api/Inspect/Inspect.h"
-#include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/Visit.h"
 
 #include "mlir/IR/Matchers.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 
@@ -15,27 +13,45 @@ class FlopCounter {
 public:
   explicit FlopCounter(Operation *function) : extents(function) {}
 
-  double count(Operation *op) const {
-    return llvm::TypeSwitch<Operation *, double>(op)
-        .Case([&](algebra::ProductOp op) { return countProduct(op); })
-        .Case([&](algebra::EinsumOp op) { return countEinsum(op); })
-        .Case([&](algebra::SumOp op) { return (op.getTerms().size() - 1) * elements(op); })
-        .Case([&](algebra::ScaleOp op) { return isNegation(op) ? 0 : elements(op); })
-        .Case<algebra::ElementwiseOp, algebra::MaximumOp>([&](auto op) { return elements(op); })
-        .Case([&](algebra::LeadingVectorsOp op) {
-          const double rows = extent(op, 0);
-          return countSvd(rows, elements(op.getInput()) / std::max(rows, 1.0));
-        })
-        .Case([&](algebra::InverseOp op) { return elements(op) > 1 ? 2 * cube(op) : 1; })
-        .Case([&](algebra::LogdetOp op) { return 2 * cube(op.getInput()) / 3; })
-        .Case([&](algebra::PseudoinverseOp op) { return countPseudoinverse(op); })
-        .Case([&](algebra::TraceOp op) { return extent(op.getInput(), 0); })
-        .Case<algebra::NormOp, algebra::ColumnNormsOp>(
-            [&](auto op) { return 2 * elements(op.getInput()); })
-        .Case([&](algebra::FitOp op) {
-          return op.getInputs().size() == 1 ? 2 * elements(op.getInputs().front()) : 0;
-        })
-        .Default(0.0);
+  double count(algebra::ScaleOp op) const { return isNegation(op) ? 0 : elements(op); }
+  double count(algebra::SumOp op) const { return (op.getTerms().size() - 1) * elements(op); }
+  double count(algebra::ElementwiseOp op) const { return elements(op); }
+  double count(algebra::ProductOp op) const { return countProduct(op); }
+  double count(algebra::EinsumOp op) const { return countEinsum(op); }
+  double count(algebra::TraceOp op) const { return extent(op.getInput(), 0); }
+  double count(algebra::NormOp op) const { return 2 * elements(op.getInput()); }
+  double count(algebra::ColumnNormsOp op) const { return 2 * elements(op.getInput()); }
+  double count(algebra::InverseOp op) const { return elements(op) > 1 ? 2 * cube(op) : 1; }
+  double count(algebra::LogdetOp op) const { return 2 * cube(op.getInput()) / 3; }
+  double count(algebra::PseudoinverseOp op) const { return countPseudoinverse(op); }
+  double count(algebra::CholOp op) const { return cube(op) / 3; }
+  double count(algebra::EighOp op) const { return 9 * cube(op.getInput()); }
+
+  double count(algebra::QrOp op) const {
+    return (4 * extent(op.getR(), 0) * elements(op.getQ())) - (4 * cube(op.getR()) / 3);
+  }
+
+  double count(algebra::SvdOp op) const {
+    return countSvd(extent(op.getInput(), 0), extent(op.getInput(), 1));
+  }
+
+  double count(algebra::LeadingVectorsOp op) const {
+    const double rows = extent(op, 0);
+    return countSvd(rows, elements(op.getInput()) / std::max(rows, 1.0));
+  }
+
+  double count(algebra::FitOp op) const {
+    return op.getInputs().size() == 1 ? 2 * elements(op.getInputs().front()) : 0;
+  }
+
+  /// These only move elements, or share the factorization of a `logdet`.
+  template <class Op>
+    requires llvm::is_one_of<Op, algebra::AssumeOp, algebra::BandMatrixOp, algebra::DenseOp,
+                             algebra::DetSignOp, algebra::DiagonalMatrixOp, algebra::DiagonalOp,
+                             algebra::IdentityOp, algebra::PatternOp, algebra::ReshapeOp,
+                             algebra::SparseOp, algebra::TransposeOp, algebra::ZeroOp>::value
+  double count(Op) const {
+    return 0;
   }
 
 private:
@@ -111,7 +127,10 @@ private:
 double countNaiveFlops(Operation *function) {
   const FlopCounter counter(function);
   double flops = 0;
-  function->walk([&](Operation *op) { flops += algebra::getRepetitions(op) * counter.count(op); });
+  function->walk([&](algebra::IndexedOpInterface op) {
+    flops += algebra::getRepetitions(op) *
+             algebra::visitOp<double>(op, [&](auto known) { return counter.count(known); });
+  });
   return std::round(flops);
 }
 

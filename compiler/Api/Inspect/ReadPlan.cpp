@@ -2,7 +2,7 @@
 #include "compiler/Api/Inspect/Inspect.h"
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "dialects/Algebra/AlgebraDialect.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Interfaces/DestinationStyleOpInterface.h"
@@ -130,18 +130,18 @@ private:
     return all;
   }
 
-  void visitLoop(algebra::Loop loop) {
+  void visitLoop(algebra::RepeatOp loop) {
     loops.push_back({loopCount++, loop.estimateCount()});
-    for (const algebra::Loop::Variable &variable : loop.getVariables())
+    for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
       origins[variable.current] = origins.lookup(variable.initial->get());
-    visit(loop.getBody());
-    for (const algebra::Loop::Variable &variable : loop.getVariables())
+    visit(*loop.getBody());
+    for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
       origins[variable.final] = origins.lookup(variable.next->get());
     loops.pop_back();
   }
 
   WalkResult visit(Operation *op) {
-    if (const auto loop = algebra::Loop::match(op)) {
+    if (auto loop = dyn_cast<algebra::RepeatOp>(op)) {
       visitLoop(loop);
       return WalkResult::skip();
     }

@@ -1,17 +1,18 @@
 #include "compiler/Analysis/Remarks.h"
 #include "compiler/Conversion/AlgebraToLinalg/LinalgBuilder.h"
-#include "compiler/Conversion/Conditions.h"
 #include "compiler/Conversion/Passes.h"
+#include "compiler/Conversion/Repeat.h"
 #include "compiler/Conversion/Tensors.h"
-#include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/ElementTypes.h"
+#include "dialects/Algebra/Visit.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Dialect/SparseTensor/IR/SparseTensor.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using namespace texc::algebra;
@@ -178,8 +179,6 @@ public:
 
   Value lower(ScaleOp op) { return map<arith::MulFOp>(op.getOperands()); }
 
-  Value lower(MaximumOp op) { return map<arith::MaximumFOp>(op.getOperands()); }
-
   /// Upstream's reshapes have the last index running fastest, so this finds each element itself.
   Value lower(ReshapeOp op) {
     const Value input = op.getInput();
@@ -207,17 +206,9 @@ public:
   }
 
   Value lower(ElementwiseOp op) {
-    switch (op.getFunction()) {
-    case Function::Multiply:
-      return map<arith::MulFOp>(op.getInputs());
-    case Function::Divide:
-      return map<arith::DivFOp>(op.getInputs());
-    case Function::Sqrt:
-      return map<math::SqrtOp>(op.getInputs());
-    case Function::Abs:
-      return map<math::AbsFOp>(op.getInputs());
-    }
-    llvm_unreachable("unknown function");
+    return map(op.getInputs(), [&](ImplicitLocOpBuilder &b, ValueRange elements) {
+      return createScalarOp(b, b.getLoc(), op.getFunction(), elements);
+    });
   }
 
   Value lower(InverseOp op) {
@@ -263,6 +254,14 @@ public:
 
   Value lower(AssumeOp op) { return op.getInput(); }
   Value lower(DenseOp op) { return op.getInput(); }
+  Value lower(SparseOp) { llvm_unreachable("it has a pattern of its own"); }
+
+  template <class Op>
+    requires llvm::is_one_of<Op, CholOp, DetSignOp, EighOp, LeadingVectorsOp, LogdetOp,
+                             PseudoinverseOp, QrOp, SvdOp>::value
+  Value lower(Op) {
+    return {};
+  }
 
 private:
   /// What linalg is to read for an operand: for a sparse one, a tensor with an encoding.
@@ -289,8 +288,7 @@ private:
   /// The norms over the loops that are not `kept`. A first sum of squares shows which power of two
   /// keeps a second one in range.
   Value norms(const Subscripted &input, const Loops &kept) {
-    const bool isSingle = getElementTypeOrSelf(type).isF32();
-    const double step = isSingle ? 0x1p80 : 0x1p600;
+    const double step = getElementInfo(type).rescaling;
     const Value limit = constant(step);
     const Value reciprocal = constant(1 / step);
     const Value one = constant(1);
@@ -329,12 +327,16 @@ private:
     return SmallVector<Value>(2, createExtent(rewriter, location, op->getOperand(0), dimension));
   }
 
+  Value map(ValueRange operands, function_ref<Value(ImplicitLocOpBuilder &, ValueRange)> compute) {
+    return linalg.map(llvm::map_to_vector(operands, [&](Value operand) { return whole(operand); }),
+                      type, {}, compute);
+  }
+
   template <class Op>
   Value map(ValueRange operands) {
-    return linalg.map(llvm::map_to_vector(operands, [&](Value operand) { return whole(operand); }),
-                      type, {}, [](ImplicitLocOpBuilder &b, ValueRange elements) -> Value {
-                        return Op::create(b, elements.front().getType(), elements);
-                      });
+    return map(operands, [](ImplicitLocOpBuilder &b, ValueRange elements) -> Value {
+      return Op::create(b, elements.front().getType(), elements);
+    });
   }
 
   Value onDiagonal(const Subscripted &diagonal, ValueRange sizes) {
@@ -355,14 +357,12 @@ private:
   IndexNames names;
 };
 
-class LowerAlgebraOp : public RewritePattern {
+class LowerAlgebraOp : public OpInterfaceRewritePattern<IndexedOpInterface> {
 public:
-  LowerAlgebraOp(MLIRContext *context, Scope scope)
-      : RewritePattern(MatchAnyOpTypeTag(), 1, context), scope(scope) {}
+  LowerAlgebraOp(MLIRContext *context, Scope scope) : Base(context), scope(scope) {}
 
-  LogicalResult matchAndRewrite(Operation *op, PatternRewriter &rewriter) const override {
-    if (!isa_and_present<AlgebraDialect>(op->getDialect()) || isa<SparseOp, ShowOp, UntilOp>(op) ||
-        !isInScope(op, scope) || isLeftToSum(dyn_cast<EinsumOp>(op)))
+  LogicalResult matchAndRewrite(IndexedOpInterface op, PatternRewriter &rewriter) const override {
+    if (isa<SparseOp>(*op) || !isInScope(op, scope) || isLeftToSum(dyn_cast<EinsumOp>(*op)))
       return failure();
     SmallVector<Operation *> absorbed;
     for (const Value operand : op->getOperands())
@@ -370,13 +370,7 @@ public:
         absorbed.push_back(operand.getDefiningOp());
 
     Lowering lowering(op, rewriter);
-    Value value =
-        llvm::TypeSwitch<Operation *, Value>(op)
-            .Case<EinsumOp, ProductOp, TransposeOp, DiagonalOp, TraceOp, NormOp, SumOp, ScaleOp,
-                  ElementwiseOp, InverseOp, ZeroOp, IdentityOp, DiagonalMatrixOp, BandMatrixOp,
-                  MaximumOp, ReshapeOp, PatternOp, AssumeOp, DenseOp, ColumnNormsOp, FitOp>(
-                [&](auto known) { return lowering.lower(known); })
-            .Default(Value());
+    auto value = visitOp<Value>(op, [&](auto known) { return lowering.lower(known); });
     if (!value) {
       analysis::reportDecision(
           op, analysis::Outcome::Missed, "LowerToLinalg",
@@ -402,9 +396,7 @@ struct LowerSparseOp : OpRewritePattern<SparseOp> {
   using Base::Base;
 
   LogicalResult matchAndRewrite(SparseOp op, PatternRewriter &rewriter) const override {
-    const auto isPending = [](Operation *other) {
-      return other && isa_and_present<AlgebraDialect>(other->getDialect());
-    };
+    const auto isPending = llvm::IsaAndPresentPred<IndexedOpInterface>;
     auto inner = op.getInput().getDefiningOp<SparseOp>();
     if (inner) {
       rewriter.replaceOp(op, inner);
@@ -445,7 +437,7 @@ void populateLowerToLinalgPatterns(RewritePatternSet &patterns, Scope scope) {
   patterns.add<LowerAlgebraOp>(patterns.getContext(), scope);
   patterns.add<LowerSparseOp>(patterns.getContext());
   if (scope == Scope::All)
-    populateConditionPatterns(patterns);
+    populateRepeatPatterns(patterns);
 }
 
 } // namespace texc::conversion

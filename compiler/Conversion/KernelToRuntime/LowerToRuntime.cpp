@@ -1,11 +1,13 @@
-#include "compiler/Conversion/Conditions.h"
 #include "compiler/Conversion/KernelToRuntime/Lowering.h"
 #include "compiler/Conversion/Passes.h"
+#include "compiler/Conversion/Repeat.h"
 #include "compiler/Conversion/Tensors.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Linalg/IR/Linalg.h"
+#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 #include "llvm/ADT/StringMap.h"
@@ -117,7 +119,7 @@ struct LowerToRuntime : impl::LowerToRuntimePassBase<LowerToRuntime> {
 
 void populateLowerToRuntimePatterns(RewritePatternSet &patterns) {
   patterns.add<LowerKernel>(patterns.getContext());
-  populateConditionPatterns(patterns);
+  populateRepeatPatterns(patterns);
 }
 
 } // namespace texc::conversion

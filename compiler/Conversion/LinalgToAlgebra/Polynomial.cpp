@@ -1,6 +1,7 @@
 #include "compiler/Conversion/LinalgToAlgebra/Polynomial.h"
 
 #include "compiler/Planning/PowerOfTwo.h"
+#include "dialects/Algebra/ElementTypes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Linalg/IR/LinalgInterfaces.h"
@@ -28,7 +29,7 @@ Terms readScalar(Value scalar) {
 size_t countTerms(const Terms &sum) {
   size_t count = 0;
   for (const Term &term : sum)
-    count += std::max<size_t>(countTerms(term.bracket), 1);
+    count += std::max<size_t>(countTerms(term.bracket), 1) + (term.function ? 1 : 0);
   return count;
 }
 
@@ -82,6 +83,10 @@ std::optional<Terms> evaluate(Operation &op, ArrayRef<Terms> operands) {
     return negate(operands[0]);
   if (isa<arith::AddFOp, arith::SubFOp>(op))
     return add(operands[0], isa<arith::SubFOp>(op) ? negate(operands[1]) : operands[1]);
+  if (const algebra::Function *function =
+          findFunction(op.getName().getStringRef(), &algebra::Function::scalarOp);
+      function && function->arity == 1 && countTerms(operands[0]) < mostTerms)
+    return Terms{{.bracket = operands[0], .function = function}};
   // Never: a division, which as a factor could be moved and overflow.
   return std::nullopt;
 }
@@ -113,8 +118,7 @@ StringRef checkOperands(linalg::LinalgOp op) {
   const Type element = getElementTypeOrSelf(op->getResult(0));
   for (const Type type : op->getOperandTypes()) {
     const auto tensor = dyn_cast<RankedTensorType>(type);
-    if ((tensor ? tensor.getElementType() : type) != element ||
-        !(element.isF32() || element.isF64()))
+    if ((tensor ? tensor.getElementType() : type) != element || !algebra::findElementInfo(element))
       return "its operands are not all f32 or all f64";
     if (tensor && tensor.getEncoding() && !sparse_tensor::getSparseTensorEncoding(type))
       return "an operand has an unknown encoding";
@@ -143,7 +147,13 @@ bool isSummand(linalg::LinalgOp op, const Term &term) {
          });
 }
 
+bool hasFunction(const Term &term) {
+  return term.function || llvm::any_of(term.bracket, hasFunction);
+}
+
 } // namespace
+
+bool Polynomial::appliesFunction() const { return llvm::any_of(terms, hasFunction); }
 
 std::variant<Polynomial, StringRef> readPolynomial(linalg::LinalgOp op) {
   if (const StringRef reason = checkOperands(op); !reason.empty())
@@ -153,6 +163,10 @@ std::variant<Polynomial, StringRef> readPolynomial(linalg::LinalgOp op) {
     return "its body is not a sum of products";
 
   Polynomial polynomial{std::move(*terms)};
+  // The way back to linalg would store its value densely.
+  if (polynomial.appliesFunction() &&
+      llvm::any_of(op->getOperandTypes(), sparse_tensor::getSparseTensorEncoding))
+    return "it applies a function to a sparse tensor";
   const auto old = llvm::find_if(polynomial.terms, [&](const Term &term) {
     return term.constant == 1 && term.scalars.empty() &&
            llvm::equal(term.operands, ArrayRef(op->getNumOperands() - 1));

@@ -1,6 +1,8 @@
 // Reads a linalg op as a sum of products of its operands.
 #pragma once
 
+#include "dialects/Algebra/Scalars/Functions.h"
+
 #include "mlir/IR/Value.h"
 
 #include <variant>
@@ -21,6 +23,8 @@ struct Term {
   llvm::SmallVector<unsigned, 2> operands = {};
   /// In place of operands: a sum in brackets.
   std::vector<Term> bracket = {};
+  /// Applied to each element of the bracket, if there is one.
+  const algebra::Function *function = nullptr;
 };
 
 struct Polynomial {
@@ -28,6 +32,8 @@ struct Polynomial {
   std::vector<Term> terms;
   /// The terms are added to the destination, which is not one of them.
   bool accumulates = false;
+
+  bool appliesFunction() const;
 };
 
 /// The op's polynomial, or why it has none.

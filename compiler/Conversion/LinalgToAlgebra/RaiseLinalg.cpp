@@ -204,7 +204,9 @@ private:
         names.push_back(indices[position]);
     }
     if (!term.bracket.empty()) {
-      inputs.push_back(add({}, term.bracket));
+      const Value sum = add({}, term.bracket);
+      inputs.push_back(
+          term.function ? ElementwiseOp::create(rewriter, location, *term.function, sum) : sum);
       names.push_back(indices[destination]);
     }
     if (term.constant != 1 || (inputs.empty() && scalars.empty()))
@@ -256,8 +258,7 @@ bool isAdapter(Operation *op) { return isa_and_present<tensor::CastOp, ConvertOp
 
 bool isRaised(Value value) {
   Operation *op = value.getDefiningOp();
-  return isAdapter(op) ? isRaised(op->getOperand(0))
-                       : op && isa_and_present<AlgebraDialect>(op->getDialect());
+  return isAdapter(op) ? isRaised(op->getOperand(0)) : isa_and_present<IndexedOpInterface>(op);
 }
 
 bool willBeRaised(Operation *op) {
@@ -265,14 +266,16 @@ bool willBeRaised(Operation *op) {
     return llvm::any_of(op->getUsers(), willBeRaised);
   auto structured = dyn_cast<linalg::LinalgOp>(op);
   if (!structured)
-    return isa_and_present<AlgebraDialect>(op->getDialect());
+    return isa<IndexedOpInterface>(op);
   const auto read = readPolynomial(structured);
   const auto *polynomial = std::get_if<Polynomial>(&read);
-  return polynomial && !onlyMovesData(structured, *polynomial);
+  return polynomial && !onlyMovesData(structured, *polynomial) && !polynomial->appliesFunction();
 }
 
 /// No order can improve on such an op, and raising would forget the order of its loops.
 bool isLone(linalg::LinalgOp op, const Polynomial &polynomial) {
+  if (polynomial.appliesFunction())
+    return true;
   return polynomial.terms.size() == 1 && polynomial.terms.front().operands.size() <= 2 &&
          llvm::none_of(op->getOperands(), isRaised) && llvm::none_of(op->getUsers(), willBeRaised);
 }

@@ -5,8 +5,7 @@
 #include "compiler/Driver/Checking/Literal.h"
 #include "compiler/Driver/Checking/Rounding.h"
 #include "compiler/Driver/Support/Library.h"
-#include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/Visit.h"
 #include "texc/until.hpp"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -20,25 +19,11 @@ using namespace texc::algebra;
 namespace texc::driver {
 namespace {
 
-template <class T>
-T apply(Function function, T first, T last) {
-  switch (function) {
-  case Function::Multiply:
-    return first * last;
-  case Function::Divide:
-    return first / last;
-  case Function::Sqrt:
-    return std::sqrt(first);
-  case Function::Abs:
-    return std::abs(first);
-  }
-  llvm_unreachable("unknown function");
-}
-
-/// An op is a `compute` and a name in `evaluate`. One that rounds passes its result to `rounding`.
+/// Each op has a `compute`. One that rounds passes its result to `rounding`.
 template <class T>
 class Evaluator {
   using Dense = literal::Dense<T>;
+  using Results = std::vector<Dense>;
   using Factors = std::vector<const Dense *>;
 
 public:
@@ -68,9 +53,9 @@ private:
 
   void run(Block &block) {
     for (Operation &op : block.without_terminator()) {
-      if (const Loop loop = Loop::match(&op))
-        run(loop);
-      else if (!Loop::isControl(&op) && !isa<ShowOp>(op) && !runInteger(&op))
+      if (auto loop = dyn_cast<RepeatOp>(op))
+        runLoop(loop);
+      else if (!isa<ShowOp>(op) && !runInteger(&op))
         run(&op);
       for (Value operand : op.getOperands())
         if (operand.getParentBlock() == &block &&
@@ -92,25 +77,28 @@ private:
 
   void run(Operation *op) {
     attribute(op, [&] {
-      Dense result = evaluate(op);
-      // The matrix operations give every result two dimensions.
-      auto tensor = dyn_cast<RankedTensorType>(op->getResult(0).getType());
-      result.extents.resize(tensor ? tensor.getRank() : 0, 1);
-      values.insert_or_assign(op->getResult(0), std::move(result));
+      Results results = evaluate(op);
+      for (auto [value, result] : llvm::zip_equal(op->getResults(), results)) {
+        // The matrix operations give every result two dimensions.
+        auto tensor = dyn_cast<RankedTensorType>(value.getType());
+        result.extents.resize(tensor ? tensor.getRank() : 0, 1);
+        values.insert_or_assign(value, std::move(result));
+      }
     });
   }
 
-  void run(Loop loop) {
-    const SmallVector<Loop::Variable> variables = loop.getVariables();
+  void runLoop(RepeatOp loop) {
+    const SmallVector<RepeatOp::Variable> variables = loop.getVariables();
     std::vector<Dense> state;
-    for (const Loop::Variable &variable : variables)
+    for (const RepeatOp::Variable &variable : variables)
       state.push_back(get(variable.initial->get()));
-    UntilOp stop = loop.getStop() ? loop.getStop().getDefiningOp<UntilOp>() : nullptr;
+    UntilOp stop = loop.getUntil();
     Until until(stop ? stop.getLabelAttr().data() : "");
     for (Index pass = 0; pass < sizes.at(loop.getCount()) && !until.isMet(); ++pass) {
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         values.insert_or_assign(variable.current, std::move(array));
-      run(loop.getBody());
+      sizes[loop.getPass()] = pass;
+      run(*loop.getBody());
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         array = get(variable.next->get());
       if (stop)
@@ -188,25 +176,28 @@ private:
     return left;
   }
 
-  Dense evaluate(Operation *op) {
+  static Results asResults(Results all) { return all; }
+  static Results asResults(Dense only) {
+    Results all;
+    all.push_back(std::move(only));
+    return all;
+  }
+
+  Results evaluate(Operation *op) {
     if (APFloat constant(0.0); matchPattern(op, m_ConstantFloat(&constant)))
-      return Dense::scalar(static_cast<T>(constant.convertToDouble()));
-    return llvm::TypeSwitch<Operation *, Dense>(op)
-        .template Case<arith::SIToFPOp, AssumeOp, BandMatrixOp, ColumnNormsOp, DenseOp,
-                       DiagonalMatrixOp, DiagonalOp, EinsumOp, ElementwiseOp, FitOp, IdentityOp,
-                       InverseOp, LeadingVectorsOp, LogdetOp, DetSignOp, MaximumOp, NormOp,
-                       ProductOp, PseudoinverseOp, ReshapeOp, ScaleOp, SumOp, TraceOp, TransposeOp,
-                       ZeroOp>([&](auto op) { return this->compute(op); })
-        .Default([](Operation *op) -> Dense {
-          throw Error("it does not know " + op->getName().getStringRef().str());
-        });
+      return {Dense::scalar(static_cast<T>(constant.convertToDouble()))};
+    if (auto size = dyn_cast<arith::SIToFPOp>(op))
+      return {Dense::scalar(static_cast<T>(sizes.at(size.getIn())))};
+    if (auto indexed = dyn_cast<IndexedOpInterface>(op))
+      return visitOp<Results>(indexed, [&](auto known) { return asResults(this->compute(known)); });
+    throw Error("it does not know " + op->getName().getStringRef().str());
   }
 
   // Operations without rounding.
 
-  Dense compute(arith::SIToFPOp op) { return Dense::scalar(static_cast<T>(sizes.at(op.getIn()))); }
   Dense compute(AssumeOp op) { return get(op.getInput()); }
   Dense compute(DenseOp op) { return get(op.getInput()); }
+  Dense compute(SparseOp op) { return get(op.getInput()); }
   Dense compute(TransposeOp op) { return literal::transpose(get(op.getInput())); }
   Dense compute(ZeroOp op) { return Dense(getExtents(op, op.getSizes())); }
 
@@ -241,9 +232,8 @@ private:
                       [&](Index i, Index j) { return bands(band.upper + i - j, j); });
   }
 
-  Dense compute(MaximumOp op) {
-    return combine(get(op.getInput()), get(op.getBound()),
-                   [](T x, T y) { return std::isnan(y) ? y : std::max(x, y); });
+  Dense compute(PatternOp op) {
+    return combine(get(op.getInput()), Dense::scalar(0), std::not_equal_to());
   }
 
   // Operations on elements.
@@ -265,9 +255,10 @@ private:
   }
 
   Dense compute(ElementwiseOp op) {
-    const Function kind = op.getFunction();
-    return rounding.ofElements(combine(get(op.getInputs().front()), get(op.getInputs().back()),
-                                       [&](T x, T y) { return apply(kind, x, y); }));
+    const Function &applied = op.getFunction();
+    Dense result =
+        combine(get(op.getInputs().front()), get(op.getInputs().back()), applied.evaluate);
+    return applied == Function::Max ? result : rounding.ofElements(std::move(result));
   }
 
   Dense compute(NormOp op) {
@@ -409,6 +400,17 @@ private:
   Dense compute(LeadingVectorsOp op) {
     return rounding.ofWhole(literal::leadingVectors(rounding.ofWhole(get(op.getInput())),
                                                     op.getMode(), op.getType().getDimSize(1)));
+  }
+
+  Dense compute(CholOp op) { return literal::cholesky(rounding.ofElements(get(op.getInput()))); }
+  Results compute(QrOp op) { return literal::qr(rounding.ofWhole(get(op.getInput()))); }
+  Results compute(EighOp op) { return literal::eigh(rounding.ofWhole(get(op.getInput()))); }
+
+  Results compute(SvdOp op) {
+    const literal::Svd<T> svd(rounding.ofWhole(get(op.getInput())));
+    Dense singularValues({std::ssize(svd.values)});
+    singularValues.elements = svd.values;
+    return {svd.u, singularValues, svd.v};
   }
 
   void noteCondition(const Dense &matrix, const Dense &inverse) {

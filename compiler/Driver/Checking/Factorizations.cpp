@@ -236,6 +236,76 @@ Dense<T> Svd<T>::pseudoinvert(T cutoff) const {
 }
 
 template <class T>
+Dense<T> cholesky(const Dense<T> &matrix) {
+  Dense<T> l(matrix.extents);
+  for (Index j = 0; j < l.rows(); ++j)
+    for (Index i = j; i < l.rows(); ++i) {
+      T rest = matrix(i, j);
+      for (Index k = 0; k < j; ++k)
+        rest -= l(i, k) * l(j, k);
+      if (i == j && !(rest > 0))
+        throw Error("the matrix is not positive definite");
+      l(i, j) = i == j ? std::sqrt(rest) : rest / l(j, j);
+    }
+  return l;
+}
+
+template <class T>
+std::vector<Dense<T>> qr(const Dense<T> &tall) {
+  struct Rotation {
+    Index upper, lower;
+    T cosine, sine;
+
+    void apply(Dense<T> &matrix, T direction) const {
+      for (Index j = 0; j < matrix.columns(); ++j) {
+        const T x = matrix(upper, j);
+        matrix(upper, j) = (cosine * x) + (direction * sine * matrix(lower, j));
+        matrix(lower, j) = (cosine * matrix(lower, j)) - (direction * sine * x);
+      }
+    }
+  };
+  const Index n = tall.columns();
+  Dense<T> work = tall;
+  std::vector<Rotation> rotations;
+  for (Index j = 0; j < n; ++j)
+    for (Index i = j + 1; i < tall.rows(); ++i)
+      if (const T length = std::hypot(work(j, j), work(i, j)); length != 0) {
+        rotations.push_back({j, i, work(j, j) / length, work(i, j) / length});
+        rotations.back().apply(work, 1);
+      }
+  Dense<T> q(tall.extents);
+  Dense<T> r({n, n});
+  for (Index j = 0; j < n; ++j) {
+    q(j, j) = 1;
+    std::copy_n(&work(0, j), j + 1, &r(0, j));
+  }
+  for (auto rotation = rotations.rbegin(); rotation != rotations.rend(); ++rotation)
+    rotation->apply(q, -1);
+  return {q, r};
+}
+
+// A shift by twice the norm makes the matrix definite, and its singular vectors eigenvectors.
+template <class T>
+std::vector<Dense<T>> eigh(const Dense<T> &lower) {
+  const Index n = lower.rows();
+  Dense<T> shifted = lower;
+  for (Index j = 0; j < n; ++j)
+    for (Index i = 0; i < j; ++i)
+      shifted(i, j) = lower(j, i);
+  const T shift = 2 * norm(shifted);
+  for (Index j = 0; j < n; ++j)
+    shifted(j, j) += shift;
+  Svd<T> svd(shifted);
+  Dense<T> values({n});
+  Dense<T> vectors({n, n});
+  for (Index j = 0; j < n; ++j) {
+    values.elements[j] = svd.values[n - 1 - j] - shift;
+    std::copy_n(&svd.v(0, n - 1 - j), n, &vectors(0, j));
+  }
+  return {values, vectors};
+}
+
+template <class T>
 Dense<T> leadingVectors(const Dense<T> &tensor, size_t mode, Index count) {
   const Index m = tensor.extents[mode];
   if (count > m)
@@ -258,15 +328,16 @@ Dense<T> leadingVectors(const Dense<T> &tensor, size_t mode, Index count) {
   return leading;
 }
 
-template class Lu<float>;
-template class Lu<double>;
-template class Lu<Wide>;
-template struct Svd<float>;
-template struct Svd<double>;
-template struct Svd<Wide>;
-template Dense<float> leadingVectors(const Dense<float> &, size_t, Index);
-template Dense<double> leadingVectors(const Dense<double> &, size_t, Index);
-template Dense<Wide> leadingVectors(const Dense<Wide> &, size_t, Index);
+#define INSTANTIATE(T)                                                                             \
+  template class Lu<T>;                                                                            \
+  template struct Svd<T>;                                                                          \
+  template Dense<T> cholesky(const Dense<T> &);                                                    \
+  template std::vector<Dense<T>> qr(const Dense<T> &);                                             \
+  template std::vector<Dense<T>> eigh(const Dense<T> &);                                           \
+  template Dense<T> leadingVectors(const Dense<T> &, size_t, Index);
+INSTANTIATE(float)
+INSTANTIATE(double)
+INSTANTIATE(Wide)
 
 bool isPositiveDefinite(Dense<double> matrix, double shift) {
   const int n = narrow(matrix.rows());

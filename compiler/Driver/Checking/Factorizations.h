@@ -37,6 +37,18 @@ struct Svd {
   Dense<T> v;
 };
 
+/// The lower triangular factor, from the lower triangle. Throws `Error` if a pivot is not positive.
+template <class T>
+Dense<T> cholesky(const Dense<T> &matrix);
+
+/// The thin Q and R of a matrix that is not wide, by Givens rotations.
+template <class T>
+std::vector<Dense<T>> qr(const Dense<T> &tall);
+
+/// The ascending eigenvalues and the eigenvectors of the symmetric matrix with this lower triangle.
+template <class T>
+std::vector<Dense<T>> eigh(const Dense<T> &lower);
+
 /// Of the unfolding whose rows are the dimension `mode`, each with its largest element positive.
 template <class T>
 Dense<T> leadingVectors(const Dense<T> &tensor, size_t mode, Index count);

@@ -2,7 +2,7 @@
 
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Api/Inspect/Inspect.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include <cmath>
 

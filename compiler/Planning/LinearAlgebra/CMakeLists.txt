@@ -20,3 +20,4 @@ texc_library(TexcLinearAlgebraPlanning TexcLlvm
   Substitution.cpp
   SumRules.cpp
   UpdateRules.cpp)
+target_link_libraries(TexcLinearAlgebraPlanning PUBLIC TexcScalars)

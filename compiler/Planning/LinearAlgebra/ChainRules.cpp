@@ -171,12 +171,12 @@ Expr squareRoot(Pool &pool, Expr square, bool isInverted) {
     return nullptr;
   if (square->kind == Kind::Scale) {
     const Expr root = squareRoot(pool, square->operands[1], isInverted);
-    return root ? pool.scale(pool.elementwise(Kind::Sqrt, square->operand()), root) : nullptr;
+    return root ? pool.scale(pool.elementwise(Function::Sqrt, square->operand()), root) : nullptr;
   }
   if (facts.isDiagonal()) {
     if (!facts.definite)
       return nullptr;
-    const Expr root = pool.diagonalMatrix(pool.elementwise(Kind::Sqrt, pool.diagonal(square)));
+    const Expr root = pool.diagonalMatrix(pool.elementwise(Function::Sqrt, pool.diagonal(square)));
     pool.assume(root, {.definite = true});
     return root;
   }

@@ -3,6 +3,7 @@
 
 #include "compiler/Planning/Extent.h"
 #include "compiler/Planning/LinearAlgebra/Facts.h"
+#include "dialects/Algebra/Scalars/Functions.h"
 
 #include "llvm/ADT/ArrayRef.h"
 #include "llvm/ADT/STLExtras.h"
@@ -13,6 +14,7 @@
 
 namespace texc::la {
 
+using algebra::Function;
 using planning::Extent;
 
 enum class Kind : std::uint8_t {
@@ -58,12 +60,8 @@ enum class Kind : std::uint8_t {
   Scrambled,
   /// The Test that the first parameter names. It has no value, and its last operand is its subject.
   Test,
-  Multiply,
-  Divide,
-  Sqrt,
-  Abs,
-  /// Its second operand may be a scalar.
-  Max,
+  /// `function` of each element. A second operand may be a scalar if the function allows it.
+  Elementwise,
 };
 
 struct Shape {
@@ -85,6 +83,7 @@ struct Expression {
   Exprs operands = {};
   std::array<std::int64_t, 2> parameters = {};
   double number = 1;
+  const Function *function = nullptr;
 
   /// Counts from zero in order of creation, and so orders expressions the same way in every run.
   unsigned id = 0;
@@ -108,7 +107,8 @@ struct Expression {
   }
   bool isZero() const { return kind == Kind::Zero || isConstant(0); }
   bool isIdentity() const { return kind == Kind::Identity && isSquare(); }
-  bool isElementwise() const { return kind >= Kind::Multiply; }
+  bool isElementwise() const { return kind == Kind::Elementwise; }
+  bool applies(const Function &other) const { return function && *function == other; }
 
   bool isSquareDiagonal() const { return isSquare() && facts.isDiagonal(); }
   bool isSquareTriangular() const { return isSquare() && facts.isTriangular(); }

@@ -112,14 +112,27 @@ Facts Pool::inferSum(ArrayRef<Expr> terms) {
   return facts;
 }
 
+static Facts inferSign(const Function &function, ArrayRef<Expr> scalars) {
+  switch (function.sign) {
+  case algebra::Sign::Unknown:
+    return {};
+  case algebra::Sign::Magnitude:
+    return {.semidefinite = true, .fullColumnRank = scalars.front()->facts.isNonSingular()};
+  case algebra::Sign::UpperBound:
+    return {.semidefinite =
+                llvm::any_of(scalars, [](Expr scalar) { return scalar->facts.semidefinite; })};
+  case algebra::Sign::Positive:
+    return {.definite = true};
+  }
+  llvm_unreachable("unknown sign");
+}
+
 static Facts inferElementwise(const Expression &expression) {
   const ArrayRef<Expr> operands = expression.operands;
-  if (expression.isScalar() && expression.kind == Kind::Max)
-    return {.semidefinite = operands[0]->facts.semidefinite || operands[1]->facts.semidefinite};
   if (expression.isScalar())
-    return {.semidefinite = true, .fullColumnRank = expression.operand()->facts.isNonSingular()};
+    return inferSign(*expression.function, operands);
   // By Schur's theorem, an elementwise product keeps definiteness.
-  const bool product = expression.kind == Kind::Multiply;
+  const bool product = expression.applies(Function::Multiply);
   return {.symmetric = all(operands, &Facts::symmetric),
           .semidefinite = product && all(operands, &Facts::semidefinite),
           .definite = product && all(operands, &Facts::definite)};
@@ -168,8 +181,10 @@ Facts Pool::infer(const Expression &expression) {
     return {.lower = 0, .upper = 0};
   case Kind::BandMatrix:
     return {.lower = expression.parameters[0], .upper = expression.parameters[1]};
+  case Kind::Elementwise:
+    return inferElementwise(expression);
   default:
-    return expression.isElementwise() ? inferElementwise(expression) : Facts{};
+    return {};
   }
 }
 

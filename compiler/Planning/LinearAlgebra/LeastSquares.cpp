@@ -39,7 +39,7 @@ std::optional<Gram> gramOf(Pool &pool, Expr term) {
                                     : definiteRoot(pool, pool.subchain(inner));
   if (!weight)
     return std::nullopt;
-  const Expr scale = pool.elementwise(Kind::Sqrt, coefficient);
+  const Expr scale = pool.elementwise(Function::Sqrt, coefficient);
   return Gram{Exprs(ArrayRef(factors).drop_back(half)), pool.scale(pool.inverse(scale), weight),
               pool.product({scale, weight, outer})};
 }

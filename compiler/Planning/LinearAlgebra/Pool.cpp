@@ -16,7 +16,7 @@ static std::size_t hashOf(const Expression &expression) {
 
 static bool haveSameContents(const Expression &left, const Expression &right) {
   return left.kind == right.kind && left.shape == right.shape && left.operands == right.operands &&
-         left.parameters == right.parameters &&
+         left.parameters == right.parameters && left.function == right.function &&
          std::bit_cast<std::uint64_t>(left.number) == std::bit_cast<std::uint64_t>(right.number);
 }
 

@@ -60,7 +60,7 @@ public:
   Expr diagonal(Expr expr);
   Expr diagonalMatrix(Expr vector);
   Expr bandMatrix(Expr storage, Extent order, std::int64_t lower, std::int64_t upper);
-  Expr elementwise(Kind kind, llvm::ArrayRef<Expr> operands);
+  Expr elementwise(const Function &function, llvm::ArrayRef<Expr> operands);
 
   /// The expression exactly as given.
   Expr intern(Expression expression);

@@ -79,7 +79,7 @@ Expr Pool::detSign(Expr expr) {
 /// Always safe: scalars and orthonormal factors come out exactly, and nothing is squared.
 Expr Pool::norm(Expr expr) {
   if (expr->isScalar())
-    return elementwise(Kind::Abs, expr);
+    return elementwise(Function::Abs, expr);
   if (expr->isZero())
     return constant(0);
   if (expr->kind == Kind::Scale)
@@ -134,22 +134,26 @@ Expr Pool::bandMatrix(Expr storage, Extent order, std::int64_t lower, std::int64
   return intern({Kind::BandMatrix, {order, order}, {storage}, {lower, upper}});
 }
 
-Expr Pool::elementwise(Kind kind, llvm::ArrayRef<Expr> operands) {
+Expr Pool::elementwise(const Function &function, llvm::ArrayRef<Expr> operands) {
   const Expr first = operands.front();
-  if (first->isScalar() && kind != Kind::Max) {
-    if (kind == Kind::Multiply)
+  if (first->isScalar()) {
+    if (function == Function::Multiply)
       return product(operands);
-    if (kind == Kind::Divide)
+    if (function == Function::Divide)
       return product({first, inverse(operands.back())});
-    if (kind == Kind::Abs && first->facts.semidefinite)
+    if (function == Function::Abs && first->facts.semidefinite)
       return first;
-    if (first->isConstant() && (kind == Kind::Abs || first->number >= 0))
-      return constant(kind == Kind::Abs ? std::abs(first->number) : std::sqrt(first->number));
+    if (function.arity == 1 && first->isConstant())
+      if (const double value = function.evaluate(first->number); std::isfinite(value))
+        return constant(value);
   }
   Exprs ordered(operands);
-  if (kind == Kind::Multiply && ordered[1]->id < ordered[0]->id)
+  if (function == Function::Multiply && ordered[1]->id < ordered[0]->id)
     std::swap(ordered[0], ordered[1]);
-  return intern({kind, first->shape, ordered});
+  return intern({.kind = Kind::Elementwise,
+                 .shape = first->shape,
+                 .operands = ordered,
+                 .function = algebra::findFunction(function.name)});
 }
 
 } // namespace texc::la

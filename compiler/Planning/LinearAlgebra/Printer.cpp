@@ -67,7 +67,7 @@ void Printer::write(std::string &text, Expr expr, Binding context) const {
     return write(text, pool.transpose(expr->operand()->operand()), context);
 
   Binding binding = Atomic;
-  if (expr->kind == Kind::Sum || expr->kind == Kind::Multiply || expr->kind == Kind::Divide)
+  if (expr->kind == Kind::Sum || (expr->isElementwise() && !expr->function->infix.empty()))
     binding = Additive;
   else if (expr->kind == Kind::Product || expr->kind == Kind::Scale || expr->kind == Kind::Times)
     binding = Multiplicative;
@@ -139,12 +139,8 @@ static llvm::StringRef functionName(Expr expr) {
     return "probe";
   case Kind::Scrambled:
     return "scramble";
-  case Kind::Sqrt:
-    return "sqrt";
-  case Kind::Abs:
-    return "abs";
-  case Kind::Max:
-    return "max";
+  case Kind::Elementwise:
+    return expr->function->name;
   default:
     return "diag";
   }
@@ -194,10 +190,10 @@ void Printer::writeStructure(std::string &text, Expr expr) const {
       text += {'.', letters[expr->parameters[0]]};
     return;
   }
-  case Kind::Multiply:
-    return writeList(text, expr->operands, " .* ", Atomic);
-  case Kind::Divide:
-    return writeList(text, expr->operands, " ./ ", Atomic);
+  case Kind::Elementwise:
+    if (const llvm::StringRef infix = expr->function->infix; !infix.empty())
+      return writeList(text, expr->operands, (" " + infix.str() + " ").c_str(), Atomic);
+    return writeCall(text, expr);
   default:
     return writeCall(text, expr);
   }

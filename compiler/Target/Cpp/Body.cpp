@@ -32,7 +32,7 @@ private:
 
   void printBlock(Block &block) {
     for (Operation &op : block.without_terminator()) {
-      if (isa<kernel::WorkspaceOp, algebra::UntilOp>(op) || algebra::Loop::isControl(&op))
+      if (isa<kernel::WorkspaceOp, algebra::UntilOp>(op))
         continue;
       const SmallVector<std::string> declarations = bindTemporaries(&op);
       auto kernel = dyn_cast<kernel::KernelOpInterface>(op);
@@ -40,8 +40,8 @@ private:
         printComment(kernel);
       for (const std::string &declaration : declarations)
         printer.out.line(declaration);
-      if (const auto loop = algebra::Loop::match(&op))
-        printLoop(printer, loop, [&] { printBlock(loop.getBody()); });
+      if (auto loop = dyn_cast<algebra::RepeatOp>(op))
+        printLoop(printer, loop, [&] { printBlock(*loop.getBody()); });
       else if (auto guard = dyn_cast<kernel::GuardOp>(op))
         printVersions(printer, guard, [&](Block &plan) { printPlan(plan); });
       else if (auto branch = dyn_cast<kernel::BySizeOp>(op))

@@ -10,7 +10,7 @@
 #include <fmt/core.h>
 
 using namespace mlir;
-using texc::algebra::Loop;
+using texc::algebra::RepeatOp;
 using texc::algebra::UntilOp;
 
 namespace texc::cpp {
@@ -26,16 +26,16 @@ static bool mentions(StringRef code, StringRef variable) {
 }
 
 /// Converts each sparse tensor that exists before the loop to the formats that the body walks.
-static void printConversions(Printer &printer, Loop loop) {
+static void printConversions(Printer &printer, RepeatOp loop) {
   SetVector<StringAttr> lines;
-  for (auto nest : loop.getBody().getOps<kernel::SparseLoopsOp>())
+  for (auto nest : loop.getBody()->getOps<kernel::SparseLoopsOp>())
     for (auto [position, stored] : llvm::enumerate(nest.getLayouts())) {
       const Value tensor = nest.getInputs()[position];
       sparse::Layout layout = analysis::getLayout(cast<kernel::LayoutAttr>(stored));
       std::string format = spellFormat(layout);
       if (position == 0 && nest.getOrdering())
         format += call(".under", spellOrdering(analysis::getOrdering(nest.getOrdering())));
-      if (loop.isOutside(tensor))
+      if (loop.isDefinedOutsideOfLoop(tensor))
         lines.insert(StringAttr::get(nest.getContext(),
                                      call(printer.variable(tensor) + ".convertTo", format) + ";"));
     }
@@ -45,9 +45,9 @@ static void printConversions(Printer &printer, Loop loop) {
 
 /// Ends a pass. The new values may read the old ones, so those that would see an assignment are
 /// computed before it.
-static void printUpdates(Printer &printer, Loop loop) {
+static void printUpdates(Printer &printer, RepeatOp loop) {
   SmallVector<std::pair<std::string, std::string>> assignments;
-  for (const Loop::Variable &variable : loop.getVariables()) {
+  for (const RepeatOp::Variable &variable : loop.getVariables()) {
     const std::string name = printer.scalar(variable.current).text;
     std::string value = printer.scalar(variable.next->get()).text;
     if (value == name)
@@ -61,10 +61,6 @@ static void printUpdates(Printer &printer, Loop loop) {
   }
   for (const auto &[name, value] : assignments)
     printer.out.line(fmt::format("{} = {};", name, value));
-}
-
-static UntilOp getUntil(Loop loop) {
-  return loop.getStop() ? loop.getStop().getDefiningOp<UntilOp>() : UntilOp();
 }
 
 static std::string spellCondition(const Printer &printer, UntilOp until) {
@@ -82,27 +78,24 @@ static std::string spellCondition(const Printer &printer, UntilOp until) {
 }
 
 bool isPartOfLoop(Operation *op) {
-  if (const Loop loop = Loop::match(op))
-    return !loop.getStop() || getUntil(loop);
-  const Loop loop = Loop::match(op->getParentOp());
-  return loop && (Loop::isControl(op) || op == getUntil(loop));
+  RepeatOp around = algebra::getLoopAround(op->getBlock());
+  return isa<RepeatOp>(op) || (around && op == around.getUntil());
 }
 
-void printLoop(Printer &printer, Loop loop, function_ref<void()> printBody) {
+void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) {
   printConversions(printer, loop);
-  for (const Loop::Variable &variable : loop.getVariables()) {
-    const auto name = variable.attributes.getAs<StringAttr>(algebra::nameAttr);
-    printer.defineVariable(variable.final, name ? name.getValue() : "s",
-                           printer.scalar(variable.initial->get()));
+  for (const RepeatOp::Variable &variable : loop.getVariables()) {
+    printer.defineVariable(variable.final, variable.name, printer.scalar(variable.initial->get()));
     printer.bindScalar(variable.current, printer.scalar(variable.final));
   }
-  UntilOp until = getUntil(loop);
+  UntilOp until = loop.getUntil();
   const std::string stop = until ? printer.names.take("until") : "";
   if (until)
     printer.out.line(call("texc::Until " + stop, quote(until.getLabel())) + ";");
   const Identifiers::Scope scope(printer.names);
-  printer.openLoop(printer.names.take("pass"), Expression::integer(0),
-                   printer.scalar(loop.getCount()));
+  const std::string pass = printer.names.take("pass");
+  printer.bindScalar(loop.getPass(), {pass});
+  printer.openLoop(pass, Expression::integer(0), printer.scalar(loop.getCount()));
   printBody();
   if (until)
     printer.out.line(call(stop + ".test", spellCondition(printer, until)) + ";");

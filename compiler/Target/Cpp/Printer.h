@@ -106,6 +106,8 @@ public:
     };
   }
 
+  void add(llvm::StringRef opName, Print print) { printers[opName] = std::move(print); }
+
   /// Empty if the op has no printer.
   Print lookup(mlir::Operation *op) const;
 

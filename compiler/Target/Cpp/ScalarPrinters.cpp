@@ -7,6 +7,8 @@
 #include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
+#include <fmt/core.h>
+
 using namespace mlir;
 
 namespace texc::cpp {
@@ -31,15 +33,14 @@ void printBinary(Printer &printer, Op op) {
   bindResult(printer, op, Operator()(printer.scalar(op.getLhs()), printer.scalar(op.getRhs())));
 }
 
-void printFunction(Printer &printer, Operation *op, StringRef name) {
-  printer.include("<cmath>");
-  bindResult(printer, op, {call(name, printer.scalar(op->getOperand(0)).text)});
-}
-
-void printMaximum(Printer &printer, arith::MaximumFOp op) {
-  bindResult(printer, op,
-             {call("texc::maximum<" + elementType(op.getType()) + ">",
-                   {printer.scalar(op.getLhs()).text, printer.scalar(op.getRhs()).text})});
+/// `callee` is spelled as in the table of functions.
+void printFunction(Printer &printer, Operation *op, StringRef callee) {
+  if (callee.starts_with("std::"))
+    printer.include("<cmath>");
+  const SmallVector<std::string> arguments = llvm::map_to_vector(
+      op->getOperands(), [&](Value operand) { return printer.scalar(operand).text; });
+  const std::string element = elementType(op->getResult(0).getType());
+  bindResult(printer, op, {call(fmt::format(fmt::runtime(callee.str()), element), arguments)});
 }
 
 void printShow(Printer &printer, algebra::ShowOp op) {
@@ -120,13 +121,15 @@ void addScalarPrinters(PrinterTable &table) {
   table.add(+[](Printer &printer, arith::NegFOp op) {
     bindResult(printer, op, -printer.scalar(op.getOperand()));
   });
-  table.add(+[](Printer &printer, math::SqrtOp op) { printFunction(printer, op, "std::sqrt"); });
-  table.add(+[](Printer &printer, math::AbsFOp op) { printFunction(printer, op, "std::abs"); });
+  for (const algebra::Function &function : algebra::getFunctions())
+    if (!function.cpp.empty())
+      table.add(function.scalarOp, [&function](Printer &printer, Operation *op) {
+        printFunction(printer, op, function.cpp);
+      });
   table.add(+[](Printer &printer, math::LogOp op) { printFunction(printer, op, "std::log"); });
   table.add(+[](Printer &printer, arith::IndexCastOp op) {
     printer.bindScalar(op, printer.scalar(op.getIn()));
   });
-  table.add(printMaximum);
   table.add(printShow);
   table.add(printIntegerToReal);
   table.add(printDim);

@@ -1,7 +1,7 @@
 #include "compiler/Target/Cpp/Signature.h"
 
 #include "dialects/Algebra/AlgebraDialect.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -66,7 +66,7 @@ Signature::Signature(FunctionOpInterface function, Printer &printer)
   for (auto [variable, argument] : llvm::zip_equal(variables, function.getArguments()))
     if (!argument.getType().isIndex())
       addOperand(argument, variable);
-  if (llvm::any_of(algebra::Loop::findAll(function), std::mem_fn(&algebra::Loop::getStop)))
+  if (llvm::any_of(algebra::findLoops(function), std::mem_fn(&algebra::RepeatOp::getUntil)))
     printer.convergence = printer.names.take("convergence");
 }
 

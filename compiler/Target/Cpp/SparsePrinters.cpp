@@ -71,20 +71,23 @@ static void printAdd(Printer &printer, kernel::SparseAddOp op) {
                 printer.scalar(op.getBeta()).text, printer.variable(op.getRight())});
 }
 
-static void printMap(Printer &printer, kernel::SparseMapOp op) {
-  const std::string element = elementType(op.getType());
-  std::string lambda = fmt::format("[]({0}) {{ return {0}{{1}}; }}", element);
-  if (op.getFunction() != kernel::SparseFunction::Pattern) {
-    const Identifiers::Scope scope(printer.names);
-    const std::string value = printer.names.take("value");
-    printer.include("<cmath>");
-    lambda =
-        fmt::format("[]({} {}) {{ return {}; }}", element, value,
-                    op.getFunction() == kernel::SparseFunction::Reciprocal
-                        ? "1 / " + value
-                        : call("std::" + stringifySparseFunction(op.getFunction()).str(), value));
+static std::string spellLambda(Printer &printer, Block &body) {
+  const Identifiers::Scope scope(printer.names);
+  const BlockArgument argument = body.getArgument(0);
+  std::string parameter = elementType(argument.getType());
+  if (!argument.use_empty()) {
+    printer.bindScalar(argument, {printer.names.take("value")});
+    parameter += " " + printer.scalar(argument).text;
   }
-  printCallFor(printer, op, "mapValues", {printer.variable(op.getInput())}, lambda);
+  for (Operation &op : body.without_terminator())
+    printer.print(&op);
+  return fmt::format("[]({}) {{ return {}; }}", parameter,
+                     printer.scalar(body.getTerminator()->getOperand(0)).text);
+}
+
+static void printMap(Printer &printer, kernel::SparseMapOp op) {
+  printCallFor(printer, op, "mapValues", {printer.variable(op.getInput())},
+               spellLambda(printer, *op.getBody()));
 }
 
 static void printCompress(Printer &printer, kernel::SparseCompressOp op) {

@@ -1,7 +1,7 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Transforms/Buffers/AliasSets.h"
 #include "compiler/Transforms/Buffers/Passes.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Bufferization/IR/Bufferization.h"
@@ -147,19 +147,21 @@ void createWrites(OpBuilder &builder, ValueRange values, ArrayRef<Value> destina
 /// Makes a buffer for each tensor variable of a loop, with the variable's name.
 DenseMap<Value, Value> allocateVariables(func::FuncOp function) {
   DenseMap<Value, Value> buffers;
-  const SmallVector<algebra::Loop> loops = algebra::Loop::findAll(function);
+  const SmallVector<algebra::RepeatOp> loops = algebra::findLoops(function);
   if (loops.empty())
     return buffers;
   const analysis::ExtentAnalysis extents(function);
-  for (const algebra::Loop loop : loops) {
-    ImplicitLocOpBuilder builder(loop.getOperation()->getLoc(), loop.getOperation());
-    for (const auto &[initial, current, next, final, attributes] : loop.getVariables()) {
+  for (algebra::RepeatOp loop : loops) {
+    ImplicitLocOpBuilder builder(loop.getLoc(), loop.getOperation());
+    for (const auto &[initial, current, next, final, name, reversed] : loop.getVariables()) {
       if (!isa<TensorType>(current.getType()))
         continue;
       auto alloc = memref::AllocOp::create(
           builder, cast<MemRefType>(bufferType(current.getType())),
           extents.createSizes(builder, builder.getLoc(), extents.getExtents(current)));
-      alloc->setDiscardableAttrs(attributes);
+      alloc->setAttr(algebra::nameAttr, name);
+      if (reversed)
+        alloc->setAttr(algebra::reversedAttr, builder.getUnitAttr());
       buffers[current] = alloc;
     }
   }
@@ -168,7 +170,7 @@ DenseMap<Value, Value> allocateVariables(func::FuncOp function) {
 
 /// To the body of a loop, a variable is what an updated argument is to the function: it is read
 /// from its buffer, and written back at the end.
-void keepVariablesInBuffers(algebra::Loop loop, const DenseMap<Value, Value> &buffers) {
+void keepVariablesInBuffers(algebra::RepeatOp loop, const DenseMap<Value, Value> &buffers) {
   OpBuilder builder(loop.getOperation());
   const auto read = [&](Value value, Value buffer) {
     value.replaceAllUsesWith(bufferization::ToTensorOp::create(
@@ -176,7 +178,7 @@ void keepVariablesInBuffers(algebra::Loop loop, const DenseMap<Value, Value> &bu
   };
   SmallVector<OpOperand *> yielded;
   SmallVector<Value> destinations;
-  for (const auto &[initial, current, next, final, attributes] : loop.getVariables()) {
+  for (const auto &[initial, current, next, final, name, reversed] : loop.getVariables()) {
     const Value buffer = buffers.lookup(current);
     if (!buffer)
       continue;
@@ -185,12 +187,12 @@ void keepVariablesInBuffers(algebra::Loop loop, const DenseMap<Value, Value> &bu
       createWrites(builder, initial->get(), buffer);
     builder.setInsertionPointAfter(loop.getOperation());
     read(final, buffer);
-    builder.setInsertionPointToStart(&loop.getBody());
+    builder.setInsertionPointToStart(loop.getBody());
     read(current, buffer);
     yielded.push_back(next);
     destinations.push_back(buffer);
   }
-  builder.setInsertionPoint(loop.getBodyEnd());
+  builder.setInsertionPoint(loop.getYield());
   createWrites(builder, llvm::map_to_vector(yielded, std::mem_fn(&OpOperand::get)), destinations);
   loop.removeUnusedVariables();
 }
@@ -247,8 +249,7 @@ struct Bufferize : impl::BufferizePassBase<Bufferize> {
     if (failed(convertSignature(function)))
       return signalPassFailure();
     // Outer loops first: a value that is only passed on is then known by its buffer.
-    for (const algebra::Loop loop :
-         llvm::to_vector(llvm::reverse(algebra::Loop::findAll(function))))
+    for (algebra::RepeatOp loop : llvm::to_vector(llvm::reverse(algebra::findLoops(function))))
       keepVariablesInBuffers(loop, buffers);
     if (!buffers.empty())
       cleanUp(function);

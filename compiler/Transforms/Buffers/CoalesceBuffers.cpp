@@ -1,7 +1,7 @@
 #include "compiler/Transforms/Buffers/Copies.h"
 #include "compiler/Transforms/Buffers/Lifetime.h"
 #include "compiler/Transforms/Buffers/Passes.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -161,8 +161,8 @@ struct CoalesceBuffers : impl::CoalesceBuffersPassBase<CoalesceBuffers> {
     if (!getOperation().getBody().hasOneBlock() || isForeign(getOperation()))
       return;
     Lifetimes lifetimes(getOperation());
-    for (const algebra::Loop loop : algebra::Loop::findAll(getOperation()))
-      coalesceBlock(loop.getBody(), lifetimes);
+    for (algebra::RepeatOp loop : algebra::findLoops(getOperation()))
+      coalesceBlock(*loop.getBody(), lifetimes);
     coalesceBlock(getOperation().front(), lifetimes);
     lowerCopies(getOperation(), lifetimes);
   }

@@ -3,7 +3,7 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -44,7 +44,7 @@ static kernel::Step describe(memref::CopyOp copy, const Lifetimes &lifetimes) {
   const std::optional<analysis::UserName> output = analysis::getUserName(copy.getTarget());
   Operation *writer = nextWriter(copy.getTarget(), copy, lifetimes);
   kernel::Step step;
-  if (writer && algebra::Loop::match(writer)) {
+  if (isa_and_present<algebra::RepeatOp>(writer)) {
     step.name = output ? output->text : "";
     step.reason = "the loop changes it, and " + source + " has to be kept";
   } else if (writer) {

@@ -1,6 +1,5 @@
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -108,34 +107,32 @@ bool isSelected(Value matrix, unsigned dimension, func::FuncOp function) {
   });
 }
 
-/// The attributes of a variable that is to be stored reversed; null for any other.
-DictionaryAttr chooseLayout(const algebra::Loop::Variable &variable, func::FuncOp function) {
+using Variable = algebra::RepeatOp::Variable;
+
+/// If a variable is to be stored reversed, how it is described from then on.
+std::optional<Variable> chooseLayout(Variable variable, func::FuncOp function) {
   const auto type = dyn_cast<RankedTensorType>(variable.current.getType());
-  const auto name = variable.attributes.getAs<StringAttr>(algebra::nameAttr);
-  if (!type || type.getRank() < 2 || !name || llvm::is_contained(type.getShape(), 1))
-    return {};
+  if (!type || type.getRank() < 2 || llvm::is_contained(type.getShape(), 1))
+    return std::nullopt;
   SmallVector<DictionaryAttr> operands;
   function.getAllArgAttrs(operands);
   function.getAllResultAttrs(operands);
-  Builder builder(function.getContext());
-  NamedAttrList attributes(variable.attributes);
   if (llvm::any_of(operands, [&](DictionaryAttr operand) {
-        return operand && operand.get(algebra::nameAttr) == name &&
+        return operand && operand.get(algebra::nameAttr) == variable.name &&
                operand.contains(algebra::rowMajorAttr);
       }))
-    attributes.set(algebra::reversedAttr, builder.getUnitAttr());
+    variable.reversed = true;
   else if (type.getRank() == 2 && (isSelected(variable.current, 0, function) ||
                                    isSelected(variable.next->get(), 0, function)))
-    attributes.set(algebra::nameAttr, builder.getStringAttr(name.getValue() + "_t"));
+    variable.name = StringAttr::get(function.getContext(), variable.name.getValue() + "_t");
   else
-    return {};
-  return attributes.getDictionary(function.getContext());
+    return std::nullopt;
+  return variable;
 }
 
-void reverseVariable(algebra::Loop loop, const algebra::Loop::Variable &variable,
-                     DictionaryAttr attributes) {
-  OpBuilder builder(loop.getOperation());
-  loop.redefine(variable, reversed(variable.current.getType()), attributes);
+void reverseVariable(algebra::RepeatOp loop, const Variable &variable) {
+  OpBuilder builder(loop);
+  loop.redefine(variable, reversed(variable.current.getType()));
   const auto restore = [&](Value stored) {
     if (stored.use_empty())
       return;
@@ -145,25 +142,25 @@ void reverseVariable(algebra::Loop loop, const algebra::Loop::Variable &variable
   variable.initial->set(createReversal(builder, variable.initial->get()));
   builder.setInsertionPointAfter(loop.getOperation());
   restore(variable.final);
-  builder.setInsertionPointToStart(&loop.getBody());
+  builder.setInsertionPointToStart(loop.getBody());
   restore(variable.current);
   // The rest of the body can then read the new value as it is stored.
   if (Operation *source = variable.next->get().getDefiningOp();
-      source && source->getBlock() == &loop.getBody())
+      source && source->getBlock() == loop.getBody())
     builder.setInsertionPointAfter(source);
   else
-    builder.setInsertionPoint(loop.getBodyEnd());
+    builder.setInsertionPoint(loop.getYield());
   variable.next->set(createReversal(builder, variable.next->get()));
 }
 
 void resolveVariables(func::FuncOp function) {
-  SmallVector<std::tuple<algebra::Loop, algebra::Loop::Variable, DictionaryAttr>> chosen;
-  for (const algebra::Loop loop : algebra::Loop::findAll(function))
-    for (const algebra::Loop::Variable &variable : loop.getVariables())
-      if (const DictionaryAttr attributes = chooseLayout(variable, function))
-        chosen.emplace_back(loop, variable, attributes);
-  for (const auto &[loop, variable, attributes] : chosen)
-    reverseVariable(loop, variable, attributes);
+  SmallVector<std::pair<algebra::RepeatOp, Variable>> chosen;
+  for (algebra::RepeatOp loop : algebra::findLoops(function))
+    for (const Variable &variable : loop.getVariables())
+      if (const std::optional<Variable> described = chooseLayout(variable, function))
+        chosen.emplace_back(loop, *described);
+  for (const auto &[loop, variable] : chosen)
+    reverseVariable(loop, variable);
 }
 
 struct ResolveLayouts : impl::ResolveLayoutsPassBase<ResolveLayouts> {

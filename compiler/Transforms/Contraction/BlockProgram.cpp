@@ -9,7 +9,7 @@
 #include "compiler/Planning/Contraction/Guesses.h"
 #include "compiler/Planning/Contraction/Subproduct.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
@@ -72,7 +72,7 @@ static bool isUpdated(Value value) {
   const std::optional<analysis::UserName> name = analysis::getUserName(value);
   if (!name || !isa<BlockArgument>(value))
     return false;
-  if (Loop::around(value.getParentBlock()))
+  if (getLoopAround(value.getParentBlock()))
     return true;
   const auto results = value.getParentBlock()->getParentOp()->getAttrOfType<ArrayAttr>("res_attrs");
   return results && llvm::any_of(results.getAsRange<DictionaryAttr>(), [&](DictionaryAttr result) {
@@ -86,7 +86,7 @@ static Value findStoredTranspose(Value matrix) {
   Operation *source = matrix.getDefiningOp();
   Operation *next = source ? source->getNextNode() : nullptr;
   if (!isa_and_present<TransposeOp>(next) || !isView(next) || next->getOperand(0) != matrix ||
-      !Loop::around(next->getBlock()) ||
+      !getLoopAround(next->getBlock()) ||
       !llvm::is_contained(next->getUsers(), &next->getBlock()->back()))
     return {};
   return next->getResult(0);
@@ -100,7 +100,7 @@ public:
         escaping(analysis::findCuts(findFunction(block), target.extents)) {}
 
   void read() {
-    loop = Loop::around(&block);
+    loop = getLoopAround(&block);
     program.passes = loop ? std::max(loop.estimateCount(), 1.0) : 1;
     for (Operation &op : block)
       if (isa<EinsumOp>(op) ||
@@ -158,7 +158,7 @@ private:
       addTermsOf(value.getDefiningOp(), {{}, value, definition.indices}, definition);
       tensor = program.define(std::move(definition));
     } else {
-      const bool invariant = loop && loop.isOutside(value);
+      const bool invariant = loop && loop.isDefinedOutsideOfLoop(value);
       program.tensors.push_back(
           {.overwritable = !invariant && isUpdated(value), .invariant = invariant});
       target.setValue(tensor, value);
@@ -371,7 +371,7 @@ private:
   Block &block;
   NestedProducts nested;
   const analysis::Estimates estimates;
-  Loop loop;
+  RepeatOp loop;
   llvm::DenseMap<Value, TensorId> tensors;
   /// How often the program reads each claimed value, and which of them other ops read or are cuts.
   llvm::DenseMap<Value, int> reads;

@@ -62,7 +62,7 @@ std::string Formulas::spell(Value value, int depth) const {
   if (llvm::is_contained({"product", "scale", "mulf", "sum"}, mnemonic))
     return "(" + operands(mnemonic == "sum" ? " + " : " * ") + ")";
   auto elementwise = dyn_cast<algebra::ElementwiseOp>(op);
-  const StringRef function = elementwise ? stringifyFunction(elementwise.getFunction()) : mnemonic;
+  const StringRef function = elementwise ? elementwise.getFunctionName() : mnemonic;
   return (function == "inverse" ? "inv" : function.str()) + "(" + operands(", ") + ")";
 }
 

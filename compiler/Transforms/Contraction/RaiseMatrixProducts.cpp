@@ -144,8 +144,7 @@ bool isWorthRaising(EinsumOp einsum) {
     if (auto outer = dyn_cast<EinsumOp>(*einsum->user_begin()); outer && !ChainFinder(outer).find())
       return false;
   // A map can read its operand transposed.
-  if (isPermutation(einsum) &&
-      llvm::any_of(einsum->getUsers(), llvm::IsaPred<ElementwiseOp, MaximumOp>))
+  if (isPermutation(einsum) && llvm::any_of(einsum->getUsers(), llvm::IsaPred<ElementwiseOp>))
     return true;
   return repeatsLargeOperand(einsum) || reaches(einsum, true, isMatrixOp) ||
          llvm::any_of(einsum.getInputs(), [](Value input) {

@@ -60,7 +60,7 @@ void sink(Operation *op) {
 struct SinkPermutationsPass : impl::SinkPermutationsPassBase<SinkPermutationsPass> {
   void runOnOperation() override {
     getOperation().walk([](Operation *op) {
-      if (isa<ElementwiseOp, MaximumOp, SumOp, ScaleOp, NormOp>(op))
+      if (isa<ElementwiseOp, SumOp, ScaleOp, NormOp>(op))
         sink(op);
     });
   }

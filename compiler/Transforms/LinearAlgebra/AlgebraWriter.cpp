@@ -164,16 +164,8 @@ private:
       return create<DiagonalOp>(type, operands[0]);
     case Kind::DiagonalMatrix:
       return create<DiagonalMatrixOp>(type, operands[0]);
-    case Kind::Multiply:
-      return create<ElementwiseOp>(Function::Multiply, operands);
-    case Kind::Divide:
-      return create<ElementwiseOp>(Function::Divide, operands);
-    case Kind::Sqrt:
-      return create<ElementwiseOp>(Function::Sqrt, operands);
-    case Kind::Abs:
-      return create<ElementwiseOp>(Function::Abs, operands);
-    case Kind::Max:
-      return create<MaximumOp>(type, operands[0], operands[1]);
+    case Kind::Elementwise:
+      return create<ElementwiseOp>(*expr->function, operands);
     default:
       llvm_unreachable("only rewrites and kept ops make the other kinds");
     }

@@ -4,7 +4,6 @@
 #include "compiler/Analysis/Names.h"
 #include "compiler/Planning/LinearAlgebra/Decompositions.h"
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -25,18 +24,18 @@ Commentary::Commentary(Program &program, const Plan &plan)
     SmallVector<DictionaryAttr> dictionaries;
     function.getAllArgAttrs(dictionaries);
     function.getAllResultAttrs(dictionaries);
-    for (const algebra::Loop loop : algebra::Loop::findAll(function))
-      for (const algebra::Loop::Variable &variable : loop.getVariables())
-        dictionaries.push_back(variable.attributes);
-    for (const DictionaryAttr attributes : dictionaries) {
-      const auto name = attributes ? attributes.getAs<StringAttr>(algebra::nameAttr) : StringAttr();
-      if (!name)
-        continue;
+    const auto reserve = [&](StringRef name, bool isReversed) {
       userNames.insert(name);
       taken.insert(name);
-      if (attributes.contains(algebra::reversedAttr))
+      if (isReversed)
         reversed.insert(name);
-    }
+    };
+    for (const DictionaryAttr attributes : dictionaries)
+      if (const auto name = attributes ? attributes.getAs<StringAttr>(algebra::nameAttr) : nullptr)
+        reserve(name, attributes.contains(algebra::reversedAttr));
+    for (algebra::RepeatOp loop : algebra::findLoops(function))
+      for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
+        reserve(variable.name, variable.reversed);
     function.walk([&](kernel::KernelOpInterface op) {
       if (op.getStepAttr())
         taken.insert(op.getStepAttr().getName());

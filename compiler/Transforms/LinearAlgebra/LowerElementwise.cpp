@@ -1,8 +1,8 @@
 // Fuses elementwise work into single passes.
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 
 #include <functional>
 
@@ -61,27 +61,16 @@ public:
       return scaleByDiagonal(way, transposed != way.flipped, form);
     if (way.method == Method::Add)
       return sum(lowering.collectAddends(way, transposed), form);
-    if (entry.expr->kind == Kind::Max) {
-      const Element input = operand(0);
-      return apply<arith::MaximumFOp>(input, way.operands[1]->isScalar() ? scalar(way.operands[1])
-                                                                         : operand(1));
+    if (entry.expr->isElementwise()) {
+      SmallVector<Element, 2> arguments;
+      for (auto [position, argument] : llvm::enumerate(way.operands))
+        arguments.push_back(argument->isScalar() ? scalar(argument) : operand(position));
+      return apply(*entry.expr->function, arguments);
     }
-    if (way.operands.size() == 2) {
-      const Element left = operand(0);
-      const Element right = operand(1);
-      return entry.expr->kind == Kind::Multiply ? apply<arith::MulFOp>(left, right)
-                                                : apply<arith::DivFOp>(left, right);
-    }
-    switch (entry.expr->kind) {
-    case Kind::Sqrt:
-      return apply<math::SqrtOp>(operand(0));
-    case Kind::Abs:
-      return apply<math::AbsFOp>(operand(0));
-    case Kind::Diagonal:
+    if (entry.expr->kind == Kind::Diagonal)
       return read(way.operands[0], false, Form::Diagonal);
-    default:
-      return apply<arith::DivFOp>(scalar(pool.constant(1)), input(divisor(way.operands[0])));
-    }
+    assert(entry.expr->kind == Kind::Inverse && "isElementwise admits nothing else");
+    return apply<arith::DivFOp>(scalar(pool.constant(1)), input(divisor(way.operands[0])));
   }
 
   /// Overwrites an input that nothing else needs, if there is one of the right layout.
@@ -151,6 +140,17 @@ private:
           const std::array values{operands(builder, elements)...};
           return Op::create(builder, location, ValueRange(values));
         };
+  }
+
+  Element apply(const Function &function, const SmallVector<Element, 2> &arguments) {
+    ++operations;
+    return [&function, arguments, location = lowering.arrays.location](OpBuilder &builder,
+                                                                       ValueRange elements) {
+      SmallVector<Value, 2> values;
+      for (const Element &argument : arguments)
+        values.push_back(argument(builder, elements));
+      return algebra::createScalarOp(builder, location, function, values);
+    };
   }
 
   Element scalar(Expr expr) {

@@ -1,6 +1,7 @@
 // Scalars: arithmetic, and the kernels that reduce a matrix to a number.
 #include "compiler/Planning/LinearAlgebra/Decompositions.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -79,14 +80,10 @@ Value Lowering::computeScalar(Expr expr) {
     const Value one = arrays.constant(1);
     return arith::DivFOp::create(builder, location, one, scalar(expr->operand()));
   }
-  case Kind::Sqrt:
-    return math::SqrtOp::create(builder, location, scalar(expr->operand()));
-  case Kind::Abs:
-    return math::AbsFOp::create(builder, location, scalar(expr->operand()));
-  case Kind::Max: {
-    const Value input = scalar(expr->operand());
-    return arith::MaximumFOp::create(builder, location, input, scalar(expr->operands[1]));
-  }
+  case Kind::Elementwise:
+    return algebra::createScalarOp(
+        builder, location, *expr->function,
+        llvm::map_to_vector(expr->operands, [&](Expr operand) { return scalar(operand); }));
   case Kind::Pseudoinverse: {
     const Value vector = tensor::FromElementsOp::create(builder, location, scalar(expr->operand()));
     const std::string name = commentary.newName(expr);

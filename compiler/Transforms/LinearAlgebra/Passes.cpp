@@ -4,7 +4,6 @@
 #include "compiler/Transforms/LinearAlgebra/AlgebraWriter.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -88,10 +87,10 @@ struct PlanLinearAlgebra : impl::PlanLinearAlgebraBase<PlanLinearAlgebra> {
       Options options{.machine = analysis::forScalars(machine, program.elementType()),
                       .stable = stable,
                       .guarded = guarded};
-      if (const auto loop = algebra::Loop::around(program.ops().front()->getBlock())) {
+      if (algebra::RepeatOp loop = algebra::getLoopAround(program.ops().front()->getBlock())) {
         options.passes = loop.estimateCount();
         for (const Value operand : program.expressions().getOperands())
-          options.invariantOperands.push_back(loop.isOutside(operand));
+          options.invariantOperands.push_back(loop.isDefinedOutsideOfLoop(operand));
       }
       const Plan plan(program.pool(), program.roots(), options);
       Lowering(program, plan, options.machine).run();

@@ -3,7 +3,6 @@
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -22,15 +21,15 @@ constexpr int deepest = 4;
 
 class Carrier {
 public:
-  Carrier(Loop loop, func::FuncOp function)
+  Carrier(RepeatOp loop, func::FuncOp function)
       : loop(loop), function(function), variables(loop.getVariables()) {}
 
   /// Carries one value, if there is any. The object is spent afterwards.
   bool carryOne() {
-    for (Operation &early : llvm::reverse(loop.getBody())) {
-      if (!isProduct(&early) || early.use_empty())
+    for (Operation &early : llvm::reverse(*loop.getBody())) {
+      if (!isCandidate(&early) || early.use_empty())
         continue;
-      for (Operation &late : loop.getBody())
+      for (Operation &late : *loop.getBody())
         if (&late != &early && late.getName() == early.getName() &&
             !isInvariant(early.getResult(0)) && becomes(early.getResult(0), late.getResult(0)) &&
             isWorthCarrying(&early)) {
@@ -42,7 +41,7 @@ public:
   }
 
 private:
-  static bool isProduct(Operation *op) {
+  static bool isCandidate(Operation *op) {
     return isa<NormOp>(op) || (isa<ProductOp, EinsumOp>(op) && op->getNumOperands() > 1);
   }
 
@@ -58,15 +57,17 @@ private:
            });
   }
 
-  const Loop::Variable *findVariable(Value current) const {
+  const RepeatOp::Variable *findVariable(Value current) const {
     const auto *found = llvm::find_if(
-        variables, [&](const Loop::Variable &each) { return each.current == current; });
+        variables, [&](const RepeatOp::Variable &each) { return each.current == current; });
     return found == variables.end() ? nullptr : found;
   }
 
+  bool isOutside(Value value) const { return RepeatOp(loop).isDefinedOutsideOfLoop(value); }
+
   bool isInvariant(Value value, int depth = 0) const {
     Operation *op = value.getDefiningOp();
-    return loop.isOutside(value) ||
+    return isOutside(value) ||
            (op && depth <= deepest && llvm::all_of(op->getOperands(), [&](Value operand) {
               return isInvariant(operand, depth + 1);
             }));
@@ -74,9 +75,9 @@ private:
 
   /// Whether `early` has, in the next pass, the value that `late` has in this one.
   bool becomes(Value early, Value late, int depth = 0) const {
-    if (loop.isOutside(early))
+    if (isOutside(early))
       return early == late;
-    if (const Loop::Variable *variable = findVariable(early))
+    if (const RepeatOp::Variable *variable = findVariable(early))
       return variable->next->get() == late;
     Operation *first = early.getDefiningOp();
     Operation *second = late.getDefiningOp();
@@ -89,9 +90,9 @@ private:
 
   /// Computes before the loop what `value` is in the first pass.
   Value createInitial(OpBuilder &builder, Value value) const {
-    if (loop.isOutside(value))
+    if (isOutside(value))
       return value;
-    if (const Loop::Variable *variable = findVariable(value))
+    if (const RepeatOp::Variable *variable = findVariable(value))
       return variable->initial->get();
     IRMapping operands;
     for (const Value operand : value.getDefiningOp()->getOperands())
@@ -105,7 +106,7 @@ private:
     Operation *op = value.getDefiningOp();
     if (const std::optional<analysis::UserName> name = analysis::getUserName(value))
       names.insert(StringAttr::get(value.getContext(), name->text));
-    else if (op && (!loop.isOutside(value) || isa<AssumeOp, TransposeOp>(op)))
+    else if (op && (!isOutside(value) || isa<AssumeOp, TransposeOp>(op)))
       for (const Value operand : op->getOperands())
         findNames(operand, names);
   }
@@ -123,21 +124,21 @@ private:
   // Always safe: the same ops have been applied to the same values, one pass earlier.
   void carry(Value early, Value late) {
     OpBuilder builder(loop.getOperation());
-    const DictionaryAttr attributes = builder.getDictionaryAttr(
-        builder.getNamedAttr(nameAttr, builder.getStringAttr(makeName(early))));
+    const std::string name = makeName(early);
     const PropertiesAttr facts = analysis::PropertyAnalysis(function).getProperties(early);
-    const Value current = loop.addVariable(createInitial(builder, early), late, attributes).current;
-    builder.setInsertionPointToStart(&loop.getBody());
+    loop = loop.addVariable(createInitial(builder, early), late, name);
+    const Value current = loop.getVariables().back().current;
+    builder.setInsertionPointToStart(loop.getBody());
     early.replaceAllUsesWith(
         AssumeOp::create(builder, early.getLoc(), early.getType(), current, facts));
-    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(loop.getBody())))
-      if (isOpTriviallyDead(&op) && !Loop::match(&op))
+    for (Operation &op : llvm::make_early_inc_range(llvm::reverse(*loop.getBody())))
+      if (isOpTriviallyDead(&op) && !isa<RepeatOp>(op))
         op.erase();
   }
 
-  Loop loop;
+  RepeatOp loop;
   func::FuncOp function;
-  const SmallVector<Loop::Variable> variables;
+  const SmallVector<RepeatOp::Variable> variables;
   std::optional<sparse::SparsityAnalysis> sparsity;
 };
 
@@ -145,12 +146,12 @@ struct CarryValues : impl::CarryValuesPassBase<CarryValues> {
   void runOnOperation() override {
     // Carrying replaces a loop's op, but keeps its place among the others.
     constexpr int mostCarried = 32;
-    SmallVector<Loop> loops = Loop::findAll(getOperation());
+    SmallVector<RepeatOp> loops = findLoops(getOperation());
     for (size_t position = 0; position < loops.size(); ++position)
       for (int carried = 0; carried < mostCarried && loops[position].estimateCount() >= 2 &&
                             Carrier(loops[position], getOperation()).carryOne();
            ++carried)
-        loops = Loop::findAll(getOperation());
+        loops = findLoops(getOperation());
   }
 };
 

@@ -4,7 +4,7 @@
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 #include "compiler/Transforms/Reuse/Passes.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -24,13 +24,13 @@ namespace {
 /// The ops of the body, in order, that `mayMove` and whose operands are the same in every pass.
 ///
 /// Always safe: ops are moved or copied whole, and compute what they did.
-SetVector<Operation *> findInvariants(Loop loop, function_ref<bool(Operation *)> mayMove) {
+SetVector<Operation *> findInvariants(RepeatOp loop, function_ref<bool(Operation *)> mayMove) {
   SetVector<Operation *> invariants;
   if (loop.estimateCount() == 0)
     return invariants;
-  for (Operation &op : loop.getBody()) {
+  for (Operation &op : loop.getBody()->without_terminator()) {
     const auto isInvariant = [&](Value value) {
-      return loop.isOutside(value) || invariants.contains(value.getDefiningOp()) ||
+      return loop.isDefinedOutsideOfLoop(value) || invariants.contains(value.getDefiningOp()) ||
              op.isAncestor(value.getParentBlock()->getParentOp());
     };
     const auto check = [&](Operation *nested) {
@@ -38,7 +38,7 @@ SetVector<Operation *> findInvariants(Loop loop, function_ref<bool(Operation *)>
                  ? WalkResult::advance()
                  : WalkResult::interrupt();
     };
-    if (!Loop::isControl(&op) && mayMove(&op) && !op.walk(check).wasInterrupted())
+    if (mayMove(&op) && !op.walk(check).wasInterrupted())
       invariants.insert(&op);
   }
   return invariants;
@@ -78,22 +78,21 @@ bool outgrowsOperands(Operation *op, const analysis::ExtentAnalysis &extents) {
 
 /// Gives the body its own copy of each outer op that costs nothing to read. An inverse that only
 /// the loop needs comes too, since a factorization may serve instead.
-void copyViewsInto(Loop loop) {
+void copyViewsInto(RepeatOp loop) {
   SmallVector<Operation *> readers;
-  for (Operation &op : loop.getBody().without_terminator())
-    if (!Loop::match(&op))
+  for (Operation &op : loop.getBody()->without_terminator())
+    if (!isa<RepeatOp>(op))
       readers.push_back(&op);
   DenseMap<Value, Value> copies;
   const auto isOnlyForLoop = [&](Operation *op) {
-    return llvm::all_of(op->getUsers(), [&](Operation *user) {
-      return loop.getOperation()->isProperAncestor(user);
-    });
+    return llvm::all_of(op->getUsers(),
+                        [&](Operation *user) { return loop->isProperAncestor(user); });
   };
   const std::function<void(Operation *)> copyOperands = [&](Operation *reader) {
     for (OpOperand &operand : reader->getOpOperands()) {
       const Value value = operand.get();
       Operation *source = value.getDefiningOp();
-      if (!source || !loop.isOutside(value) ||
+      if (!source || !loop.isDefinedOutsideOfLoop(value) ||
           !(isFreeToRead(source) || (isMatrixInverse(source) && isOnlyForLoop(source))))
         continue;
       const bool isNew = !copies.contains(value);
@@ -113,10 +112,10 @@ void copyViewsInto(Loop loop) {
 }
 
 /// The steps inside a loop and those outside are planned apart, so they need names to agree on.
-void nameInvariants(Loop loop, int &count) {
-  for (Operation &reader : loop.getBody().without_terminator())
+void nameInvariants(RepeatOp loop, int &count) {
+  for (Operation &reader : loop.getBody()->without_terminator())
     for (const Value value : reader.getOperands())
-      if (Operation *source = value.getDefiningOp(); source && loop.isOutside(value) &&
+      if (Operation *source = value.getDefiningOp(); source && loop.isDefinedOutsideOfLoop(value) &&
                                                      analysis::isLinearAlgebra(source) &&
                                                      !analysis::getUserName(value))
         source->setAttr(nameAttr, StringAttr::get(value.getContext(), "fixed" + Twine(++count)));
@@ -124,20 +123,20 @@ void nameInvariants(Loop loop, int &count) {
 
 struct MoveInvariants : impl::MoveInvariantsPassBase<MoveInvariants> {
   void runOnOperation() override {
-    const SmallVector<Loop> loops = Loop::findAll(getOperation());
+    const SmallVector<RepeatOp> loops = findLoops(getOperation());
     if (loops.empty())
       return;
     const analysis::ExtentAnalysis extents(getOperation());
     const auto mayMove = [&](Operation *op) {
       return !isMatrixInverse(op) && !isNormalMatrix(op) && !outgrowsOperands(op, extents);
     };
-    for (const Loop loop : loops)
+    for (RepeatOp loop : loops)
       for (Operation *op : findInvariants(loop, mayMove))
-        op->moveBefore(loop.getOperation());
-    for (const Loop loop : llvm::reverse(loops))
+        op->moveBefore(loop);
+    for (RepeatOp loop : llvm::reverse(loops))
       copyViewsInto(loop);
     int named = 0;
-    for (const Loop loop : loops)
+    for (RepeatOp loop : loops)
       nameInvariants(loop, named);
   }
 };
@@ -155,12 +154,12 @@ bool isOverwrittenCopy(Operation *op, const SetVector<Operation *> &leaving) {
 
 struct HoistKernels : impl::HoistKernelsPassBase<HoistKernels> {
   void runOnOperation() override {
-    for (const Loop loop : Loop::findAll(getOperation())) {
+    for (RepeatOp loop : findLoops(getOperation())) {
       const SetVector<Operation *> invariants =
           findInvariants(loop, [](Operation *) { return true; });
       for (Operation *op : invariants)
         if (!isOverwrittenCopy(op, invariants))
-          op->moveBefore(loop.getOperation());
+          op->moveBefore(loop);
     }
   }
 };

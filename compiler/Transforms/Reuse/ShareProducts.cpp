@@ -4,7 +4,7 @@
 #include "compiler/Transforms/Contraction/AlgebraBuilder.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Terms.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
@@ -123,8 +123,8 @@ struct ShareProducts : impl::ShareProductsPassBase<ShareProducts> {
         analysis::getMachine(getOperation(), {.threads = threads, .memoryLimit = memoryLimit});
     takenBytes = 0;
     // Inner loops come first for the memory, since they gain the most from it.
-    for (const algebra::Loop loop : algebra::Loop::findAll(getOperation()))
-      share(loop.getBody());
+    for (algebra::RepeatOp loop : algebra::findLoops(getOperation()))
+      share(*loop.getBody());
     share(getOperation().front());
   }
 

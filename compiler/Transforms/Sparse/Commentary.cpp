@@ -46,7 +46,7 @@ std::string Commentary::spell(Value value, int depth) const {
     return "(" + llvm::join(operands, isa<algebra::SumOp>(op) ? " + " : " * ") + ")";
   auto elementwise = dyn_cast<algebra::ElementwiseOp>(op);
   const StringRef function =
-      elementwise ? stringifyFunction(elementwise.getFunction()) : op->getName().stripDialect();
+      elementwise ? elementwise.getFunctionName() : op->getName().stripDialect();
   return (function == "inverse" ? "inv" : function.str()) + "(" + llvm::join(operands, ", ") + ")";
 }
 

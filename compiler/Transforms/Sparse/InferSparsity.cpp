@@ -25,10 +25,13 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
   const std::optional<std::string> name = getName(use.get());
   const std::string subject = name ? *name + " is sparse" : "this operand is sparse";
   const std::string remedy = "write dense(" + name.value_or("...") + ") to work on a dense copy";
-  if (auto elementwise = dyn_cast<ElementwiseOp>(op);
-      elementwise && elementwise.getFunction() == Function::Divide && use.getOperandNumber() == 1)
+  if (applies(op, Function::Divide) && use.getOperandNumber() == 1)
     return emitError(op->getLoc())
            << "a sparse divisor is zero wherever it has no entry; " << remedy;
+  if (auto elementwise = dyn_cast<ElementwiseOp>(op);
+      elementwise && !elementwise.getFunction().keepsZerosOf[use.getOperandNumber()])
+    return emitError(op->getLoc()) << subject << ", but " << elementwise.getFunctionName()
+                                   << " does not keep its zeros; " << remedy;
   if (isMultilinear(op) && !readMultilinear(op, analysis.extents))
     return refuseLongProduct(op->getLoc());
   if (isMultilinear(op) || isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp,

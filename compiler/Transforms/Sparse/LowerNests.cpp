@@ -47,8 +47,8 @@ static bool hasStridedRows(const Product &product) {
 
 /// Whether `user` cannot take its operand in another order of modes without a copy.
 static bool fixesLayout(Operation *user) {
-  return !isa<ProductOp, EinsumOp, ElementwiseOp, MaximumOp, NormOp, ColumnNormsOp, FitOp,
-              LeadingVectorsOp>(user);
+  return !isa<ProductOp, EinsumOp, ElementwiseOp, NormOp, ColumnNormsOp, FitOp, LeadingVectorsOp>(
+      user);
 }
 
 Multilinear Lowering::readNest(EinsumOp einsum) const {

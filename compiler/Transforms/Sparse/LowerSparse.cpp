@@ -77,12 +77,17 @@ kernel::StepAttr Lowering::getStep(Value result, const std::string &formula, dou
                    .reason = reason.str()});
 }
 
-Value Lowering::createMap(kernel::SparseFunction map, Value input, Value result) {
-  const std::string formula =
-      fmt::format("{}({})", stringifySparseFunction(map).str(), commentary.spell(input));
-  return kernel::SparseMapOp::create(
-      builder, getNew(input).getType(), map, getNew(input),
+Value Lowering::createMap(StringRef name, Value input, Value result,
+                          function_ref<Value(Value)> compute) {
+  const std::string formula = fmt::format("{}({})", name.str(), commentary.spell(input));
+  auto map = kernel::SparseMapOp::create(
+      builder, getNew(input).getType(), getNew(input),
       getStep(result, formula, sparsities.at(input).entries, 1, "only the stored values change"));
+  const OpBuilder::InsertionGuard restore(builder);
+  Block *body =
+      builder.createBlock(&map.getRegion(), {}, getElementTypeOrSelf(input), builder.getLoc());
+  kernel::YieldOp::create(builder, compute(body->getArgument(0)));
+  return map;
 }
 
 void Lowering::lowerSparse(SparseOp op) {
@@ -147,16 +152,21 @@ static Sparsity afterMap(Sparsity sparsity) {
 }
 
 void Lowering::lowerElementwise(ElementwiseOp op) {
-  using kernel::SparseFunction;
+  const Value input = op.getInputs().front();
+  const Function &function = op.getFunction();
+  const auto apply = [&](Value value) {
+    return createScalarOp(builder, op.getLoc(), function, value);
+  };
+  define(op, createMap(function.name, input, op, apply), afterMap(sparsities.at(input)));
+}
+
+void Lowering::lowerQuotient(ElementwiseOp op) {
   const Value last = op.getInputs().back();
-  if (op.getFunction() != Function::Divide)
-    return define(
-        op,
-        createMap(op.getFunction() == Function::Sqrt ? SparseFunction::Sqrt : SparseFunction::Abs,
-                  last, op),
-        afterMap(sparsities.at(last)));
+  const auto invert = [&](Value value) -> Value {
+    return arith::DivFOp::create(builder, createOne(value), value);
+  };
   // The denominator was sampled for this quotient alone, so its reciprocal can take its place.
-  replacements.map(last, createMap(SparseFunction::Reciprocal, last, last));
+  replacements.map(last, createMap("reciprocal", last, last, invert));
   defineSparseNest(makeElementwise({op.getInputs().front(), last}), op);
 }
 
@@ -178,10 +188,14 @@ LogicalResult Lowering::lower(Operation *op) {
     define(op->getResult(0), getNew(op->getOperand(1)), sparsities.at(op->getOperand(1)));
   else if (isa<SumOp>(op) && allSparse)
     lowerSum(cast<SumOp>(op));
-  else if (elementwise && elementwise.getFunction() != Function::Multiply && allSparse)
+  else if (applies(op, Function::Divide) && allSparse)
+    lowerQuotient(elementwise);
+  else if (elementwise && op->getNumOperands() == 1 && elementwise.getFunction().keepsZeros())
     lowerElementwise(elementwise);
   else if (auto pattern = dyn_cast<PatternOp>(op))
-    define(pattern, createMap(kernel::SparseFunction::Pattern, pattern.getInput(), pattern),
+    define(pattern,
+           createMap("pattern", pattern.getInput(), pattern,
+                     [&](Value value) { return createOne(value); }),
            afterMap(sparsities.at(pattern.getInput())));
   else if (auto norm = dyn_cast<NormOp>(op))
     lowerNorm(norm);

@@ -24,6 +24,7 @@ private:
   void lowerSparse(algebra::SparseOp op);
   void lowerSum(algebra::SumOp sum);
   void lowerElementwise(algebra::ElementwiseOp op);
+  void lowerQuotient(algebra::ElementwiseOp op);
   void deliver(mlir::OpOperand &result);
   void markIntermediates();
 
@@ -52,7 +53,8 @@ private:
 
   /// A new value: the function of each entry of the sparse `input`, as the step that gives
   /// `result`.
-  mlir::Value createMap(kernel::SparseFunction function, mlir::Value input, mlir::Value result);
+  mlir::Value createMap(llvm::StringRef name, mlir::Value input, mlir::Value result,
+                        llvm::function_ref<mlir::Value(mlir::Value)> compute);
   mlir::Value createOne(mlir::Value like);
   kernel::StepAttr getStep(mlir::Value result, const std::string &formula, double entries,
                            double flopsPerEntry, llvm::StringRef reason);

@@ -232,7 +232,7 @@ struct OrderSparse : impl::OrderSparsePassBase<OrderSparse> {
     const SparsityAnalysis analysis(function);
     SmallVector<Operation *> ops;
     function.walk([&](Operation *op) {
-      if (isa_and_present<AlgebraDialect>(op->getDialect()))
+      if (isa<IndexedOpInterface>(op))
         ops.push_back(op);
     });
     // Consumers go first, so that what they absorb is dead by its turn. Nothing is freed until the

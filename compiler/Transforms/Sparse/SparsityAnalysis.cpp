@@ -4,7 +4,6 @@
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Sparse/Choice.h"
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Algebra/Loop.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -39,7 +38,7 @@ SparsityAnalysis::SparsityAnalysis(func::FuncOp function)
     touching.insert(argument);
   }
   function.walk([&](Operation *op) {
-    if (op->getNumResults() == 1 && isa_and_present<AlgebraDialect>(op->getDialect()))
+    if (op->getNumResults() == 1 && isa<IndexedOpInterface>(op))
       visit(op);
   });
 }
@@ -87,7 +86,7 @@ bool SparsityAnalysis::makesDiagonal(Operation *op) const {
     return true;
   auto elementwise = dyn_cast<ElementwiseOp>(op);
   const bool keepsZeros =
-      elementwise ? elementwise.getFunction() != Function::Divide
+      elementwise ? elementwise.getFunction().keepsZeros()
                   : isa<ScaleOp, TransposeOp, AssumeOp, InverseOp, SumOp, ProductOp>(op);
   return keepsZeros && shape[0] == shape[1] && llvm::all_of(op->getOperands(), [&](Value operand) {
            return isDiagonal(operand) || !isa<ShapedType>(operand.getType());
@@ -127,7 +126,8 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
     return read->product.inferSparsity();
   }
   const std::optional<Sparsity> input = getSparsity(op->getOperand(0));
-  if (input && isa<ElementwiseOp, PatternOp>(op))
+  auto elementwise = dyn_cast<ElementwiseOp>(op);
+  if (input && (elementwise ? elementwise.getFunction().keepsZerosOf[0] : isa<PatternOp>(op)))
     return Sparsity{input->modes, input->entries};
   return std::nullopt;
 }

@@ -1,7 +1,7 @@
 #include "compiler/Transforms/Versions/Cost.h"
 
 #include "compiler/Analysis/Extents.h"
-#include "dialects/Algebra/Loop.h"
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -42,7 +42,7 @@ public:
     const Extents largest = getLargestOperand(op);
     Extents loops = flops > 0 ? getLoops(op).value_or(largest) : largest;
     for (Operation *inner = op; inner != function; inner = inner->getParentOp())
-      if (const auto loop = algebra::Loop::around(inner->getBlock());
+      if (algebra::RepeatOp loop = algebra::getLoopAround(inner->getBlock());
           loop && !getConstantIntValue(loop.getCount()))
         loops.push_back(analysis.getSize(loop.getCount()));
     add(sum, loops, algebra::getRepetitions(op) * (flops > 0 ? flops : volume(largest)));

@@ -65,5 +65,32 @@ TEST(Literal, WidePseudoinverseIsAccurate) {
   EXPECT_LT(findError(Svd(tall).pseudoinvert(0), tall, identity(12)), 5e-18);
 }
 
+/// The largest difference of two elements in the same place.
+Wide findDistance(const Dense<Wide> &a, const Dense<Wide> &b) {
+  Wide worst = 0;
+  for (Index i = 0; i < a.size(); ++i)
+    worst = std::max(worst, std::abs(a.elements[i] - b.elements.at(i)));
+  return worst;
+}
+
+TEST(Literal, QrAndCholeskyGiveTheSameTriangle) {
+  const Dense<Wide> a = draw(13, 6);
+  const std::vector<Dense<Wide>> factors = qr(a);
+  EXPECT_LT(findDistance(multiply(factors[0], factors[1]), a), 1e-17);
+  EXPECT_LT(findDistance(cholesky(multiply(transpose(a), a)), transpose(factors[1])), 1e-17);
+  EXPECT_ANY_THROW(cholesky(Dense<Wide>({2, 2})));
+}
+
+TEST(Literal, EigenvaluesOfOppositeSignsAreKeptApart) {
+  Dense<Wide> lower({3, 3});
+  lower.elements = {0, 2, 0, NAN, 0, 0, NAN, NAN, 1};
+  const std::vector<Dense<Wide>> factors = eigh(lower);
+  Dense<Wide> expected({3});
+  expected.elements = {-2, 1, 2};
+  EXPECT_LT(findDistance(factors[0], expected), 1e-17);
+  EXPECT_LT(std::abs((factors[1](0, 0) * factors[1](1, 0)) + 0.5L), 1e-17);
+  EXPECT_LT(std::abs((factors[1](0, 2) * factors[1](1, 2)) - 0.5L), 1e-17);
+}
+
 } // namespace
 } // namespace texc::driver::literal

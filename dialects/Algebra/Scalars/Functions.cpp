@@ -1,0 +1,92 @@
+#include "dialects/Algebra/Scalars/Functions.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace texc::algebra {
+namespace {
+
+using Formulas = std::vector<Formula>;
+
+const Formula x{Formula::Kind::FirstArgument};
+const Formula y{Formula::Kind::SecondArgument};
+/// The value of the function at (x, y).
+const Formula f{Formula::Kind::Value};
+
+Formula number(double value) { return {Formula::Kind::Number, value}; }
+
+Formula call(llvm::StringRef name, Formulas arguments) {
+  return {Formula::Kind::Call, 0, findFunction(name), std::move(arguments)};
+}
+
+Formula operator+(const Formula &a, const Formula &b) {
+  return {Formula::Kind::Sum, 0, nullptr, {a, b}};
+}
+Formula operator*(const Formula &a, const Formula &b) { return call("mul", {a, b}); }
+Formula operator/(const Formula &a, const Formula &b) { return call("div", {a, b}); }
+Formula operator-(const Formula &a) { return number(-1) * a; }
+
+/// 1 where `a` is positive, and 0 where it is negative.
+Formula step(const Formula &a) { return (number(1) + (a / call("abs", {a}))) / number(2); }
+
+constexpr Function table[] = {
+    {.name = "mul",
+     .infix = ".*",
+     .arity = 2,
+     .keepsZerosOf = {true, true},
+     .scalarOp = "arith.mulf",
+     .evaluate = [](auto a, auto b) { return a * b; },
+     .differentiate = [] { return Formulas{y, x}; }},
+    {.name = "div",
+     .infix = "./",
+     .arity = 2,
+     .keepsZerosOf = {true, false},
+     .scalarOp = "arith.divf",
+     .evaluate = [](auto a, auto b) { return a / b; },
+     .differentiate = [] { return Formulas{number(1) / y, -f / y}; }},
+    {.name = "sqrt",
+     .keepsZerosOf = {true},
+     .sign = Sign::Magnitude,
+     .scalarOp = "math.sqrt",
+     .cpp = "std::sqrt",
+     .evaluate = [](auto a, auto) { return std::sqrt(a); },
+     .differentiate = [] { return Formulas{number(0.5) / f}; }},
+    {.name = "abs",
+     .keepsZerosOf = {true},
+     .sign = Sign::Magnitude,
+     .scalarOp = "math.absf",
+     .cpp = "std::abs",
+     .evaluate = [](auto a, auto) { return std::abs(a); },
+     .differentiate = [] { return Formulas{x / f}; }},
+    {.name = "max",
+     .latex = "\\max",
+     .arity = 2,
+     .broadcastsScalar = true,
+     .sign = Sign::UpperBound,
+     .scalarOp = "arith.maximumf",
+     .cpp = "texc::maximum<{}>",
+     .evaluate = [](auto a, auto b) { return std::isnan(b) ? b : std::max(a, b); },
+     .differentiate = [] { return Formulas{step(x + -y), step(y + -x)}; }},
+};
+
+consteval const Function &getRow(std::string_view name) {
+  return *std::ranges::find_if(
+      table, [&](const Function &row) { return std::string_view(row.name) == name; });
+}
+
+} // namespace
+
+const Function &Function::Multiply = getRow("mul");
+const Function &Function::Divide = getRow("div");
+const Function &Function::Sqrt = getRow("sqrt");
+const Function &Function::Abs = getRow("abs");
+const Function &Function::Max = getRow("max");
+
+llvm::ArrayRef<Function> getFunctions() { return table; }
+
+const Function *findFunction(llvm::StringRef text, llvm::StringRef Function::*column) {
+  const Function *found = std::ranges::find(table, text, column);
+  return text.empty() || found == std::end(table) ? nullptr : found;
+}
+
+} // namespace texc::algebra

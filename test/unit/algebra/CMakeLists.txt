@@ -1,0 +1,1 @@
+texc_unit_test(algebra-functions SOURCES FunctionsTest.cpp LIBRARIES TexcScalars)
