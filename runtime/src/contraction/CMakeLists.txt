@@ -1,11 +1,8 @@
-find_package(hwy REQUIRED)
-
 target_sources(texc_runtime PRIVATE
   axes.cpp
   blocking.cpp
   direct.cpp
   gett.cpp
-  hardware.cpp
   method.cpp
   packed.cpp
   packing.cpp
@@ -14,4 +11,3 @@ target_sources(texc_runtime PRIVATE
   prefetch.cpp
   simd/kernels.cpp
   tiling.cpp)
-target_link_libraries(texc_runtime PRIVATE hwy::hwy)

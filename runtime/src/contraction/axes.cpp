@@ -40,7 +40,7 @@ Axes select(const Axes &axes, Predicate keep) {
 }
 
 template <class Predicate>
-Index volumeIf(const Axes &axes, Predicate counts) {
+Index volumeIf(std::span<const Axis> axes, Predicate counts) {
   Index product = 1;
   for (const Axis &axis : axes)
     product *= counts(axis) ? axis.extent : 1;
@@ -107,7 +107,7 @@ Axes withoutRole(const Axes &axes, Role role) {
   return select(axes, [&](const Axis &axis) { return axis.role() != role; });
 }
 
-Index volume(const Axes &axes) {
+Index volume(std::span<const Axis> axes) {
   return volumeIf(axes, [](const Axis &) { return true; });
 }
 

@@ -2,7 +2,7 @@
 // Diagonals, traces and broadcasts need no code of their own, being sums of strides or zeros.
 #pragma once
 
-#include "rounding.hpp"
+#include "gemm/layout.hpp"
 #include "texc/contraction.hpp"
 
 #include <cstdint>
@@ -11,6 +11,12 @@
 #include <vector>
 
 namespace texc::contraction {
+
+using gebp::Geometry;
+using simd::lineBytes;
+using simd::lineLength;
+using simd::Lookahead;
+using simd::Update;
 
 /// The tensors of C = A * B. A permutation has no B.
 enum Tensor : std::uint8_t { A, B, C };
@@ -67,7 +73,7 @@ Axes withRole(const Axes &axes, Role role);
 Axes withoutRole(const Axes &axes, Role role);
 
 /// The product of all extents, of those with a role, and of those in a tensor.
-Index volume(const Axes &axes);
+Index volume(std::span<const Axis> axes);
 Index volume(const Axes &axes, Role role);
 Index volume(const Axes &axes, Tensor tensor);
 

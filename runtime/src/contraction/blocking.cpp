@@ -18,14 +18,14 @@ Blocking deriveBlocking(const Axes &axes, Blocking blocking, const Geometry &geo
   // The columns of one tile take a line for each summed point, and half of the first cache. A sum
   // that is a little longer stays whole, which saves a pass over C.
   if (blocking.kc <= 0) {
-    const Index fitting = caches().level1 / 2 / lineBytes;
+    const Index fitting = simd::caches().level1 / 2 / lineBytes;
     blocking.kc = k <= fitting * 3 / 2 ? k : fitting;
   }
   blocking.kc = std::min({blocking.kc, k, longestSide});
 
   // A block that is used for long takes half of the second cache. One that is soon replaced
   // shares it with its source and with the source of the next.
-  const Index level2 = caches().level2 / geometry.scalarBytes / blocking.kc;
+  const Index level2 = simd::caches().level2 / geometry.scalarBytes / blocking.kc;
   const Index resident = level2 * 0.5;
   const Index passing = level2 * 0.4;
   if (blocking.mc <= 0)
@@ -116,7 +116,7 @@ BlockPlan planBlocks(Axes axes, const Blocking &requested, const Geometry &geome
     const Axes rows = plan.rows.axes(0);
     const Axes sums = plan.sums.axes(0);
     const Index columns = volume(plan.columns.axes(0));
-    const Index stride = stripStride(volume(sums), geometry);
+    const Index stride = geometry.stripStride(volume(sums));
     // The last tile of columns may reach past the last strip.
     const Index columnStrips = ceilDiv(columns + geometry.tileColumns, geometry.lanes);
     const Index mostStrips = (capacity / stride) - columnStrips;

@@ -1,7 +1,6 @@
 // The choice of GETT's sub-tensors.
 #pragma once
 
-#include "contraction/hardware.hpp"
 #include "contraction/tiling.hpp"
 
 namespace texc::contraction {

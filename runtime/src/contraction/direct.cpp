@@ -1,6 +1,7 @@
 #include "contraction/direct.hpp"
 
-#include "contraction/tiling.hpp"
+#include "contraction/kernels.hpp"
+#include "instantiate.hpp"
 
 #include <utility>
 
@@ -75,8 +76,8 @@ struct Depth {
 template <class T>
 class DirectContraction {
 public:
-  DirectContraction(const Problem<T> &problem, Tensor leader, const Kernels<T> &kernels)
-      : problem_(problem), kernels_(kernels), outputs_(withoutRole(problem.axes, Sum), leader),
+  DirectContraction(const Problem<T> &problem, Tensor leader)
+      : problem_(problem), outputs_(withoutRole(problem.axes, Sum), leader),
         sums_(withRole(problem.axes, Sum), leader),
         interleaved_(problem.axes.front().role() == Batch && !readsOnce(problem.axes)),
         lines_{{{problem.a, problem.axes, A},
@@ -112,7 +113,7 @@ private:
   void multiply(const Step &step, const Step &next) {
     const Axis &vector = problem_.axes.front();
     const std::span<const Site> sites = sites_.get(step.shape.first, [&](std::vector<Site> &list) {
-      const Index lanes = vector.role() == Sum ? 1 : kernels_.geometry.lanes;
+      const Index lanes = vector.role() == Sum ? 1 : kernels_.lanes;
       listSites(outputs_.axes(step.shape.first), lanes, interleaved_, list);
     });
     const Depth &depth = depths_.get(step.shape.second, [&](Depth &fresh) {
@@ -137,7 +138,7 @@ private:
   }
 
   const Problem<T> &problem_;
-  const Kernels<T> &kernels_;
+  const Kernels<T> &kernels_ = selectKernels<T>();
   Tiling outputs_;
   Tiling sums_;
   /// Whether vectors lie across a batch of matrices.
@@ -150,7 +151,7 @@ private:
 } // namespace
 
 template <class T>
-void contractDirect(Problem<T> problem, std::size_t vector, const Kernels<T> &kernels) {
+void contractDirect(Problem<T> problem, std::size_t vector) {
   Axes &axes = problem.axes;
   if (axes[vector].stride[A] != 1 && axes[vector].stride[B] == 1)
     problem.swapInputs();
@@ -162,10 +163,9 @@ void contractDirect(Problem<T> problem, std::size_t vector, const Kernels<T> &ke
   axes.erase(axes.begin() + vector);
   sortByStride(axes, summedVector ? leader : C);
   axes.insert(axes.begin(), vectorAxis);
-  DirectContraction<T>(problem, leader, kernels).run();
+  DirectContraction<T>(problem, leader).run();
 }
 
-template void contractDirect(Problem<float>, std::size_t, const Kernels<float> &);
-template void contractDirect(Problem<double>, std::size_t, const Kernels<double> &);
+TEXC_INSTANTIATE(contractDirect);
 
 } // namespace texc::contraction

@@ -2,12 +2,12 @@
 // and batches of small or interleaved matrices.
 #pragma once
 
-#include "contraction/kernels.hpp"
+#include "contraction/axes.hpp"
 
 namespace texc::contraction {
 
 /// Solves `problem` on this thread, with vectors along the axis at position `vector`.
 template <class T>
-void contractDirect(Problem<T> problem, std::size_t vector, const Kernels<T> &kernels);
+void contractDirect(Problem<T> problem, std::size_t vector);
 
 } // namespace texc::contraction

@@ -6,6 +6,8 @@
 #include "contraction/packed.hpp"
 #include "contraction/partition.hpp"
 #include "contraction/permute.hpp"
+#include "gemm/kernels.hpp"
+#include "instantiate.hpp"
 #include "texc/parallel.hpp"
 #include "texc/workspace.hpp"
 
@@ -18,17 +20,9 @@ constexpr Index packingBytes = Index{48} << 20;
 constexpr Index packingBytesPerThread = Index{6} << 20;
 constexpr Index partialSumBytes = Index{4} << 20;
 
-/// Buffers belong to the calling thread, which is the one that can be told of a failure to get
-/// them.
-struct Buffers {
-  Workspace packing;
-  Workspace partialSums;
-};
-
-Buffers &buffers() {
-  thread_local Buffers own;
-  return own;
-}
+// These belong to the calling thread, which is the one that can be told of a failure to get them.
+thread_local Workspace packing;
+thread_local Workspace partialSums;
 
 template <class T>
 Indexed<const T> scalar(const T &value) {
@@ -38,7 +32,8 @@ Indexed<const T> scalar(const T &value) {
 template <class T>
 Problem<T> makeProblem(T alpha, Indexed<const T> a, Indexed<const T> b, T beta, Indexed<T> c) {
   Problem<T> problem{alpha, a.data, b.data, beta, c.data, matchIndices(a, b, c)};
-  problem.streaming = beta == 0 && volume(problem.axes, C) * Index{sizeof(T)} > streamingBytes;
+  problem.streaming =
+      beta == 0 && volume(problem.axes, C) * Index{sizeof(T)} > simd::streamingBytes;
   return problem;
 }
 
@@ -54,29 +49,26 @@ void scaleOutput(const Problem<T> &problem) {
 }
 
 template <class T>
-void contractSlice(Problem<T> problem, const Blocking &blocking, const Kernels<T> &kernels,
-                   std::span<T> buffer) {
+void contractSlice(Problem<T> problem, const Blocking &blocking, std::span<T> buffer) {
   if (problem.axes.empty())
     problem.axes.push_back({.stride = {1, 1, 1}});
-  const Method method = chooseMethod(problem.axes, kernels.geometry);
+  const Method method = chooseMethod(problem.axes, gebp::selectKernels<T>().geometry);
   if (method.kind == Method::Kind::Direct)
-    return contractDirect(std::move(problem), method.vector, kernels);
+    return contractDirect(std::move(problem), method.vector);
   if (method.kind == Method::Kind::PackedSwapped)
     problem.swapInputs();
-  contractPacked(problem, blocking, kernels, buffer);
+  contractPacked(problem, blocking, buffer);
 }
 
 /// Solves `sliceAt(part)` for each part, on a thread of its own.
 template <class T, class SliceAt>
 void contractSlices(Index parts, const Blocking &blocking, const SliceAt &sliceAt) {
-  const Kernels<T> &kernels = selectKernels<T>();
   const Index lines = std::min(packingBytesPerThread, packingBytes / parts) / lineBytes;
-  const View<T, 2> memory = buffers().packing.view<T>(lines * lineLength<T>, parts);
+  const View<T, 2> memory = packing.view<T>(lines * lineLength<T>, parts);
   parallelFor(parts, [&](Index part) {
     Problem<T> own = sliceAt(part);
     if (volume(own.axes) > 0)
-      contractSlice(std::move(own), blocking, kernels,
-                    std::span<T>(&memory(0, part), memory.extent(0)));
+      contractSlice(std::move(own), blocking, std::span<T>(&memory(0, part), memory.extent(0)));
   });
 }
 
@@ -102,7 +94,7 @@ void contractCuttingSum(const Problem<T> &problem, Index parts, const Blocking &
     axis.stride[C] = size;
     size *= axis.extent;
   }
-  const View<T, 2> sums = buffers().partialSums.view<T>(roundUp(size, lineLength<T>), parts);
+  const View<T, 2> sums = partialSums.view<T>(roundUp(size, lineLength<T>), parts);
   contractSlices<T>(parts, blocking, [&](Index part) {
     Problem<T> own = slice(partial, Cut::Sum, part, parts, lineLength<T>);
     own.c = &sums(0, part);
@@ -150,11 +142,7 @@ void permute(Scalar<T> alpha, Indexed<const Scalar<T>> a, Scalar<T> beta, Indexe
     contract(problem, {});
 }
 
-template void gett(float, Indexed<const float>, Indexed<const float>, float, Indexed<float>,
-                   Blocking);
-template void gett(double, Indexed<const double>, Indexed<const double>, double, Indexed<double>,
-                   Blocking);
-template void permute(float, Indexed<const float>, float, Indexed<float>);
-template void permute(double, Indexed<const double>, double, Indexed<double>);
+TEXC_INSTANTIATE(gett);
+TEXC_INSTANTIATE(permute);
 
 } // namespace texc

@@ -1,34 +1,10 @@
 // The boundary between the loops over boxes, which are compiled once, and the work on one box,
-// which is compiled for each SIMD target.
+// which is compiled for each SIMD target. Packed products have theirs in gemm/.
 #pragma once
 
-#include "contraction/packing.hpp"
 #include "contraction/prefetch.hpp"
 
 namespace texc::contraction {
-
-/// How results reach the output: c = alpha * result + beta * c.
-template <class T>
-struct Update {
-  T alpha;
-  T beta;
-  /// Whether whole cache lines may bypass the caches. Requires that beta is 0.
-  bool streaming = false;
-};
-
-/// The product of two packed blocks.
-template <class T>
-struct BlockProduct {
-  const T *a;
-  const T *b;
-  Index depth;
-  Index stripStride;
-  T *c;
-  const Strips *rows;
-  std::span<const Index> columns;
-  Update<T> update;
-  std::array<Lookahead<T>, 2> ahead;
-};
 
 /// A place in the output of an unpacked product: a vector of it, or one element.
 struct Site {
@@ -71,9 +47,8 @@ struct BoxPermutation {
 
 template <class T>
 struct Kernels {
-  Geometry geometry;
-  void (*pack)(const PackingPlan &plan, const T *source, T *packed);
-  void (*multiplyPacked)(const BlockProduct<T> &product);
+  /// The elements in a vector.
+  Index lanes;
   void (*multiplyDirect)(const DirectProduct<T> &product);
   void (*permute)(const BoxPermutation<T> &permutation);
 };
@@ -81,9 +56,5 @@ struct Kernels {
 /// The kernels of the best target that this processor has.
 template <class T>
 const Kernels<T> &selectKernels();
-template <>
-const Kernels<float> &selectKernels();
-template <>
-const Kernels<double> &selectKernels();
 
 } // namespace texc::contraction

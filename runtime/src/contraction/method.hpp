@@ -2,7 +2,6 @@
 #pragma once
 
 #include "contraction/axes.hpp"
-#include "contraction/hardware.hpp"
 
 namespace texc::contraction {
 

@@ -1,6 +1,9 @@
 #include "contraction/packed.hpp"
 
 #include "contraction/blocking.hpp"
+#include "contraction/packing.hpp"
+#include "contraction/prefetch.hpp"
+#include "instantiate.hpp"
 
 #include <utility>
 
@@ -23,12 +26,11 @@ struct Block {
 template <class T>
 class PackedInput {
 public:
-  PackedInput(const Problem<T> &problem, Tensor tensor, const BlockPlan &plan,
-              const Kernels<T> &kernels, T *packed)
+  PackedInput(const Problem<T> &problem, Tensor tensor, const BlockPlan &plan, T *packed)
       : tensor_(tensor), data_(tensor == A ? problem.a : problem.b),
         free_(tensor == A ? plan.rows : plan.columns), summed_(plan.sums),
-        joined_(tensor == A ? plan.joinedRows : plan.columns.axes(0).size()), kernels_(kernels),
-        packed_(packed), lines_(data_, problem.axes, tensor) {}
+        joined_(tensor == A ? plan.joinedRows : plan.columns.axes(0).size()), packed_(packed),
+        lines_(data_, problem.axes, tensor) {}
 
   /// Packs `block`, unless it is there already.
   const PackingPlan &pack(const Block &block) {
@@ -37,7 +39,8 @@ public:
                    tensor_, kernels_.geometry);
     });
     if (std::exchange(present_, block) != block)
-      kernels_.pack(plan, data_ + block.origin, packed_);
+      kernels_.packTensor({data_ + block.origin, plan.rows.map(), {plan.depth}, plan.contiguity},
+                          {packed_, plan.stripStride});
     return plan;
   }
 
@@ -48,7 +51,7 @@ public:
     return lines_.at(block.origin, free_, summed_, block.shape);
   }
 
-  const T *packed() const { return packed_; }
+  T *packed() const { return packed_; }
 
 private:
   Tensor tensor_;
@@ -56,7 +59,7 @@ private:
   const Tiling &free_;
   const Tiling &summed_;
   std::size_t joined_;
-  const Kernels<T> &kernels_;
+  const gebp::Kernels<T> &kernels_ = gebp::selectKernels<T>();
   T *packed_;
   BoxLines<T> lines_;
   std::optional<Block> present_;
@@ -66,10 +69,9 @@ private:
 template <class T>
 class PackedContraction {
 public:
-  PackedContraction(const Problem<T> &problem, const BlockPlan &plan, const Kernels<T> &kernels,
-                    T *buffer)
-      : problem_(problem), plan_(plan), kernels_(kernels), a_(problem, A, plan, kernels, buffer),
-        b_(problem, B, plan, kernels, buffer + plan.packedRowsSize) {}
+  PackedContraction(const Problem<T> &problem, const BlockPlan &plan, T *buffer)
+      : problem_(problem), plan_(plan), a_(problem, A, plan, buffer),
+        b_(problem, B, plan, buffer + plan.packedRowsSize) {}
 
   void run() {
     const Index count = plan_.batches.count() * plan_.columns.count() * plan_.sums.count();
@@ -113,16 +115,13 @@ private:
       const PackingPlan &packing = a_.pack(panel.blockOfA(rows));
       const Block nextA = (number < count ? panel : nextPanel).blockOfA(nextRows);
 
-      kernels_.multiplyPacked(
-          {.a = a_.packed(),
-           .b = b_.packed(),
+      T *c = problem_.c + panel.batch.origin[C] + panel.columns.origin[C] + rows.origin[C];
+      kernels_.multiplyTensor(
+          {.a = {a_.packed(), packing.stripStride},
+           .b = {b_.packed(), packing.stripStride},
            .depth = std::ssize(packing.depth),
-           .stripStride = packing.stripStride,
-           .c = problem_.c + panel.batch.origin[C] + panel.columns.origin[C] + rows.origin[C],
-           .rows = &rowsOfC(rows.shape),
-           .columns = columnsOfC(panel.columns.shape),
-           .update = update,
-           .ahead = {a_.lookAhead(nextA), nextB.take(shareOfB)}});
+           .c = {c, rowsOfC(rows.shape).map(), {columnsOfC(panel.columns.shape)}, update}},
+          a_.lookAhead(nextA), nextB.take(shareOfB));
       rows = nextRows;
     }
   }
@@ -141,7 +140,7 @@ private:
 
   const Problem<T> &problem_;
   const BlockPlan &plan_;
-  const Kernels<T> &kernels_;
+  const gebp::Kernels<T> &kernels_ = gebp::selectKernels<T>();
   PackedInput<T> a_;
   PackedInput<T> b_;
   ShapeCache<Strips> rowsOfC_;
@@ -151,18 +150,15 @@ private:
 } // namespace
 
 template <class T>
-void contractPacked(const Problem<T> &problem, const Blocking &blocking, const Kernels<T> &kernels,
-                    std::span<T> buffer) {
+void contractPacked(const Problem<T> &problem, const Blocking &blocking, std::span<T> buffer) {
+  const Geometry &geometry = gebp::selectKernels<T>().geometry;
   const bool streaming =
       problem.streaming && runsAreAligned(problem.c, problem.axes, C, lineLength<T>);
   const BlockPlan plan =
-      planBlocks(problem.axes, blocking, kernels.geometry, buffer.size_bytes(), streaming);
-  PackedContraction<T>(problem, plan, kernels, buffer.data()).run();
+      planBlocks(problem.axes, blocking, geometry, buffer.size_bytes(), streaming);
+  PackedContraction<T>(problem, plan, buffer.data()).run();
 }
 
-template void contractPacked(const Problem<float> &, const Blocking &, const Kernels<float> &,
-                             std::span<float>);
-template void contractPacked(const Problem<double> &, const Blocking &, const Kernels<double> &,
-                             std::span<double>);
+TEXC_INSTANTIATE(contractPacked);
 
 } // namespace texc::contraction

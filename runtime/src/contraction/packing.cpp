@@ -1,16 +1,6 @@
 #include "contraction/packing.hpp"
 
 namespace texc::contraction {
-namespace {
-
-Index volumeOfFirst(const Axes &axes, std::size_t count) {
-  Index product = 1;
-  for (const Axis &axis : std::span(axes).first(count))
-    product *= axis.extent;
-  return product;
-}
-
-} // namespace
 
 void Strips::assign(const Axes &box, std::size_t joined, Tensor tensor, Index lanes) {
   offsets.assign(1, 0);
@@ -20,7 +10,7 @@ void Strips::assign(const Axes &box, std::size_t joined, Tensor tensor, Index la
   const Index points = std::ssize(offsets);
   strips.clear();
   for (Index first = 0; first < points; first += lanes) {
-    Strip strip{static_cast<std::int32_t>(std::min(lanes, points - first)), true};
+    gebp::Strip strip{static_cast<std::int32_t>(std::min(lanes, points - first)), true};
     for (Index lane = 1; lane < strip.lanes; ++lane)
       strip.contiguous &= offsets[first + lane] == offsets[first] + lane;
     strips.push_back(strip);
@@ -35,8 +25,8 @@ void Strips::assign(const Axes &box, std::size_t joined, Tensor tensor, Index la
     strips[i] = strips[i - period];
 }
 
-Index countStrips(const Axes &box, std::size_t joined, Index lanes) {
-  const Index points = volumeOfFirst(box, joined);
+Index countStrips(std::span<const Axis> box, std::size_t joined, Index lanes) {
+  const Index points = volume(box.first(joined));
   return ceilDiv(points, lanes) * (volume(box) / points);
 }
 
@@ -44,22 +34,18 @@ void PackingPlan::assign(const Axes &free, std::size_t joined, const Axes &summe
                          const Geometry &geometry) {
   rows.assign(free, joined, tensor, geometry.lanes);
   listOffsets(summed, tensor, depth);
-  stripStride = contraction::stripStride(std::ssize(depth), geometry);
+  stripStride = geometry.stripStride(std::ssize(depth));
 
-  along = Along::Lanes;
-  if (const Axis *unit = unitAxis(summed, tensor); unit && unit->extent >= shortestTransposedRun) {
-    along = Along::Depth;
-    run = unit->extent;
-    step = volumeOfFirst(summed, unit - summed.data());
-  }
-  if (const Axis *unit = unitAxis(free, tensor); unit && unit->extent >= shortestTransposedRun) {
-    const std::size_t position = unit - free.data();
-    if (position >= joined) {
-      along = Along::Strips;
-      run = unit->extent;
-      step = countStrips(Axes(free.data(), unit), joined, geometry.lanes);
-    }
-  }
+  using Along = gebp::Contiguity::Along;
+  const auto isLong = [](const Axis *unit) {
+    return unit && unit->extent >= gebp::shortestTransposedRun;
+  };
+  contiguity = {};
+  if (const Axis *unit = unitAxis(summed, tensor); isLong(unit))
+    contiguity = {Along::Depth, unit->extent, volume({summed.data(), unit})};
+  if (const Axis *unit = unitAxis(free, tensor); isLong(unit) && unit >= free.data() + joined)
+    contiguity = {Along::Strips, unit->extent,
+                  countStrips({free.data(), unit}, joined, geometry.lanes)};
 }
 
 } // namespace texc::contraction

@@ -3,6 +3,7 @@
 #include "contraction/kernels.hpp"
 #include "contraction/partition.hpp"
 #include "contraction/tiling.hpp"
+#include "instantiate.hpp"
 #include "texc/parallel.hpp"
 
 #include <utility>
@@ -32,7 +33,7 @@ struct BoxTables {
 };
 
 template <class T>
-void permuteSlice(Problem<T> problem, const Kernels<T> &kernels) {
+void permuteSlice(Problem<T> problem) {
   constexpr Index line = lineLength<T>;
   Axes &axes = problem.axes;
   if (axes.empty())
@@ -41,7 +42,7 @@ void permuteSlice(Problem<T> problem, const Kernels<T> &kernels) {
   const bool streaming = problem.streaming && runsAreAligned(problem.c, axes, C, line);
 
   // Two boxes of each tensor, the present and the next, take half of the second cache.
-  const Index budget = caches().level2 / 8 / sizeof(T);
+  const Index budget = simd::caches().level2 / 8 / sizeof(T);
   chooseTiles(axes, {.budget = {budget}, .weight = {1, 0, streaming ? 0.5 : 1}, .line = line});
   const Tiling boxes(axes, streaming ? A : C);
 
@@ -60,14 +61,14 @@ void permuteSlice(Problem<T> problem, const Kernels<T> &kernels) {
       if (!streaming)
         ahead[C] = linesC.at(boxes, next);
     }
-    kernels.permute({.a = problem.a + box.origin[A],
-                     .c = problem.c + box.origin[C],
-                     .stored = tables.stored,
-                     .loaded = tables.loaded,
-                     .placesA = tables.placesA,
-                     .placesC = tables.placesC,
-                     .update = {problem.alpha, problem.beta, streaming},
-                     .ahead = ahead});
+    selectKernels<T>().permute({.a = problem.a + box.origin[A],
+                                .c = problem.c + box.origin[C],
+                                .stored = tables.stored,
+                                .loaded = tables.loaded,
+                                .placesA = tables.placesA,
+                                .placesC = tables.placesC,
+                                .update = {problem.alpha, problem.beta, streaming},
+                                .ahead = ahead});
   }
 }
 
@@ -75,16 +76,14 @@ void permuteSlice(Problem<T> problem, const Kernels<T> &kernels) {
 
 template <class T>
 void permuteAxes(const Problem<T> &problem) {
-  const Kernels<T> &kernels = selectKernels<T>();
   const Index parts = usefulThreads(problem.axes);
   parallelFor(parts, [&](Index part) {
     Problem<T> own = slice(problem, Cut::Output, part, parts, lineLength<T>);
     if (volume(own.axes) > 0)
-      permuteSlice(std::move(own), kernels);
+      permuteSlice(std::move(own));
   });
 }
 
-template void permuteAxes(const Problem<float> &);
-template void permuteAxes(const Problem<double> &);
+TEXC_INSTANTIATE(permuteAxes);
 
 } // namespace texc::contraction

@@ -1,7 +1,5 @@
 #include "contraction/prefetch.hpp"
 
-#include "contraction/hardware.hpp"
-
 namespace texc::contraction {
 
 bool runsAreAligned(const void *data, const Axes &axes, Tensor tensor, Index line) {

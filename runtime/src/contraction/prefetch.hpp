@@ -2,29 +2,36 @@
 // fetch the next box, line by line, while they work on the present one.
 #pragma once
 
-#include "contraction/hardware.hpp"
 #include "contraction/tiling.hpp"
 
 namespace texc::contraction {
 
-/// Cache lines that will be needed soon.
-template <class T>
-struct Lookahead {
-  const T *origin = nullptr;
-  std::span<const Index> lines;
-
-  /// Removes and returns up to `count` lines.
-  Lookahead take(Index count) {
-    const std::size_t taken = std::min<std::size_t>(count, lines.size());
-    const Lookahead front{origin, lines.first(taken)};
-    lines = lines.subspan(taken);
-    return front;
-  }
-};
-
 /// The lines to fetch in each tensor.
 template <class T>
 using Lookaheads = std::array<Lookahead<T>, 3>;
+
+/// Spreads the fetching of the next boxes evenly over the steps of the present one.
+template <class T>
+class Prefetcher {
+public:
+  Prefetcher(const Lookaheads<T> &ahead, Index steps) : ahead_(ahead) {
+    for (const Tensor tensor : tensors)
+      rate_[tensor] = ceilDiv(std::ssize(ahead[tensor].lines), steps);
+  }
+
+  [[gnu::always_inline]] void step() {
+#pragma GCC unroll 3
+    for (const Tensor tensor : tensors) {
+      const Lookahead<T> share = ahead_[tensor].take(rate_[tensor]);
+      for (const Index line : share.lines)
+        simd::prefetchFar(share.origin + line);
+    }
+  }
+
+private:
+  Lookaheads<T> ahead_;
+  Offsets rate_{};
+};
 
 /// Whether each contiguous run of `tensor` starts a cache line of `line` elements.
 bool runsAreAligned(const void *data, const Axes &axes, Tensor tensor, Index line);

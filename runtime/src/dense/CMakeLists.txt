@@ -23,12 +23,8 @@ target_sources(texc_runtime PRIVATE
   scratch.cpp
   spectral.cpp
   swaps.cpp
-  tiles.cpp
   triangular.cpp
   unfolding.cpp)
-
-find_package(hwy REQUIRED)
-target_link_libraries(texc_runtime PRIVATE hwy::hwy)
 
 include(CheckFunctionExists)
 block()

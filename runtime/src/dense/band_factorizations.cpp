@@ -1,10 +1,10 @@
 // Cholesky and LU factorizations of banded matrices. LAPACK calls the BLAS for every column, which
 // costs more than a narrow band's arithmetic, so those are factored here.
 #include "dense/bands.hpp"
-#include "dense/instantiate.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
 #include "dense/sums.hpp"
+#include "instantiate.hpp"
 #include "texc/band.hpp"
 #include "texc/blas.hpp"
 

@@ -1,7 +1,7 @@
 // Products, sums and conversions of banded matrices.
 #include "dense/bands.hpp"
-#include "dense/instantiate.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "texc/band.hpp"
 #include "texc/blas.hpp"
 

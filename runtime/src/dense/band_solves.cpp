@@ -1,8 +1,8 @@
 // Solves with banded factors. Each row depends on the one before it, so the work is vectorised
 // across right-hand sides.
 #include "dense/bands.hpp"
-#include "dense/instantiate.hpp"
 #include "dense/scratch.hpp"
+#include "instantiate.hpp"
 #include "texc/band.hpp"
 
 namespace texc {

@@ -1,6 +1,6 @@
 // The rows of a product that need a difference to be formed first.
-#include "dense/instantiate.hpp"
 #include "dense/scratch.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 
 #include <cmath>

@@ -1,8 +1,8 @@
 // Cholesky factorizations of definite and semidefinite matrices.
-#include "dense/instantiate.hpp"
 #include "dense/packed.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 

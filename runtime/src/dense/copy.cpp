@@ -1,7 +1,7 @@
 // Copies of matrices and of their triangles.
 #include "dense/blocks.hpp"
-#include "dense/instantiate.hpp"
-#include "dense/tiles.hpp"
+#include "gemm/kernels.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 
 namespace texc {
@@ -13,7 +13,7 @@ namespace {
 template <class T>
 void copyAcross(View<const T, 2> a, View<T, 2> b, Part part) {
   constexpr Index side = 64;
-  const auto copyTile = tiles<T>().copy;
+  const auto copyTile = gebp::selectKernels<T>().transpose;
   forEachRange(b.extent(1), side, b.size(), [=](Range columns) {
     for (Index top = 0; top < b.extent(0); top += side) {
       const Range rows{top, std::min(top + side, b.extent(0))};

@@ -1,7 +1,7 @@
 // The fit of a model to a dense tensor.
-#include "dense/instantiate.hpp"
 #include "dense/model.hpp"
 #include "dense/scratch.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 
 #include <cmath>

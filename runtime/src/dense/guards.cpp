@@ -1,8 +1,8 @@
 #include "texc/guards.hpp"
 
-#include "dense/instantiate.hpp"
 #include "dense/pivots.hpp"
 #include "dense/scratch.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 
 #include <cmath>

@@ -1,10 +1,10 @@
 // LDL' factorization of a symmetric indefinite matrix, with rook pivoting. The algorithm is that of
 // LAPACK's sytrf_rk, which for want of gemmt spends most of its time in small products.
-#include "dense/instantiate.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
 #include "dense/sums.hpp"
 #include "dense/swaps.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 

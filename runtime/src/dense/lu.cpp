@@ -1,10 +1,10 @@
 // LU factorization with partial pivoting.
-#include "dense/instantiate.hpp"
 #include "dense/packed.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
 #include "dense/sums.hpp"
 #include "dense/swaps.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 

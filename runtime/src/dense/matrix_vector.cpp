@@ -1,6 +1,6 @@
 // Products and solves with one vector, and updates of rank one and two.
-#include "dense/instantiate.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 
 namespace texc {

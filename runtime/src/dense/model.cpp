@@ -1,8 +1,8 @@
 #include "dense/model.hpp"
 
 #include "contraction/axes.hpp"
-#include "dense/instantiate.hpp"
 #include "dense/scratch.hpp"
+#include "instantiate.hpp"
 
 #include <fmt/ranges.h>
 

@@ -1,10 +1,10 @@
 #include "dense/packed.hpp"
 
-#include "dense/instantiate.hpp"
 #include "dense/openblas.hpp"
-#include "dense/staging.hpp"
-#include "dense/tiles.hpp"
+#include "dense/scratch.hpp"
+#include "gemm/kernels.hpp"
 #include "host/openmp.hpp"
+#include "instantiate.hpp"
 #include "texc/host.hpp"
 
 #include <atomic>
@@ -12,6 +12,12 @@
 namespace texc::dense {
 namespace {
 
+using gebp::Kernels;
+using gebp::Packed;
+
+/// The block of A that stays in the second-level cache, in strips and summed points.
+constexpr Index blockStrips = 24;
+constexpr Index blockDepth = 320;
 /// The columns of B that are packed at once, to stay in the last-level cache.
 constexpr Index blockColumns = 3072;
 
@@ -20,40 +26,56 @@ Index teamFor(double multiplications) {
   return static_cast<Index>(std::clamp<double>(multiplications / 2e5, 1, threads()));
 }
 
+/// Packs the `rows` of the symmetric matrix whose lower triangle `a` holds.
 template <class T>
-using Packer = void (*)(View<const T, 2>, T *, Index);
-
-template <class T>
-void packFactor(const Factor<T> &factor, Range rows, Range depth, Packer<T> pack, Index width,
-                T *panels) {
-  const Index distance = width * depth.size();
-  const auto packPart = [&](View<const T, 2> a, Range i, Range k) {
-    if (i.size() > 0 && k.size() > 0)
-      pack(block(a, i.begin, k.begin, i.size(), k.size()),
-           panels + ((i.begin - rows.begin) * depth.size()) + ((k.begin - depth.begin) * width),
-           distance);
+void packSymmetric(const Kernels<T> &kernels, View<const T, 2> a, Range rows, Range depth,
+                   Packed<T> packed) {
+  const Index lanes = kernels.geometry.lanes;
+  const auto vectorAt = [&](Index top, Index k) {
+    return packed.strip((top - rows.begin) / lanes) + ((k - depth.begin) * lanes);
   };
-  const View<const T, 2> a = factor.array;
-  if (!factor.isSymmetric)
-    return packPart(a, rows, depth);
-  for (Index top = rows.begin; top < rows.end; top += width) {
+  const auto packPart = [&](View<const T, 2> from, Range i, Range k) {
+    if (k.size() > 0)
+      kernels.packMatrix(block(from, i.begin, k.begin, i.size(), k.size()),
+                         {vectorAt(i.begin, k.begin), packed.stripStride});
+  };
+  for (Index top = rows.begin; top < rows.end; top += lanes) {
     if (top >= depth.end)
       return packPart(a, {top, rows.end}, depth);
-    const Range panel{top, std::min(top + width, rows.end)};
-    const Range crossing{std::max(top, depth.begin), std::clamp(panel.end, depth.begin, depth.end)};
-    packPart(a, panel, {depth.begin, crossing.begin});
-    packPart(transposed(a), panel, {crossing.end, depth.end});
-    T *to = panels + ((top - rows.begin) * depth.size());
-    for (Index k = crossing.begin; k < crossing.end; ++k)
-      for (Index i = top; i < top + width; ++i)
-        to[((k - depth.begin) * width) + i - top] =
-            i < panel.end ? a(std::max(i, k), std::min(i, k)) : 0;
+    // A strip is stored to the left of the diagonal, and mirrored to the right of it.
+    const Range strip{top, std::min(top + lanes, rows.end)};
+    const Range crossing{std::max(top, depth.begin), std::clamp(strip.end, depth.begin, depth.end)};
+    packPart(a, strip, {depth.begin, crossing.begin});
+    packPart(transposed(a), strip, {crossing.end, depth.end});
+    for (Index k = crossing.begin; k < crossing.end; ++k) {
+      T *to = vectorAt(top, k);
+      for (Index i = top; i < top + lanes; ++i)
+        to[i - top] = i < strip.end ? a(std::max(i, k), std::min(i, k)) : 0;
+    }
   }
 }
 
-/// C = alpha A B' + beta C within `part`, for a C with adjacent rows.
+template <class T>
+void packFactor(const Kernels<T> &kernels, const Factor<T> &factor, Range rows, Range depth,
+                Packed<T> packed) {
+  if (factor.isSymmetric)
+    packSymmetric(kernels, factor.array, rows, depth, packed);
+  else
+    kernels.packMatrix(block(factor.array, rows.begin, depth.begin, rows.size(), depth.size()),
+                       packed);
+}
+
+/// The diagonals that `part` covers in the block whose first element is (`top`, `left`).
+gebp::Diagonals diagonalsOf(Part part, Index top, Index left) {
+  const gebp::Diagonals all;
+  const Range rows = rowsIn(part, left - top, {all.lowest, all.highest});
+  return {rows.begin, rows.end - 1};
+}
+
+/// C = alpha A B' + beta C within `part`, for some of its columns and summed points.
 template <class T>
 struct Product {
+  const Kernels<T> &kernels;
   T alpha;
   Factor<T> a;
   Factor<T> b;
@@ -69,8 +91,8 @@ template <class T>
 struct Team {
   Index thread;
   Index size;
-  T *packedA;
-  T *packedB;
+  Packed<T> a;
+  Packed<T> b;
   /// The first block of A that no thread has taken. A thread that is alone needs none.
   std::atomic<Index> *nextBlock = nullptr;
 };
@@ -78,20 +100,27 @@ struct Team {
 /// Multiplies all of A's columns in `depth` by a packed block of B.
 template <class T>
 void multiplyBlocks(const Product<T> &p, const Team<T> &team, Range columns, Range depth) {
-  const Tiles<T> &tile = tiles<T>();
+  const gebp::Geometry &geometry = p.kernels.geometry;
   const Index m = p.c.extent(0);
   const Range used{rowsIn(p.part, columns.begin, {0, m}).begin,
                    rowsIn(p.part, columns.end - 1, {0, m}).end};
   // A triangle takes more and smaller blocks to share out evenly.
   const Index least = p.part == Part::All || team.size == 1 ? team.size : 2 * team.size;
-  const Index blocks = roundUp(ceilDiv(used.size(), tile.blockRows), least);
+  const Index blocks = roundUp(ceilDiv(used.size(), blockStrips * geometry.lanes), least);
+  const T beta = depth.begin == p.depth.begin ? p.beta : 1;
   const auto multiplyBlock = [&](Index index) {
     // The longest rows come first.
     const Range rows =
-        used.share(tile.rows, p.part == Part::Lower ? blocks - 1 - index : index, blocks);
-    packFactor(p.a, rows, depth, tile.packTall, tile.rows, team.packedA);
-    tile.multiply({team.packedA, team.packedB, depth.size(), p.alpha,
-                   depth.begin == p.depth.begin ? p.beta : 1, p.c, p.part, rows, columns});
+        used.share(geometry.tileRows(), p.part == Part::Lower ? blocks - 1 - index : index, blocks);
+    if (rows.size() == 0)
+      return;
+    packFactor(p.kernels, p.a, rows, depth, team.a);
+    const gebp::Destination<T, gebp::Strided> c{&p.c(rows.begin, columns.begin),
+                                                {rows.size(), p.c.stride(0)},
+                                                {columns.size(), p.c.stride(1)},
+                                                {p.alpha, beta},
+                                                diagonalsOf(p.part, rows.begin, columns.begin)};
+    p.kernels.multiplyMatrix({team.a, team.b, depth.size(), c});
   };
   if (team.size == 1) {
     for (Index index = 0; index < blocks; ++index)
@@ -109,16 +138,16 @@ void multiplyBlocks(const Product<T> &p, const Team<T> &team, Range columns, Ran
 
 template <class T>
 void multiplyOnTeam(const Product<T> &p, const Team<T> &team) {
-  const Tiles<T> &tile = tiles<T>();
+  const gebp::Geometry &geometry = p.kernels.geometry;
   const Index across = ceilDiv(p.columns.size(), blockColumns);
-  const Index slabs = ceilDiv(p.depth.size(), tile.blockDepth);
+  const Index slabs = ceilDiv(p.depth.size(), blockDepth);
   for (Index step = 0; step < across; ++step) {
-    const Range columns = p.columns.share(tile.columns, step, across);
+    const Range columns = p.columns.share(geometry.tileColumns, step, across);
     for (Index slab = 0; slab < slabs; ++slab) {
       const Range depth = p.depth.share(8, slab, slabs);
-      const Range own = columns.share(tile.columns, team.thread, team.size);
-      packFactor(p.b, own, depth, tile.packWide, tile.columns,
-                 team.packedB + ((own.begin - columns.begin) * depth.size()));
+      const Range own = columns.share(geometry.lanes, team.thread, team.size);
+      T *ownStrips = team.b.strip((own.begin - columns.begin) / geometry.lanes);
+      packFactor(p.kernels, p.b, own, depth, {ownStrips, team.b.stripStride});
       multiplyBlocks(p, team, columns, depth);
     }
   }
@@ -134,8 +163,8 @@ Split chooseSplit(Index m, Index n, Index k, Part part, Index team) {
 }
 
 template <class T>
-void multiplyColumnMajor(const Product<T> &whole) {
-  const Tiles<T> &tile = tiles<T>();
+void multiplyOnThreads(const Product<T> &whole) {
+  const gebp::Geometry &geometry = whole.kernels.geometry;
   const Index m = whole.c.extent(0);
   const Index n = whole.c.extent(1);
   const Index k = whole.depth.size();
@@ -143,105 +172,124 @@ void multiplyColumnMajor(const Product<T> &whole) {
   const Split split = size == 1 ? Split::Rows : chooseSplit(m, n, k, whole.part, size);
 
   Scratch scratch;
-  const Index depth = roundUp(std::min(k, tile.blockDepth), 16);
-  const auto packedA = scratch.array<T>(tile.blockRows * depth, size);
-  const auto packedB = scratch.array<T>(roundUp(std::min(n, blockColumns), tile.columns) * depth,
-                                        split == Split::Rows ? 1 : size);
+  const Index stride = geometry.stripStride(std::min(k, blockDepth));
+  const Index stripsOfB = ceilDiv(std::min(n, blockColumns), geometry.lanes);
+  const auto packedA = scratch.array<T>(blockStrips * stride, size);
+  const auto packedB = scratch.array<T>(stripsOfB * stride, split == Split::Rows ? 1 : size);
+  const auto packed = [=](View<T, 2> buffers, Index thread) {
+    return Packed<T>{&buffers(0, thread), stride};
+  };
   const auto partial = scratch.array<T>(m, n * (split == Split::Depth ? size - 1 : 0));
   if (size == 1)
-    return multiplyOnTeam(whole, {0, 1, packedA.data(), packedB.data()});
+    return multiplyOnTeam(whole, {0, 1, packed(packedA, 0), packed(packedB, 0)});
   if (split == Split::Rows) {
     std::atomic<Index> nextBlock;
     return host::runTeam(static_cast<int>(size), [&](Index thread, Index granted) {
-      multiplyOnTeam(whole, {thread, granted, &packedA(0, thread), packedB.data(), &nextBlock});
+      multiplyOnTeam(whole,
+                     {thread, granted, packed(packedA, thread), packed(packedB, 0), &nextBlock});
     });
   }
   parallelFor(size, [&](Index thread) {
     Product<T> share = whole;
     if (split == Split::Columns)
-      share.columns = whole.columns.share(tile.columns, thread, size);
+      share.columns = whole.columns.share(geometry.tileColumns, thread, size);
     else
       share.depth = whole.depth.share(8, thread, size);
     if (split == Split::Depth && thread > 0) {
       share.c = columnRange(partial, (thread - 1) * n, n);
       share.beta = 0;
     }
-    multiplyOnTeam(share, {0, 1, &packedA(0, thread), &packedB(0, thread)});
+    multiplyOnTeam(share, {0, 1, packed(packedA, thread), packed(packedB, thread)});
   });
   for (Index left = 0; left < partial.extent(1); left += n)
     forEachElement(whole.c, whole.part,
                    [=, c = whole.c](Index i, Index j) { c(i, j) += partial(i, left + j); });
 }
 
-/// Packs the panel of `t` that starts at row `top`, as `PackedTriangle` describes.
+/// Packs the strip of `t` that starts at row `top` into `strip`, as `PackedTriangle` describes.
 template <class T>
-void packTriangleRows(Triangle<const T> t, bool invert, Index top, T *panel) {
-  const Tiles<T> &tile = tiles<T>();
+void packTriangleStrip(const Kernels<T> &kernels, Triangle<const T> t, bool invert, Index top,
+                       View<T, 2> strip) {
   const Index n = t.array.extent(0);
-  const Index width = tile.columns;
-  const Index count = std::min(width, n - top);
+  const Index lanes = strip.extent(0);
+  const Index order = strip.extent(1);
+  const Index count = std::clamp<Index>(n - top, 0, lanes);
+  const auto clear = [&](Index begin, Index end) {
+    std::fill(strip.data() + (begin * lanes), strip.data() + (end * lanes), T{0});
+  };
+  // The diagonal blocks need not line up with the strips. A strip may be all padding.
+  const Index width = kernels.geometry.tileColumns;
+  clear(count == 0 ? 0 : top / width * width, std::min(roundUp(top + lanes, width), order));
+  clear(n, order);
+
   const Range dense = t.isLower ? Range{0, top} : Range{top + count, n};
-  tile.packWide(block(t.array, top, dense.begin, count, dense.size()),
-                panel + (dense.begin * width), 0);
-  std::fill(panel + (n * width), panel + (roundUp(n, width) * width), T{0});
-  const auto corner = columnMajor(panel + (top * width), width, width);
-  for (Index j = 0; j < width; ++j) {
-    for (Index i = 0; i < width; ++i) {
-      const bool stored = i < count && j < count && (t.isLower ? i > j : i < j);
-      corner(i, j) = stored ? t.array(top + i, top + j) : 0;
-    }
+  if (count > 0 && dense.size() > 0)
+    kernels.packMatrix(block(t.array, top, dense.begin, count, dense.size()),
+                       {&strip(0, dense.begin), 0});
+  for (Index j = 0; j < std::min(lanes, order - top); ++j) {
+    const Range stored = t.isLower ? Range{j + 1, count} : Range{0, j < count ? j : 0};
+    T *to = &strip(0, top + j);
+    for (Index i = stored.begin; i < stored.end; ++i)
+      to[i] = t.array(top + i, top + j);
     const T pivot = t.isUnit || j >= count ? 1 : t.array(top + j, top + j);
-    corner(j, j) = invert ? 1 / pivot : pivot;
+    to[j] = invert ? 1 / pivot : pivot;
   }
 }
+
+Index doublesInVector() { return gebp::selectKernels<double>().geometry.lanes; }
 
 } // namespace
 
 bool prefersPacked(Index m, Index n, Index k) {
   static const bool isWanted = isOpenBlas() && !std::getenv("TEXC_BLAS_ONLY");
   return isWanted && std::min({m, n, k}) >= 4 && static_cast<double>(m * n) * k >= 4096 &&
-         tiles<double>().areFast;
+         doublesInVector() >= 4;
 }
 
 bool prefersPackedGemm(Index m, Index n, Index k) {
   static const bool isBlasSlow = detail::blasFellBackOnSse();
-  return prefersPacked(m, n, k) && (tiles<double>().lanes >= 8 || isBlasSlow);
+  return prefersPacked(m, n, k) && (doublesInVector() >= 8 || isBlasSlow);
 }
 
 template <class T>
 void multiplyPacked(T alpha, Factor<T> a, Factor<T> b, T beta, View<T, 2> c, Part part) {
   if (runsAlongRows(c))
     return multiplyPacked(alpha, b, a, beta, transposed(c), transposed(part));
-  Scratch scratch;
-  const Staged result(scratch, c, Order::ByColumns, part, useFor(beta));
-  multiplyColumnMajor<T>(
-      {alpha, a, b, beta, result.view(), part, {0, c.extent(1)}, {0, a.array.extent(1)}});
+  const Range columns{0, c.extent(1)};
+  const Range depth{0, a.array.extent(1)};
+  multiplyOnThreads<T>({gebp::selectKernels<T>(), alpha, a, b, beta, c, part, columns, depth});
 }
 
 template <class T>
 void applyTrianglePacked(T alpha, Triangle<const T> t, bool invert, View<T, 2> b) {
-  const Tiles<T> &tile = tiles<T>();
+  const Kernels<T> &kernels = gebp::selectKernels<T>();
+  const gebp::Geometry &geometry = kernels.geometry;
+  const Index lanes = geometry.lanes;
   const Index m = b.extent(0);
   const Index n = b.extent(1);
-  const Index order = roundUp(m, tile.columns);
+  const Index order = roundUp(m, geometry.tileColumns);
+  const Index strips = ceilDiv(order, lanes);
+  const Index stride = geometry.stripStride(order);
   const Index size = teamFor(static_cast<double>(m * n) * m);
   Scratch scratch;
   // Each thread packs the triangle for itself, which is no slower than fetching it from another.
-  const auto triangles = scratch.array<T>(order * order, size);
-  const auto panels = scratch.array<T>(tile.rows * order, size);
+  const auto triangles = scratch.array<T>(strips * stride, size);
+  const auto panels = scratch.array<T>(geometry.tileVectors * stride, size);
   parallelFor(size, [&](Index thread) {
-    for (Index top = 0; top < m; top += tile.columns)
-      packTriangleRows(t, invert, top, &triangles(top * order, thread));
-    const PackedTriangle<T> packed{&triangles(0, thread), order, t.isLower, invert, alpha};
-    T *panel = &panels(0, thread);
-    const Range own = Range{0, n}.share(tile.lanes, thread, size);
-    for (Index left = own.begin; left < own.end; left += tile.rows) {
-      const Index count = std::min(tile.rows, own.end - left);
+    const Packed<T> triangle{&triangles(0, thread), stride};
+    for (Index strip = 0; strip < strips; ++strip)
+      packTriangleStrip(kernels, t, invert, strip * lanes,
+                        columnMajor(triangle.strip(strip), lanes, order));
+    const Packed<T> x{&panels(0, thread), stride};
+    const Range own = Range{0, n}.share(lanes, thread, size);
+    for (Index left = own.begin; left < own.end; left += geometry.tileRows()) {
+      const Index count = std::min(geometry.tileRows(), own.end - left);
       const auto sides = transposed(columnRange(b, left, count));
-      tile.packTall(sides, panel, 0);
-      std::fill(panel + (m * tile.rows), panel + (order * tile.rows), T{0});
-      tile.applyTriangle(packed, panel, count);
-      tile.copy({panel, {count, m}, {1, tile.rows}}, sides);
+      kernels.packMatrix(sides, x);
+      for (Index strip = 0; strip < geometry.tileVectors; ++strip)
+        std::fill(x.strip(strip) + (m * lanes), x.strip(strip) + (order * lanes), T{0});
+      kernels.applyTriangle({triangle, order, t.isLower, invert, alpha}, x, count);
+      kernels.unpackMatrix(x, sides);
     }
   });
 }

@@ -1,4 +1,4 @@
-// The runtime's own level-3 kernels: Goto's algorithm on the loops of dense/tiles.hpp.
+// The runtime's own level-3 kernels: Goto's algorithm around the kernels of gemm/.
 //
 // OpenBLAS's gemmt, if it has one, is a gemv for each column. It solves triangles at about half the
 // rate of its GEMM, and may not use the whole width of a processor that is newer than itself.

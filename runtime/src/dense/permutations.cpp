@@ -1,7 +1,7 @@
 // Permutations, held as row numbers.
-#include "dense/instantiate.hpp"
 #include "dense/pivots.hpp"
 #include "dense/scratch.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 
 #include <atomic>

@@ -1,8 +1,8 @@
 #include "dense/pivots.hpp"
 
-#include "dense/instantiate.hpp"
 #include "dense/scratch.hpp"
 #include "dense/sums.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 

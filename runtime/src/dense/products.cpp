@@ -1,8 +1,8 @@
 // Products of general, symmetric and diagonal matrices.
-#include "dense/instantiate.hpp"
 #include "dense/openblas.hpp"
 #include "dense/packed.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "texc/band.hpp"
 #include "texc/blas.hpp"
 

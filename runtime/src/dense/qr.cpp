@@ -2,9 +2,9 @@
 //
 // Reflectors are applied a block at a time, as I - V T V'. LAPACK's ormqr is not used, because it
 // writes to the reflectors, and its blocks are too narrow for GEMM's full rate.
-#include "dense/instantiate.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 

@@ -1,14 +1,14 @@
 // Sums over arrays. They accumulate in double, in an order that the thread count does not change.
-#include "dense/instantiate.hpp"
+#include "contraction/axes.hpp"
 #include "dense/scratch.hpp"
 #include "dense/sums.hpp"
+#include "instantiate.hpp"
 #include "scaling.hpp"
 #include "texc/blas.hpp"
 #include "texc/unfolding.hpp"
 
 #include <cmath>
 #include <limits>
-#include <vector>
 
 namespace texc {
 using namespace dense;
@@ -49,41 +49,28 @@ double sumProducts(View<const T, 2> a, View<const T, 2> b) {
   return sumTiles(rows, columns, 64, [=](Index i, Index j) { return double{a(i, j)} * b(i, j); });
 }
 
-struct Dimension {
-  Index extent;
-  Index stride;
-};
+using contraction::Axes;
 
-/// At least two dimensions that cover the same elements, fastest first, merged where possible.
-std::vector<Dimension> mergeDimensions(std::size_t rank, const Index *extents,
-                                       const Index *strides) {
-  std::vector<Dimension> sorted;
+/// At least two axes that cover the same elements, fastest first, fused where possible.
+Axes listAxes(std::size_t rank, const Index *extents, const Index *strides) {
+  Axes axes;
   for (std::size_t d = 0; d < rank; ++d)
-    if (extents[d] != 1)
-      sorted.push_back({extents[d], strides[d]});
-  std::ranges::sort(sorted, {}, &Dimension::stride);
-  std::vector<Dimension> merged;
-  for (const Dimension &next : sorted) {
-    if (!merged.empty() && next.stride == merged.back().extent * merged.back().stride)
-      merged.back().extent *= next.extent;
-    else
-      merged.push_back(next);
-  }
-  merged.resize(std::max<std::size_t>(merged.size(), 2), {1, 1});
-  return merged;
+    axes.push_back({extents[d], {strides[d]}});
+  contraction::fuse(axes);
+  contraction::sortByStride(axes, contraction::A);
+  axes.resize(std::max<std::size_t>(axes.size(), 2), {1, {1}});
+  return axes;
 }
 
 /// The sum of `sum(matrix)` over the matrices that make up an array.
 template <class T, class Sum>
-double sumMatrices(const T *data, const std::vector<Dimension> &dimensions, std::size_t rank,
-                   const Sum &sum) {
-  if (rank == 2)
-    return sum(View<const T, 2>(data, {dimensions[0].extent, dimensions[1].extent},
-                                {dimensions[0].stride, dimensions[1].stride}));
-  const auto [extent, stride] = dimensions[rank - 1];
+double sumMatrices(const T *data, std::span<const contraction::Axis> axes, const Sum &sum) {
+  if (axes.size() == 2)
+    return sum(View<const T, 2>(data, {axes[0].extent, axes[1].extent},
+                                {axes[0].stride[0], axes[1].stride[0]}));
   double result = 0;
-  for (Index i = 0; i < extent; ++i)
-    result += sumMatrices(data + (i * stride), dimensions, rank - 1, sum);
+  for (Index i = 0; i < axes.back().extent; ++i)
+    result += sumMatrices(data + (i * axes.back().stride[0]), axes.first(axes.size() - 1), sum);
   return result;
 }
 
@@ -164,13 +151,13 @@ void rowDots(Scalar<T> alpha, Input<T, 2> a, Input<T, 2> b, View<T, 1> y) {
 
 template <class T>
 T detail::norm(const T *data, std::size_t rank, const Index *extents, const Index *strides) {
-  const auto dimensions = mergeDimensions(rank, extents, strides);
-  const double squares = sumMatrices(data, dimensions, dimensions.size(),
-                                     [](View<const T, 2> a) { return sumProducts(a, a); });
+  const Axes axes = listAxes(rank, extents, strides);
+  const double squares =
+      sumMatrices(data, axes, [](View<const T, 2> a) { return sumProducts(a, a); });
   if (areSquaresInRange(squares))
     return std::sqrt(squares);
   const double factor = factorForSquares(squares);
-  const double scaled = sumMatrices(data, dimensions, dimensions.size(), [&](View<const T, 2> a) {
+  const double scaled = sumMatrices(data, axes, [&](View<const T, 2> a) {
     return sumTiles(a.extent(0), a.extent(1), 8192, [=](Index i, Index j) {
       const double element = factor * a(i, j);
       return element * element;

@@ -1,7 +1,7 @@
 // Eigenvalues and singular values.
-#include "dense/instantiate.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 

@@ -1,6 +1,6 @@
 #include "dense/swaps.hpp"
 
-#include "dense/instantiate.hpp"
+#include "instantiate.hpp"
 
 namespace texc::dense {
 

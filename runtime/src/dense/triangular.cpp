@@ -1,7 +1,7 @@
 // Products, solves and inverses with triangular matrices.
-#include "dense/instantiate.hpp"
 #include "dense/packed.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"
 

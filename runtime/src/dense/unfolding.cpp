@@ -3,9 +3,9 @@
 // whatever the gaps, so the eigenvalues show whether it will do. If not, QR and an SVD follow.
 #include "dense/unfolding.hpp"
 
-#include "dense/instantiate.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
+#include "instantiate.hpp"
 #include "scaling.hpp"
 #include "texc/blas.hpp"
 #include "texc/lapack.hpp"

@@ -1,5 +1,6 @@
 #include "sparse/wide_arrays.hpp"
 
+#include "contraction/axes.hpp"
 #include "scaling.hpp"
 #include "sparse/for_each.hpp"
 
@@ -71,15 +72,9 @@ void balance(const std::vector<WideArray *> &holders, int label, std::span<const
 
 std::vector<Index> listOffsets(const Labels &labels, const Labels &own,
                                std::span<const Index> strides, std::span<const Index> extents) {
-  std::vector<Index> offsets(dense::countElements(labels, extents));
-  if (offsets.empty())
-    return offsets;
-  for (Index known = 1; const int label : labels) {
-    const Index stride = strideOf(label, own, strides);
-    for (Index p = known; p < known * extents[label]; ++p)
-      offsets[p] = offsets[p - known] + stride;
-    known *= extents[label];
-  }
+  std::vector<Index> offsets{0};
+  for (const int label : labels)
+    contraction::repeatOffsets(offsets, extents[label], strideOf(label, own, strides));
   return offsets;
 }
 

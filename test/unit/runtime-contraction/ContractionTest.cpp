@@ -1,6 +1,6 @@
 #include "Reference.h"
 
-#include "simd_targets.hpp"
+#include "simd/targets.hpp"
 #include "texc/parallel.hpp"
 
 #include <gtest/gtest.h>

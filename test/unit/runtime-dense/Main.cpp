@@ -1,6 +1,6 @@
 // The tests run on the best SIMD target of this processor. With TEXC_TEST_OTHER_TARGETS set, they
 // run once on each of the others.
-#include "simd_targets.hpp"
+#include "simd/targets.hpp"
 
 #include <gtest/gtest.h>
 #include <hwy/targets.h>

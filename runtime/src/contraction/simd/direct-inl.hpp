@@ -1,17 +1,13 @@
 // Products of boxes that are read where they lie. Several sites are summed at once, to hide the
 // latency of the additions.
 
-#if defined(TEXC_CONTRACTION_DIRECT_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef TEXC_CONTRACTION_DIRECT_INL
-#undef TEXC_CONTRACTION_DIRECT_INL
-#else
-#define TEXC_CONTRACTION_DIRECT_INL
-#endif
-
-#include "contraction/simd/vector-inl.hpp"
+#include "contraction/kernels.hpp"
+#include "simd/vector-inl.hpp"
 
 HWY_BEFORE_NAMESPACE();
 namespace texc::contraction::HWY_NAMESPACE {
+
+using namespace simd::HWY_NAMESPACE;
 
 /// How an input varies along a vector.
 enum class Access : std::uint8_t { Contiguous, Constant, Strided };
@@ -148,5 +144,3 @@ void multiplyDirect(const DirectProduct<T> &product) {
 
 } // namespace texc::contraction::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
-
-#endif

@@ -1,19 +1,19 @@
 // Loads, stores and updates of whole and partial vectors.
 
-#if defined(TEXC_CONTRACTION_VECTOR_INL) == defined(HWY_TARGET_TOGGLE)
-#ifdef TEXC_CONTRACTION_VECTOR_INL
-#undef TEXC_CONTRACTION_VECTOR_INL
+#if defined(TEXC_SIMD_VECTOR_INL) == defined(HWY_TARGET_TOGGLE)
+#ifdef TEXC_SIMD_VECTOR_INL
+#undef TEXC_SIMD_VECTOR_INL
 #else
-#define TEXC_CONTRACTION_VECTOR_INL
+#define TEXC_SIMD_VECTOR_INL
 #endif
 
-#include "contraction/kernels.hpp"
+#include "simd/hardware.hpp"
 
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 HWY_BEFORE_NAMESPACE();
-namespace texc::contraction::HWY_NAMESPACE {
+namespace texc::simd::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
@@ -66,53 +66,45 @@ HWY_INLINE void updateStrided(Vector<T> result, T *target, Index stride, Index c
     updateScalar(values[lane], target + (lane * stride), update);
 }
 
+/// What the whole vector at `target` becomes. A beta of 0 leaves it unread.
+template <class T>
+HWY_INLINE Vector<T> updated(Vector<T> result, const T *target, const Update<T> &update) {
+  const Tag<T> tag;
+  const Vector<T> value = hn::Mul(result, hn::Set(tag, update.alpha));
+  if (update.beta == 0)
+    return value;
+  return hn::MulAdd(hn::LoadU(tag, target), hn::Set(tag, update.beta), value);
+}
+
+/// Updates the lanes from `begin` up to `end`, if there are any. Requires `hasMaskedMemory`, unless
+/// the vector is whole.
+template <class T>
+HWY_INLINE void updateLanes(Vector<T> result, T *target, Index begin, Index end,
+                            const Update<T> &update) {
+  const Tag<T> tag;
+  if (end - begin == lanes<T>)
+    return hn::StoreU(updated(result, target, update), tag, target);
+  if (begin >= end)
+    return;
+  const auto mask = hn::AndNot(hn::FirstN(tag, begin), hn::FirstN(tag, end));
+  Vector<T> value = hn::Mul(result, hn::Set(tag, update.alpha));
+  if (update.beta != 0)
+    value = hn::MulAdd(hn::MaskedLoad(mask, tag, target), hn::Set(tag, update.beta), value);
+  hn::BlendedStore(value, mask, tag, target);
+}
+
 /// Updates `count` contiguous elements. If the update streams, a whole vector must be aligned.
 template <class T>
 HWY_INLINE void updateFirst(Vector<T> result, T *target, Index count, const Update<T> &update) {
-  const Tag<T> tag;
-  Vector<T> value = hn::Mul(result, hn::Set(tag, update.alpha));
-  if (count == lanes<T>) {
-    if (update.streaming)
-      return hn::Stream(value, tag, target);
-    if (update.beta != 0)
-      value = hn::MulAdd(hn::LoadU(tag, target), hn::Set(tag, update.beta), value);
-    hn::StoreU(value, tag, target);
-  } else if constexpr (hasMaskedMemory) {
-    if (update.beta != 0)
-      value = hn::MulAdd(loadFirst(target, count), hn::Set(tag, update.beta), value);
-    hn::BlendedStore(value, hn::FirstN(tag, count), tag, target);
-  } else {
+  if (count == lanes<T> && update.streaming)
+    hn::Stream(hn::Mul(result, hn::Set(Tag<T>(), update.alpha)), Tag<T>(), target);
+  else if (hasMaskedMemory || count == lanes<T>)
+    updateLanes(result, target, 0, count, update);
+  else
     updateStrided(result, target, 1, count, update);
-  }
 }
 
-/// Starts to fetch a line into the second cache.
-HWY_INLINE void prefetchFar(const void *address) { __builtin_prefetch(address, 0, 2); }
-
-/// Spreads the fetching of the next boxes evenly over the steps of the present one.
-template <class T>
-class Prefetcher {
-public:
-  Prefetcher(const Lookaheads<T> &ahead, Index steps) : ahead_(ahead) {
-    for (const Tensor tensor : tensors)
-      rate_[tensor] = ceilDiv(std::ssize(ahead[tensor].lines), steps);
-  }
-
-  HWY_INLINE void step() {
-    TEXC_UNROLL
-    for (const Tensor tensor : tensors) {
-      const Lookahead<T> share = ahead_[tensor].take(rate_[tensor]);
-      for (const Index line : share.lines)
-        prefetchFar(share.origin + line);
-    }
-  }
-
-private:
-  Lookaheads<T> ahead_;
-  Offsets rate_{};
-};
-
-} // namespace texc::contraction::HWY_NAMESPACE
+} // namespace texc::simd::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();
 
 #endif

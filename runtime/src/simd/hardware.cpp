@@ -1,8 +1,8 @@
-#include "contraction/hardware.hpp"
+#include "simd/hardware.hpp"
 
 #include <unistd.h>
 
-namespace texc::contraction {
+namespace texc::simd {
 namespace {
 
 Caches detectCaches() {
@@ -23,4 +23,4 @@ const Caches &caches() {
   return sizes;
 }
 
-} // namespace texc::contraction
+} // namespace texc::simd

@@ -1,0 +1,1 @@
+target_sources(texc_runtime PRIVATE kernels.cpp)
