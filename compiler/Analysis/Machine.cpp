@@ -1,5 +1,6 @@
 #include "compiler/Analysis/Machine.h"
 
+#include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include <array>
@@ -129,8 +130,8 @@ void setMachine(Operation *op, const Machine &machine) {
 
 int getScalarBytes(Type type) {
   const Type element = getElementTypeOrSelf(type);
-  if (const auto complex = dyn_cast<ComplexType>(element))
-    return 2 * getScalarBytes(complex.getElementType());
+  if (const algebra::ElementInfo *info = algebra::findElementInfo(element))
+    return info->bytes;
   const unsigned bits = element.isIntOrFloat() ? element.getIntOrFloatBitWidth()
                                                : IndexType::kInternalStorageBitWidth;
   return static_cast<int>(llvm::divideCeil(bits, 8));

@@ -77,10 +77,19 @@ std::string printEntry(const cpp::Program &code) {
       code.returnsConvergence ? ".unmet" : ", nullptr");
 }
 
+const char *getCppName(ElementType type) {
+  switch (type) {
+  case ElementType::F32:
+    return "float";
+  case ElementType::F64:
+    return "double";
+  }
+  llvm_unreachable("unknown element type");
+}
+
 /// The generated function checks all else of an operand, but cannot see these.
 void requireForm(const cpp::Parameter &parameter, bool isSparse, ElementType type, size_t rank) {
-  if (isSparse != parameter.sparse ||
-      (type == ElementType::F32) != (parameter.element == "float") ||
+  if (isSparse != parameter.sparse || parameter.element != getCppName(type) ||
       rank != parameter.shape.size())
     throw Error(fmt::format("{} must be {}, of rank {}, with elements of type {}", parameter.name,
                             parameter.sparse ? "sparse" : "dense", parameter.shape.size(),

@@ -8,8 +8,10 @@ using namespace mlir;
 namespace texc::algebra {
 
 const ElementInfo *findElementInfo(Type type) {
-  static constexpr ElementInfo f32{"f32", "float", "f", 4, 0x1p-23, 0x1p80};
-  static constexpr ElementInfo f64{"f64", "double", "", 8, 0x1p-52, 0x1p600};
+  static constexpr ElementInfo f32{Element::F32, "f32",    "float", true, 4,
+                                   0x1p-23,      0x1p-126, 0x1p80};
+  static constexpr ElementInfo f64{Element::F64, "f64",     "double", false, 8,
+                                   0x1p-52,      0x1p-1022, 0x1p600};
   const Type element = getElementTypeOrSelf(type);
   if (element.isF32())
     return &f32;

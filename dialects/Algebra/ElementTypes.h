@@ -5,14 +5,20 @@
 
 namespace texc::algebra {
 
+/// For the code that has a case of its own for each.
+enum class Element : std::uint8_t { F32, F64 };
+
 struct ElementInfo {
+  Element kind;
   /// In the IR, in `--dtype` and at the end of the runtime's C functions.
   llvm::StringRef name;
   llvm::StringRef cpp;
-  /// What follows a real literal of this precision in C++.
-  llvm::StringRef suffix;
+  /// Its real numbers are `float`s.
+  bool isSingle;
   int bytes;
   double epsilon;
+  /// The smallest normal number.
+  double least;
   /// A power of two that brings any square that has overflowed or underflowed back into range, when
   /// the number is divided or multiplied by it first.
   double rescaling;

@@ -1,5 +1,6 @@
 #include "compiler/Api/Inspect/Inspect.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/ElementTypes.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/JSON.h"
@@ -80,6 +81,16 @@ void readAssertion(Value value, Operand &operand) {
         isRow ? transposed(convert(assume.getFacts())) : convert(assume.getFacts());
 }
 
+ElementType getHostType(Type type) {
+  switch (algebra::getElementInfo(type).kind) {
+  case algebra::Element::F32:
+    return ElementType::F32;
+  case algebra::Element::F64:
+    return ElementType::F64;
+  }
+  llvm_unreachable("unknown element type");
+}
+
 std::string getString(DictionaryAttr attributes, StringRef name) {
   auto text = attributes.getAs<StringAttr>(name);
   return text ? text.str() : "";
@@ -91,7 +102,7 @@ Operand readOperand(Value value, DictionaryAttr attributes,
   operand.name = getString(attributes, algebra::nameAttr);
   operand.description = getString(attributes, algebra::descriptionAttr);
   operand.place = findPlace(value.getLoc(), sources);
-  operand.type = getElementTypeOrSelf(value).isF32() ? ElementType::F32 : ElementType::F64;
+  operand.type = getHostType(value.getType());
   if (attributes.contains(algebra::rowMajorAttr))
     operand.layout = Layout::RowMajor;
   operand.isSparse = attributes.contains(algebra::sparseAttr);

@@ -29,7 +29,7 @@ Array allocate(const Operand &operand, const Arguments &arguments) {
   }
 }
 
-double getEpsilon(ElementType type) { return type == ElementType::F32 ? 0x1p-23 : 0x1p-52; }
+double getEpsilon(ElementType type) { return byPrecision(type, 0x1p-23, 0x1p-52); }
 
 std::string formatSubscripts(const Array &array, Index offset) {
   std::vector<Index> subscripts = array.strides();

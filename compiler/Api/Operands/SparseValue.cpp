@@ -15,7 +15,7 @@ auto withTypes(ElementType type, bool wide, const Make &make) {
   const auto withReal = [&](auto real) {
     return wide ? make(real, int64_t{0}) : make(real, int32_t{0});
   };
-  return type == ElementType::F32 ? withReal(0.0F) : withReal(0.0);
+  return visitElement(type, withReal);
 }
 
 template <class T, class I>
@@ -60,8 +60,12 @@ SparseValue::SparseValue(std::span<const Index> extents, ElementType type, bool 
       })) {}
 
 SparseValue::SparseValue(const Array &array, ElementType type)
-    : tensor(type == ElementType::F32 ? Tensor(toSparse<float>(array))
-                                      : Tensor(toSparse<double>(array))) {}
+    : tensor(visitElement(type, [&]<class T>(T) { return Tensor(toSparse<T>(array)); })) {}
+
+ElementType SparseValue::type() const {
+  return std::visit([]<class T, class I>(const SparseTensor<T, I> &) { return elementTypeOf(T{}); },
+                    tensor);
+}
 
 SparseValue::File SparseValue::read(const std::string &path, ElementType type,
                                     const TnsOptions &options) {
@@ -122,8 +126,7 @@ void SparseValue::setWide(bool wide) {
     return;
   Entries entries;
   forEach([&](std::span<const Index> subscripts, double value) { entries.add(subscripts, value); });
-  *this = SparseValue(extents(), tensor.index() % 2 == 0 ? ElementType::F32 : ElementType::F64,
-                      wide, entries);
+  *this = SparseValue(extents(), type(), wide, entries);
 }
 
 void SparseValue::write(std::ostream &stream) const {

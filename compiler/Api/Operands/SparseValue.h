@@ -35,7 +35,7 @@ public:
   /// As `texc::countFibers`.
   std::vector<Index> countFibers() const;
   double conversionSeconds() const;
-  ElementType type() const { return tensor.index() % 2 == 0 ? ElementType::F32 : ElementType::F64; }
+  ElementType type() const;
   bool isWide() const { return tensor.index() >= 2; }
 
   /// Visits the entries in the order of their subscripts, the first of which changes slowest.

@@ -440,19 +440,24 @@ private:
   DenseMap<Value, Index> sizes;
 };
 
+/// The precision in which a program gets its reference.
+constexpr double widen(float x) { return x; }
+constexpr literal::Wide widen(double x) { return x; }
+
 } // namespace
 
 Evaluation<double> evaluateAsWritten(Operation *function, const LiteralInputs &inputs,
                                      unsigned sample) {
-  if (inputs.type == ElementType::F32)
-    return Evaluator<float>(function, inputs, sample).runFunction<double>();
-  return Evaluator<double>(function, inputs, sample).runFunction<double>();
+  return visitElement(inputs.type, [&]<class T>(T) {
+    return Evaluator<T>(function, inputs, sample).template runFunction<double>();
+  });
 }
 
 Evaluation<literal::Wide> evaluatePrecisely(Operation *function, const LiteralInputs &inputs) {
-  if (inputs.type == ElementType::F32)
-    return Evaluator<double>(function, inputs, 0).runFunction<literal::Wide>();
-  return Evaluator<literal::Wide>(function, inputs, 0).runFunction<literal::Wide>();
+  return visitElement(inputs.type, [&](auto zero) {
+    auto wider = widen(zero);
+    return Evaluator<decltype(wider)>(function, inputs, 0).template runFunction<literal::Wide>();
+  });
 }
 
 } // namespace texc::driver

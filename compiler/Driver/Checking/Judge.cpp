@@ -9,10 +9,9 @@ constexpr double infinity = std::numeric_limits<double>::infinity();
 
 Judge::Judge(Dense<Wide> exactValue, const Dense<double> &written, ElementType type)
     : exact(std::move(exactValue)), first(written), noise(exact.size()) {
-  const bool isSingle = type == ElementType::F32;
-  const Wide least = isSingle ? 0x1p-126 : 0x1p-1022;
-  const Wide most =
-      isSingle ? std::numeric_limits<float>::max() : std::numeric_limits<double>::max();
+  const Wide least = byPrecision(type, 0x1p-126, 0x1p-1022);
+  const Wide most = byPrecision<Wide>(type, std::numeric_limits<float>::max(),
+                                      std::numeric_limits<double>::max());
   Wide squares = 0;
   for (Index i = 0; i < exact.size(); ++i) {
     const Wide magnitude = std::abs(exact.elements[i]);

@@ -203,6 +203,16 @@ void report(const Request &request, const History &history, const Signature &sig
   fmt::print("{}\n", llvm::formatv("{0:2}", summary).str());
 }
 
+ElementType getHostType(frontend::ElementType type) {
+  switch (type) {
+  case frontend::ElementType::F32:
+    return ElementType::F32;
+  case frontend::ElementType::F64:
+    return ElementType::F64;
+  }
+  llvm_unreachable("unknown element type");
+}
+
 /// Reads the tensor as the operand X, and returns the power of two by which it was scaled.
 int addTensor(const CompileOptions &options, ElementType type, Request &request,
               Arguments &arguments) {
@@ -244,9 +254,7 @@ void decompose(CommandLine &line, Method method) {
   destinations.addInput(options.file, "the tensor");
   destinations.addInput(options.storeFile, "the tuning store");
 
-  const ElementType type = options.frontend.elementType == frontend::ElementType::F32
-                               ? ElementType::F32
-                               : ElementType::F64;
+  const ElementType type = getHostType(options.frontend.elementType);
   Arguments arguments;
   const int exponent = addTensor(options, type, request, arguments);
   settleRanks(method, problem);

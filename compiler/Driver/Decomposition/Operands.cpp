@@ -96,8 +96,7 @@ void orthogonalizeAs(Array &factor) {
 } // namespace
 
 void orthogonalize(Array &factor) {
-  factor.type() == ElementType::F32 ? orthogonalizeAs<float>(factor)
-                                    : orthogonalizeAs<double>(factor);
+  visitElement(factor.type(), [&]<class T>(T) { orthogonalizeAs<T>(factor); });
 }
 
 TensorValue readTensor(const std::string &path, ElementType type, const TnsOptions &options) {

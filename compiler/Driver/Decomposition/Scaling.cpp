@@ -31,7 +31,7 @@ double findLargest(const TensorValue &tensor) {
 
 int scaleTensor(TensorValue &tensor, ElementType type) {
   const int exponent = getExponent(findLargest(tensor));
-  if (std::abs(exponent) <= (type == ElementType::F32 ? 16 : 128))
+  if (std::abs(exponent) <= byPrecision(type, 16, 128))
     return 0;
   if (auto *array = std::get_if<Array>(&tensor)) {
     multiply(*array, -exponent);

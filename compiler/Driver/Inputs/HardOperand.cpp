@@ -92,7 +92,7 @@ bool Hardener::picks(const Operand &operand) {
 }
 
 double Hardener::getOrders(const Operand &operand, double least, double most) const {
-  return (least + (severity * (most - least))) * (operand.type == ElementType::F32 ? 0.4 : 1);
+  return (least + (severity * (most - least))) * byPrecision(operand.type, 0.4, 1.0);
 }
 
 void Hardener::harden(const Operand &operand, Array &value) {

@@ -51,8 +51,8 @@ Index countSlices(const Array &array) { return array.size() / array.extent(0) / 
 
 std::string showArray(const Array &array) {
   if (array.rank() == 0)
-    return array.type() == ElementType::F32 ? fmt::format(" {}", static_cast<float>(array.get(0)))
-                                            : fmt::format(" {}", array.get(0));
+    return visitElement(
+        array.type(), [&]<class T>(T) { return fmt::format(" {}", static_cast<T>(array.get(0))); });
   if (array.size() == 0)
     return " empty";
   if (array.rank() == 1)

@@ -2,6 +2,7 @@
 
 #include "compiler/Target/Cpp/LoopPrinter.h"
 #include "compiler/Target/Cpp/Signature.h"
+#include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "llvm/Support/Path.h"
@@ -17,7 +18,7 @@ bool isPrintable(Type type) {
   const Type element = getElementTypeOrSelf(type);
   const auto array = dyn_cast<MemRefType>(type);
   return (array ? array.getLayout().isIdentity() : type == element) &&
-         isa<Float32Type, Float64Type, IntegerType, IndexType>(element);
+         (element.isIntOrIndex() || algebra::findElementInfo(element));
 }
 
 bool isPrintable(Operation *op) {

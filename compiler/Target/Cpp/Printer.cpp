@@ -1,5 +1,6 @@
 #include "compiler/Target/Cpp/Printer.h"
 
+#include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -137,8 +138,8 @@ std::string sparseType(StringRef element, size_t rank, bool wide) {
 
 std::string elementType(Type type) {
   const Type element = getElementTypeOrSelf(type);
-  if (isa<FloatType>(element))
-    return element.isF32() ? "float" : "double";
+  if (!element.isIntOrIndex())
+    return algebra::getElementInfo(element).cpp.str();
   return element.isInteger(32) ? "std::int32_t" : "texc::Index";
 }
 

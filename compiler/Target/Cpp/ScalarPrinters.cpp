@@ -1,6 +1,7 @@
 // Scalar arithmetic, folded into the expressions that use it, and loads and stores.
 #include "compiler/Target/Cpp/Printer.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -53,7 +54,8 @@ void printConstant(Printer &printer, arith::ConstantOp op) {
   if (const auto real = dyn_cast<FloatAttr>(op.getValue())) {
     if (!real.getValue().isFinite())
       printer.include("<limits>");
-    printer.bindScalar(op, Expression::real(real.getValueAsDouble(), op.getType().isF32()));
+    printer.bindScalar(op, Expression::real(real.getValueAsDouble(),
+                                            algebra::getElementInfo(op.getType()).isSingle));
   } else {
     printer.bindScalar(op, Expression::integer(cast<IntegerAttr>(op.getValue()).getInt()));
   }
@@ -62,8 +64,8 @@ void printConstant(Printer &printer, arith::ConstantOp op) {
 void printIntegerToReal(Printer &printer, arith::SIToFPOp op) {
   const Expression size = printer.scalar(op.getIn());
   if (size.constant)
-    printer.bindScalar(op,
-                       Expression::real(static_cast<double>(*size.constant), op.getType().isF32()));
+    printer.bindScalar(op, Expression::real(static_cast<double>(*size.constant),
+                                            algebra::getElementInfo(op.getType()).isSingle));
   else
     bindResult(printer, op, {call("static_cast<" + elementType(op.getType()) + ">", size.text)});
 }

@@ -4,6 +4,7 @@
 #include "compiler/Target/Cpp/Writer.h"
 #include "compiler/Target/Hls/Project.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/ElementTypes.h"
 
 #include "mlir/IR/Matchers.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
@@ -47,8 +48,8 @@ Trips countTrips(const Estimate &loop, const RowLengths &rows) {
 class ProjectBuilder {
 public:
   ProjectBuilder(FunctionOpInterface function, const analysis::Spmv &spmv, const ProjectData &data)
-      : function(function), spmv(spmv), data(data), isSingle(getElementTypeOrSelf(spmv.x).isF32()),
-        element(isSingle ? "float" : "double"), rows(std::ssize(data.offsets) - 1) {}
+      : function(function), spmv(spmv), data(data), info(algebra::getElementInfo(spmv.x.getType())),
+        element(info.cpp), rows(std::ssize(data.offsets) - 1) {}
 
   std::optional<Project> build(const Estimate &schedule, const Board &board) {
     if (failed(checkData()))
@@ -154,10 +155,10 @@ private:
 
   Coefficient spellConstant(double value) const {
     std::string text =
-        isSingle ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
+        info.isSingle ? fmt::format("{}", static_cast<float>(value)) : fmt::format("{}", value);
     if (text.find_first_of(".e") == std::string::npos)
       text += ".0";
-    return {text + (isSingle ? "f" : ""), value, std::abs(value)};
+    return {text + (info.isSingle ? "f" : ""), value, std::abs(value)};
   }
 
   Coefficient spell(Value scalar) {
@@ -212,10 +213,7 @@ private:
       sum += beta.value * addend;
       magnitude += beta.magnitude * std::abs(addend);
     }
-    using Float = std::numeric_limits<float>;
-    using Double = std::numeric_limits<double>;
-    const long double unit = isSingle ? (Float::epsilon() * magnitude) + Float::min()
-                                      : (Double::epsilon() * magnitude) + Double::min();
+    const long double unit = (info.epsilon * magnitude) + info.least;
     const int64_t roundings =
         data.offsets[row + 1] - data.offsets[row] + alpha.roundings + beta.roundings + 3;
     project.expected.push_back(static_cast<double>(sum));
@@ -225,7 +223,7 @@ private:
   FunctionOpInterface function;
   const analysis::Spmv &spmv;
   const ProjectData &data;
-  const bool isSingle;
+  const algebra::ElementInfo &info;
   const std::string element;
   const int64_t rows;
   cpp::Identifiers names;

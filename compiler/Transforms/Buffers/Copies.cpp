@@ -4,6 +4,7 @@
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -89,7 +90,7 @@ void lowerCopies(Operation *function, Lifetimes &lifetimes) {
   function->walk([&](memref::CopyOp copy) { copies.push_back(copy); });
   for (memref::CopyOp copy : copies) {
     const auto type = dyn_cast<MemRefType>(copy.getSource().getType());
-    if (!type || type.getRank() == 0 || !isa<Float32Type, Float64Type>(type.getElementType()))
+    if (!type || type.getRank() == 0 || !algebra::findElementInfo(type))
       continue;
     kernel::Step step = describe(copy, lifetimes);
     step.seconds = analysis::forScalars(machine, type)

@@ -4,6 +4,7 @@
 #include "compiler/Planning/Hls/Latency.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -73,7 +74,8 @@ double countFlops(const Workload &work) {
 }
 
 Request withUsualLatencies(Request request, Type element) {
-  const Latencies &usual = element.isF32() ? singleLatencies : doubleLatencies;
+  const Latencies &usual =
+      algebra::getElementInfo(element).isSingle ? singleLatencies : doubleLatencies;
   for (int Latencies::*cycles : {&Latencies::add, &Latencies::multiply, &Latencies::load})
     if (request.latencies.*cycles == 0)
       request.latencies.*cycles = usual.*cycles;

@@ -6,12 +6,44 @@
 
 #include <cstdint>
 #include <span>
+#include <stdexcept>
 #include <string>
 #include <vector>
 
 namespace texc {
 
 enum class ElementType : std::uint8_t { F32, F64 };
+
+/// Calls `visitor` with a zero of the C++ type. Code tells element types apart only through
+/// exhaustive switches such as these two, so that it cannot take a new one for an old one.
+template <class Visitor>
+constexpr auto visitElement(ElementType type, const Visitor &visitor) {
+  switch (type) {
+  case ElementType::F32:
+    return visitor(float{});
+  case ElementType::F64:
+    return visitor(double{});
+  }
+  throw std::invalid_argument("unknown element type");
+}
+
+template <class T>
+constexpr T byPrecision(ElementType type, T ifSingle, T ifDouble) {
+  switch (type) {
+  case ElementType::F32:
+    return ifSingle;
+  case ElementType::F64:
+    return ifDouble;
+  }
+  throw std::invalid_argument("unknown element type");
+}
+
+constexpr ElementType elementTypeOf(float) { return ElementType::F32; }
+constexpr ElementType elementTypeOf(double) { return ElementType::F64; }
+
+constexpr Index elementBytes(ElementType type) {
+  return visitElement(type, [](auto zero) -> Index { return sizeof zero; });
+}
 
 /// "3 x 4", or "a scalar".
 std::string describeShape(std::span<const Index> extents);
@@ -33,18 +65,14 @@ public:
 
   void *data() { return data_; }
   const void *data() const { return data_; }
-  std::size_t bytes() const { return size_ * (type_ == ElementType::F32 ? 4 : 8); }
+  std::size_t bytes() const { return size_ * elementBytes(type_); }
 
   /// The element at a position in memory.
   double get(Index offset) const {
-    return type_ == ElementType::F32 ? static_cast<const float *>(data_)[offset]
-                                     : static_cast<const double *>(data_)[offset];
+    return visitElement(type_, [&]<class T>(T) -> double { return static_cast<const T *>(data_)[offset]; });
   }
   void set(Index offset, double value) {
-    if (type_ == ElementType::F32)
-      static_cast<float *>(data_)[offset] = static_cast<float>(value);
-    else
-      static_cast<double *>(data_)[offset] = value;
+    visitElement(type_, [&]<class T>(T) { static_cast<T *>(data_)[offset] = static_cast<T>(value); });
   }
 
   /// The position in memory of an element of a matrix.

@@ -53,14 +53,6 @@ void copyAs(const Array &from, Array &to) {
     copyAcross<From, To>(from, to);
 }
 
-template <class From>
-void copyFrom(const Array &from, Array &to) {
-  if (to.type() == ElementType::F32)
-    copyAs<From, float>(from, to);
-  else
-    copyAs<From, double>(from, to);
-}
-
 } // namespace
 
 std::string describeShape(std::span<const Index> extents) {
@@ -72,9 +64,9 @@ Array::Array(std::vector<Index> extents, ElementType type, Layout layout)
       data_(memory_.view<double>(1).data()) {
   if (countElements(extents_) == 0)
     return;
-  const Index elementBytes = type == ElementType::F32 ? 4 : 8;
-  size_ = static_cast<Index>(detail::checkedBytes(extents_, elementBytes)) / elementBytes;
-  data_ = memory_.grow(extents_, elementBytes);
+  const Index each = elementBytes(type);
+  size_ = static_cast<Index>(detail::checkedBytes(extents_, each)) / each;
+  data_ = memory_.grow(extents_, each);
   std::memset(data_, 0, bytes());
 }
 
@@ -99,10 +91,9 @@ void Array::reshape(std::vector<Index> extents) {
 
 Array Array::converted(ElementType type, Layout layout) const {
   Array result(extents_, type, layout);
-  if (type_ == ElementType::F32)
-    copyFrom<float>(*this, result);
-  else
-    copyFrom<double>(*this, result);
+  visitElement(type_, [&]<class From>(From) {
+    visitElement(type, [&]<class To>(To) { copyAs<From, To>(*this, result); });
+  });
   return result;
 }
 

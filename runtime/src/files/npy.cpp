@@ -144,9 +144,19 @@ Array readNpy(std::istream &stream) {
   return array;
 }
 
+static const char *getCode(ElementType type) {
+  switch (type) {
+  case ElementType::F32:
+    return "f4";
+  case ElementType::F64:
+    return "f8";
+  }
+  throw std::invalid_argument("unknown element type");
+}
+
 void writeNpy(std::ostream &stream, const Array &array) {
   std::string header = detail::formatNpyHeader(
-      {.type = fmt::format("{}f{}", nativeOrder, array.type() == ElementType::F32 ? 4 : 8),
+      {.type = fmt::format("{}{}", nativeOrder, getCode(array.type())),
        .fortranOrder = array.layout() == Layout::ColumnMajor && array.rank() > 1,
        .shape = array.extents()});
   // The format asks for data that start at a multiple of 64 bytes, after a newline.

@@ -28,8 +28,7 @@ SparseTensor<T, I> withExtents(const SparseTensor<T, I> &tensor, Extents extents
 
 template <class T, class I>
 Array toDense(const SparseTensor<T, I> &tensor) {
-  Array array({tensor.shape().begin(), tensor.shape().end()},
-              std::is_same_v<T, float> ? ElementType::F32 : ElementType::F64);
+  Array array({tensor.shape().begin(), tensor.shape().end()}, elementTypeOf(T{}));
   const std::vector<Index> strides = array.strides();
   const auto [levels, values] = tensor.arrays(Format::coo(Modes::ascending(tensor.order())));
   for (Index p = 0; p < levels.entries; ++p) {
@@ -43,7 +42,7 @@ Array toDense(const SparseTensor<T, I> &tensor) {
 
 template <class T, class I>
 SparseTensor<T, I> toSparse(const Array &array) {
-  const ElementType type = std::is_same_v<T, float> ? ElementType::F32 : ElementType::F64;
+  const ElementType type = elementTypeOf(T{});
   if (array.type() != type)
     return toSparse<T, I>(array.converted(type, array.layout()));
   return nonzerosOf<T, I>(static_cast<const T *>(array.data()), array.extents(), array.strides());
