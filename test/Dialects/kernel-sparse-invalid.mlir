@@ -126,3 +126,16 @@ func.func @f(%one: f64, %A: !A) {
   kernel.sparse_convert %A to <csc [1, 0]> : (!A) -> ()
   return
 }
+
+// -----
+
+func.func @f(%A: !kernel.sparse<3x4xf64>) {
+  // expected-error @+1 {{with at most one op besides constants}}
+  %0 = kernel.sparse_map %A : (!kernel.sparse<3x4xf64>) -> !kernel.sparse<3x4xf64> {
+  ^bb0(%value: f64):
+    %size = math.absf %value : f64
+    %root = math.sqrt %size : f64
+    kernel.yield %root : f64
+  }
+  return
+}
