@@ -27,12 +27,14 @@ static std::optional<UserName> getOperandName(Value value) {
     return argument.getOwner()->isEntryBlock()
                ? nameIn(function.getArgAttrDict(argument.getArgNumber()))
                : std::nullopt;
-  Operation &terminator = value.getParentBlock()->back();
-  if (terminator.hasTrait<OpTrait::ReturnLike>())
-    for (OpOperand &returned : terminator.getOpOperands())
-      if (returned.get() == value)
-        return nameIn(function.getResultAttrDict(returned.getOperandNumber()));
-  return std::nullopt;
+  // A function may have far more results than a value has uses.
+  unsigned first = function.getNumResults();
+  for (OpOperand &use : value.getUses())
+    if (use.getOwner()->hasTrait<OpTrait::ReturnLike>() &&
+        use.getOwner()->getBlock() == value.getParentBlock())
+      first = std::min(first, use.getOperandNumber());
+  return first < function.getNumResults() ? nameIn(function.getResultAttrDict(first))
+                                          : std::nullopt;
 }
 
 static std::optional<UserName> getVariableName(Value value) {

@@ -30,17 +30,28 @@ Permutation towards(const IndexList &indices, const IndexList &wanted) {
   return permutation;
 }
 
+/// A term that reads a tensor, and the indices of the tensor that it helps to define.
+struct Use {
+  Term *term;
+  const IndexList *output;
+};
+
+std::vector<std::vector<Use>> findUses(TensorProgram &program, llvm::ArrayRef<TensorId> needed) {
+  std::vector<std::vector<Use>> uses(program.tensors.size());
+  for (const TensorId reader : needed)
+    for (Term &term : program.tensors[reader].definition->terms)
+      for (const Factor &factor : term.factors)
+        if (std::vector<Use> &own = uses[factor.tensor]; own.empty() || own.back().term != &term)
+          own.push_back({&term, &program.tensors[reader].definition->indices});
+  return uses;
+}
+
 class LayoutChooser {
 public:
   LayoutChooser(TensorProgram &program, const ScheduleOptions &options, TensorId tensor,
-                llvm::ArrayRef<TensorId> needed)
+                llvm::ArrayRef<Use> uses)
       : program(program), options(options), tensor(tensor),
-        definition(*program.tensors[tensor].definition) {
-    for (const TensorId reader : needed)
-      for (Term &term : program.tensors[reader].definition->terms)
-        if (llvm::any_of(term.factors, [&](const Factor &one) { return one.tensor == tensor; }))
-          uses.push_back({&term, &program.tensors[reader].definition->indices});
-  }
+        definition(*program.tensors[tensor].definition), uses(uses) {}
 
   /// The order in which the first term reads the indices.
   void takeNatural() {
@@ -60,11 +71,6 @@ public:
   }
 
 private:
-  struct Use {
-    Term *term;
-    const IndexList *output;
-  };
-
   std::vector<Permutation> enumerate() const {
     constexpr size_t mostTerms = 3;
     std::vector<Permutation> candidates{towards(definition.indices, {})};
@@ -73,7 +79,7 @@ private:
       if (!llvm::is_contained(candidates, permutation))
         candidates.push_back(permutation);
     };
-    for (const auto [term, output] : llvm::ArrayRef(uses).take_front(mostTerms)) {
+    for (const auto [term, output] : uses.take_front(mostTerms)) {
       const bool isFirst = term->factors.front().tensor == tensor;
       const IndexList &own = llvm::find_if(term->factors, [&](const Factor &factor) {
                                return factor.tensor == tensor;
@@ -131,19 +137,20 @@ private:
   const ScheduleOptions &options;
   TensorId tensor;
   Definition &definition;
-  std::vector<Use> uses;
+  llvm::ArrayRef<Use> uses;
 };
 
 } // namespace
 
 void chooseLayouts(TensorProgram &program, const ScheduleOptions &options) {
   const std::vector<TensorId> needed = neededTensors(program);
+  const std::vector<std::vector<Use>> uses = findUses(program, needed);
   for (const TensorId tensor : needed)
     if (program.isIntermediate(tensor))
-      LayoutChooser(program, options, tensor, needed).takeNatural();
+      LayoutChooser(program, options, tensor, uses[tensor]).takeNatural();
   for (const TensorId tensor : llvm::reverse(needed))
     if (program.isIntermediate(tensor))
-      LayoutChooser(program, options, tensor, needed).takeBest();
+      LayoutChooser(program, options, tensor, uses[tensor]).takeBest();
 }
 
 } // namespace texc::planning

@@ -101,9 +101,11 @@ std::vector<Turn> sequence(const TensorProgram &program) {
         last[factor.tensor] = time;
   }
   for (TensorId tensor = 0; tensor < program.tensors.size(); ++tensor)
-    if (program.isIntermediate(tensor) && !program.tensors[tensor].definition->indices.empty())
+    if (program.isIntermediate(tensor) && !program.tensors[tensor].definition->indices.empty()) {
+      const double elements = volume(program.tensors[tensor].definition->indices, program.extents);
       for (size_t time = first[tensor]; time <= last[tensor] && time < turns.size(); ++time)
-        turns[time].live += volume(program.tensors[tensor].definition->indices, program.extents);
+        turns[time].live += elements;
+    }
   return turns;
 }
 

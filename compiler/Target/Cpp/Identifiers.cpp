@@ -69,11 +69,25 @@ std::string functionIdentifier(StringRef hint) {
 
 std::string Identifiers::take(StringRef hint) {
   std::string name = legalize(hint, "v");
+  if (taken.insert(name)) {
+    lists.push_back(nullptr);
+    return name;
+  }
   const std::string stem = name.ends_with('_') ? name : name + '_';
-  for (int number = 2; !taken.insert(name); ++number)
-    if (const std::string numbered = stem + std::to_string(number); !taken.contains(numbered))
-      name = legalize(numbered, "v");
+  std::vector<int> &used = numbers[stem];
+  int number = used.empty() ? 1 : used.back();
+  do
+    name = legalize(stem + std::to_string(++number), "v");
+  while (!taken.insert(name));
+  used.push_back(number);
+  lists.push_back(&used);
   return name;
+}
+
+void Identifiers::freeFrom(size_t position) {
+  for (; taken.size() > position; taken.pop_back(), lists.pop_back())
+    if (lists.back())
+      lists.back()->pop_back();
 }
 
 bool Identifiers::isFree(StringRef hint) const {

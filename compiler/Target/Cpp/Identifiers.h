@@ -2,7 +2,7 @@
 #pragma once
 
 #include "llvm/ADT/SetVector.h"
-#include "llvm/ADT/StringRef.h"
+#include "llvm/ADT/StringMap.h"
 
 #include <string>
 #include <unordered_set>
@@ -22,10 +22,7 @@ public:
     explicit Scope(Identifiers &names) : names(names), outer(names.taken.size()) {}
     Scope(const Scope &) = delete;
     Scope &operator=(const Scope &) = delete;
-    ~Scope() {
-      while (names.taken.size() > outer)
-        names.taken.pop_back();
-    }
+    ~Scope() { names.freeFrom(outer); }
 
   private:
     Identifiers &names;
@@ -38,7 +35,14 @@ public:
   bool isFree(llvm::StringRef hint) const;
 
 private:
+  void freeFrom(size_t position);
+
   llvm::SetVector<std::string, std::vector<std::string>, std::unordered_set<std::string>> taken;
+  /// For each stem, the numbers of the taken names like `t_17`, in ascending order. The search for
+  /// a free one starts after the last, since a long function numbers one stem thousands of times.
+  llvm::StringMap<std::vector<int>> numbers;
+  /// For each taken name, its stem's list in `numbers`, or null if it was not numbered.
+  std::vector<std::vector<int> *> lists;
 };
 
 } // namespace texc::cpp

@@ -52,10 +52,14 @@ std::vector<Break> findBreaks(StringRef code) {
 
 /// The best break after `begin` that is no later than `end`, or else the first one after that.
 const Break *chooseBreak(llvm::ArrayRef<Break> breaks, size_t begin, size_t end) {
-  const Break *best = nullptr;
-  for (const Break &candidate : breaks)
-    if (candidate.position > begin &&
-        (!best || (candidate.position <= end && candidate.penalty <= best->penalty)))
+  breaks = breaks.drop_front(std::ranges::upper_bound(breaks, begin, {}, &Break::position) -
+                             breaks.begin());
+  if (breaks.empty())
+    return nullptr;
+  const Break *best = &breaks.front();
+  for (const Break &candidate :
+       breaks.take_while([&](const Break &each) { return each.position <= end; }))
+    if (candidate.penalty <= best->penalty)
       best = &candidate;
   return best;
 }

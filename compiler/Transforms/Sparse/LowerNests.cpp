@@ -130,7 +130,9 @@ void Lowering::defineNest(const Multilinear &op, ArrayRef<Candidate> candidates,
   SmallVector<Attribute> layouts;
   for (const auto &[factor, layout] : walk.operands) {
     layouts.push_back(analysis::getLayoutAttr(context, layout));
-    sparsities[op.tensors[factor]].cached.push_back(layout);
+    if (std::vector<Layout> &cached = sparsities[op.tensors[factor]].cached;
+        !llvm::is_contained(cached, layout))
+      cached.push_back(layout);
   }
   takenBytes += cost.convertedBytes;
 
