@@ -31,6 +31,7 @@ target_link_libraries(TexcDriverSupport
 texc_library(TexcDriver TexcMlir
   Checking/Evaluate.cpp
   Checking/Reference.cpp
+  Checking/ReferenceFunction.cpp
   Checking/Trials.cpp
   Checking/Workload.cpp
   Commands/Bench.cpp
@@ -46,5 +47,6 @@ texc_library(TexcDriver TexcMlir
   Options/CompileOptions.cpp
   Options/HlsFlags.cpp
   Options/TccgFlags.cpp)
-target_link_libraries(TexcDriver PUBLIC TexcApi TexcDriverSupport PRIVATE TexcAnalysis)
+target_link_libraries(TexcDriver PUBLIC TexcApi TexcDriverSupport
+  PRIVATE TexcAnalysis TexcCanonicalizeTransforms)
 set_property(SOURCE Driver.cpp PROPERTY COMPILE_DEFINITIONS TEXC_VERSION="${PROJECT_VERSION}")

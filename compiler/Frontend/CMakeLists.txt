@@ -1,19 +1,34 @@
-# Reading and checking need no MLIR; only the last step builds IR.
 texc_library(TexcLanguage TexcLlvm
+  Plain/ExpressionParser.cpp
+  Plain/Lexer.cpp
+  Plain/Parser.cpp
+  Plain/Printer.cpp
+  Diagnostics.cpp
+  Shape.cpp)
+target_link_libraries(TexcLanguage PUBLIC TexcDiagnostics)
+
+# The LaTeX reader reaches the checker through Scope.cpp alone, and so compiles without MLIR.
+texc_library(TexcChecker TexcMlir
   Check/Ambiguities.cpp
   Check/Checker.cpp
+  Check/DeadCode.cpp
   Check/Evaluator.cpp
-  Check/Fit.cpp
+  Check/Functions.cpp
   Check/IndexExtents.cpp
   Check/IndexNotation.cpp
   Check/IndexUses.cpp
+  Check/IrBuilder.cpp
   Check/LoopVariables.cpp
   Check/MatrixAlgebra.cpp
   Check/Operands.cpp
   Check/Properties.cpp
+  Check/Signature.cpp
   Check/Sizes.cpp
   Check/TensorFunctions.cpp
-  Check/Unfoldings.cpp
+  Latex/Scope.cpp)
+target_link_libraries(TexcChecker PUBLIC TexcDialects TexcLanguage)
+
+texc_library(TexcLatex TexcLlvm
   Latex/Arguments.cpp
   Latex/Atoms.cpp
   Latex/Bindings.cpp
@@ -45,21 +60,14 @@ texc_library(TexcLanguage TexcLlvm
   Latex/Reader.cpp
   Latex/Readings.cpp
   Latex/Regrouping.cpp
-  Latex/Scope.cpp
   Latex/Scripts.cpp
   Latex/Selection.cpp
   Latex/StandIns.cpp
   Latex/Statements.cpp
   Latex/Summation.cpp
   Latex/Tests.cpp
-  Latex/Vocabulary.cpp
-  Plain/ExpressionParser.cpp
-  Plain/Lexer.cpp
-  Plain/Parser.cpp
-  Plain/Printer.cpp
-  Diagnostics.cpp
-  Program.cpp)
-target_link_libraries(TexcLanguage PUBLIC TexcDiagnostics)
+  Latex/Vocabulary.cpp)
+target_link_libraries(TexcLatex INTERFACE TexcChecker)
 
-texc_library(TexcFrontend TexcMlir Frontend.cpp Lowering.cpp Signature.cpp)
-target_link_libraries(TexcFrontend PUBLIC TexcDiagnostics TexcDialects PRIVATE TexcLanguage)
+texc_library(TexcFrontend TexcMlir Frontend.cpp)
+target_link_libraries(TexcFrontend PUBLIC TexcDiagnostics TexcDialects PRIVATE TexcChecker TexcLatex)

@@ -3,7 +3,6 @@
 #include "compiler/Frontend/Check/Checker.h"
 #include "compiler/Frontend/Latex/Printer.h"
 #include "compiler/Frontend/Latex/Reader.h"
-#include "compiler/Frontend/Lowering.h"
 #include "compiler/Frontend/Plain/Parser.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
@@ -26,18 +25,19 @@ static std::string getFunctionName(llvm::StringRef path) {
 }
 
 static std::optional<ast::File> parse(const llvm::MemoryBuffer &buffer, const Options &options,
-                                      Diagnostics &diagnostics) {
+                                      Diagnostics &diagnostics, mlir::MLIRContext &context) {
   const llvm::StringRef text = diagnostics.addFile(buffer);
   if (llvm::sys::path::extension(buffer.getBufferIdentifier()).equals_insensitive(".tex"))
-    return parseLatex(text, options, diagnostics);
+    return parseLatex(text, options, diagnostics, context);
   return parsePlainSyntax(text, diagnostics);
 }
 
 std::string reprint(const llvm::SourceMgr &sources, const Options &options, Syntax syntax) {
   Diagnostics diagnostics;
+  mlir::MLIRContext context(mlir::MLIRContext::Threading::DISABLED);
   const ast::File file =
-      *parse(*sources.getMemoryBuffer(sources.getMainFileID()), options, diagnostics);
-  const Program program = check(file, options, diagnostics);
+      *parse(*sources.getMemoryBuffer(sources.getMainFileID()), options, diagnostics, context);
+  const Program program = check(file, options, diagnostics, context).program;
   return syntax == Syntax::Latex ? printLatex(file, program) : printPlain(file, program);
 }
 
@@ -47,17 +47,15 @@ mlir::OwningOpRef<mlir::ModuleOp> translate(const llvm::SourceMgr &sources,
                                             std::vector<std::string> *files) {
   const llvm::MemoryBuffer &buffer = *sources.getMemoryBuffer(sources.getMainFileID());
   Diagnostics diagnostics;
-  const std::optional<ast::File> file = parse(buffer, options, diagnostics);
-  const Program program = file ? check(*file, options, diagnostics) : Program();
-  messages = diagnostics.collect();
-  if (files)
-    *files = diagnostics.getFileNames();
-  if (diagnostics.hasErrors())
-    return nullptr;
   Options named = options;
   if (named.functionName.empty())
     named.functionName = getFunctionName(buffer.getBufferIdentifier());
-  return lower(program, named, diagnostics, context);
+  const std::optional<ast::File> file = parse(buffer, options, diagnostics, context);
+  Checked checked = file ? check(*file, named, diagnostics, context) : Checked();
+  messages = diagnostics.collect();
+  if (files)
+    *files = diagnostics.getFileNames();
+  return std::move(checked.module);
 }
 
 } // namespace texc::frontend

@@ -2,6 +2,7 @@
 
 #include "compiler/Pipelines/PlanVersions.h"
 #include "compiler/Transforms/Buffers/Passes.h"
+#include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
@@ -22,6 +23,7 @@ static const char *getKeyword(Reorder reorder) {
 }
 
 void addSparsePasses(OpPassManager &passes, const Options &options, bool mergeDivisions) {
+  passes.addPass(canonicalize::createCanonicalizePass());
   // A result that turns out to be sparse has no layout to resolve.
   passes.addPass(sparse::createInferSparsityPass());
   passes.addPass(reuse::createCarryValuesPass());

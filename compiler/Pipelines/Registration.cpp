@@ -1,6 +1,7 @@
 // The dialects that the pipeline needs, and the names under which tools find it and its passes.
 #include "compiler/Pipelines/Pipelines.h"
 #include "compiler/Transforms/Buffers/Passes.h"
+#include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Factorizations/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
@@ -69,6 +70,7 @@ void registerDialects(DialectRegistry &registry) {
 void registerPasses() {
   buffers::registerBufferPasses();
   factorizations::registerFactorizationPasses();
+  canonicalize::registerCanonicalizePasses();
   hls::registerHlsPasses();
   machine::registerMachinePasses();
   reuse::registerReusePasses();

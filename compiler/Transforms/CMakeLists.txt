@@ -1,4 +1,5 @@
 add_subdirectory(Buffers)
+add_subdirectory(Canonicalize)
 add_subdirectory(Contraction)
 add_subdirectory(Factorizations)
 add_subdirectory(Hls)

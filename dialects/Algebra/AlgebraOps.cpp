@@ -192,8 +192,14 @@ Value createScalarOp(OpBuilder &builder, Location location, const Function &func
 
 LogicalResult ReshapeOp::verify() {
   const TensorType from = getInput().getType();
-  if (from.hasStaticShape() && getType().hasStaticShape() &&
-      from.getNumElements() != getType().getNumElements())
+  // An unfolding that is never formed may be too large to count, and has 2^53 for such an extent.
+  const auto count = [](TensorType type) {
+    double elements = 1;
+    for (const int64_t extent : type.getShape())
+      elements = std::min(elements * static_cast<double>(extent), 0x1p53);
+    return elements;
+  };
+  if (from.hasStaticShape() && getType().hasStaticShape() && count(from) != count(getType()))
     return emitOpError("changes the number of elements");
   return verifySizes(*this, getSizes(), getType().getNumDynamicDims());
 }

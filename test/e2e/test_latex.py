@@ -126,6 +126,16 @@ def test_shapes_settle_the_products(texc, rng):
     )
 
 
+def test_the_root_of_a_diagonal_matrix(texc, rng):
+    d, x = rng.uniform(1, 2, 3), rng.normal(size=3)
+    check_equations(
+        texc,
+        "Matrix D(3, 3) <Diagonal>; ColumnVector x(3)",
+        {"D": d, "x": x},
+        {r"@ = D^{1/2} x": np.sqrt(d) * x, r"@ = D^{-1/2} x": x / np.sqrt(d)},
+    )
+
+
 def test_permutation_operators(texc, rng):
     t, u = rng.normal(size=(3, 3, 3)), rng.normal(size=(3, 3))
     z = np.einsum("ijl,lk->ijk", t, u)

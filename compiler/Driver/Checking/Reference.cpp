@@ -45,7 +45,8 @@ LiteralInputs replaceNaNs(LiteralInputs inputs, double value) {
 } // namespace
 
 Reference::Reference(const Program &program, const Arguments &arguments, Scrutiny scrutiny)
-    : program(program), function(program.getWrittenFunction()), scrutiny(scrutiny) {
+    : program(program), function(program.getWrittenFunction(), arguments.runTimeSizes),
+      scrutiny(scrutiny) {
   const Signature signature = program.getSignature();
   outputs = signature.outputs;
   inputs.runTimeSizes = arguments.runTimeSizes;
@@ -91,14 +92,14 @@ std::string Reference::excuseRefusal() {
 
 const Evaluation<double> &Reference::getWritten() {
   if (!written)
-    written = evaluateAsWritten(function, inputs, 0);
+    written = evaluateAsWritten(function.get(), inputs, 0);
   return *written;
 }
 
 void Reference::prepareJudges() {
   if (samples > 0)
     return;
-  Evaluation<literal::Wide> precise = evaluatePrecisely(function, inputs);
+  Evaluation<literal::Wide> precise = evaluatePrecisely(function.get(), inputs);
   encounters = std::move(precise.encounters);
   try {
     compareMargins(getWritten().encounters.margins);
@@ -115,7 +116,7 @@ void Reference::prepareJudges() {
 
 void Reference::addSample() {
   try {
-    const Evaluation<double> sample = evaluateAsWritten(function, inputs, samples++);
+    const Evaluation<double> sample = evaluateAsWritten(function.get(), inputs, samples++);
     compareMargins(sample.encounters.margins);
     for (auto [judge, value] : llvm::zip_equal(judges, sample.results))
       judge.observe(value);
@@ -215,8 +216,8 @@ void Reference::findLostNaNs(const Outputs &actual, std::vector<Verdict> &verdic
   Outputs high;
   Outputs low;
   try {
-    high = evaluateAsWritten(function, replaceNaNs(inputs, 3), 0).results;
-    low = evaluateAsWritten(function, replaceNaNs(inputs, -2), 0).results;
+    high = evaluateAsWritten(function.get(), replaceNaNs(inputs, 3), 0).results;
+    low = evaluateAsWritten(function.get(), replaceNaNs(inputs, -2), 0).results;
   } catch (const EvaluationFailure &) {
     return;
   }

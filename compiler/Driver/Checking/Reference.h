@@ -4,6 +4,7 @@
 #include "compiler/Api/Program.h"
 #include "compiler/Driver/Checking/Evaluate.h"
 #include "compiler/Driver/Checking/Judge.h"
+#include "compiler/Driver/Checking/ReferenceFunction.h"
 
 namespace texc::driver {
 
@@ -59,7 +60,7 @@ private:
   void findLostNaNs(const Outputs &actual, std::vector<Verdict> &verdicts) const;
 
   Program program;
-  mlir::Operation *function;
+  ReferenceFunction function;
   std::vector<Operand> outputs;
   Scrutiny scrutiny;
   LiteralInputs inputs;

@@ -1,15 +1,12 @@
 #include "compiler/Driver/Checking/Workload.h"
 
-#include "compiler/Analysis/Extents.h"
-#include "compiler/Api/Inspect/Inspect.h"
-#include "dialects/Algebra/AlgebraOps.h"
+#include "compiler/Driver/Checking/ReferenceFunction.h"
 
 #include <cmath>
 
 namespace texc::driver {
 namespace {
 
-constexpr double costOfElement = 300;
 /// The goals for the same function, and for a program that is compiled again. The second is higher,
 /// since the larger it stays the likelier it is to get the same plan.
 constexpr double runTimeGoal = 1e8;
@@ -29,23 +26,13 @@ public:
   std::optional<double> findCost(SizeValues sizes) const {
     sizes.insert(estimates.begin(), estimates.end());
     try {
-      return countCost(program.withSizes(sizes).getWrittenFunction());
+      return ReferenceFunction(program.withSizes(sizes).getWrittenFunction()).getCost();
     } catch (const SourceError &) {
       return std::nullopt;
     }
   }
 
 private:
-  static double countCost(mlir::Operation *function) {
-    const analysis::ExtentAnalysis extents(function);
-    double elements = 0;
-    function->walk([&](mlir::Operation *op) {
-      for (const mlir::Value operand : op->getOperands())
-        elements += algebra::getRepetitions(op) * extents.estimateElements(operand);
-    });
-    return countNaiveFlops(function) + (costOfElement * elements);
-  }
-
   const Program &program;
   SizeValues estimates;
 };

@@ -1,6 +1,8 @@
 #include "compiler/Frontend/Check/Checker.h"
 
+#include "compiler/Frontend/Check/DeadCode.h"
 #include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/Signature.h"
 #include "compiler/Frontend/Limits.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
@@ -11,13 +13,26 @@ namespace {
 
 using Role = Symbol::Role;
 
+/// A row vector is stored as a column, so its own transpose would be a second one.
+void foldTransposes(mlir::func::FuncOp function) {
+  function.walk([](algebra::TransposeOp outer) {
+    auto inner = outer.getInput().getDefiningOp<algebra::TransposeOp>();
+    if (!inner || inner.getInput().getType() != outer.getType())
+      return;
+    outer.replaceAllUsesWith(inner.getInput());
+    outer.erase();
+    if (inner.use_empty())
+      inner.erase();
+  });
+}
+
 /// Runs through the assignments in order, and then settles the inputs and outputs.
 class Checker : Context {
 public:
-  explicit Checker(const Context &context) : Context(context) {}
+  Checker(const Context &context, Program &program)
+      : Context(context), program(program), builder(algebra.getBuilder()) {}
 
   void checkAssignments(const ast::File &file) {
-    llvm::StringMap<const ast::Assignment *> last;
     for (const ast::Assignment &assignment : file.assignments)
       if (!sizes.isDefinition(assignment))
         last[assignment.target.text] = &assignment;
@@ -28,56 +43,74 @@ public:
       if (position == file.assignments.size())
         return;
       if (const ast::Assignment &next = file.assignments[position]; !sizes.isDefinition(next))
-        assign(next, last.lookup(next.target.text) == &next);
+        assign(next);
       else
         program.sizeDefinitions.insert(position);
     }
   }
 
-  void collectOperands() {
-    for (const Symbol &symbol : operands.getSymbols()) {
-      Operand operand = symbol.operand;
-      if (symbol.isAssigned && symbol.role == Role::Variable)
-        operand.output = symbol.value;
-      if (operand.input || operand.output) {
-        checkExtents(operand);
-        program.operands.push_back(std::move(operand));
-      } else if (!symbol.value) {
-        diagnostics.warning(operand.range, fmt::format("`{}` is never used", operand.name));
-        program.unusedOperands.push_back(operand.name);
-      }
-    }
+  void finishFunction(llvm::StringRef name) {
+    operands.applyFormatOptions();
+    const std::vector<const Symbol *> symbols = collectOperands();
+    addResults(builder, symbols);
+    mlir::func::FuncOp function = builder.getFunction();
+    removeDeadCode(function);
+    const std::vector<Extent> runtimeSizes = collectRuntimeSizes();
+    if (function.getNumResults() == 0)
+      diagnostics.error(diagnostics.getStart(),
+                        "the program has no output; add an assignment such as `y = A*x`");
+    if (diagnostics.hasErrors())
+      return;
+    addArguments(builder, runtimeSizes, symbols);
+    foldTransposes(function);
+    function.setName(name);
+    function->setAttr(algebra::equationsAttr,
+                      algebra::getIndexNamesAttr(builder.getContext(), program.equations));
   }
 
-  void collectRuntimeSizes() {
+private:
+  /// The inputs and outputs.
+  std::vector<const Symbol *> collectOperands() {
+    std::vector<const Symbol *> symbols;
+    std::vector<std::string> unused;
+    for (const Symbol &symbol : operands.getSymbols()) {
+      const Operand &operand = symbol.operand;
+      if (operand.isInput || symbol.isOutput()) {
+        checkExtents(operand);
+        symbols.push_back(&symbol);
+        program.operands.push_back(operand);
+      } else if (!symbol.value) {
+        diagnostics.warning(operand.range, fmt::format("`{}` is never used", operand.name));
+        unused.push_back(operand.name);
+      }
+    }
+    if (!unused.empty())
+      builder.getFunction()->setAttr(algebra::unusedAttr,
+                                     algebra::getIndexNamesAttr(builder.getContext(), unused));
+    return symbols;
+  }
+
+  /// Those that some input or output has as an extent. No other may be needed.
+  std::vector<Extent> collectRuntimeSizes() {
     std::set<std::string> given;
     for (const Operand &operand : program.operands)
       for (const Extent &extent : operand.shape.extents)
         given.insert(extent.name);
-    std::set<std::string> needed;
-    for (const Node *node : program.getLiveNodes()) {
-      if (node->kind == Node::Kind::Size)
-        needed.insert(node->name);
-      if (node->kind == Node::Kind::Repeat)
-        needed.insert(node->loop->count.name);
-      for (const Extent &extent : node->shape.extents)
-        for (const std::string &factor : extent.getFactors())
-          needed.insert(factor);
-    }
+    std::vector<Extent> runtimeSizes;
     for (const llvm::StringRef name : sizes.getNames()) {
       const Sizes::Entry &size = *sizes.findSize(name);
       if (size.isRuntime && given.contains(size.name.text))
-        program.runtimeSizes.push_back(*size.extent);
-      else if (size.isRuntime && needed.contains(size.name.text))
+        runtimeSizes.push_back(*size.extent);
+      else if (const mlir::Value value = builder.findSize(name); value && !value.use_empty())
         diagnostics.error(
             size.name.range,
             fmt::format("no input or output has the run-time size `{}`, so it cannot be known; "
                         "make it a fixed size",
                         size.name.text));
     }
+    return runtimeSizes;
   }
 
-private:
   void record(const std::string &statement) {
     program.equations.push_back(std::string(2 * operands.loops.getDepth(), ' ') + statement);
   }
@@ -88,40 +121,47 @@ private:
   }
 
   Value evaluateScalar(const ast::Expression &expression, llvm::StringRef keyword) {
-    const Value value{evaluate({.target = {"", expression.range}, .value = expression}).node,
-                      expression.range};
+    const Value value =
+        evaluate({.target = {"", expression.range}, .value = expression}).at(expression.range);
     if (!value || !algebra.require(value.shape().actsAsScalar(), keyword, "a scalar", value))
       return {};
-    return algebra.recast(value, {});
+    return builder.recast(value, {});
   }
 
-  Value evaluateCondition(const ast::Condition &condition, SMRange range) {
+  /// Null if there is none, or after an error.
+  algebra::UntilOp evaluateCondition(const ast::Condition &condition, SMRange range) {
     using enum ast::Comparison::Relation;
-    Node until{
-        .kind = Node::Kind::Until, .shape = {}, .range = range, .name = printPlain(condition)};
+    std::vector<Value> sides;
+    llvm::SmallVector<mlir::Attribute> clauses;
     for (const std::vector<ast::Comparison> &clause : condition) {
-      until.strict.emplace_back();
+      llvm::SmallVector<bool> strict;
       for (const auto &[left, relation, right] : clause) {
-        std::array sides{evaluateScalar(left, "until").node, evaluateScalar(right, "until").node};
+        std::array pair{evaluateScalar(left, "until"), evaluateScalar(right, "until")};
         if (relation == Greater || relation == GreaterOrEqual)
-          std::swap(sides[0], sides[1]);
-        llvm::append_range(until.inputs, sides);
-        until.strict.back().push_back(relation == Less || relation == Greater);
+          std::swap(pair[0], pair[1]);
+        llvm::append_range(sides, pair);
+        strict.push_back(relation == Less || relation == Greater);
         // A divisor that overflows leaves a quotient of 0. Comparing it too shows the infinity.
-        for (const Node *divisor : operands.loops.findDivisors(sides)) {
-          until.inputs.push_back(algebra.number(0, range).node);
-          until.inputs.push_back(algebra.call("abs", {divisor, range}, range).node);
-          until.strict.back().push_back(false);
+        for (const mlir::Value divisor : operands.loops.findDivisors({pair[0].ir, pair[1].ir})) {
+          sides.push_back(builder.number(0, range));
+          sides.push_back(
+              algebra.apply(algebra::Function::Abs, builder.wrap(divisor, {}, range), range));
+          strict.push_back(false);
         }
       }
+      clauses.push_back(builder.getDenseBoolArrayAttr(strict));
     }
-    return condition.empty() || llvm::is_contained(until.inputs, nullptr) ? Value()
-                                                                          : algebra.add(until);
+    if (condition.empty() || !allPresent(sides))
+      return {};
+    const auto scalars =
+        llvm::map_to_vector(sides, [&](Value side) { return builder.asScalar(side); });
+    return algebra::UntilOp::create(builder, builder.locate(range), builder.getI1Type(),
+                                    printPlain(condition), scalars, builder.getArrayAttr(clauses));
   }
 
   void checkControl(const ast::Control &control, const ast::File &file) {
     if (control.kind == ast::Control::Kind::End) {
-      operands.loops.leave(evaluateCondition(control.until, control.range).node);
+      operands.loops.leave(evaluateCondition(control.until, control.range));
       record(printPlain(control));
       keepPromises();
       return;
@@ -130,14 +170,11 @@ private:
     if (control.kind == ast::Control::Kind::Repeat)
       operands.loops.enter(file, control, sizes.evaluate(control.value).value_or(Extent()));
     else if (const Value value = evaluateScalar(control.value, "show"))
-      program.add({.kind = Node::Kind::Show,
-                   .shape = {},
-                   .range = control.range,
-                   .inputs = {value.node},
-                   .name = printPlain(control.value)});
+      algebra::ShowOp::create(builder, builder.locate(control.range), printPlain(control.value),
+                              builder.asScalar(value));
   }
 
-  void assign(const ast::Assignment &assignment, bool isLast) {
+  void assign(const ast::Assignment &assignment) {
     record(printPlain(assignment));
     Value value = evaluate(assignment);
     // An output must never be dropped, whatever lost the reason.
@@ -161,15 +198,25 @@ private:
       reportMismatch(assignment, *symbol, value);
       value = {};
     }
-    value = algebra.recast(value, operand.shape);
+    value = builder.recast(value, operand.shape);
     operands.loops.beforeWrite(*symbol, assignment.target.range);
     // The shape is still known after an error, so later statements can be checked.
-    symbol->value =
-        value ? value.node : program.add({Node::Kind::Zero, operand.shape, operand.range});
+    symbol->value = value ? value : builder.createPlaceholder(operand.shape, operand.range);
+    const bool isLast = last.lookup(operand.name) == &assignment;
+    builder.setName(symbol->value, isLast ? operand.name : nameEarlierValue(*symbol));
     symbol->isAssigned = true;
-    if (isLast && !operand.facts.empty())
+    if (isLast && symbol->properties)
       promises.emplace_back(symbol, assignment.target.range);
     keepPromises();
+  }
+
+  /// `x_1`, `x_2`, ... for the values of `x` that later assignments replace.
+  std::string nameEarlierValue(Symbol &symbol) {
+    std::string name;
+    do
+      name = fmt::format("{}_{}", symbol.operand.name, ++symbol.earlierValues);
+    while (operands.find(name) || last.contains(name));
+    return name;
   }
 
   /// Properties are promised of the final value only, and so not of the passes of a loop.
@@ -177,11 +224,7 @@ private:
     if (operands.loops.getDepth() > 0)
       return;
     for (const auto &[symbol, range] : std::exchange(promises, {}))
-      symbol->value = program.add({.kind = Node::Kind::Assume,
-                                   .shape = symbol->operand.shape,
-                                   .range = range,
-                                   .inputs = {symbol->value},
-                                   .facts = symbol->operand.facts});
+      symbol->value = builder.assume(symbol->value.at(range), symbol->properties);
   }
 
   void checkExtents(const Operand &operand) {
@@ -227,29 +270,32 @@ private:
         .note(operand.range, fmt::format("`{}` is {}", operand.name, operand.shape.str()));
   }
 
+  Program &program;
+  IrBuilder &builder;
+  /// The last assignment to each name.
+  llvm::StringMap<const ast::Assignment *> last;
   /// The operands with properties whose last assignments are in the loops that are open.
   std::vector<std::pair<Symbol *, SMRange>> promises;
 };
 
 } // namespace
 
-Program check(const ast::File &file, const Options &options, Diagnostics &diagnostics) {
+Checked check(const ast::File &file, const Options &options, Diagnostics &diagnostics,
+              mlir::MLIRContext &context) {
   Program program;
+  IrBuilder builder(context, options.elementType, &diagnostics);
   Sizes sizes(file, options, diagnostics);
-  Operands operands(file, options, sizes, program, diagnostics);
-  MatrixAlgebra algebra(program, diagnostics);
+  Operands operands(file, options, sizes, builder, diagnostics);
+  MatrixAlgebra algebra(builder, diagnostics);
   Evaluator evaluator(options, sizes, operands, algebra, diagnostics);
-  Checker checker({program, sizes, operands, algebra, evaluator, diagnostics});
+  Checker checker({sizes, operands, algebra, evaluator, diagnostics}, program);
   checker.checkAssignments(file);
+  if (!diagnostics.hasErrors())
+    checker.finishFunction(options.functionName);
   if (diagnostics.hasErrors())
-    return program;
-  operands.applyFormatOptions();
-  checker.collectOperands();
-  checker.collectRuntimeSizes();
-  if (llvm::none_of(program.operands, [](const Operand &operand) { return operand.output; }))
-    diagnostics.error(diagnostics.getStart(),
-                      "the program has no output; add an assignment such as `y = A*x`");
-  return program;
+    return {};
+  program.arrayCalls = std::move(evaluator.arrayCalls);
+  return {std::move(program), builder.takeModule()};
 }
 
 } // namespace texc::frontend

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Check/Evaluator.h"
 
+#include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Check/IndexNotation.h"
 #include "compiler/Frontend/Limits.h"
 
@@ -21,11 +22,10 @@ Value Evaluator::evaluate(const Expression &expression) {
   case Kind::Number:
     return evaluateNumber(expression);
   case Kind::Name:
-    return {operands.read({expression.name, expression.range}), expression.range};
+    return operands.read({expression.name, expression.range}).at(expression.range);
   case Kind::Summation:
     if (!hasIndices(expression))
-      return evaluateWholeSum(expression,
-                              {algebra.getProgram(), sizes, operands, algebra, *this, diagnostics});
+      return evaluateWholeSum(expression, {sizes, operands, algebra, *this, diagnostics});
     [[fallthrough]];
   case Kind::Indexed:
     diagnostics.error(
@@ -52,7 +52,7 @@ Value Evaluator::evaluateNumber(const Expression &number) {
     diagnostics.error(number.range, fmt::format("{} is out of range for f32", quote(number.range)));
     return {};
   }
-  return algebra.number(number.number, number.range);
+  return algebra.getBuilder().number(number.number, number.range);
 }
 
 Value Evaluator::evaluateSum(const Expression &sum) {
@@ -68,7 +68,7 @@ Value Evaluator::evaluateProduct(const Expression &product) {
   std::vector<Value> factors;
   for (const auto &[op, operand] : llvm::zip_equal(product.operators, product.operands))
     extendProduct(factors, op, operand);
-  return {algebra.product(factors).node, product.range};
+  return algebra.product(factors).at(product.range);
 }
 
 void Evaluator::extendProduct(std::vector<Value> &factors, Operator op, const Expression &operand) {
@@ -79,8 +79,9 @@ void Evaluator::extendProduct(std::vector<Value> &factors, Operator op, const Ex
   } else if (op == Operator::Divide || factors.empty()) {
     factors.push_back(algebra.reciprocal(value));
   } else {
-    const auto kind = op == Operator::ElementTimes ? Node::Kind::Multiply : Node::Kind::Divide;
-    factors = {algebra.elementwise(kind, algebra.product(factors), value)};
+    const Value left = algebra.product(factors);
+    factors = {op == Operator::ElementTimes ? algebra.multiplyElements(left, value)
+                                            : algebra.divideElements(left, value)};
   }
 }
 
@@ -127,7 +128,27 @@ Value Evaluator::evaluateCall(const Expression &call, const TensorFunction &func
   }
   if (!allPresent(evaluated.arguments))
     return {};
-  return {function.apply(algebra, evaluated).node, call.range};
+  return function.apply(algebra, evaluated).at(call.range);
+}
+
+bool Evaluator::checkArity(const Expression &call, unsigned arity) {
+  if (call.operands.size() != arity)
+    diagnostics.error(call.range,
+                      fmt::format("`{}` takes {}, not {}", call.name,
+                                  arity == 1 ? "one argument" : count(arity, "", "arguments"),
+                                  call.operands.size()));
+  return call.operands.size() == arity;
+}
+
+Value Evaluator::evaluateCall(const Expression &call, const algebra::Function &function) {
+  if (!checkArity(call, function.arity))
+    return {};
+  const auto arguments = llvm::map_to_vector(
+      call.operands, [&](const Expression &operand) { return evaluate(operand); });
+  const Value value = algebra.apply(function, arguments, call.range);
+  if (value && value.shape().rank() > 0)
+    arrayCalls.insert(call.range.End.getPointer());
+  return value;
 }
 
 /// What users of NumPy and MATLAB try first.
@@ -154,32 +175,35 @@ static const Expression *matchLogDeterminant(const Expression &call) {
 Value Evaluator::evaluateCall(const Expression &call) {
   if (const Expression *matrix = matchLogDeterminant(call))
     return algebra.logDeterminant(evaluate(*matrix), call.range);
-  std::vector<llvm::StringRef> functions = MatrixAlgebra::getFunctionNames();
-  for (const TensorFunction &function : getTensorFunctions()) {
+  for (const TensorFunction &function : getTensorFunctions())
     if (function.name == call.name)
       return evaluateCall(call, function);
-    functions.push_back(function.name);
-  }
-  std::string error;
-  if (llvm::is_contained(functions, call.name)) {
-    if (call.operands.size() == 1)
-      return algebra.call(call.name, evaluate(call.operands.front()), call.range);
-    error = fmt::format("`{}` takes one argument, not {}", call.name, call.operands.size());
-  } else if (operands.find(call.name)) {
-    error = fmt::format("`{}` is not a function; indices go in `[ ]`, and a product needs `*`",
-                        call.name);
-  } else {
-    std::string hint = suggest(call.name, functions);
-    for (const llvm::StringRef function : functions)
-      if (llvm::StringRef(call.name).starts_with(function) || function.starts_with(call.name))
-        hint = fmt::format("; did you mean `{}`?", function.str());
-    for (const auto &[foreign, spelling] : foreignFunctions)
-      if (foreign == call.name)
-        hint = "; " + spelling.str();
-    error = fmt::format("unknown function `{}`{}", call.name, hint);
-  }
-  diagnostics.error(call.range, error);
+  if (const algebra::Function *function = findElementwise(call.name))
+    return evaluateCall(call, *function);
+  if (!llvm::is_contained(MatrixAlgebra::getFunctionNames(), call.name))
+    reportUnknown(call);
+  else if (checkArity(call, 1))
+    return algebra.call(call.name, evaluate(call.operands.front()), call.range);
   return {};
+}
+
+void Evaluator::reportUnknown(const Expression &call) {
+  if (operands.find(call.name)) {
+    diagnostics.error(
+        call.range,
+        fmt::format("`{}` is not a function; indices go in `[ ]`, and a product needs `*`",
+                    call.name));
+    return;
+  }
+  const std::vector<llvm::StringRef> functions = getFunctionNames();
+  std::string hint = suggest(call.name, functions);
+  for (const llvm::StringRef function : functions)
+    if (llvm::StringRef(call.name).starts_with(function) || function.starts_with(call.name))
+      hint = fmt::format("; did you mean `{}`?", function.str());
+  for (const auto &[foreign, spelling] : foreignFunctions)
+    if (foreign == call.name)
+      hint = "; " + spelling.str();
+  diagnostics.error(call.range, fmt::format("unknown function `{}`{}", call.name, hint));
 }
 
 } // namespace texc::frontend

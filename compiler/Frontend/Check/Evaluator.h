@@ -21,6 +21,9 @@ public:
   /// The exponent of a power, if it is one that the language has.
   std::optional<int> getExponent(const ast::Expression &power);
 
+  /// Where the calls end that have applied a function to each element of an array.
+  std::set<const char *> arrayCalls;
+
 private:
   Value evaluateNumber(const ast::Expression &number);
   Value evaluateSum(const ast::Expression &sum);
@@ -28,6 +31,9 @@ private:
   Value evaluatePower(const ast::Expression &power);
   Value evaluateCall(const ast::Expression &call);
   Value evaluateCall(const ast::Expression &call, const TensorFunction &function);
+  Value evaluateCall(const ast::Expression &call, const algebra::Function &function);
+  bool checkArity(const ast::Expression &call, unsigned arity);
+  void reportUnknown(const ast::Expression &call);
 
   const Options &options;
   Sizes &sizes;

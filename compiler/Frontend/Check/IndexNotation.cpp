@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Check/IndexNotation.h"
 
 #include "compiler/Frontend/Check/Ambiguities.h"
+#include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Check/IndexExtents.h"
 
 #include <fmt/format.h>
@@ -20,8 +21,8 @@ struct Tensor {
   Indices indices{};
 };
 
-IndexList namesOf(const Indices &indices) {
-  IndexList names;
+algebra::IndexNames namesOf(const Indices &indices) {
+  algebra::IndexNames names;
   for (const Index &index : indices)
     names.push_back(index.name);
   return names;
@@ -116,7 +117,7 @@ struct Factors {
 class IndexEvaluator : Context {
 public:
   IndexEvaluator(const Context &context, const ast::Assignment &assignment)
-      : Context(context), assignment(assignment) {
+      : Context(context), builder(algebra.getBuilder()), assignment(assignment) {
     if (assignment.indices)
       left = *assignment.indices;
   }
@@ -142,7 +143,7 @@ public:
     inferTensors({.target = {}, .value = assignment.value.operands.front()}, *this);
     const bool isClear = hasOneReading(assignment.value, {}, diagnostics);
     const Value sum = evaluateSummation(assignment.value, {}).value;
-    return {isClear ? sum.node : nullptr, assignment.value.range};
+    return (isClear ? sum : Value()).at(assignment.value.range);
   }
 
 private:
@@ -273,7 +274,7 @@ private:
   Value evaluateCoefficient(ArrayRef<Value> factors) {
     const Value value = algebra.product(factors);
     if (!value || value.shape().actsAsScalar())
-      return algebra.recast(value, {});
+      return builder.recast(value, {});
     const Value *array =
         llvm::find_if(factors, [](Value factor) { return !factor.shape().actsAsScalar(); });
     diagnostics.error(array->range, fmt::format("{}, so in a statement with indices it needs {}",
@@ -298,27 +299,30 @@ private:
       return {exponent ? algebra.elementPower(base.value, *exponent, factor.range) : Value(),
               base.indices};
     }
-    if ((factor.name == "sqrt" || factor.name == "abs") && factor.operands.size() == 1) {
-      const Tensor argument = evaluateArgument(factor.operands.front(), outside);
-      return {algebra.call(factor.name, argument.value, factor.range), argument.indices};
-    }
-    if ((factor.name == "max" || factor.name == "min") && factor.operands.size() == 2)
-      return evaluateExtremum(factor, outside);
+    const algebra::Function *function = findElementwise(factor.name);
+    if (function ? factor.operands.size() == function->arity
+                 : factor.name == "min" && factor.operands.size() == 2)
+      return evaluateCall(factor, function, outside);
     // No other function takes elements, as the evaluator will report.
     return {evaluator.evaluate(factor)};
   }
 
-  Tensor evaluateExtremum(const Expression &call, const Names &outside) {
-    std::array sides{evaluateArgument(call.operands[0], outside),
-                     evaluateArgument(call.operands[1], outside)};
+  /// Without a `function` it is `min`, which the dialect's table lacks.
+  Tensor evaluateCall(const Expression &call, const algebra::Function *function,
+                      const Names &outside) {
+    const auto arguments = llvm::map_to_vector<2>(call.operands, [&](const Expression &operand) {
+      return evaluateArgument(operand, outside);
+    });
     Indices indices;
-    for (const Tensor &side : sides)
-      if (!side.value || !mergeAll(indices, side.indices))
-        return {};
-    for (Tensor &side : sides)
-      if (!side.indices.empty())
-        side.value = arrange(side, indices);
-    return {algebra.extremum(call.name, sides[0].value, sides[1].value, call.range), indices};
+    for (const Tensor &argument : arguments)
+      if (!argument.value || !mergeAll(indices, argument.indices))
+        return {{}, arguments.size() == 1 ? argument.indices : Indices()};
+    const auto values = llvm::map_to_vector(arguments, [&](const Tensor &argument) {
+      return argument.indices.empty() ? argument.value : arrange(argument, indices);
+    });
+    return {function ? algebra.apply(*function, values, call.range)
+                     : algebra.minimum(values[0], values[1], call.range),
+            indices};
   }
 
   Tensor evaluateIndexed(const Expression &indexed) {
@@ -328,7 +332,7 @@ private:
     const auto indices = bindIndices(indexed.indices, base.shape(), base.range, diagnostics);
     if (!indices)
       return {};
-    return {{algebra.recast(base, shapeOf(*indices)).node, indexed.range}, *indices};
+    return {builder.recast(base, shapeOf(*indices)).at(indexed.range), *indices};
   }
 
   /// The operand of something that is not linear. `sqrt(x[i]*x[i])` sums before it takes the root,
@@ -367,7 +371,7 @@ private:
       return hasAll(factor.indices, divisor.indices);
     });
     if (nearest == product.tensors.rend()) {
-      product.tensors.push_back(quotient({algebra.number(1, range)}, divisor, kept, range));
+      product.tensors.push_back(quotient({builder.number(1, range)}, divisor, kept, range));
       return;
     }
     for (const Index &index : nearest->indices)
@@ -385,8 +389,7 @@ private:
     if (!divisor.value || divisor.indices.empty() || !llvm::all_of(factors, isAlike))
       return;
     for (; factors.size() > 1; factors.erase(factors.begin() + 1))
-      factors[0].value =
-          algebra.elementwise(Node::Kind::Multiply, factors[0].value, factors[1].value);
+      factors[0].value = algebra.multiplyElements(factors[0].value, factors[1].value);
   }
 
   /// Neither may repeat an index.
@@ -396,13 +399,12 @@ private:
     if (divisor.indices.empty())
       return {algebra.scale(algebra.reciprocal(divisor.value), dividend.value), dividend.indices};
     const auto divideElements = [&](Value numerator) {
-      return Tensor{algebra.elementwise(Node::Kind::Divide, numerator, divisor.value),
-                    divisor.indices};
+      return Tensor{algebra.divideElements(numerator, divisor.value), divisor.indices};
     };
     if (dividend.indices.empty())
       return divideElements(dividend.value);
     if (!std::ranges::is_permutation(namesOf(dividend.indices), namesOf(divisor.indices)))
-      return contract({dividend, divideElements(algebra.number(1, range))}, kept, range);
+      return contract({dividend, divideElements(builder.number(1, range))}, kept, range);
     Indices both = dividend.indices;
     return divideElements(mergeAll(both, divisor.indices) ? arrange(dividend, divisor.indices)
                                                           : Value());
@@ -439,15 +441,13 @@ private:
   }
 
   Value einsum(ArrayRef<Tensor> inputs, const Indices &result, SMRange range) {
-    if (inputs.size() == 1 && namesOf(inputs.front().indices) == namesOf(result))
-      return {inputs.front().value.node, range};
-    Node node{Node::Kind::Einsum, shapeOf(result), range};
+    std::vector<Value> values;
+    std::vector<algebra::IndexNames> names;
     for (const Tensor &input : inputs) {
-      node.inputs.push_back(input.value.node);
-      node.indices.push_back(namesOf(input.indices));
+      values.push_back(input.value);
+      names.push_back(namesOf(input.indices));
     }
-    node.indices.push_back(namesOf(result));
-    return {program.add(std::move(node)), range};
+    return builder.einsum(values, names, namesOf(result), shapeOf(result), range);
   }
 
   bool mergeAll(Indices &indices, const Indices &more) {
@@ -468,15 +468,12 @@ private:
     return selected;
   }
 
+  IrBuilder &builder;
   const ast::Assignment &assignment;
   ArrayRef<ast::Name> left;
 };
 
 } // namespace
-
-bool usesIndices(const ast::Assignment &assignment) {
-  return assignment.indices || hasIndices(assignment.value);
-}
 
 Value evaluateWithIndices(const ast::Assignment &assignment, const Context &context) {
   return IndexEvaluator(context, assignment).evaluateAssignment();

@@ -8,15 +8,12 @@ namespace texc::frontend {
 
 /// What the checks of one file share.
 struct Context {
-  Program &program;
   Sizes &sizes;
   Operands &operands;
   MatrixAlgebra &algebra;
   Evaluator &evaluator;
   Diagnostics &diagnostics;
 };
-
-bool usesIndices(const ast::Assignment &assignment);
 
 /// The right side, with one dimension for each index of the left side. Infers the shapes of the
 /// undeclared tensors that it reads.

@@ -78,6 +78,10 @@ bool hasIndices(const Expression &expression) {
   return expression.kind == Kind::Indexed || llvm::any_of(expression.operands, hasIndices);
 }
 
+bool usesIndices(const ast::Assignment &assignment) {
+  return assignment.indices || hasIndices(assignment.value);
+}
+
 bool isSum(const Expression &expression) {
   return expression.kind == Kind::Sum && expression.operands.size() > 1;
 }

@@ -20,6 +20,7 @@ Names unite(Names names, const Names &more);
 Names namesIn(const ast::Expression &expression);
 /// Whether it has any of those. If not, it is a value of matrix notation.
 bool hasIndices(const ast::Expression &expression);
+bool usesIndices(const ast::Assignment &assignment);
 /// Every mention of an index, whether `expression` adds it up or not.
 std::multiset<std::string> gatherIndices(const ast::Expression &expression);
 /// Whether it has several terms.

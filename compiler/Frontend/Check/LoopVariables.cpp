@@ -6,9 +6,10 @@
 
 #include <fmt/format.h>
 
-namespace texc::frontend {
+using llvm::ArrayRef;
+using llvm::SmallVector;
 
-using Kind = Node::Kind;
+namespace texc::frontend {
 
 void LoopVariables::enter(const ast::File &file, const ast::Control &repeat, const Extent &count) {
   const ast::Control *end = &repeat;
@@ -20,87 +21,114 @@ void LoopVariables::enter(const ast::File &file, const ast::Control &repeat, con
   std::set<std::string> assigned;
   for (size_t position = repeat.position; position < end->position; ++position)
     assigned.insert(file.assignments[position].target.text);
-  Loop &loop = program.loops.emplace_back(Loop{count, program.scope});
-  open.push_back({&loop, repeat.range, std::move(assigned)});
-  program.scope = &loop;
+  open.push_back({count, repeat.range, std::move(assigned)});
+  builder.setInsertionPointToEnd(open.back().body.get());
 }
 
 void LoopVariables::carry(Symbol &symbol, bool isRead) {
   const Operand &operand = symbol.operand;
-  for (auto &[loop, range, assigned, uses] : open) {
-    if (!assigned.contains(operand.name) ||
-        llvm::is_contained(llvm::map_range(uses, std::mem_fn(&Use::symbol)), &symbol))
+  // A write in a loop that may be skipped leaves the old value to be seen afterwards.
+  const auto maySeeOldValue = [&](size_t depth) {
+    return isRead ||
+           llvm::any_of(llvm::drop_begin(open, depth), std::mem_fn(&OpenLoop::mayBeSkipped));
+  };
+  for (auto [depth, loop] : llvm::enumerate(open)) {
+    if (!loop.assigned.contains(operand.name) ||
+        !loop.positions.try_emplace(&symbol, loop.variables.size()).second)
       continue;
-    const Node *current =
-        program.add({.kind = Kind::Current, .shape = operand.shape, .range = range, .scope = loop});
-    loop->variables.push_back({operand.name, symbol.value, current});
-    uses.push_back({&symbol, isRead, range});
+    const mlir::OpBuilder::InsertionGuard guard(builder);
+    builder.setInsertionPointToEnd(loop.body.get());
+    const mlir::Value stored = loop.body->addArgument(builder.getArrayType(operand.shape.extents),
+                                                      builder.locate(loop.range));
+    const Value current = builder.load(stored, operand.shape, loop.range);
+    loop.variables.push_back(
+        {&symbol, symbol.value, current, maySeeOldValue(depth), maySeeOldValue(0)});
     symbol.value = current;
   }
 }
 
 void LoopVariables::beforeWrite(Symbol &symbol, SMRange target) {
-  carry(symbol, llvm::any_of(open, [](const OpenLoop &each) { return each.loop->mayBeSkipped(); }));
-  for (OpenLoop &each : open)
-    for (Use &use : each.uses)
-      if (use.symbol == &symbol)
-        use.lastTarget = target;
+  carry(symbol, /*isRead=*/false);
+  for (OpenLoop &loop : open)
+    if (const auto found = loop.positions.find(&symbol); found != loop.positions.end())
+      loop.variables[found->second].lastTarget = target;
 }
 
-std::vector<const Node *> LoopVariables::findDivisors(llvm::ArrayRef<const Node *> values) const {
-  llvm::DenseSet<const Node *> carried, varying;
-  for (const Use &use : open.back().uses)
-    if (use.isRead)
-      carried.insert(use.symbol->value);
-  const Loop &loop = *open.back().loop;
-  if (loop.variables.empty())
-    return {};
-  // No earlier node can depend on a variable.
-  const auto nodes = llvm::drop_begin(program.nodes, loop.variables.front().current->id);
-  for (const Node &node : nodes)
-    if (node.kind == Kind::Current ||
-        llvm::any_of(node.inputs, [&](const Node *input) { return varying.contains(input); }))
-      varying.insert(&node);
+SmallVector<mlir::Value> LoopVariables::findDivisors(ArrayRef<mlir::Value> values) const {
+  mlir::Block &body = *open.back().body;
+  llvm::DenseSet<mlir::Value> carried;
+  for (const Variable &variable : open.back().variables)
+    if (variable.keepsShape && variable.symbol->value.shape().rank() > 0)
+      carried.insert(variable.symbol->value.ir);
 
-  llvm::DenseSet<const Node *> reached(values.begin(), values.end());
-  llvm::SetVector<const Node *> divisors;
-  for (const Node &node : llvm::reverse(nodes)) {
-    if (!reached.contains(&node) || !varying.contains(&node) || node.scope != &loop ||
-        node.kind == Kind::Final || (node.shape.rank() > 0 && carried.contains(&node)))
+  llvm::DenseSet<mlir::Value> varying(body.args_begin(), body.args_end());
+  const auto varies = [&](mlir::Value value) { return varying.contains(value); };
+  for (mlir::Operation &op : body)
+    if (isa<algebra::RepeatOp>(op) || llvm::any_of(op.getOperands(), varies))
+      varying.insert_range(op.getResults());
+
+  llvm::DenseSet<mlir::Value> reached(values.begin(), values.end());
+  llvm::SetVector<mlir::Value, SmallVector<mlir::Value>> divisors;
+  for (mlir::Operation &op : llvm::reverse(body)) {
+    if (isa<algebra::RepeatOp>(op) || op.getNumResults() != 1)
       continue;
-    reached.insert_range(node.inputs);
-    if ((node.kind == Kind::Inverse || node.kind == Kind::Divide) && node.shape.rank() == 0 &&
-        varying.contains(node.inputs.back()))
-      divisors.insert(node.inputs.back());
+    const mlir::Value result = op.getResult(0);
+    if (!reached.contains(result) || !varies(result) || carried.contains(result))
+      continue;
+    reached.insert_range(op.getOperands());
+    if (isa<algebra::InverseOp>(op) && result.getType() == builder.getElementType())
+      divisors.insert(op.getOperand(0));
   }
-  return {divisors.begin(), divisors.end()};
+  return divisors.takeVector();
 }
 
-void LoopVariables::leave(const Node *stop) {
-  const auto [loop, range, assigned, uses] = std::move(open.back());
-  open.pop_back();
-  program.scope = loop->outer;
-  Node repeat{.kind = Kind::Repeat, .shape = {}, .range = range, .loop = loop};
-  if (stop)
-    repeat.inputs.push_back(stop);
-  loop->repeat = program.add(std::move(repeat));
+void LoopVariables::checkShape(const Variable &variable) {
+  const Shape &before = (variable.initial ? variable.initial : variable.current).shape();
+  const Shape &after = variable.symbol->value.shape();
+  if (variable.keepsShape && (before != after || variable.current.shape() != after))
+    diagnostics.error(variable.lastTarget,
+                      fmt::format("`{}` must keep its shape in a loop, but starts a pass as {} "
+                                  "and ends it as {}",
+                                  variable.symbol->operand.name, before.str(), after.str()));
+}
 
-  for (auto [variable, use] : llvm::zip_equal(loop->variables, uses)) {
-    const Node *next = variable.next = use.symbol->value;
-    const Shape &before = variable.initial ? variable.initial->shape : variable.current->shape;
-    if (use.isRead && (before != next->shape || variable.current->shape != next->shape))
-      diagnostics.error(use.lastTarget,
-                        fmt::format("`{}` must keep its shape in a loop, but starts a pass as {} "
-                                    "and ends it as {}",
-                                    variable.name, before.str(), next->shape.str()));
-    Node final{Kind::Final, next->shape, use.lastTarget, {next, loop->repeat}};
-    std::vector<const Node *> &sources = program.nodes[variable.current->id].inputs = {next};
-    if (variable.initial) {
-      sources.push_back(variable.initial);
-      if (loop->mayBeSkipped())
-        final.inputs.push_back(variable.initial);
-    }
-    use.symbol->value = variable.final = program.add(std::move(final));
+/// A variable that is written before it is read starts from zeros, which are never made.
+algebra::RepeatOp LoopVariables::createLoop(const OpenLoop &loop) {
+  SmallVector<mlir::Value> initial;
+  SmallVector<llvm::StringRef> names;
+  for (const Variable &variable : loop.variables) {
+    const Shape stored{variable.symbol->value.shape().extents};
+    initial.push_back(variable.initial && variable.needsInitial
+                          ? builder.store(variable.initial)
+                          : builder.zero(stored, loop.range).ir);
+    names.push_back(variable.symbol->operand.name);
+  }
+  return algebra::RepeatOp::create(builder, builder.locate(loop.range),
+                                   builder.getSize(loop.count, loop.range), initial, names);
+}
+
+void LoopVariables::leave(algebra::UntilOp until) {
+  const OpenLoop loop = std::move(open.back());
+  open.pop_back();
+  SmallVector<mlir::Value> next;
+  for (const Variable &variable : loop.variables) {
+    checkShape(variable);
+    next.push_back(builder.store(variable.symbol->value));
+  }
+
+  builder.setInsertionPointToEnd(open.empty() ? &builder.getFunction().front()
+                                              : open.back().body.get());
+  algebra::RepeatOp repeat = createLoop(loop);
+  mlir::Block &body = *repeat.getBody();
+  body.getOperations().splice(body.begin(), loop.body->getOperations());
+  repeat.getYield().getValuesMutable().assign(next);
+  if (until)
+    repeat.setUntil(until);
+  for (auto [variable, argument, ends] :
+       llvm::zip_equal(loop.variables, loop.body->getArguments(), repeat.getVariables())) {
+    argument.replaceAllUsesWith(ends.current);
+    Value &value = variable.symbol->value;
+    value = builder.load(ends.final, value.shape(), variable.lastTarget);
   }
 }
 

@@ -1,7 +1,5 @@
 #include "compiler/Frontend/Check/MatrixAlgebra.h"
 
-#include "compiler/Frontend/Check/Unfoldings.h"
-
 #include "llvm/ADT/STLExtras.h"
 
 #include <fmt/format.h>
@@ -11,11 +9,7 @@ using llvm::StringRef;
 
 namespace texc::frontend {
 
-using Kind = Node::Kind;
-
-bool allPresent(ArrayRef<Value> values) {
-  return llvm::all_of(values, [](Value value) { return static_cast<bool>(value); });
-}
+using algebra::Function;
 
 static SMRange span(ArrayRef<Value> values) {
   return {values.front().range.Start, values.back().range.End};
@@ -55,19 +49,6 @@ static std::string countLines(const Extent &extent, StringRef one, StringRef man
   return (extent.name.empty() ? "" : extent.name + " = ") + count(extent.value, one, many);
 }
 
-std::string Value::describe() const { return fmt::format("{} is {}", quote(range), shape().str()); }
-
-Value MatrixAlgebra::make(Kind kind, const Shape &shape, SMRange range, ArrayRef<Value> inputs) {
-  if (!allPresent(inputs))
-    return {};
-  if (const Value result = applyToUnfoldings(*this, kind, shape, range, inputs))
-    return result;
-  Node node{kind, shape, range};
-  for (const Value input : inputs)
-    node.inputs.push_back(input.node);
-  return {program.add(std::move(node)), range};
-}
-
 bool MatrixAlgebra::require(bool holds, StringRef operation, StringRef need, Value value) {
   if (!holds)
     diagnostics.error(value.range, fmt::format("`{}` needs {}, but {}", operation.str(), need.str(),
@@ -75,36 +56,27 @@ bool MatrixAlgebra::require(bool holds, StringRef operation, StringRef need, Val
   return holds;
 }
 
-Value MatrixAlgebra::number(double value, SMRange range) {
-  return {program.add({.kind = Kind::Number, .shape = {}, .range = range, .number = value}), range};
-}
-
 Value MatrixAlgebra::fill(Value scalar, const Shape &shape) {
   if (!scalar || shape.actsAsScalar())
-    return recast(scalar, shape);
-  if (scalar.node->kind == Kind::Number && scalar.node->number == 0)
-    return make(Kind::Zero, shape, scalar.range, {});
-  return scale(scalar, make(Kind::Ones, shape, scalar.range, {}));
-}
-
-Value MatrixAlgebra::recast(Value value, const Shape &shape) {
-  if (!value || value.shape() == shape)
-    return value;
-  return make(Kind::Recast, shape, value.range, value);
+    return builder.recast(scalar, shape);
+  if (scalar.getNumber() == 0)
+    return builder.zero(shape, scalar.range);
+  return scale(scalar, builder.ones(shape, scalar.range));
 }
 
 Value MatrixAlgebra::negate(Value value) {
-  if (value && value.node->kind == Kind::Number)
-    return number(-value.node->number, value.range);
-  return scale(number(-1, value.range), value);
+  if (const std::optional<double> number = value.getNumber())
+    return builder.number(-*number, value.range);
+  return scale(builder.number(-1, value.range), value);
 }
 
 Value MatrixAlgebra::scale(Value scalar, Value value) {
   if (!scalar || !value)
     return {};
-  if (scalar.node->kind == Kind::Number && scalar.node->number == 1)
+  if (scalar.getNumber() == 1)
     return value;
-  return make(Kind::Scale, value.shape(), value.range, {recast(scalar, {}), value});
+  return builder.make<algebra::ScaleOp>(value.shape(), value.range, value.ir.getType(),
+                                        builder.asScalar(scalar), value.ir);
 }
 
 Value MatrixAlgebra::sum(ArrayRef<Value> terms, SMRange range) {
@@ -123,8 +95,9 @@ Value MatrixAlgebra::sum(ArrayRef<Value> terms, SMRange range) {
         .note(first.range, first.describe());
     return {};
   }
-  return terms.size() == 1 ? Value{first.node, range}
-                           : make(Kind::Sum, first.shape(), range, terms);
+  if (terms.size() == 1)
+    return first.at(range);
+  return builder.make<algebra::SumOp>(first.shape(), range, builder.asAlike(terms));
 }
 
 Value MatrixAlgebra::chain(ArrayRef<Value> factors) {
@@ -148,7 +121,10 @@ Value MatrixAlgebra::chain(ArrayRef<Value> factors) {
         .note(left.range, left.describe());
     return {};
   }
-  return make(Kind::Product, productShape(factors), span(factors), factors);
+  const auto tensors =
+      llvm::map_to_vector(factors, [&](Value factor) { return builder.asTensor(factor); });
+  return builder.make<algebra::ProductOp>(productShape(factors), span(factors),
+                                          mlir::ValueRange(tensors));
 }
 
 Value MatrixAlgebra::applyScalars(ArrayRef<Value> scalars, Value value) {
@@ -158,7 +134,7 @@ Value MatrixAlgebra::applyScalars(ArrayRef<Value> scalars, Value value) {
 }
 
 Value MatrixAlgebra::applyScalars(ArrayRef<Value> scalars) {
-  return applyScalars(scalars.drop_front(), recast(scalars.front(), {}));
+  return applyScalars(scalars.drop_front(), builder.recast(scalars.front(), {}));
 }
 
 Value MatrixAlgebra::product(ArrayRef<Value> factors) {
@@ -171,14 +147,14 @@ Value MatrixAlgebra::product(ArrayRef<Value> factors) {
   std::vector<Value> scalars, pending;
   const auto addScalar = [&](Value scalar) {
     if (pending.empty() && !scalars.empty())
-      scalars = {scale(applyScalars(scalars), recast(scalar, {}))};
+      scalars = {scale(applyScalars(scalars), builder.recast(scalar, {}))};
     else
       scalars.push_back(scalar);
   };
   bool isDivided = false;
   for (const Value factor : factors) {
     if (factor.shape().rank() == 0) {
-      isDivided |= !pending.empty() && factor.node->kind == Kind::Inverse;
+      isDivided |= !pending.empty() && factor.ir.getDefiningOp<algebra::InverseOp>();
       addScalar(factor);
       continue;
     }
@@ -203,8 +179,8 @@ Value MatrixAlgebra::product(ArrayRef<Value> factors) {
   Value result = pending.empty() ? applyScalars(scalars) : applyScalars(scalars, chain(pending));
   if (const std::optional<Shape> shape = generalShape(factors);
       result && shape && shape->conformsTo(result.shape()))
-    result = recast(result, *shape);
-  return {result.node, span(factors)};
+    result = builder.recast(result, *shape);
+  return result.at(span(factors));
 }
 
 Value MatrixAlgebra::reciprocal(Value divisor) {
@@ -216,103 +192,140 @@ Value MatrixAlgebra::reciprocal(Value divisor) {
         fmt::format("`/` divides by a scalar, but {}; use `./` or `inv`", divisor.describe()));
     return {};
   }
-  if (divisor.node->kind == Kind::Number && divisor.node->number == 0) {
+  if (divisor.getNumber() == 0) {
     diagnostics.error(divisor.range, "division by zero");
     return {};
   }
-  return make(Kind::Inverse, {}, divisor.range, recast(divisor, {}));
+  return inverse(builder.recast(divisor, {}), divisor.range);
 }
 
-Value MatrixAlgebra::elementwise(Kind kind, Value left, Value right) {
-  if (!left || !right)
-    return {};
-  const SMRange range = span({left, right});
-  if (right.shape().rank() == 0)
-    return {scale(kind == Kind::Divide ? reciprocal(right) : right, left).node, range};
-  if (left.shape().rank() == 0 && kind == Kind::Multiply)
-    return {scale(left, right).node, range};
-  if (left.shape().rank() == 0)
-    left = fill(left, right.shape());
-  if (left.shape().conformsTo(right.shape()))
-    return make(kind, left.shape(), range, {left, right});
-  diagnostics
-      .error(right.range, fmt::format("the operands of `{}` must have one shape, but {}",
-                                      kind == Kind::Divide ? "./" : ".*", right.describe()))
-      .note(left.range, left.describe());
-  return {};
-}
-
-Value MatrixAlgebra::extremum(StringRef function, Value left, Value right, SMRange range) {
-  if (!left || !right)
-    return {};
-  if (right.shape().rank() > 0 && left.shape().rank() == 0)
-    std::swap(left, right);
-  if (right.shape().rank() > 0 && !left.shape().conformsTo(right.shape())) {
-    diagnostics
-        .error(right.range, fmt::format("the operands of `{}` must have one shape, but {}",
-                                        function.str(), right.describe()))
-        .note(left.range, left.describe());
-    return {};
-  }
-  if (function == "min")
-    return negate(extremum("max", negate(left), negate(right), range));
-  return make(Kind::Maximum, left.shape(), range, {left, right});
+Value MatrixAlgebra::inverse(Value square, SMRange range) {
+  const mlir::Value input = square.shape().actsAsScalar() ? builder.asScalar(square) : square.ir;
+  return builder.make<algebra::InverseOp>(square.shape(), range, input.getType(), input);
 }
 
 Value MatrixAlgebra::power(Value base, int exponent, SMRange range) {
   if (!base || !require(base.shape().isSquare(), "^", "a square matrix or a scalar", base))
     return {};
   if (exponent == 0)
-    return base.shape().rank() == 2 ? make(Kind::Identity, base.shape(), range, {})
-                                    : fill(number(1, range), base.shape());
+    return base.shape().rank() == 2 ? builder.identity(base.shape(), range)
+                                    : fill(builder.number(1, range), base.shape());
   if (exponent < 0)
-    base = make(Kind::Inverse, base.shape(), range, base);
-  return {recast(product(std::vector(std::abs(exponent), base)), base.shape()).node, range};
+    base = inverse(base, range);
+  return builder.recast(product(std::vector(std::abs(exponent), base)), base.shape()).at(range);
+}
+
+bool MatrixAlgebra::requireOneShape(StringRef operation, Value left, Value right) {
+  if (left.shape().rank() == 0 || right.shape().rank() == 0 ||
+      left.shape().conformsTo(right.shape()))
+    return true;
+  diagnostics
+      .error(right.range, fmt::format("the operands of `{}` must have one shape, but {}",
+                                      operation.str(), right.describe()))
+      .note(left.range, left.describe());
+  return false;
+}
+
+Value MatrixAlgebra::apply(const Function &function, ArrayRef<Value> arguments, SMRange range) {
+  if (!allPresent(arguments))
+    return {};
+  const auto make = [&](const Shape &shape, mlir::ValueRange inputs) {
+    return builder.make<algebra::ElementwiseOp>(shape, range, function, inputs);
+  };
+  Value left = arguments.front();
+  if (arguments.size() == 1)
+    return make(left.shape(), left.ir);
+  Value right = arguments.back();
+  if (!requireOneShape(function.infix.empty() ? function.name : function.infix, left, right))
+    return {};
+  if (left.shape().rank() == 0 && right.shape().rank() > 0) {
+    // Only the second input may be a scalar, and a maximum is the same either way round.
+    if (function == Function::Max)
+      std::swap(left, right);
+    else
+      left = fill(left, right.shape());
+  }
+  if (right.shape().rank() == 0 && function.broadcastsScalar)
+    return make(left.shape(), {left.ir, builder.asScalar(right)});
+  if (right.shape().rank() == 0)
+    right = fill(right, left.shape());
+  return make(left.shape(), builder.asAlike({left, right}));
+}
+
+Value MatrixAlgebra::multiplyElements(Value left, Value right) {
+  if (!left || !right)
+    return {};
+  const SMRange range = span({left, right});
+  if (right.shape().rank() == 0)
+    return scale(right, left).at(range);
+  if (left.shape().rank() == 0)
+    return scale(left, right).at(range);
+  return apply(Function::Multiply, {left, right}, range);
+}
+
+Value MatrixAlgebra::divideElements(Value left, Value right) {
+  if (!left || !right)
+    return {};
+  const SMRange range = span({left, right});
+  if (right.shape().rank() == 0)
+    return scale(reciprocal(right), left).at(range);
+  return apply(Function::Divide, {left, right}, range);
+}
+
+Value MatrixAlgebra::minimum(Value left, Value right, SMRange range) {
+  if (!left || !right || !requireOneShape("min", left, right))
+    return {};
+  return negate(apply(Function::Max, {negate(left), negate(right)}, range));
 }
 
 Value MatrixAlgebra::elementPower(Value base, int exponent, SMRange range) {
   if (!base)
     return {};
   if (exponent == 0)
-    return fill(number(1, range), base.shape());
+    return fill(builder.number(1, range), base.shape());
   Value result = base;
   for (int i = 1; i < std::abs(exponent); ++i)
-    result = elementwise(Kind::Multiply, result, base);
+    result = multiplyElements(result, base);
   if (exponent < 0)
-    result = elementwise(Kind::Divide, number(1, range), result);
-  return {result.node, range};
+    result = divideElements(builder.number(1, range), result);
+  return result.at(range);
 }
 
 std::vector<StringRef> MatrixAlgebra::getFunctionNames() {
-  return {"inv", "trans", "pinv", "norm", "trace", "logdet", "diag", "sqrt", "abs", "dense"};
+  return {"inv", "trans", "pinv", "norm", "trace", "logdet", "diag", "dense"};
 }
 
 Value MatrixAlgebra::call(StringRef function, Value argument, SMRange range) {
   if (!argument)
     return {};
   const Shape &shape = argument.shape();
-  if (function == "sqrt" || function == "abs")
-    return make(function == "sqrt" ? Kind::Sqrt : Kind::Abs, shape, range, argument);
+  const mlir::Type scalar = builder.getElementType();
+  if (shape.rank() == 0 && llvm::is_contained({"dense", "diag", "trans"}, function))
+    return argument.at(range);
   if (function == "norm")
-    return make(shape.rank() == 0 ? Kind::Abs : Kind::Norm, {}, range, argument);
-  if (function == "dense")
-    return shape.rank() == 0 ? Value{argument.node, range}
-                             : make(Kind::Dense, shape, range, argument);
+    return shape.rank() == 0
+               ? apply(Function::Abs, argument, range)
+               : builder.make<algebra::NormOp>({}, range, scalar, builder.asTensor(argument));
+  if (function == "dense") {
+    const mlir::Type type = builder.getResultType(shape);
+    return builder.make<algebra::DenseOp>(shape, range, type, builder.convert(argument, type));
+  }
   if (function == "diag")
     return diag(argument, range);
   if (function == "trans" || function == "pinv") {
     if (!require(shape.rank() <= 2, function, "a matrix or a vector", argument))
       return {};
-    if (function == "trans" && shape.rank() == 0)
-      return {argument.node, range};
-    return make(function == "trans" ? Kind::Transpose : Kind::Pseudoinverse, shape.transposed(),
-                range, argument);
+    return function == "trans" ? builder.transpose(argument, range)
+                               : builder.make<algebra::PseudoinverseOp>(shape.transposed(), range,
+                                                                        builder.asTensor(argument));
   }
   if (!require(shape.isSquare(), function, "a square matrix", argument))
     return {};
   if (function == "inv")
-    return make(Kind::Inverse, shape, range, argument);
-  return make(function == "trace" ? Kind::Trace : Kind::Logdet, {}, range, argument);
+    return inverse(argument, range);
+  const mlir::Value matrix = builder.asMatrix(argument);
+  return function == "trace" ? builder.make<algebra::TraceOp>({}, range, scalar, matrix)
+                             : builder.make<algebra::LogdetOp>({}, range, scalar, matrix);
 }
 
 /// The root of the sign is 1 or NaN, so its logarithm adds 0 or NaN.
@@ -320,22 +333,26 @@ Value MatrixAlgebra::logDeterminant(Value matrix, SMRange range) {
   if (!matrix || !require(matrix.shape().isSquare(), "det", "a square matrix", matrix))
     return {};
   const Value magnitude = call("logdet", matrix, range);
-  const Value root = call("sqrt", make(Kind::DetSign, {}, range, matrix), range);
-  return sum({magnitude, call("logdet", root, range)}, range);
+  const Value sign = builder.make<algebra::DetSignOp>({}, range, builder.getElementType(),
+                                                      builder.asMatrix(matrix));
+  return sum({magnitude, call("logdet", apply(Function::Sqrt, sign, range), range)}, range);
 }
 
 Value MatrixAlgebra::diag(Value argument, SMRange range) {
   const Shape &shape = argument.shape();
-  if (shape.rank() == 0)
-    return {argument.node, range};
   if (shape.rank() == 2 && shape.isSquare())
-    return make(Kind::Diagonal, {{shape.rowCount()}}, range, argument);
+    return builder.make<algebra::DiagonalOp>({{shape.rowCount()}}, range,
+                                             builder.getArrayType(shape.rowCount()),
+                                             builder.asMatrix(argument));
   const bool isVector =
       shape.rank() <= 2 && (shape.rowCount().isOne() || shape.columnCount().isOne());
   if (!require(isVector, "diag", "a vector or a square matrix", argument))
     return {};
   const Extent length = shape.columnCount().isOne() ? shape.rowCount() : shape.columnCount();
-  return make(Kind::DiagonalMatrix, {{length, length}}, range, recast(argument, {{length}}));
+  const Shape square{{length, length}};
+  const mlir::Value vector = builder.asArray(builder.recast(argument, {{length}}));
+  return builder.make<algebra::DiagonalMatrixOp>(square, range, builder.getMatrixType(square),
+                                                 vector);
 }
 
 } // namespace texc::frontend

@@ -26,9 +26,9 @@ static StringRef findRankError(DeclarationKind kind, size_t rank) {
   }
 }
 
-Operands::Operands(const ast::File &file, const Options &options, Sizes &sizes, Program &program,
+Operands::Operands(const ast::File &file, const Options &options, Sizes &sizes, IrBuilder &builder,
                    Diagnostics &diagnostics)
-    : loops(program, diagnostics), file(file), options(options), sizes(sizes), program(program),
+    : loops(builder, diagnostics), file(file), options(options), sizes(sizes), builder(builder),
       diagnostics(diagnostics) {
   for (const ast::Declaration &declaration : file.declarations)
     declare(declaration);
@@ -52,7 +52,8 @@ void Operands::declare(const ast::Declaration &declaration) {
     diagnostics.error(declaration.properties.front().name.range,
                       "an identity or zero matrix takes no properties");
   else if (!symbol.isBroken)
-    applyProperties(declaration.properties, symbol.operand, sizes, diagnostics);
+    symbol.properties = applyProperties(declaration.properties, symbol.operand, sizes, diagnostics,
+                                        *builder.getContext());
 }
 
 std::optional<Shape> Operands::evaluateShape(const ast::Declaration &declaration) {
@@ -113,16 +114,16 @@ std::vector<StringRef> Operands::getNames() const {
   return names;
 }
 
-const Node *Operands::read(const ast::Name &name) {
+Value Operands::read(const ast::Name &name) {
   Symbol *symbol = find(name.text);
   if (!symbol) {
     if (const Sizes::Entry *size = sizes.findSize(name.text))
-      return readSize(*size, name.range);
+      return size->extent ? builder.number(*size->extent, name.range) : Value();
     // TCCG, which has no declarations, knows these two coefficients.
     if (!file.declarations.empty() || (name.text != "alpha" && name.text != "beta")) {
       reportUnknown(name);
       infer(name, std::nullopt);
-      return nullptr;
+      return {};
     }
     symbol = &infer(name, Shape());
   }
@@ -134,28 +135,20 @@ const Node *Operands::read(const ast::Name &name) {
   return symbol->value;
 }
 
-const Node *Operands::readFirst(Symbol &symbol) {
+Value Operands::readFirst(Symbol &symbol) {
   Operand &operand = symbol.operand;
-  if (symbol.role == Symbol::Role::Identity)
-    return program.add({Node::Kind::Identity, operand.shape, operand.range});
-  if (symbol.role == Symbol::Role::Zero)
-    return program.add({Node::Kind::Zero, operand.shape, operand.range});
-  return operand.input = program.add({.kind = Node::Kind::Input,
-                                      .shape = operand.shape,
-                                      .range = operand.range,
-                                      .name = operand.name,
-                                      .mayBeSparse = !operand.sparseFormat.empty() ||
-                                                     options.formats.contains(operand.name)});
-}
-
-const Node *Operands::readSize(const Sizes::Entry &size, SMRange range) {
-  if (!size.extent)
-    return nullptr;
-  return program.add({.kind = size.extent->isRuntime ? Node::Kind::Size : Node::Kind::Number,
-                      .shape = {},
-                      .range = range,
-                      .number = static_cast<double>(size.extent->value),
-                      .name = size.extent->name});
+  if (symbol.role == Symbol::Role::Identity || symbol.role == Symbol::Role::Zero) {
+    const mlir::OpBuilder::InsertionGuard guard = builder.leaveLoops();
+    const Value constant = symbol.role == Symbol::Role::Identity
+                               ? builder.identity(operand.shape, operand.range)
+                               : builder.zero(operand.shape, operand.range);
+    builder.setName(constant, operand.name);
+    return constant;
+  }
+  const Value input = builder.createPlaceholder(operand.shape, operand.range);
+  operand.isInput = true;
+  symbol.input = input.ir;
+  return input;
 }
 
 void Operands::reportUnknown(const ast::Name &name) {

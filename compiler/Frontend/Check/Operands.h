@@ -3,6 +3,7 @@
 
 #include "compiler/Frontend/Check/LoopVariables.h"
 #include "compiler/Frontend/Check/Sizes.h"
+#include "compiler/Frontend/Program.h"
 
 namespace texc::frontend {
 
@@ -11,24 +12,32 @@ struct Symbol {
 
   Operand operand;
   Role role = Role::Variable;
+  /// What its declaration promises; null if nothing.
+  algebra::PropertiesAttr properties{};
 
   /// Its shape is unknown because of an error that has been reported.
   bool isBroken = false;
   bool isAssigned = false;
-  /// Its latest value; null until it is first read or assigned.
-  const Node *value = nullptr;
+  /// How many of its values have been given numbered names.
+  unsigned earlierValues = 0;
+  /// Its latest value; missing until it is first read or assigned.
+  Value value{};
+  /// The placeholder for its value on entry, if that is read.
+  mlir::Value input{};
+
+  bool isOutput() const { return isAssigned && role == Role::Variable; }
 };
 
 class Operands {
 public:
-  Operands(const ast::File &file, const Options &options, Sizes &sizes, Program &program,
+  Operands(const ast::File &file, const Options &options, Sizes &sizes, IrBuilder &builder,
            Diagnostics &diagnostics);
 
   Symbol *find(llvm::StringRef name) const { return byName.lookup(name); }
   /// Adds an operand that has no declaration. Without a shape it is broken.
   Symbol &infer(const ast::Name &name, std::optional<Shape> shape);
-  /// The value of an operand or size. Null after an error.
-  const Node *read(const ast::Name &name);
+  /// The value of an operand or size. Missing after an error.
+  Value read(const ast::Name &name);
 
   /// Applies `Options::formats`, once all operands are known.
   void applyFormatOptions();
@@ -42,14 +51,13 @@ public:
 private:
   void declare(const ast::Declaration &declaration);
   std::optional<Shape> evaluateShape(const ast::Declaration &declaration);
-  const Node *readFirst(Symbol &symbol);
-  const Node *readSize(const Sizes::Entry &size, SMRange range);
+  Value readFirst(Symbol &symbol);
   void reportUnknown(const ast::Name &name);
 
   const ast::File &file;
   const Options &options;
   Sizes &sizes;
-  Program &program;
+  IrBuilder &builder;
   Diagnostics &diagnostics;
   std::deque<Symbol> symbols;
   llvm::StringMap<Symbol *> byName;

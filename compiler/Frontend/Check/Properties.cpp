@@ -11,12 +11,14 @@ using llvm::StringRef;
 namespace texc::frontend {
 namespace {
 
+using algebra::Property;
+
 enum class Needs { Nothing, Matrix, Square, Wide, Tall };
 
 struct PropertyInfo {
   StringRef name;
-  /// In the algebra dialect; empty if the property is no flag there.
-  StringRef flag;
+  /// `None` if the property is no flag in the algebra dialect.
+  Property flag;
   StringRef adjective;
   Needs needs;
   /// It forces some elements to be zero.
@@ -24,29 +26,29 @@ struct PropertyInfo {
 };
 
 constexpr PropertyInfo knownProperties[] = {
-    {"Diagonal", "diagonal", "diagonal", Needs::Matrix},
-    {"LowerTriangular", "lower_triangular", "lower triangular", Needs::Matrix, true},
-    {"UpperTriangular", "upper_triangular", "upper triangular", Needs::Matrix, true},
-    {"UnitDiagonal", "unit_diagonal", "unit diagonal", Needs::Matrix},
-    {"Symmetric", "symmetric", "symmetric", Needs::Square},
-    {"SPD", "spd", "symmetric positive definite", Needs::Square},
-    {"SPSD", "spsd", "symmetric positive semidefinite", Needs::Square},
-    {"Orthogonal", "orthogonal", "orthogonal", Needs::Square, true},
-    {"OrthogonalColumns", "orthogonal_columns", "orthonormal columns", Needs::Tall},
-    {"OrthogonalRows", "orthogonal_rows", "orthonormal rows", Needs::Wide},
-    {"Permutation", "permutation", "permutation", Needs::Square, true},
-    {"Positive", "positive", "positive", Needs::Nothing},
-    {"FullRank", "full_rank", "full rank", Needs::Matrix},
-    {"Non-singular", "non_singular", "non-singular", Needs::Square},
-    {"NonSingular", "non_singular", "non-singular", Needs::Square},
-    {"Square", "square", "square", Needs::Square},
-    {"RowPanel", "row_panel", "row panel", Needs::Wide},
-    {"ColumnPanel", "column_panel", "column panel", Needs::Tall},
-    {"Tridiagonal", "", "tridiagonal", Needs::Matrix, true},
-    {"Banded", "", "banded", Needs::Matrix, true},
-    {"Hessenberg", "", "upper Hessenberg", Needs::Matrix, true},
-    {"RowMajor", "", "", Needs::Nothing},
-    {"ColumnMajor", "", "", Needs::Nothing}};
+    {"Diagonal", Property::Diagonal, "diagonal", Needs::Matrix},
+    {"LowerTriangular", Property::LowerTriangular, "lower triangular", Needs::Matrix, true},
+    {"UpperTriangular", Property::UpperTriangular, "upper triangular", Needs::Matrix, true},
+    {"UnitDiagonal", Property::UnitDiagonal, "unit diagonal", Needs::Matrix},
+    {"Symmetric", Property::Symmetric, "symmetric", Needs::Square},
+    {"SPD", Property::SPD, "symmetric positive definite", Needs::Square},
+    {"SPSD", Property::SPSD, "symmetric positive semidefinite", Needs::Square},
+    {"Orthogonal", Property::Orthogonal, "orthogonal", Needs::Square, true},
+    {"OrthogonalColumns", Property::OrthogonalColumns, "orthonormal columns", Needs::Tall},
+    {"OrthogonalRows", Property::OrthogonalRows, "orthonormal rows", Needs::Wide},
+    {"Permutation", Property::Permutation, "permutation", Needs::Square, true},
+    {"Positive", Property::Positive, "positive", Needs::Nothing},
+    {"FullRank", Property::FullRank, "full rank", Needs::Matrix},
+    {"Non-singular", Property::NonSingular, "non-singular", Needs::Square},
+    {"NonSingular", Property::NonSingular, "non-singular", Needs::Square},
+    {"Square", Property::Square, "square", Needs::Square},
+    {"RowPanel", Property::RowPanel, "row panel", Needs::Wide},
+    {"ColumnPanel", Property::ColumnPanel, "column panel", Needs::Tall},
+    {"Tridiagonal", Property::None, "tridiagonal", Needs::Matrix, true},
+    {"Banded", Property::None, "banded", Needs::Matrix, true},
+    {"Hessenberg", Property::None, "upper Hessenberg", Needs::Matrix, true},
+    {"RowMajor", Property::None, "", Needs::Nothing},
+    {"ColumnMajor", Property::None, "", Needs::Nothing}};
 
 /// Each property with its spelling in the algebra dialect.
 constexpr std::pair<StringRef, StringRef> sparseFormats[] = {{"Sparse", "auto"},
@@ -104,9 +106,8 @@ public:
     }
     accepted.emplace_back(info, &property.name);
 
-    if (!info->flag.empty())
-      operand.facts.flags.insert(info->flag.str());
-    else if (info->name == "Tridiagonal")
+    flags |= info->flag;
+    if (info->name == "Tridiagonal")
       narrow(1, 1);
     else if (info->name == "Hessenberg")
       narrow(1, {});
@@ -130,6 +131,12 @@ public:
         return contradiction(
             *find("Positive"), *name,
             ": it says that every element is above zero; a positive definite matrix is `SPD`");
+  }
+
+  algebra::PropertiesAttr getPromises(mlir::MLIRContext &context) const {
+    if (flags == Property::None && !lowerBandwidth && !upperBandwidth)
+      return {};
+    return algebra::PropertiesAttr::get(&context, flags, lowerBandwidth, upperBandwidth);
   }
 
 private:
@@ -207,11 +214,10 @@ private:
   }
 
   void narrow(std::optional<int64_t> lower, std::optional<int64_t> upper) {
-    Facts &facts = operand.facts;
     if (lower)
-      facts.lower = std::min(*lower, facts.lower.value_or(*lower));
+      lowerBandwidth = std::min(*lower, lowerBandwidth.value_or(*lower));
     if (upper)
-      facts.upper = std::min(*upper, facts.upper.value_or(*upper));
+      upperBandwidth = std::min(*upper, upperBandwidth.value_or(*upper));
   }
 
   void contradiction(const ast::Name &one, const ast::Name &other, StringRef reason) {
@@ -225,6 +231,9 @@ private:
   Sizes &sizes;
   Diagnostics &diagnostics;
   std::vector<std::pair<const PropertyInfo *, const ast::Name *>> accepted;
+  Property flags = Property::None;
+  std::optional<int64_t> lowerBandwidth;
+  std::optional<int64_t> upperBandwidth;
   const ast::Name *format = nullptr;
   const ast::Name *nonzeros = nullptr;
 };
@@ -258,12 +267,14 @@ void applySparseFormat(const ast::Name &format, Operand &operand, Diagnostics &d
   operand.sparseFormat = found->second;
 }
 
-void applyProperties(llvm::ArrayRef<ast::Property> properties, Operand &operand, Sizes &sizes,
-                     Diagnostics &diagnostics) {
+algebra::PropertiesAttr applyProperties(llvm::ArrayRef<ast::Property> properties, Operand &operand,
+                                        Sizes &sizes, Diagnostics &diagnostics,
+                                        mlir::MLIRContext &context) {
   PropertyChecker checker(operand, sizes, diagnostics);
   for (const ast::Property &property : properties)
     checker.add(property);
   checker.checkTogether();
+  return checker.getPromises(context);
 }
 
 } // namespace texc::frontend

@@ -1,6 +1,6 @@
 #include "compiler/Frontend/Check/Sizes.h"
 
-#include "compiler/Frontend/Check/TensorFunctions.h"
+#include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Limits.h"
 
 #include "llvm/ADT/StringSet.h"

@@ -3,7 +3,8 @@
 
 #include "compiler/Frontend/Ast.h"
 #include "compiler/Frontend/Diagnostics.h"
-#include "compiler/Frontend/Program.h"
+#include "compiler/Frontend/Options.h"
+#include "compiler/Frontend/Shape.h"
 
 #include "llvm/ADT/DenseSet.h"
 #include "llvm/ADT/StringMap.h"

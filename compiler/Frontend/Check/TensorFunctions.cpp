@@ -1,8 +1,7 @@
 #include "compiler/Frontend/Check/TensorFunctions.h"
 
-#include "compiler/Frontend/Check/Fit.h"
-#include "compiler/Frontend/Check/Unfoldings.h"
 #include "compiler/Frontend/Limits.h"
+#include "dialects/Algebra/NameIndex.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -11,7 +10,70 @@
 namespace texc::frontend {
 namespace {
 
-using Kind = Node::Kind;
+using algebra::IndexNames;
+
+/// States a function as one einsum.
+class Product {
+public:
+  Product(MatrixAlgebra &algebra, const Call &call)
+      : builder(algebra.getBuilder()), range(call.range) {}
+
+  IndexNames addIndices(llvm::ArrayRef<Extent> more) {
+    IndexNames names;
+    for (const Extent &extent : more) {
+      names.push_back(algebra::nameIndex(extents.size()));
+      extents[names.back()] = extent;
+    }
+    return names;
+  }
+
+  /// `names` has an index for each extent of `factor`.
+  void multiply(Value factor, const IndexNames &names) {
+    factors.push_back(builder.recast(factor, {factor.shape().extents}));
+    indices.push_back(names);
+  }
+
+  /// Multiplies by `factor` with indices of its own, and returns them.
+  IndexNames multiply(Value factor) {
+    multiply(factor, addIndices(factor.shape().extents));
+    return indices.back();
+  }
+
+  /// Sums over the indices that `result` lacks.
+  Value finish(const IndexNames &result) {
+    Shape shape;
+    for (const std::string &name : result)
+      shape.extents.push_back(extents.at(name));
+    return builder.einsum(factors, indices, result, shape, range);
+  }
+
+  /// The matrix whose rows and columns are numbered by these indices, the first running fastest.
+  Value finish(const IndexNames &rows, const IndexNames &columns) {
+    const Value tensor = finish(llvm::to_vector(llvm::concat<const std::string>(rows, columns)));
+    const Shape shape = Shape::matrix(merge(rows), merge(columns));
+    if (rows.size() <= 1 && columns.size() <= 1)
+      return builder.recast(tensor, shape);
+    const mlir::Value input = builder.asArray(tensor);
+    const Value array = builder.make<algebra::ReshapeOp>({shape.extents}, range,
+                                                         builder.getArrayType(shape.extents), input,
+                                                         builder.getSizes(shape.extents, range));
+    return builder.recast(array, shape);
+  }
+
+private:
+  std::optional<Extent> merge(const IndexNames &names) const {
+    std::optional<Extent> product;
+    for (const std::string &name : names)
+      product = product ? *product * extents.at(name) : extents.at(name);
+    return product;
+  }
+
+  IrBuilder &builder;
+  SMRange range;
+  llvm::StringMap<Extent> extents;
+  std::vector<Value> factors;
+  std::vector<IndexNames> indices;
+};
 
 bool requireMatrices(MatrixAlgebra &algebra, const Call &call) {
   return llvm::all_of(call.arguments, [&](Value argument) {
@@ -42,20 +104,18 @@ std::optional<size_t> getMode(MatrixAlgebra &algebra, const Call &call) {
 Value kronecker(MatrixAlgebra &algebra, const Call &call) {
   if (!requireMatrices(algebra, call))
     return {};
-  Contraction product(algebra, call.range);
-  Subscripts rows;
-  Subscripts columns;
+  Product product(algebra, call);
+  IndexNames rows;
+  IndexNames columns;
   for (const Value argument : llvm::reverse(call.arguments)) {
-    const Unfolding factor = asUnfolding(algebra, argument);
-    const Subscripts ownRows = product.addIndices(factor.rows);
-    const Subscripts ownColumns = product.addIndices(factor.columns);
-    product.multiply(factor.tensor, concatenate(ownRows, ownColumns));
-    llvm::append_range(rows, ownRows);
-    llvm::append_range(columns, ownColumns);
+    const IndexNames own = product.multiply(argument);
+    if (argument.shape().rows())
+      rows.push_back(own.front());
+    if (argument.shape().columns())
+      columns.push_back(own.back());
   }
-  if (!checkRank(algebra, call, rows.size() + columns.size()))
-    return {};
-  return unfold(algebra, product.finish(concatenate(rows, columns)), rows.size());
+  return checkRank(algebra, call, rows.size() + columns.size()) ? product.finish(rows, columns)
+                                                                : Value();
 }
 
 Value khatriRao(MatrixAlgebra &algebra, const Call &call) {
@@ -73,31 +133,25 @@ Value khatriRao(MatrixAlgebra &algebra, const Call &call) {
       return {};
     }
   const std::optional<Extent> width = first.shape().columns();
-  Contraction product(algebra, call.range);
-  const Subscripts column = width ? product.addIndices(*width) : Subscripts();
-  Subscripts rows;
+  Product product(algebra, call);
+  const IndexNames column = width ? product.addIndices(*width) : IndexNames();
+  IndexNames rows;
   for (const Value argument : llvm::reverse(call.arguments)) {
-    const Shape shape = Shape::matrix(argument.shape().rows(), width);
-    Unfolding factor = asUnfolding(algebra, algebra.recast(argument, shape));
-    if (factor.columns.size() > 1)
-      factor = asUnfolding(algebra, algebra.add({Kind::Fold, shape, call.range, {argument.node}}));
-    const Subscripts ownRows = product.addIndices(factor.rows);
-    product.multiply(factor.tensor, concatenate(ownRows, column));
-    llvm::append_range(rows, ownRows);
+    const std::optional<Extent> height = argument.shape().rows();
+    IndexNames own = height ? product.addIndices(*height) : IndexNames();
+    rows.append(own);
+    own.append(column);
+    product.multiply(algebra.getBuilder().recast(argument, Shape::matrix(height, width)), own);
   }
-  if (!checkRank(algebra, call, rows.size() + column.size()))
-    return {};
-  return unfold(algebra, product.finish(concatenate(rows, column)), rows.size());
+  return checkRank(algebra, call, rows.size() + column.size()) ? product.finish(rows, column)
+                                                               : Value();
 }
 
 Value outerProduct(MatrixAlgebra &algebra, const Call &call) {
-  Contraction product(algebra, call.range);
-  Subscripts all;
-  for (const Value argument : call.arguments) {
-    const Subscripts own = product.addIndices(argument.shape().extents);
-    product.multiply(argument, own);
-    llvm::append_range(all, own);
-  }
+  Product product(algebra, call);
+  IndexNames all;
+  for (const Value argument : call.arguments)
+    all.append(product.multiply(argument));
   return checkRank(algebra, call, all.size()) ? product.finish(all) : Value();
 }
 
@@ -105,11 +159,11 @@ Value unfolding(MatrixAlgebra &algebra, const Call &call) {
   const std::optional<size_t> mode = getMode(algebra, call);
   if (!mode)
     return {};
-  Contraction permutation(algebra, call.range);
-  Subscripts modes = permutation.addIndices(call.arguments.front().shape().extents);
-  permutation.multiply(call.arguments.front(), modes);
-  llvm::erase(modes, *mode);
-  return unfold(algebra, permutation.finish(concatenate({*mode}, modes)), 1);
+  Product permutation(algebra, call);
+  IndexNames others = permutation.multiply(call.arguments.front());
+  const IndexNames row{others[*mode]};
+  others.erase(others.begin() + *mode);
+  return permutation.finish(row, others);
 }
 
 Value modeProduct(MatrixAlgebra &algebra, const Call &call) {
@@ -129,47 +183,16 @@ Value modeProduct(MatrixAlgebra &algebra, const Call &call) {
         .note(tensor.range, tensor.describe());
     return {};
   }
-  Contraction product(algebra, call.range);
-  const Subscripts modes = product.addIndices(tensor.shape().extents);
-  const Subscripts added = product.addIndices(llvm::ArrayRef(extents).drop_back());
-  product.multiply(tensor, modes);
-  product.multiply(matrix, concatenate(added, {*mode}));
-  Subscripts result;
-  for (const size_t index : modes)
-    llvm::append_range(result, index == *mode ? added : Subscripts{index});
-  return product.finish(result);
-}
-
-/// Whether each slice of `tensor` along its last mode is an outer product of slices of its factors,
-/// as the columns of a Khatri-Rao product are.
-bool hasOuterProductSlices(const Node &tensor) {
-  if (tensor.kind != Kind::Einsum || tensor.inputs.size() < 2)
-    return false;
-  const IndexList &result = tensor.indices.back();
-  IndexList read;
-  for (const IndexList &names : llvm::drop_end(tensor.indices)) {
-    if (names.size() < 2 || names.back() != result.back())
-      return false;
-    llvm::append_range(read, llvm::drop_end(names));
-  }
-  return std::ranges::is_permutation(read, llvm::drop_end(result));
-}
-
-/// The norms of the slices along the last mode.
-Value sliceNorms(MatrixAlgebra &algebra, const Node &tensor, SMRange range) {
-  if (!hasOuterProductSlices(tensor))
-    return algebra.add({.kind = Kind::ColumnNorms,
-                        .shape = {{tensor.shape.extents.back()}},
-                        .range = range,
-                        .inputs = {&tensor},
-                        .mode = tensor.shape.rank() - 1});
-  Value product;
-  for (const Node *factor : tensor.inputs) {
-    const Value norms = sliceNorms(algebra, *factor, range);
-    product =
-        product ? algebra.make(Kind::Multiply, norms.shape(), range, {product, norms}) : norms;
-  }
-  return product;
+  Product product(algebra, call);
+  IndexNames modes = product.multiply(tensor);
+  IndexNames own = product.addIndices(llvm::ArrayRef(extents).drop_back());
+  own.push_back(modes[*mode]);
+  product.multiply(matrix, own);
+  if (own.size() == 2)
+    modes[*mode] = own.front();
+  else
+    modes.erase(modes.begin() + *mode);
+  return product.finish(modes);
 }
 
 Value columnNorms(MatrixAlgebra &algebra, const Call &call) {
@@ -178,13 +201,12 @@ Value columnNorms(MatrixAlgebra &algebra, const Call &call) {
   const Value matrix = call.arguments.front();
   if (!matrix.shape().columns())
     return algebra.call("norm", matrix, call.range);
-  const Unfolding unfolding = asUnfolding(algebra, matrix);
-  if (unfolding.rows.empty() && unfolding.columns.size() == 1)
-    return algebra.call("abs", unfolding.tensor, call.range);
-  const Shape shape{{matrix.shape().rowCount(), matrix.shape().columnCount()}};
-  const Value tensor =
-      unfolding.columns.size() == 1 ? unfolding.tensor : algebra.recast(matrix, shape);
-  return sliceNorms(algebra, *tensor.node, call.range);
+  IrBuilder &builder = algebra.getBuilder();
+  const Shape shape{{matrix.shape().columnCount()}};
+  if (!matrix.shape().rows())
+    return algebra.apply(algebra::Function::Abs, builder.recast(matrix, shape), call.range);
+  return builder.make<algebra::ColumnNormsOp>(
+      shape, call.range, builder.getArrayType(shape.extents), builder.asArray(matrix), /*mode=*/1);
 }
 
 Value leadingVectors(MatrixAlgebra &algebra, const Call &call) {
@@ -199,22 +221,21 @@ Value leadingVectors(MatrixAlgebra &algebra, const Call &call) {
                                                           call.size.value, matrix.describe()));
     return {};
   }
-  const Unfolding unfolding = asUnfolding(algebra, matrix);
-  const Value tensor = unfolding.rows.size() == 1
-                           ? unfolding.tensor
-                           : algebra.recast(matrix, {{rows, matrix.shape().columnCount()}});
+  IrBuilder &builder = algebra.getBuilder();
   const Shape shape{{rows, call.size}};
-  const Value vectors = algebra.add({Kind::LeadingVectors, shape, call.range, {tensor.node}});
-  return algebra.add({.kind = Kind::Assume,
-                      .shape = shape,
-                      .range = call.range,
-                      .inputs = {vectors.node},
-                      .facts = {{"orthogonal_columns"}}});
+  const Value vectors = builder.make<algebra::LeadingVectorsOp>(
+      shape, call.range, builder.getArrayType(shape.extents),
+      matrix.shape().isRow ? builder.asMatrix(matrix) : builder.asArray(matrix), /*mode=*/0,
+      /*gram=*/nullptr);
+  return builder.assume(vectors, algebra::PropertiesAttr::get(builder.getContext(),
+                                                              algebra::Property::OrthogonalColumns,
+                                                              std::nullopt, std::nullopt));
 }
 
+/// States 1 - |tensor - model| / |tensor| with the difference formed.
 Value fit(MatrixAlgebra &algebra, const Call &call) {
-  const Value tensor = call.arguments.front();
-  const Value model = call.arguments.back();
+  Value tensor = call.arguments.front();
+  Value model = call.arguments.back();
   if (!model.shape().conformsTo(tensor.shape())) {
     algebra.getDiagnostics()
         .error(model.range,
@@ -222,11 +243,26 @@ Value fit(MatrixAlgebra &algebra, const Call &call) {
         .note(tensor.range, tensor.describe());
     return {};
   }
-  return makeFit(algebra, tensor, model, call.range);
+  IrBuilder &builder = algebra.getBuilder();
+  if (tensor.shape().rank() == 0) {
+    tensor = builder.recast(tensor, {{Extent()}});
+    model = builder.recast(model, tensor.shape());
+  }
+  const Value norm = algebra.call("norm", tensor, call.range);
+  const Value residual = algebra.sum({tensor, algebra.negate(model)}, call.range);
+  const mlir::Value input = builder.store(residual);
+  const IndexNames modes = Product(algebra, call).addIndices(residual.shape().extents);
+  return builder.make<algebra::FitOp>(
+      {}, call.range, builder.getElementType(), input, norm.ir, builder.number(0, call.range).ir,
+      builder.getArrayAttr(algebra::getIndexNamesAttr(builder.getContext(), modes)));
 }
 
-Value extremum(MatrixAlgebra &algebra, const Call &call) {
-  return algebra.extremum(call.name, call.arguments.front(), call.arguments.back(), call.range);
+Value maximum(MatrixAlgebra &algebra, const Call &call) {
+  return algebra.apply(algebra::Function::Max, call.arguments, call.range);
+}
+
+Value minimum(MatrixAlgebra &algebra, const Call &call) {
+  return algebra.minimum(call.arguments.front(), call.arguments.back(), call.range);
 }
 
 constexpr TensorFunction functions[] = {
@@ -238,17 +274,11 @@ constexpr TensorFunction functions[] = {
     {"column_norms", "column_norms(A)", columnNorms, 1},
     {"leading_vectors", "leading_vectors(A, 10)", leadingVectors, 2, true},
     {"fit", "fit(X, model)", fit, 2},
-    {"max", "max(A, 0)", extremum, 2},
-    {"min", "min(A, 1)", extremum, 2}};
+    {"max", "max(A, 0)", maximum, 2},
+    {"min", "min(A, 1)", minimum, 2}};
 
 } // namespace
 
 llvm::ArrayRef<TensorFunction> getTensorFunctions() { return functions; }
-
-bool endsInSize(llvm::StringRef function) {
-  return llvm::any_of(functions, [&](const TensorFunction &known) {
-    return known.name == function && known.endsInSize;
-  });
-}
 
 } // namespace texc::frontend

@@ -26,7 +26,4 @@ struct TensorFunction {
 
 llvm::ArrayRef<TensorFunction> getTensorFunctions();
 
-/// Whether the last argument of the function of this name is a size.
-bool endsInSize(llvm::StringRef function);
-
 } // namespace texc::frontend

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Latex/Names.h"
 
+#include "compiler/Frontend/Check/Functions.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
@@ -311,8 +312,9 @@ std::optional<std::string> findFunction(StringRef word) {
   std::string name = word.lower();
   if (name == "tr")
     return "trace";
-  if (llvm::is_contained(MatrixAlgebra::getFunctionNames(), name) ||
-      llvm::any_of(getTensorFunctions(), [&](auto &function) { return function.name == name; }) ||
+  if (const auto *function = algebra::findFunction("\\" + word.str(), &algebra::Function::latex))
+    return function->name.str();
+  if (llvm::is_contained(getFunctionNames(), name) ||
       llvm::is_contained({"log", "ln", "det"}, name))
     return name;
   return {};

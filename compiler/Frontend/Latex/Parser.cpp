@@ -408,7 +408,8 @@ private:
     do
       factors.push_back(parseFactor());
     while (atFactor() && !rest.front().isSetOff &&
-           !findFunction(StringRef(rest.front().text).ltrim('\\')));
+           (scope.isOperand(rest.front().text) ||
+            !findFunction(StringRef(rest.front().text).ltrim('\\'))));
     return factors;
   }
 

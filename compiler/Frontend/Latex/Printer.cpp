@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Printer.h"
 
-#include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/Functions.h"
+#include "compiler/Frontend/Check/IndexUses.h"
 #include "compiler/Frontend/Latex/Scripts.h"
 #include "compiler/Frontend/Latex/Vocabulary.h"
 #include "compiler/Frontend/Plain/Printer.h"
@@ -100,10 +101,7 @@ Text printNumber(double number) {
 
 class LatexPrinter {
 public:
-  explicit LatexPrinter(const Program &program) {
-    for (const Node &node : program.nodes)
-      if (node.shape.rank() > 0 && (node.kind == Node::Kind::Sqrt || node.kind == Node::Kind::Abs))
-        arrayCalls.insert(node.range.End.getPointer());
+  explicit LatexPrinter(const Program &program) : arrayCalls(program.arrayCalls) {
     for (const Operand &operand : program.operands)
       if (operand.shape.rank() > 0)
         arrays.insert(operand.name);
@@ -285,14 +283,17 @@ private:
                           arguments[0].at(operands[0].name == name ? Term : Product),
                           arguments[2].text, arguments[1].at(Product)),
               Term};
+    if (const algebra::Function *function = findElementwise(name);
+        function && !function->latex.empty())
+      return {fmt::format("{}\\left({}\\right)", function->latex.str(), join(", ", Sum)), Atom};
     const std::string word = name == "trace" ? "tr" : llvm::join(llvm::split(name, '_'), "\\_");
     // A power straight after it could be read as one of the argument.
     const Level level = name == "trace" ? Scripted : Atom;
     return {fmt::format("\\operatorname{{{}}}\\left({}\\right)", word, join(", ", Sum)), level};
   }
 
-  /// Where the calls of `sqrt` and `abs` on arrays end. Roots and bars would say something else.
-  std::set<const char *> arrayCalls;
+  /// Where the calls on arrays end. For those, roots and bars would say something else.
+  const std::set<const char *> &arrayCalls;
   /// The inputs and outputs that are no scalars.
   Names arrays;
 };

@@ -256,13 +256,14 @@ void reportNothingCompiled(ArrayRef<const Equation *> others, Diagnostics &diagn
   }
 }
 
-std::optional<ast::File> read(StringRef text, const Options &options, Diagnostics &diagnostics) {
+std::optional<ast::File> read(StringRef text, const Options &options, Diagnostics &diagnostics,
+                              mlir::MLIRContext &context) {
   const auto storage = std::make_shared<TokenStorage>();
   std::vector<Passage> passages = readDocument(text, *storage, diagnostics);
   const ast::File comments =
       parsePlainSyntax(transcribeAll(passages, storage, diagnostics), diagnostics);
   const std::vector<Directive> directives = findDirectives(passages);
-  Scope scope(comments, findAnnouncements(directives, diagnostics), options);
+  Scope scope(comments, findAnnouncements(directives, diagnostics), options, context);
   Notations notations = declareNotations(directives, scope, diagnostics);
   const std::vector<Equation> equations = selectEquations(passages, scope, diagnostics);
 
@@ -290,9 +291,9 @@ std::optional<ast::File> read(StringRef text, const Options &options, Diagnostic
 namespace texc::frontend {
 
 std::optional<ast::File> parseLatex(StringRef text, const Options &options,
-                                    Diagnostics &diagnostics) {
+                                    Diagnostics &diagnostics, mlir::MLIRContext &context) {
   try {
-    return latex::read(text, options, diagnostics);
+    return latex::read(text, options, diagnostics, context);
   } catch (const latex::Refusal &refusal) {
     refusal.report(diagnostics);
     return {};

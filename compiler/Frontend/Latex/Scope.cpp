@@ -1,5 +1,7 @@
 #include "compiler/Frontend/Latex/Scope.h"
 
+#include "compiler/Frontend/Check/IndexNotation.h"
+
 #include <fmt/format.h>
 
 using llvm::ArrayRef;
@@ -40,20 +42,57 @@ void rewrite(Expression &expression, llvm::function_ref<void(Expression &)> visi
     rewrite(operand, visit);
 }
 
-Scope::Scope(const ast::File &comments, Announcements announced, const Options &options)
-    : sizes(comments, options, diagnostics),
-      operands(comments, options, sizes, program, diagnostics),
-      evaluator(options, sizes, operands, algebra, diagnostics), announced(std::move(announced)) {
+struct Scope::Checker {
+  Checker(const ast::File &comments, const Options &options, mlir::MLIRContext &context)
+      : builder(context, options.elementType, /*sources=*/nullptr),
+        sizes(comments, options, diagnostics),
+        operands(comments, options, sizes, builder, diagnostics), algebra(builder, diagnostics),
+        evaluator(options, sizes, operands, algebra, diagnostics) {}
+
+  Value evaluate(const ast::Assignment &assignment) {
+    return usesIndices(assignment)
+               ? evaluateWithIndices(assignment, {sizes, operands, algebra, evaluator, diagnostics})
+               : evaluator.evaluate(assignment.value);
+  }
+
+  Diagnostics diagnostics;
+  IrBuilder builder;
+  Sizes sizes;
+  Operands operands;
+  MatrixAlgebra algebra;
+  Evaluator evaluator;
+};
+
+Scope::Scope(const ast::File &comments, Announcements announced, const Options &options,
+             mlir::MLIRContext &context)
+    : checker(std::make_unique<Checker>(comments, options, context)),
+      announced(std::move(announced)) {
   for (const ast::IndexDeclaration &declaration : comments.indices)
     if (declaration.extent.kind == Kind::Name)
       spaces.insert(declaration.extent.name);
   for (const ast::Assignment &assignment : comments.assignments)
     madeNames.insert(assignment.target.text);
-  diagnostics.takeFirstError();
+  checker->diagnostics.takeFirstError();
+}
+
+Scope::~Scope() = default;
+
+bool Scope::isSize(const std::string &name) const { return checker->sizes.findSize(name); }
+
+bool Scope::isIndex(const std::string &name) const { return checker->sizes.findIndex(name); }
+
+bool Scope::hasValue(const std::string &name) const { return checker->operands.find(name); }
+
+bool Scope::definesSize(const ast::Assignment &comment) const {
+  return checker->sizes.isDefinition(comment);
+}
+
+std::string Scope::suggestOperand(const std::string &name) const {
+  return suggest(name, checker->operands.getNames());
 }
 
 bool Scope::isTarget(const std::string &name) const {
-  const Symbol *symbol = operands.find(name);
+  const Symbol *symbol = checker->operands.find(name);
   return isAnnounced(name) ||
          (symbol && symbol->operand.isDeclared && symbol->role == Symbol::Role::Variable);
 }
@@ -73,11 +112,11 @@ bool Scope::isIntermediate(const std::string &name) const {
 }
 
 bool Scope::isOperand(const std::string &name) const {
-  return operands.find(name) || isAnnounced(name);
+  return checker->operands.find(name) || isAnnounced(name);
 }
 
 std::optional<Shape> Scope::findShape(const std::string &name) const {
-  if (const Symbol *symbol = operands.find(name))
+  if (const Symbol *symbol = checker->operands.find(name))
     return symbol->isBroken ? std::nullopt : std::optional(symbol->operand.shape);
   return isSize(name) ? std::optional(Shape()) : std::nullopt;
 }
@@ -85,22 +124,24 @@ std::optional<Shape> Scope::findShape(const std::string &name) const {
 bool Scope::isScalar(const std::string &name) const { return findShape(name) == Shape(); }
 
 bool Scope::isDiagonal(const std::string &name) const {
-  const Symbol *symbol = operands.find(name);
-  return symbol && symbol->operand.facts.lower == 0 && symbol->operand.facts.upper == 0;
+  const Symbol *symbol = checker->operands.find(name);
+  const algebra::PropertiesAttr properties = symbol ? symbol->properties : nullptr;
+  return properties && (bitEnumContainsAny(properties.getFlags(), algebra::Property::Diagonal) ||
+                        (properties.getLower() == 0 && properties.getUpper() == 0));
 }
 
 std::optional<Extent> Scope::findSize(const std::string &name) const {
-  const Sizes::Entry *size = sizes.findSize(name);
+  const Sizes::Entry *size = checker->sizes.findSize(name);
   return size ? size->extent : std::nullopt;
 }
 
 std::optional<Extent> Scope::findExtent(const std::string &index) const {
-  const Sizes::Entry *declared = sizes.findIndex(index);
+  const Sizes::Entry *declared = checker->sizes.findIndex(index);
   return declared ? declared->extent : findSize(index);
 }
 
 std::string Scope::findSpace(const std::string &index) const {
-  const Sizes::Entry *declared = sizes.findIndex(index);
+  const Sizes::Entry *declared = checker->sizes.findIndex(index);
   return declared && declared->definition->kind == Kind::Name ? declared->definition->name : "";
 }
 
@@ -132,7 +173,7 @@ std::string Scope::nameUndeclared(const std::string &symbol, ArrayRef<ast::Name>
 
 std::optional<std::string> Scope::findOnlyBlock(const std::string &symbol) const {
   const auto found = blocks.find(symbol);
-  if (found == blocks.end() || found->second.size() != 1 || operands.find(symbol))
+  if (found == blocks.end() || found->second.size() != 1 || checker->operands.find(symbol))
     return {};
   return *found->second.begin();
 }
@@ -143,7 +184,7 @@ void Scope::infer(const ast::Name &name, ArrayRef<ast::Name> indices) {
   Shape shape;
   for (const ast::Name &index : indices)
     shape.extents.push_back(findExtent(index.text).value_or(Extent()));
-  operands.infer(name, shape);
+  checker->operands.infer(name, shape);
 }
 
 std::string Scope::nameIdentity(const Extent &extent) {
@@ -151,7 +192,7 @@ std::string Scope::nameIdentity(const Extent &extent) {
     if (known == extent)
       return name;
   const std::string name = makeName("I_" + (extent.name.empty() ? extent.str() : extent.name));
-  operands.infer({name, {}}, Shape{{extent, extent}}).role = Symbol::Role::Identity;
+  checker->operands.infer({name, {}}, Shape{{extent, extent}}).role = Symbol::Role::Identity;
   return identities.emplace_back(name, extent).first;
 }
 
@@ -173,8 +214,8 @@ Shape Scope::evaluate(const Expression &expression) {
     if (!part.indices.empty())
       part = {Kind::Number, part.range, 1};
   });
-  const Value value = evaluator.evaluate(whole);
-  std::vector<Diagnostics::Note> messages = diagnostics.takeFirstError();
+  const Value value = checker->evaluator.evaluate(whole);
+  std::vector<Diagnostics::Note> messages = checker->diagnostics.takeFirstError();
   if (!messages.empty())
     throw Refusal{messages[0].range, messages[0].text, {messages.begin() + 1, messages.end()}};
   if (!value)
@@ -183,15 +224,12 @@ Shape Scope::evaluate(const Expression &expression) {
 }
 
 void Scope::assign(const ast::Assignment &assignment) {
-  if (operands.find(assignment.target.text))
+  if (checker->operands.find(assignment.target.text))
     return;
-  const Value value = usesIndices(assignment)
-                          ? evaluateWithIndices(assignment, {program, sizes, operands, algebra,
-                                                             evaluator, diagnostics})
-                          : evaluator.evaluate(assignment.value);
-  if (!operands.find(assignment.target.text))
-    operands.infer(assignment.target, value ? std::optional(value.shape()) : std::nullopt);
-  diagnostics.takeFirstError();
+  const Value value = checker->evaluate(assignment);
+  if (!checker->operands.find(assignment.target.text))
+    checker->operands.infer(assignment.target, value ? std::optional(value.shape()) : std::nullopt);
+  checker->diagnostics.takeFirstError();
 }
 
 void Scope::finish(ast::File &file) const {
@@ -202,7 +240,7 @@ void Scope::finish(ast::File &file) const {
 
   std::map<std::string, std::string> shorter;
   for (const auto &[symbol, names] : blocks)
-    if (names.size() == 1 && !operands.find(symbol) && !isSize(symbol))
+    if (names.size() == 1 && !checker->operands.find(symbol) && !isSize(symbol))
       shorter[*names.begin()] = symbol;
   const auto shorten = [&](std::string &name) {
     if (const auto found = shorter.find(name); found != shorter.end())

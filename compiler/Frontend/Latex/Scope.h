@@ -1,8 +1,16 @@
 // What is known of a document's names while its equations are read.
 #pragma once
 
-#include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/IndexUses.h"
 #include "compiler/Frontend/Latex/Lexer.h"
+#include "compiler/Frontend/Options.h"
+#include "compiler/Frontend/Shape.h"
+
+#include <memory>
+
+namespace mlir {
+class MLIRContext;
+} // namespace mlir
 
 namespace texc::frontend::latex {
 
@@ -12,11 +20,13 @@ struct Announcements {
   Names outputs;
 };
 
-/// Asks the checker of the plain syntax, on a program that is thrown away, so that the rules of
+/// Asks the checker of the plain syntax, on a function that is thrown away, so that the rules of
 /// shapes stand in one place. Faulty declarations are left for the real check to report.
 class Scope {
 public:
-  Scope(const ast::File &comments, Announcements announced, const Options &options);
+  Scope(const ast::File &comments, Announcements announced, const Options &options,
+        mlir::MLIRContext &context);
+  ~Scope();
 
   /// Whether an equation may assign to `name`.
   bool isTarget(const std::string &name) const;
@@ -24,14 +34,12 @@ public:
   bool isIntermediate(const std::string &name) const;
   /// Whether it is an operand, or will be one.
   bool isOperand(const std::string &name) const;
-  bool isSize(const std::string &name) const { return sizes.findSize(name); }
+  bool isSize(const std::string &name) const;
   bool isKnown(const std::string &name) const { return isOperand(name) || isSize(name); }
   /// Whether it is declared or has been assigned.
-  bool hasValue(const std::string &name) const { return operands.find(name); }
+  bool hasValue(const std::string &name) const;
   /// "; did you mean `X`?" or nothing.
-  std::string suggestOperand(const std::string &name) const {
-    return suggest(name, operands.getNames());
-  }
+  std::string suggestOperand(const std::string &name) const;
   /// A size is a scalar.
   std::optional<Shape> findShape(const std::string &name) const;
   bool isScalar(const std::string &name) const;
@@ -39,7 +47,7 @@ public:
   std::optional<Extent> findSize(const std::string &name) const;
 
   /// Whether `Index` declares it.
-  bool isIndex(const std::string &name) const { return sizes.findIndex(name); }
+  bool isIndex(const std::string &name) const;
   /// From `Index`, or from a size of its own name.
   std::optional<Extent> findExtent(const std::string &index) const;
   /// The size that `Index` puts it in, if that has a name.
@@ -65,7 +73,7 @@ public:
   Shape evaluate(const ast::Expression &expression);
   /// Gives an undeclared target its shape.
   void assign(const ast::Assignment &assignment);
-  bool definesSize(const ast::Assignment &comment) const { return sizes.isDefinition(comment); }
+  bool definesSize(const ast::Assignment &comment) const;
 
   /// Declares the identities that `file` uses, and gives its names their shortest forms: `I` if
   /// there is one identity, and `t` if it has one block.
@@ -84,12 +92,8 @@ private:
   /// Whether `names` has `name`, or the symbol of which it is a block.
   bool isAmong(const Names &names, const std::string &name) const;
 
-  Diagnostics diagnostics;
-  Program program;
-  Sizes sizes;
-  Operands operands;
-  MatrixAlgebra algebra{program, diagnostics};
-  Evaluator evaluator;
+  struct Checker;
+  std::unique_ptr<Checker> checker;
 
   Announcements announced;
   Names spaces;

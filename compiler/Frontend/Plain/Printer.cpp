@@ -144,7 +144,7 @@ static ast::Declaration declare(const Operand &operand) {
 }
 
 bool hasInferredStorage(const Operand &operand, const Program &program) {
-  return !operand.isDeclared && !operand.input &&
+  return !operand.isDeclared && !operand.isInput &&
          llvm::any_of(program.operands,
                       [](const Operand &other) { return !other.sparseFormat.empty(); });
 }

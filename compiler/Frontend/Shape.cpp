@@ -1,4 +1,4 @@
-#include "compiler/Frontend/Program.h"
+#include "compiler/Frontend/Shape.h"
 
 #include "compiler/Frontend/Limits.h"
 
@@ -82,44 +82,6 @@ std::string Shape::str() const {
   for (const Extent &extent : extents)
     text += (&extent == extents.data() ? "" : " x ") + extent.str();
   return text;
-}
-
-const Node *Program::add(Node node) {
-  using enum Node::Kind;
-  node.id = nodes.size();
-  if (!node.scope && !llvm::is_contained({Input, Identity, Zero}, node.kind))
-    node.scope = scope;
-  node.mayBeSparse |= node.shape.rank() >= 2 && node.kind != Dense &&
-                      llvm::any_of(node.inputs, std::mem_fn(&Node::mayBeSparse));
-  node.depth = 1;
-  for (const Node *input : node.inputs)
-    if (!input->isCut())
-      node.depth = std::max(node.depth, input->depth + 1);
-  return &nodes.emplace_back(std::move(node));
-}
-
-std::vector<const Node *> Program::getLiveNodes() const {
-  std::vector<const Node *> live;
-  std::vector<bool> isLive(nodes.size());
-  const auto mark = [&](const Node *node) {
-    if (node && !isLive[node->id]) {
-      isLive[node->id] = true;
-      live.push_back(node);
-    }
-  };
-  for (const Operand &operand : operands)
-    mark(operand.output);
-  for (const Node &node : nodes)
-    if (node.kind == Node::Kind::Show)
-      mark(&node);
-  for (size_t visited = 0; visited < live.size();) {
-    const Node &node = *live[visited++];
-    llvm::for_each(node.inputs, mark);
-    if (node.scope)
-      mark(node.scope->repeat);
-  }
-  std::ranges::sort(live, {}, &Node::id);
-  return live;
 }
 
 } // namespace texc::frontend

@@ -1,0 +1,17 @@
+// The names of the functions, for those who read or print calls and build no IR.
+#pragma once
+
+#include "dialects/Algebra/Scalars/Functions.h"
+
+namespace texc::frontend {
+
+/// The row of the algebra dialect's table that is called by this name, or null.
+const algebra::Function *findElementwise(llvm::StringRef name);
+
+/// All that can be called.
+std::vector<llvm::StringRef> getFunctionNames();
+
+/// Whether the last argument of the function of this name is a size.
+bool endsInSize(llvm::StringRef function);
+
+} // namespace texc::frontend

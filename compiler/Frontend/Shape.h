@@ -1,0 +1,54 @@
+// The shapes of values, with the names of their extents.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace texc::frontend {
+
+/// The length of one dimension.
+struct Extent {
+  /// For a run-time size, the estimate.
+  int64_t value = 1;
+  /// Empty for a literal. A product with run-time sizes is named by its factors: `3*m*n`.
+  std::string name{};
+  bool isRuntime = false;
+
+  bool isOne() const { return !isRuntime && value == 1; }
+  /// Whether the two are equal in every call.
+  bool operator==(const Extent &other) const;
+  Extent operator*(const Extent &other) const;
+  /// The numbers and run-time sizes whose product it is.
+  std::vector<std::string> getFactors() const;
+  /// The number, or the name of a run-time size.
+  std::string str() const;
+};
+
+struct Shape {
+  std::vector<Extent> extents{};
+  /// Tells a row vector from a column vector.
+  bool isRow = false;
+
+  /// A vector lacks one of the two, and a scalar both.
+  static Shape matrix(std::optional<Extent> rows, std::optional<Extent> columns);
+  std::optional<Extent> rows() const;
+  std::optional<Extent> columns() const;
+  Extent rowCount() const { return rows().value_or(Extent()); }
+  Extent columnCount() const { return columns().value_or(Extent()); }
+  Shape transposed() const { return matrix(columns(), rows()); }
+
+  size_t rank() const { return extents.size(); }
+  bool isSquare() const { return rank() <= 2 && rowCount() == columnCount(); }
+  /// A scalar, or a vector or matrix of one element.
+  bool actsAsScalar() const { return isSquare() && rowCount().isOne(); }
+  /// Equal, except that an n x 1 matrix is as good as a column vector, and so on.
+  bool conformsTo(const Shape &other) const;
+  bool operator==(const Shape &) const = default;
+
+  /// "a scalar", "a column vector of 3", "a matrix of 3 x n"
+  std::string str() const;
+};
+
+} // namespace texc::frontend
