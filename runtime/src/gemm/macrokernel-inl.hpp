@@ -42,9 +42,10 @@ HWY_INLINE void prefetchOutput(const Destination<T, Map> &c, const Tile &panel, 
   // A row in each line, and the last row, which is in one more unless C is aligned. Each strip of a
   // tensor may be in a line of its own.
   constexpr Index step = std::is_same_v<Map, Strided> ? simd::lineLength<T> : lanes<T>;
-  std::array<Index, ceilDiv(tileVectors * lanes<T>, step) + 1> rows;
+  constexpr Index count = ceilDiv(tileVectors * lanes<T>, step) + 1;
+  Index rows[count];
   TEXC_UNROLL
-  for (Index i = 0; i < std::ssize(rows); ++i)
+  for (Index i = 0; i < count; ++i)
     rows[i] = c.rows[std::min((strip * lanes<T>)+(i * step), (end * lanes<T>)-1)];
   TEXC_UNROLL
   for (Index j = 0; j < tileColumns; ++j) {
