@@ -133,8 +133,9 @@ public:
       const T *from = source + j;
       T *to = target + (j * columnStride_);
       Index i = 0;
-      // Whole squares have a loop of their own, in which no bound is tested.
-      for (; columns == lanes<T> && i + lanes<T> <= rows_; i += lanes<T>) {
+      // Whole squares have a loop of their own, in which no bound is tested. Streaming stores,
+      // which memory bounds, are slower in such bursts.
+      for (; !how.streaming && columns == lanes<T> && i + lanes<T> <= rows_; i += lanes<T>) {
         step();
         transposeSquare(from + (i * rowStride_), offsets_.from(0), lanes<T>, lanes<T>, to + i,
                         columnStride_, how);
