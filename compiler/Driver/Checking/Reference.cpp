@@ -16,7 +16,7 @@ using literal::Dense;
 constexpr unsigned mostSamples = 12;
 
 /// A screened output may differ by this much of its largest element.
-double getScreenTolerance(ElementType type) { return type == ElementType::F32 ? 1e-4 : 1e-12; }
+double getScreenTolerance(ElementType type) { return byPrecision(type, 1e-4, 1e-12); }
 
 constexpr const char *singular = "a matrix is singular to working precision";
 
