@@ -5,6 +5,7 @@
 #include "compiler/Frontend/Latex/Names.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Limits.h"
+#include "dialects/Algebra/Scalars/Functions.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -174,7 +175,8 @@ private:
       return rest.front().side == Atom::Side::Opens ||
              (rest.front().side == Atom::Side::Either && getBar() != openBar);
     return rest.front().kind != Atom::Kind::Symbol || rest.front().opens() ||
-           at({"\\sum", "\\log", "\\ln", "\\det", "\\max", "\\min"});
+           at({"\\sum", "\\log", "\\ln", "\\det", "\\min"}) ||
+           algebra::findFunction(rest.front().text, &algebra::Function::latex);
   }
 
   Formula parseProduct() {
