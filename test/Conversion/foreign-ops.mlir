@@ -19,7 +19,7 @@ func.func @tensors(%i: tensor<2x2xi32>, %x: tensor<4xf64>, %flag: i1) -> (tensor
     %2 = func.call @external(%x) : (tensor<4xf64>) -> tensor<4xf64>
     scf.yield %2 : tensor<4xf64>
   } else {
-    %2 = linalg.exp ins(%x : tensor<4xf64>) outs(%x : tensor<4xf64>) -> tensor<4xf64>
+    %2 = linalg.floor ins(%x : tensor<4xf64>) outs(%x : tensor<4xf64>) -> tensor<4xf64>
     scf.yield %2 : tensor<4xf64>
   }
   return %0, %1 : tensor<2x2xi32>, tensor<4xf64>

@@ -62,13 +62,13 @@ func.func @transpose_and_add(%X: tensor<4x3xf64>, %A: !A, %old: !A) -> !A {
 
 // CHECK-LABEL: @untouched
 // CHECK-NEXT: linalg.dot
-// CHECK-NEXT: linalg.exp
+// CHECK-NEXT: linalg.floor
 // CHECK-NEXT: linalg.conv_1d
 // CHECK-NEXT: linalg.dot
 // CHECK-NEXT: linalg.matmul
 // CHECK-NEXT: return
 // REMARK: Missed{{.*}}untouched{{.*}}not all f32 or all f64
-// REMARK: Missed{{.*}}linalg.exp{{.*}}not a sum of products
+// REMARK: Missed{{.*}}linalg.floor{{.*}}not a sum of products
 // REMARK: Missed{{.*}}a subscript is not a loop index
 // REMARK: Missed{{.*}}not all f32 or all f64
 // REMARK: Missed{{.*}}does not yield one tensor
@@ -76,7 +76,7 @@ func.func @untouched(%i: tensor<4xi32>, %n: tensor<i32>, %x: tensor<4xf32>, %w: 
                      %wide: tensor<f64>, %M: memref<2x2xf64>, %N: memref<2x2xf64>)
     -> (tensor<i32>, tensor<4xf32>, tensor<f64>) {
   %0 = linalg.dot ins(%i, %i : tensor<4xi32>, tensor<4xi32>) outs(%n : tensor<i32>) -> tensor<i32>
-  %1 = linalg.exp ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
+  %1 = linalg.floor ins(%x : tensor<4xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
   %2 = linalg.conv_1d ins(%1, %w : tensor<4xf32>, tensor<1xf32>) outs(%x : tensor<4xf32>) -> tensor<4xf32>
   %3 = linalg.dot ins(%x, %x : tensor<4xf32>, tensor<4xf32>) outs(%wide : tensor<f64>) -> tensor<f64>
   linalg.matmul ins(%M, %M : memref<2x2xf64>, memref<2x2xf64>) outs(%N : memref<2x2xf64>)

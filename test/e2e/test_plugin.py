@@ -39,6 +39,7 @@ PRODUCTS = {
     "diag(G) + Y*x": lambda G, Y, x, **_: np.diag(G) + Y @ x,
     "kron(B, A)": lambda A, B, **_: np.kron(B, A),
     "max(A, 0)": lambda A, **_: np.maximum(A, 0),
+    "exp(L - D)*x*exp(-norm(v))": lambda D, L, v, x, **_: np.exp(L - D) @ x * np.exp(-norm(v)),
     "[k,p] T[i,j,k]*A[i,j]*x[p]": lambda A, T, x, **_: np.einsum("ijk,ij,p", T, A, x),
     "[b,a] U[i,a,k]*V[k,b,i]": lambda U, V, **_: np.einsum("iak,kbi->ba", U, V),
     "[b,a,i] U[i,a,k]*V[k,b,i]": lambda U, V, **_: np.einsum("iak,kbi->bai", U, V),

@@ -1,5 +1,7 @@
 #include "compiler/Frontend/Latex/Meanings.h"
 
+#include "dialects/Algebra/Scalars/Functions.h"
+
 #include <fmt/format.h>
 
 using llvm::ArrayRef;
@@ -42,6 +44,8 @@ public:
 
   Meanings interpret() {
     using enum Formula::Kind;
+    if (std::string objection = checkElementwise(); !objection.empty())
+      return {{operands[0], std::move(objection)}};
     switch (formula.kind) {
     case Product:
       return interpretProduct();
@@ -106,6 +110,24 @@ private:
       return "";
     return fmt::format("{}, so it takes {}, not {}", describe(),
                        count(shapes[0].rank(), "index", "indices"), indexed.indices.size());
+  }
+
+  /// On paper, `\exp` of a square matrix is a power series and not a function of each element.
+  std::string checkElementwise() const {
+    const bool isCall =
+        formula.kind == Formula::Kind::Prefix ||
+        (formula.kind == Formula::Kind::Exact && formula.node.kind == Expression::Kind::Call);
+    const algebra::Function *function = isCall ? algebra::findFunction(formula.node.name) : nullptr;
+    if (!function || function->latex.empty() || function->arity != 1 ||
+        llvm::all_of(shapes, std::mem_fn(&Shape::actsAsScalar)))
+      return "";
+    if (shapes.size() > 1)
+      return fmt::format("`{}` needs one argument, in brackets", function->latex.str());
+    if (shapes[0].rank() != 2 || !shapes[0].isSquare())
+      return "";
+    return fmt::format("{0}, so this may be a function of the whole matrix; for that of each "
+                       "element give it indices, as in `{1}(A_{{ij}})`",
+                       describe(), function->latex.str());
   }
 
   Meaning interpretExact() {

@@ -98,6 +98,11 @@ def power(base, exponent):
 def apply_to_elements(op, value, exponent=None):
     if op == "abs":
         return exactly(np.abs, value)
+    if op == "exp":
+        # A larger argument leaves little of the range of f32 to what is done with the value.
+        if np.any(np.abs(value.reference) > 10):
+            raise Unsuitable
+        return rounded(np.exp, value)
     if op == ".^":
         return rounded(lambda array: array**exponent, value)
     return rounded(np.sqrt, clear_of_zero(value))

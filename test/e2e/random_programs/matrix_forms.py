@@ -64,7 +64,9 @@ class MatrixForms(Scope):
 
     def elementwise(self, shape, depth):
         value = self.matrix(shape, depth)
-        op = self.random.choice([".*", ".*", "./", ".^", "abs", "sqrt", "trans", "max", "min"])
+        op = self.random.choice(
+            [".*", ".*", "./", ".^", "abs", "sqrt", "exp", "trans", "max", "min"]
+        )
         if op == "trans":
             return Expr(op, shape, (self.matrix(shape[::-1], depth),))
         if op in ("max", "min"):

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from .expressions import SCALAR, Expr
 
-NEED_EVERY_ELEMENT = {"inv", "pinv", "logdet", "log_det", "max", "min", "leading_vectors"}
+NEED_EVERY_ELEMENT = {"inv", "pinv", "logdet", "log_det", "exp", "max", "min", "leading_vectors"}
 MERGE_INDICES = {"kron", "khatri_rao", "unfold"}
 
 
