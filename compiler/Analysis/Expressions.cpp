@@ -11,38 +11,28 @@ using texc::la::Expr;
 
 namespace texc::analysis {
 
-/// The symbols from here on stand for `tensorShapes`.
-static constexpr unsigned firstTensorSymbol = 1U << 30U;
-
 bool isLinearAlgebra(Operation *op) {
-  return isa<AssumeOp, BandMatrixOp, DetSignOp, DiagonalMatrixOp, DiagonalOp, ElementwiseOp,
-             IdentityOp, InverseOp, LogdetOp, NormOp, ProductOp, PseudoinverseOp, ScaleOp, SumOp,
-             TraceOp, TransposeOp, ZeroOp>(op);
+  return isa<AssumeOp, BandMatrixOp, DetSignOp, DiagonalMatrixOp, DiagonalOp, EinsumOp,
+             ElementwiseOp, IdentityOp, InverseOp, LogdetOp, NormOp, ProductOp, PseudoinverseOp,
+             ScaleOp, SumOp, TraceOp, TransposeOp, ZeroOp>(op);
 }
 
-la::Shape ExpressionReader::getShape(Value value) {
-  SmallVector<Extent> shape = extents.getExtents(value);
-  if (shape.size() <= 2) {
-    shape.resize(2);
-    return {shape[0], shape[1]};
+SmallVector<Extent> ExpressionReader::getExtents(Value value) {
+  SmallVector<Extent> refined = extents.getExtents(value);
+  for (Extent &extent : refined) {
+    if (estimates.isGuess(extent))
+      guesses.insert(extent.symbol);
+    extent = estimates.refine(extent);
   }
-  const unsigned position = llvm::find(tensorShapes, shape) - tensorShapes.begin();
-  if (position == tensorShapes.size())
-    tensorShapes.push_back(shape);
-  double elements = 1;
-  for (const Extent &extent : shape)
-    elements *= static_cast<double>(extent.estimate);
-  return {{static_cast<int64_t>(std::min(elements, 0x1p62)), firstTensorSymbol + position}, {}};
+  return refined;
 }
 
-SmallVector<Extent> ExpressionReader::getArrayExtents(la::Shape shape) const {
-  if (shape.rows.isOne())
-    shape = shape.transposed();
-  if (shape.rows.symbol >= firstTensorSymbol)
-    return tensorShapes[shape.rows.symbol - firstTensorSymbol];
-  if (shape.columns.isOne())
-    return {shape.rows};
-  return {shape.rows, shape.columns};
+Expr ExpressionReader::readEinsum(EinsumOp einsum, const la::Exprs &inputs) {
+  SmallVector<SmallVector<Extent>> all;
+  for (const Value input : einsum.getInputs())
+    all.push_back(getExtents(input));
+  all.push_back(getExtents(einsum));
+  return einsums.read(einsum, inputs, all, guesses);
 }
 
 static la::Facts toFacts(PropertiesAttr properties, Expr expr) {
@@ -93,8 +83,11 @@ Expr ExpressionReader::read(Operation *op) {
     if (!operand.getType().isIndex())
       inputs.push_back(get(operand));
   const la::Shape shape = getShape(op->getResult(0));
+  if (isa<ProductOp>(op))
+    llvm::for_each(inputs, [&](Expr factor) { pool.forgetNames(factor); });
   return llvm::TypeSwitch<Operation *, Expr>(op)
       .Case<ProductOp, ScaleOp>([&](auto) { return rounding.multiply(op, inputs); })
+      .Case([&](EinsumOp einsum) { return readEinsum(einsum, inputs); })
       .Case([&](SumOp) { return pool.sum(inputs); })
       .Case([&](TransposeOp) { return pool.transpose(inputs[0]); })
       .Case([&](InverseOp) { return pool.inverse(inputs[0]); })
@@ -111,6 +104,8 @@ Expr ExpressionReader::read(Operation *op) {
       .Case([&](DetSignOp) { return pool.detSign(inputs[0]); })
       .Case([&](NormOp) { return pool.norm(inputs[0]); })
       .Case([&](ElementwiseOp elementwise) {
+        if (isProduct(op) && !inputs.front()->isScalar())
+          rounding.keepFactors(op, inputs);
         return pool.elementwise(elementwise.getFunction(), inputs);
       })
       .Case([&](AssumeOp assume) {

@@ -1,9 +1,8 @@
 // Reads algebra ops as the planner's expressions.
 #pragma once
 
-#include "compiler/Analysis/Extents.h"
-#include "compiler/Analysis/Rounding.h"
-#include "compiler/Planning/LinearAlgebra/Pool.h"
+#include "compiler/Analysis/Einsums.h"
+#include "compiler/Analysis/Estimates.h"
 
 namespace texc::analysis {
 
@@ -12,7 +11,9 @@ bool isLinearAlgebra(mlir::Operation *op);
 
 class ExpressionReader {
 public:
-  explicit ExpressionReader(const ExtentAnalysis &extents) : extents(extents) {}
+  ExpressionReader(const ExtentAnalysis &extents, const Estimates &estimates,
+                   la::MatrixForms matrixForms = la::MatrixForms::Recognise)
+      : extents(extents), estimates(estimates), pool(matrixForms) {}
 
   la::Pool &getPool() { return pool; }
   RoundingRules &getRounding() { return rounding; }
@@ -26,20 +27,21 @@ public:
 
   /// The values that stand as operands, by their identifiers.
   llvm::ArrayRef<mlir::Value> getOperands() const { return operands; }
-  /// The extents of the array that holds a matrix of `shape`: one for a vector, and those of the
-  /// tensor for a column that stands for a tensor of higher rank.
-  llvm::SmallVector<Extent> getArrayExtents(la::Shape shape) const;
+  const la::Guesses &getGuesses() const { return guesses; }
 
 private:
-  la::Shape getShape(mlir::Value value);
+  llvm::SmallVector<Extent> getExtents(mlir::Value value);
+  la::Shape getShape(mlir::Value value) { return pool.shapeOf(getExtents(value)); }
+  la::Expr readEinsum(algebra::EinsumOp einsum, const la::Exprs &inputs);
 
   const ExtentAnalysis &extents;
+  const Estimates &estimates;
   la::Pool pool;
-  RoundingRules rounding{pool};
+  RoundingRules rounding{pool, extents};
+  EinsumReader einsums{pool, rounding};
+  la::Guesses guesses;
   llvm::DenseMap<mlir::Value, la::Expr> exprs;
   llvm::SmallVector<mlir::Value> operands;
-  /// The shapes of rank 3 or more. To sums and elementwise functions such a tensor is a column.
-  llvm::SmallVector<llvm::SmallVector<Extent>> tensorShapes;
 };
 
 } // namespace texc::analysis

@@ -12,10 +12,10 @@ namespace texc::analysis {
 static constexpr std::size_t longestCopiedProduct = 16;
 
 PropertyAnalysis::PropertyAnalysis(Operation *function)
-    : extents(function), cuts(findCuts(function, extents)) {
+    : extents(function), estimates(function, extents), cuts(findCuts(function, extents)) {
   // The first round carries assertions back to the values that they are about.
   for (int round = 0; round < 2; ++round) {
-    ExpressionReader reader(extents);
+    ExpressionReader reader(extents, estimates);
     SmallVector<Value> values;
     function->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isLinearAlgebra(op)) {

@@ -13,6 +13,7 @@ public:
   explicit PropertyAnalysis(mlir::Operation *function);
 
   const ExtentAnalysis &getExtents() const { return extents; }
+  const Estimates &getEstimates() const { return estimates; }
   la::Facts getFacts(mlir::Value value) const { return facts.lookup(value); }
   algebra::PropertiesAttr getProperties(mlir::Value value) const;
 
@@ -23,6 +24,7 @@ public:
 
 private:
   ExtentAnalysis extents;
+  Estimates estimates;
   llvm::DenseSet<mlir::Value> cuts;
   llvm::DenseMap<mlir::Value, la::Facts> facts;
 };

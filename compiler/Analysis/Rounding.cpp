@@ -1,5 +1,7 @@
 #include "compiler/Analysis/Rounding.h"
 
+#include "compiler/Analysis/Divisions.h"
+#include "compiler/Analysis/Factors.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/Matchers.h"
@@ -16,6 +18,8 @@ namespace {
 /// What a value may pass through on its way to a use.
 enum class Through : std::uint8_t { Views, Products };
 
+bool multipliesTensors(Operation *op) { return isProduct(op) && !isView(op); }
+
 /// Whether `value` reaches an op for which `holds`, through ops that only transpose, scale or
 /// describe it, and perhaps through products.
 bool reaches(Value value, Through through, function_ref<bool(Operation *)> holds) {
@@ -25,8 +29,7 @@ bool reaches(Value value, Through through, function_ref<bool(Operation *)> holds
     Operation *user = users[next];
     if (holds(user))
       return true;
-    if (isa<AssumeOp, TransposeOp, ScaleOp>(user) ||
-        (through == Through::Products && isa<ProductOp>(user)))
+    if (isView(user) || (through == Through::Products && isa<ProductOp, EinsumOp>(user)))
       users.insert_range(user->getUsers());
   }
   return false;
@@ -42,13 +45,34 @@ bool isDifference(Operation *op) {
 }
 
 /// Whether `op` needs the elements of its operand, so that no plan can do without them.
-bool needsElements(Operation *op) { return !isa<AssumeOp, TransposeOp, ScaleOp, ProductOp>(op); }
+bool needsElements(Operation *op) { return !isView(op) && !isa<ProductOp>(op); }
 
 /// Whether a product has so low a rank that its factors are an order cheaper to work with.
 bool isThin(Expr product) {
   return llvm::any_of(llvm::drop_begin(product->operands), [&](Expr factor) {
     return 2 * factor->rows() < std::min(product->rows(), product->columns());
   });
+}
+
+/// Whether `body` is a product that flattening would open, and that is not far larger than its
+/// factors.
+bool isCheapProduct(la::Pool &pool, Expr body) {
+  constexpr double mostGrowth = 8;
+  if (body->isScalar() || (body->kind == Kind::Product && isThin(body)))
+    return false;
+  const la::Network flat = la::flatten(pool, body);
+  double elements = 0;
+  for (const la::Indexed &factor : flat.factors)
+    elements += factor.expr->rows() * factor.expr->columns();
+  return (flat.factors.size() > 1 || flat.sums()) &&
+         body->rows() * body->columns() <= mostGrowth * elements;
+}
+
+/// Whether anything else reads `value`, or what it is a view of.
+bool isReadTwice(Value value) {
+  while (value.hasOneUse() && value.getDefiningOp() && isView(value.getDefiningOp()))
+    value = value.getDefiningOp()->getOperands().back();
+  return !value.hasOneUse();
 }
 
 bool solves(Expr factor) {
@@ -115,6 +139,25 @@ void RoundingRules::keepGramFactors(Value result, la::Exprs &factors) {
       factor = pool.scale(coefficient, pool.group(body));
 }
 
+/// Never: moving a division, or opening a contraction that is read twice. Its Gram matrix would
+/// square what cancels in it, and a correction would miss the rounding errors that it is to
+/// correct.
+void RoundingRules::keepFactors(Operation *op, la::Exprs &inputs) {
+  if (isView(op))
+    return;
+  const bool divides = isDivision(op);
+  for (auto [value, input] : llvm::zip(op->getOperands(), inputs)) {
+    if (input->isScalar())
+      continue;
+    const auto [coefficient, body] = pool.split(input);
+    if (la::divides(coefficient))
+      input = pool.group(input);
+    else if ((divides && la::flatten(pool, body).factors.size() > 1) ||
+             isGramFactor(value, op, extents) || (isReadTwice(value) && isCheapProduct(pool, body)))
+      input = pool.scale(coefficient, pool.group(body));
+  }
+}
+
 /// Never: b - A*(inv(A)*b) as zero, or with another solution than the one in brackets.
 Expr RoundingRules::multiplyInDifference(la::Exprs factors) {
   const bool undoes = pool.product(factors) != pool.product(factors, la::Inverses::Stay);
@@ -159,7 +202,7 @@ Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
   const Value result = op->getResult(0);
   if (inputs.size() > 1)
     keepScalings(inputs);
-  if (!isa<ProductOp>(op))
+  if (isa<ScaleOp>(op))
     return pool.product(inputs);
   keepGramFactors(result, inputs);
   const Expr product = reaches(result, Through::Products, isDifference)
@@ -176,13 +219,15 @@ Expr RoundingRules::share(Value value, Expr expr) {
     return expr;
   const Expr body = pool.split(expr).body;
   const auto isTerm = [&] { return reaches(value, Through::Views, llvm::IsaPred<SumOp>); };
-  const auto isFactor = [&] { return reaches(value, Through::Views, llvm::IsaPred<ProductOp>); };
+  const auto isFactor = [&] { return reaches(value, Through::Views, multipliesTensors); };
   bool isRoundedOnce = false;
   if (body->kind == Kind::Sum) {
     isRoundedOnce = isTerm();
   } else if (solves(body)) {
     isRoundedOnce = isTerm() && isFactor() && reaches(value, Through::Products, isDifference);
-  } else if (body->kind == Kind::Product && !isThin(body)) {
+  } else if (body->kind != Kind::Product) {
+    isRoundedOnce = isFactor() && isCheapProduct(pool, body);
+  } else if (!isThin(body)) {
     const bool isSolution = llvm::any_of(body->operands, solves);
     isRoundedOnce = body->isVector() || (isTerm() && isFactor()) ||
                     (isSolution && (reaches(value, Through::Views, needsElements) ||

@@ -4,6 +4,7 @@
 // planner that looked into every value would undo that, so some are read as Groups.
 #pragma once
 
+#include "compiler/Analysis/Extents.h"
 #include "compiler/Planning/LinearAlgebra/Pool.h"
 
 #include "mlir/IR/Operation.h"
@@ -13,10 +14,13 @@ namespace texc::analysis {
 
 class RoundingRules {
 public:
-  explicit RoundingRules(la::Pool &pool) : pool(pool) {}
+  RoundingRules(la::Pool &pool, const ExtentAnalysis &extents) : pool(pool), extents(extents) {}
 
-  /// The expression for an `algebra.product` or `algebra.scale` with these inputs.
+  /// The expression for a scaling, or for a product whose inputs are a chain in this order.
   la::Expr multiply(mlir::Operation *op, la::Exprs inputs);
+
+  /// Makes Groups of those inputs of an einsum or an elementwise product that are not to be opened.
+  void keepFactors(mlir::Operation *op, la::Exprs &inputs);
 
   /// `expr`, as a Group if all the uses of `value` must see the same rounding errors.
   la::Expr share(mlir::Value value, la::Expr expr);
@@ -28,6 +32,7 @@ private:
   void keepGramFactors(mlir::Value result, la::Exprs &factors);
 
   la::Pool &pool;
+  const ExtentAnalysis &extents;
   /// The products whose Gram matrices have been taken.
   llvm::DenseSet<la::Expr> formed;
 };

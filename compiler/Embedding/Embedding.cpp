@@ -84,8 +84,7 @@ void buildLinalgToKernelsPipeline(OpPassManager &passes, const pipelines::Option
   pipelines::Options own{.accuracy = options.accuracy};
   // What a transposed copy gains depends on the layout, which the host has yet to choose.
   own.contraction.noTtgt = true;
-  pipelines::addContractionPasses(functions, own);
-  pipelines::addLinearAlgebraPasses(functions, own);
+  pipelines::addDensePasses(functions, own);
   functions.addPass(machine::createCheckKernelsPass());
   functions.addPass(report::createReportPlanPass());
 }

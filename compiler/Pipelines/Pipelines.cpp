@@ -4,6 +4,7 @@
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
+#include "compiler/Transforms/Factorizations/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
@@ -59,25 +60,21 @@ static SmallVector<std::string> allowedStrategies(const Options &options) {
   return names;
 }
 
-void addContractionPasses(OpPassManager &passes, const Options &options) {
+// Simplification, ordering and CSE are not run first: each decides better in the one search.
+static void addDensePasses(OpPassManager &passes, const Options &options, Guards guards) {
+  const bool stable = options.accuracy == Accuracy::Stable;
+  passes.addPass(factorizations::createLowerFactorizationsPass());
   passes.addPass(contraction::createSinkPermutationsPass());
   passes.addPass(contraction::createLowerUnfoldingsPass());
-  if (options.strategy == Strategy::Auto)
-    passes.addPass(contraction::createRaiseMatrixProductsPass());
-  passes.addPass(contraction::createOrderContractionsPass());
+  passes.addPass(la::createPlanPass({.stable = stable,
+                                     .guarded = guards == Guards::Allowed && !stable,
+                                     .keepEinsums = options.strategy != Strategy::Auto}));
   passes.addPass(contraction::createLowerContractionsPass(
       {.strategies = allowedStrategies(options)}, options.contraction.recall));
 }
 
-// Simplification, ordering and CSE are not run first: each decides better in the one search.
-static void addLinearAlgebraPasses(OpPassManager &passes, const Options &options, Guards guards) {
-  const bool stable = options.accuracy == Accuracy::Stable;
-  passes.addPass(la::createPlanLinearAlgebra(
-      {.stable = stable, .guarded = guards == Guards::Allowed && !stable}));
-}
-
-void addLinearAlgebraPasses(OpPassManager &passes, const Options &options) {
-  addLinearAlgebraPasses(passes, options, Guards::None);
+void addDensePasses(OpPassManager &passes, const Options &options) {
+  addDensePasses(passes, options, Guards::None);
 }
 
 /// Takes kernels on tensors to kernels on the caller's arrays and on workspace.
@@ -91,8 +88,7 @@ void addPlanningPasses(OpPassManager &functions, const Options &options, Guards 
   addSparsePasses(functions, options, /*mergeDivisions=*/false);
   if (options.hls.onCpu)
     addSpmvSchedule(functions, options.hls, /*synthesize=*/false);
-  addContractionPasses(functions, options);
-  addLinearAlgebraPasses(functions, options, guards);
+  addDensePasses(functions, options, guards);
   functions.addPass(reuse::createHoistKernelsPass());
   addBufferPasses(functions);
   functions.addPass(machine::createCheckKernelsPass());

@@ -31,10 +31,7 @@ void addSparsePasses(mlir::OpPassManager &passes, const Options &options, bool m
 /// Gives the sparse matrix-vector products among those kernels to the synthesizable one.
 void addSpmvSchedule(mlir::OpPassManager &passes, const HlsOptions &options, bool synthesize);
 
-/// Turns einsums into kernels or, where they are matrix products, into `algebra.product`.
-void addContractionPasses(mlir::OpPassManager &passes, const Options &options);
-
-/// Turns all remaining algebra ops into kernels. It takes no rewrite that needs a guard.
-void addLinearAlgebraPasses(mlir::OpPassManager &passes, const Options &options);
+/// Turns all dense algebra ops into kernels. It takes no rewrite that needs a guard.
+void addDensePasses(mlir::OpPassManager &passes, const Options &options);
 
 } // namespace texc::pipelines

@@ -2,8 +2,6 @@ texc_library(TexcContractionPlanning TexcLlvm
   Candidates.cpp
   Contraction.cpp
   CostModel.cpp
-  Factoring.cpp
-  Guesses.cpp
   HeuristicOrder.cpp
   IndexNamer.cpp
   Layouts.cpp
@@ -11,7 +9,6 @@ texc_library(TexcContractionPlanning TexcLlvm
   LoopsOverGemm.cpp
   OptimalOrder.cpp
   Order.cpp
-  Pairwise.cpp
   Program.cpp
   Reuse.cpp
   Schedule.cpp

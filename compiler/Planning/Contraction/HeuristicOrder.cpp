@@ -18,7 +18,7 @@ class GreedySearch {
 public:
   /// `greed` weighs the size of what a step consumes against that of its result. `noise` is the
   /// spread of a random factor on the latter.
-  GreedySearch(const NetworkSets &sets, double greed, double noise, std::mt19937 &random)
+  GreedySearch(const IndexSets &sets, double greed, double noise, std::mt19937 &random)
       : sets(sets), greed(greed), noise(noise), random(random), holders(sets.result.size()) {}
 
   OrderTree run() {
@@ -79,7 +79,7 @@ private:
 
   using Pair = std::tuple<double, int, int>;
 
-  const NetworkSets &sets;
+  const IndexSets &sets;
   double greed;
   double noise;
   std::mt19937 &random;
@@ -91,7 +91,7 @@ private:
   std::priority_queue<Pair, std::vector<Pair>, std::greater<>> pairs;
 };
 
-double stepFlops(const OrderTree &tree, const OrderTree::Node &node, const NetworkSets &sets) {
+double stepFlops(const OrderTree &tree, const OrderTree::Node &node, const IndexSets &sets) {
   return node.isLeaf() ? 0
                        : sets.flops(tree.nodes[node.left].indices, tree.nodes[node.right].indices,
                                     node.indices, sets.volume(node.indices));
@@ -99,7 +99,7 @@ double stepFlops(const OrderTree &tree, const OrderTree::Node &node, const Netwo
 
 /// Replaces the costliest steps at and below `root` by the best tree over their operands. Returns
 /// whether that saves anything.
-bool reconfigure(OrderTree &tree, int root, const NetworkSets &sets, double memory) {
+bool reconfigure(OrderTree &tree, int root, const IndexSets &sets, double memory) {
   constexpr size_t pieceOperands = 8;
   std::vector<int> inner;
   std::vector<int> frontier{root};
@@ -118,7 +118,7 @@ bool reconfigure(OrderTree &tree, int root, const NetworkSets &sets, double memo
   if (frontier.size() < 3)
     return false;
 
-  NetworkSets piece(sets, tree.nodes[root].indices);
+  IndexSets piece(sets, tree.nodes[root].indices);
   for (const int node : frontier)
     piece.operands.push_back(tree.nodes[node].indices);
   const std::optional<OrderTree> best = searchExhaustively(piece, memory, {});
@@ -138,7 +138,7 @@ bool reconfigure(OrderTree &tree, int root, const NetworkSets &sets, double memo
 
 } // namespace
 
-std::vector<OrderTree> searchHeuristically(const NetworkSets &sets, double memory) {
+std::vector<OrderTree> searchHeuristically(const IndexSets &sets, double memory) {
   const size_t operands = sets.operands.size();
   const size_t trials = std::clamp<size_t>(25600 / operands, 4, 256);
   std::mt19937 random(1); // Plans are reproducible.

@@ -10,11 +10,15 @@ using llvm::ArrayRef;
 
 IndexNamer::IndexNamer(const TensorProgram &program, ArrayRef<Index> output,
                        ArrayRef<Factor> inputs)
-    : indices(joined({output, indicesOf(inputs)})), names(indices.size()) {
+    : IndexNamer(joined({output, indicesOf(inputs)}),
+                 [&](Index index) -> llvm::StringRef { return program.indexNames[index]; }) {}
+
+IndexNamer::IndexNamer(IndexList all, llvm::function_ref<llvm::StringRef(Index)> wanted)
+    : indices(std::move(all)), names(indices.size()) {
   // The user's names go first, so that no made-up name takes one of them.
   for (auto [index, name] : llvm::zip_equal(indices, names))
-    if (!llvm::is_contained(names, program.indexNames[index]))
-      name = program.indexNames[index];
+    if (!llvm::is_contained(names, wanted(index)))
+      name = wanted(index);
   constexpr unsigned letterI = 8;
   for (std::string &name : names)
     for (unsigned position = letterI; name.empty(); ++position)

@@ -8,6 +8,8 @@ namespace texc::planning {
 /// Distinct names for the indices of one term or call, as near to the user's as can be.
 class IndexNamer {
 public:
+  /// `wanted` gives the user's name for an index, which may be empty or taken.
+  IndexNamer(IndexList all, llvm::function_ref<llvm::StringRef(Index)> wanted);
   IndexNamer(const TensorProgram &program, llvm::ArrayRef<Index> output,
              llvm::ArrayRef<Factor> inputs);
 

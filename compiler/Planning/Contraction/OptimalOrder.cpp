@@ -27,7 +27,7 @@ struct Entry {
 };
 
 /// The indices of `subset` that the other operands or the result need.
-IndexSet openIndices(const NetworkSets &sets, Subset subset) {
+IndexSet openIndices(const IndexSets &sets, Subset subset) {
   IndexSet inside(sets.result.size());
   IndexSet outside = sets.result;
   for (size_t operand = 0; operand < sets.operands.size(); ++operand)
@@ -47,7 +47,7 @@ int addNode(OrderTree &tree, Subset subset, const Lookup &entryOf) {
 }
 
 template <class Lookup>
-OrderTree buildTree(const NetworkSets &sets, Subset all, const Lookup &entryOf) {
+OrderTree buildTree(const IndexSets &sets, Subset all, const Lookup &entryOf) {
   OrderTree tree;
   for (const IndexSet &operand : sets.operands)
     tree.nodes.push_back({operand});
@@ -63,7 +63,7 @@ double peakOf(const Entry &left, const Entry &right, double own) {
 
 } // namespace
 
-std::optional<OrderTree> searchExhaustively(const NetworkSets &sets, double memory,
+std::optional<OrderTree> searchExhaustively(const IndexSets &sets, double memory,
                                             const SubtreeCost &cost) {
   const Subset all = (Subset{1} << sets.operands.size()) - 1;
   std::vector<Entry> table(all + 1);
@@ -104,7 +104,7 @@ namespace {
 /// Builds the connected subsets by size, and drops those that cost more than a cap.
 class ConnectedSearch {
 public:
-  explicit ConnectedSearch(const NetworkSets &sets)
+  explicit ConnectedSearch(const IndexSets &sets)
       : sets(sets), all((Subset{1} << sets.operands.size()) - 1) {}
 
   std::optional<OrderTree> run(double cap) {
@@ -166,7 +166,7 @@ private:
     table[subset] = std::move(entry);
   }
 
-  const NetworkSets &sets;
+  const IndexSets &sets;
   Subset all;
   llvm::DenseMap<Subset, Entry> table;
   std::vector<std::vector<Member>> layers;
@@ -176,7 +176,7 @@ private:
 
 } // namespace
 
-std::optional<OrderTree> searchConnected(const NetworkSets &sets, double bound) {
+std::optional<OrderTree> searchConnected(const IndexSets &sets, double bound) {
   // The two largest masks are DenseMap's markers.
   if (sets.operands.size() >= std::numeric_limits<Subset>::digits)
     return std::nullopt;

@@ -6,7 +6,7 @@
 
 namespace texc::planning {
 
-NetworkSets::NetworkSets(const Network &network) {
+IndexSets::IndexSets(const Hypergraph &network) {
   // Numbering only the indices in use keeps the sets short.
   IndexList used;
   for (const IndexList &operand : network.operands)
@@ -24,15 +24,15 @@ NetworkSets::NetworkSets(const Network &network) {
   result = toSet(network.result);
 }
 
-double NetworkSets::volume(const IndexSet &set) const {
+double IndexSets::volume(const IndexSet &set) const {
   double product = 1;
   for (const unsigned index : set.set_bits())
     product *= extents[index];
   return product;
 }
 
-double NetworkSets::flops(const IndexSet &left, const IndexSet &right, const IndexSet &kept,
-                          double keptVolume) const {
+double IndexSets::flops(const IndexSet &left, const IndexSet &right, const IndexSet &kept,
+                        double keptVolume) const {
   if (kept.empty())
     return keptVolume;
   double product = keptVolume;
@@ -51,7 +51,7 @@ namespace {
 
 class Sequencer {
 public:
-  Sequencer(const OrderTree &tree, const NetworkSets &sets)
+  Sequencer(const OrderTree &tree, const IndexSets &sets)
       : tree(tree), sets(sets), leftFirst(tree.nodes.size()) {}
 
   Order run() {
@@ -92,21 +92,19 @@ private:
   }
 
   const OrderTree &tree;
-  const NetworkSets &sets;
+  const IndexSets &sets;
   std::vector<bool> leftFirst;
   Order order;
 };
 
 } // namespace
 
-Order toOrder(const OrderTree &tree, const NetworkSets &sets) {
-  return Sequencer(tree, sets).run();
-}
+Order toOrder(const OrderTree &tree, const IndexSets &sets) { return Sequencer(tree, sets).run(); }
 
-std::optional<Order> findOrder(const Network &network, double memory, const SubtreeCost &cost) {
+std::optional<Order> findOrder(const Hypergraph &network, double memory, const SubtreeCost &cost) {
   if (network.operands.size() < 2)
     return Order{};
-  const NetworkSets sets(network);
+  const IndexSets sets(network);
   std::optional<Order> best;
   const auto consider = [&](const std::optional<OrderTree> &tree) {
     if (!tree)

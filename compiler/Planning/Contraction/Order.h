@@ -9,9 +9,9 @@
 
 namespace texc::planning {
 
-/// A product of tensors. No operand repeats an index, and each index is in two operands or more,
-/// or in an operand and the result.
-struct Network {
+/// The indices of a product of tensors. No operand repeats an index, and each index is in two
+/// operands or more, or in an operand and the result.
+struct Hypergraph {
   llvm::ArrayRef<Extent> extents;
   std::vector<IndexList> operands;
   IndexList result;
@@ -35,7 +35,7 @@ inline constexpr unsigned mostExhaustiveOperands = 14;
 
 /// An order with the fewest flops, or for a large network a good one, whose intermediates take at
 /// most `memory` elements. `cost` replaces the sum of flops in a search that is exhaustive.
-std::optional<Order> findOrder(const Network &network,
+std::optional<Order> findOrder(const Hypergraph &network,
                                double memory = std::numeric_limits<double>::infinity(),
                                const SubtreeCost &cost = {});
 

@@ -10,11 +10,11 @@ namespace texc::planning {
 using IndexSet = llvm::BitVector;
 
 /// A network's indices as bit sets.
-class NetworkSets {
+class IndexSets {
 public:
-  explicit NetworkSets(const Network &network);
+  explicit IndexSets(const Hypergraph &network);
   /// A network without operands over the indices of `whole`.
-  NetworkSets(const NetworkSets &whole, IndexSet result)
+  IndexSets(const IndexSets &whole, IndexSet result)
       : result(std::move(result)), extents(whole.extents) {}
 
   double volume(const IndexSet &set) const;
@@ -43,17 +43,17 @@ struct OrderTree {
 
 /// The best tree over `sets.operands`, of which there are at least two, by dynamic programming
 /// over all their subsets.
-std::optional<OrderTree> searchExhaustively(const NetworkSets &sets, double memory,
+std::optional<OrderTree> searchExhaustively(const IndexSets &sets, double memory,
                                             const SubtreeCost &cost);
 
 /// The best tree without outer products, if it has fewer flops than `bound` and a search of
 /// bounded length finds it.
-std::optional<OrderTree> searchConnected(const NetworkSets &sets, double bound);
+std::optional<OrderTree> searchConnected(const IndexSets &sets, double bound);
 
 /// Good trees for a network of any size: greedy ones, improved piece by piece.
-std::vector<OrderTree> searchHeuristically(const NetworkSets &sets, double memory);
+std::vector<OrderTree> searchHeuristically(const IndexSets &sets, double memory);
 
 /// The steps of `tree`, in the sequence that needs the least memory.
-Order toOrder(const OrderTree &tree, const NetworkSets &sets);
+Order toOrder(const OrderTree &tree, const IndexSets &sets);
 
 } // namespace texc::planning

@@ -4,7 +4,6 @@
 #include "compiler/Planning/Contraction/Contraction.h"
 
 #include <optional>
-#include <set>
 
 namespace texc::planning {
 
@@ -44,8 +43,6 @@ struct Tensor {
   std::optional<Definition> definition = {};
   /// A given tensor whose memory may take a result.
   bool overwritable = false;
-  /// A given tensor that is the same in every pass of the loop around the program.
-  bool invariant = false;
   /// A defined tensor all of whose terms are rounded.
   bool rounded = false;
 };
@@ -58,10 +55,6 @@ struct TensorProgram {
   /// The tensors that are wanted, in order. The other defined tensors are intermediates: they may
   /// be rearranged or done without.
   std::vector<TensorId> results;
-  /// How often the loop around the program runs it.
-  double passes = 1;
-  /// The symbols of the run-time extents that nobody has estimated.
-  std::set<unsigned> guesses;
 
   Index addIndex(Extent extent, std::string name);
   TensorId define(Definition definition);

@@ -83,8 +83,7 @@ static bool isTrivial(Expr factor) {
   return isMonomial(factor) || isFactor(factor, Decomposition::Ldl, 2);
 }
 
-/// Whether the product of `factors` is in essence an inverse.
-static bool isInverse(ArrayRef<Expr> factors) {
+bool isInverse(ArrayRef<Expr> factors) {
   return !llvm::all_of(factors, isTrivial) && llvm::all_of(factors, [](Expr factor) {
     return factor->kind == Kind::Inverse || isTrivial(factor);
   });
@@ -120,7 +119,7 @@ void Rules::addSplits(Ways &ways, Expr chain) {
 /// Whether applying the terms of `sum` one by one has no larger errors than forming it would. Two
 /// terms that are exact may cancel without any, unless one is a diagonal or a band.
 bool Rules::isOperator(Expr sum) {
-  if (sum->kind != Kind::Sum || sum->isVector() || !isWritten(sum))
+  if (sum->kind != Kind::Sum || (sum->isVector() && !Pool::isTensor(sum)) || !isWritten(sum))
     return false;
   const auto any = [&](auto holds) {
     return llvm::any_of(sum->operands, [&](Expr term) { return holds(pool.split(term).body); });
@@ -143,24 +142,27 @@ void Rules::addDistributions(Ways &ways, Expr chain) {
     Expr operand = pool.subchain(others);
     if (operand->kind == Kind::Product || operand->kind == Kind::Sum)
       operand = pool.group(operand);
-    const auto distributeOver = [&](ArrayRef<Expr> parts) {
-      Exprs terms;
-      for (const Expr part : parts)
-        terms.push_back(
-            pool.product(onLeft ? Exprs{part, operand} : Exprs{operand, part}, Inverses::Stay));
-      addRewrite(ways, chain, pool.sum(terms), "the sum is applied term by term");
-    };
-    distributeOver(sum->operands);
-    if (sum->operands.size() < 3 || sum->operands.size() > longestPermutedSum)
-      continue;
-    // It often pays to take out only one product, and to add up the other terms.
-    for (const Expr term : sum->operands)
-      if (pool.isRounded(term, sum->operands)) {
-        const Expr rest = pool.sum(without(sum->operands, term));
-        written.insert(pool.representative(rest));
-        distributeOver({term, rest});
-      }
+    distribute(ways, chain, sum, [&](Expr part) {
+      return pool.product(onLeft ? Exprs{part, operand} : Exprs{operand, part}, Inverses::Stay);
+    });
   }
+}
+
+void Rules::distribute(Ways &ways, Expr product, Expr sum, llvm::function_ref<Expr(Expr)> apply) {
+  const auto distributeOver = [&](ArrayRef<Expr> parts) {
+    addRewrite(ways, product, pool.sum(llvm::map_to_vector(parts, apply)),
+               "the sum is applied term by term");
+  };
+  distributeOver(sum->operands);
+  if (sum->operands.size() < 3 || sum->operands.size() > longestPermutedSum)
+    return;
+  // It often pays to take out only one product, and to add up the other terms.
+  for (const Expr term : sum->operands)
+    if (pool.isRounded(term, sum->operands)) {
+      const Expr rest = pool.sum(without(sum->operands, term));
+      written.insert(pool.representative(rest));
+      distributeOver({term, rest});
+    }
 }
 
 Expr squareRoot(Pool &pool, Expr square, bool isInverted) {

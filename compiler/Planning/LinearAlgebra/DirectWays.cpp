@@ -17,7 +17,8 @@ Way Rules::addition(Expr result, ArrayRef<Expr> terms) {
     const auto [coefficient, body] = pool.split(term);
     const double size = std::min(body->storedElements(), result->storedElements());
     // A product's kernel scales for nothing.
-    const bool scaled = !coefficient->facts.isOrthogonal() && body->kind != Kind::Product;
+    const bool scaled = !coefficient->facts.isOrthogonal() && body->kind != Kind::Product &&
+                        withoutTranspose(body)->kind != Kind::Network;
     way.flops += scaled ? 2 * size : size;
     largest = std::max(largest, size);
     elements += size;
@@ -63,6 +64,7 @@ Way Rules::directWay(Expr expr) {
   case Kind::Redone:
     way.flops = 2 * n * expr->operands[3]->columns();
     return costed(way, way.flops);
+  case Kind::Reshape:
   case Kind::Scrambled:
     return costed(way, 2 * elements);
   case Kind::Trace:
@@ -106,7 +108,12 @@ void Rules::addReductions(Ways &ways, Expr expr) {
     for (std::size_t begin = 0; begin < (rotates ? end : 1); ++begin) {
       const Expr left = pool.subchain(factors.slice(begin, end - begin));
       const Expr right = pool.product(join(factors.drop_front(end), factors.take_front(begin)));
-      if (expr->kind == Kind::Diagonal) {
+      if (expr->kind == Kind::Diagonal && (left->isSquareDiagonal() || right->isSquareDiagonal())) {
+        addRewrite(ways, expr,
+                   left->isSquareDiagonal() ? pool.product({left, pool.diagonal(right)})
+                                            : pool.product({right, pool.diagonal(left)}),
+                   "a diagonal matrix scales the diagonal of the rest");
+      } else if (expr->kind == Kind::Diagonal) {
         const double size = left->rows() * left->columns();
         ways.push_back(
             costed({Method::RowDots, {left, pool.transpose(right)}, 2 * size}, 2 * size));

@@ -1,4 +1,4 @@
-// Matrix expressions in normal form. A Pool makes them.
+// Expressions in normal form. A Pool makes them.
 #pragma once
 
 #include "compiler/Planning/Extent.h"
@@ -28,6 +28,11 @@ enum class Kind : std::uint8_t {
   Scale,
   /// A chain of two or more matrices, none a Product, a Scale or a scalar.
   Product,
+  /// A product that is no chain: its operands over the indices that `Pool::networkOf` gives. With
+  /// one operand or none, it permutes, reduces or broadcasts.
+  Network,
+  /// The elements of its operand, in order, in another shape.
+  Reshape,
   /// Two or more terms that may be added in any order. Where order matters, sums are nested.
   Sum,
   /// Of whatever a transposition cannot be pushed into.
@@ -64,6 +69,8 @@ enum class Kind : std::uint8_t {
   Elementwise,
 };
 
+/// A tensor of order 3 or more is one column to sums and functions. `Pool::modesOf` has its
+/// extents.
 struct Shape {
   Extent rows;
   Extent columns;

@@ -30,6 +30,7 @@ public:
   /// The best of the ways that lost, cheapest first.
   llvm::SmallVector<RunnerUp> runnersUp(Expr expr) const;
   double flops() const { return flops_; }
+  Exprs inputsOf(const Way &way) const { return graph.inputsOf(way); }
   bool isInvariant(Expr expr) const { return graph.isInvariant(expr); }
 
 private:

@@ -79,6 +79,12 @@ bool Pool::isRounded(Expr term, ArrayRef<Expr> terms) {
   if (term->isScalar())
     return false;
   const Expr body = split(term).body;
+  if (const Expr stored = withoutTranspose(body); stored->kind == Kind::Network) {
+    const Network &network = networkOf(stored);
+    return network.sums() || (network.isPermutation() && isRounded(stored->operand(), {}));
+  }
+  if (withoutTranspose(body)->kind == Kind::Diagonal)
+    return isRounded(withoutTranspose(body)->operand(), {});
   const auto solves = [](Expr factor) {
     return factor->kind == Kind::Inverse && !isMonomial(factor);
   };

@@ -1,5 +1,6 @@
 #include "compiler/Planning/LinearAlgebra/Printer.h"
 
+#include "compiler/Planning/Contraction/IndexNamer.h"
 #include "compiler/Planning/LinearAlgebra/Decompositions.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -69,7 +70,8 @@ void Printer::write(std::string &text, Expr expr, Binding context) const {
   Binding binding = Atomic;
   if (expr->kind == Kind::Sum || (expr->isElementwise() && !expr->function->infix.empty()))
     binding = Additive;
-  else if (expr->kind == Kind::Product || expr->kind == Kind::Scale || expr->kind == Kind::Times)
+  else if (expr->kind == Kind::Product || expr->kind == Kind::Network ||
+           expr->kind == Kind::Scale || expr->kind == Kind::Times)
     binding = Multiplicative;
   text += binding < context ? "(" : "";
   writeStructure(text, expr);
@@ -135,6 +137,8 @@ static llvm::StringRef functionName(Expr expr) {
     return "dot";
   case Kind::BandMatrix:
     return "banded";
+  case Kind::Reshape:
+    return "reshape";
   case Kind::Probe:
     return "probe";
   case Kind::Scrambled:
@@ -150,6 +154,19 @@ void Printer::writeCall(std::string &text, Expr expr) const {
   text += functionName(expr).str() + "(";
   writeList(text, expr->operands, ", ", Additive);
   text += ")";
+}
+
+void Printer::writeNetwork(std::string &text, const Network &network) const {
+  const planning::IndexNamer nameOf(planning::joined({network.result, indicesOf(network.factors)}),
+                                    [&](Index index) { return network.names[index]; });
+  text += network.factors.empty() ? "1" : "";
+  llvm::interleave(
+      network.factors,
+      [&](const Indexed &factor) {
+        write(text, factor.expr, Atomic);
+        text += "[" + llvm::join(nameOf(factor.indices), ",") + "]";
+      },
+      [&] { text += "*"; });
 }
 
 void Printer::writeStructure(std::string &text, Expr expr) const {
@@ -177,6 +194,8 @@ void Printer::writeStructure(std::string &text, Expr expr) const {
     return write(text, expr->operands[1], Multiplicative);
   case Kind::Product:
     return writeList(text, expr->operands, "*", Multiplicative);
+  case Kind::Network:
+    return writeNetwork(text, pool.networkOf(expr));
   case Kind::Sum:
     return writeSum(text, expr->operands);
   case Kind::Transpose:

@@ -34,6 +34,7 @@ private:
                  Binding context) const;
   void writeSum(std::string &text, llvm::ArrayRef<Expr> terms) const;
   void writeTimes(std::string &text, Expr expr) const;
+  void writeNetwork(std::string &text, const Network &network) const;
   void writeCall(std::string &text, Expr expr) const;
 
   Pool &pool;

@@ -6,6 +6,7 @@
 #include "compiler/Planning/LinearAlgebra/Pool.h"
 #include "compiler/Planning/LinearAlgebra/Way.h"
 
+#include "llvm/ADT/BitVector.h"
 #include "llvm/ADT/SetVector.h"
 
 namespace texc::la {
@@ -27,6 +28,8 @@ private:
   bool isWritten(Expr expr) { return written.contains(pool.representative(expr)); }
   void addRewrite(Ways &ways, Expr from, Expr to, const char *rule,
                   llvm::ArrayRef<Expr> tests = {}) const;
+  Ways contractionRewrites(Expr expr);
+  void addMatrixRewrites(Ways &ways, Expr expr);
   Way costed(Way way, double elements, double efficiency = 1) const;
 
   // DirectWays.cpp
@@ -41,6 +44,20 @@ private:
   void addDistributions(Ways &ways, Expr chain);
   void addMiddleFactorizations(Ways &ways, Expr chain);
   bool isOperator(Expr sum);
+  /// `apply` gives `product` with a part of `sum` in the place of the whole.
+  void distribute(Ways &ways, Expr product, Expr sum, llvm::function_ref<Expr(Expr)> apply);
+
+  // NetworkRules.cpp
+  Ways networkWays(Expr expr);
+  Way contraction(Expr expr);
+  Way orderWithinMemory(Expr expr, const Network &network);
+  void addSplit(Ways &ways, Expr expr, const llvm::BitVector &subset);
+  void addOtherSplits(Ways &ways, Expr expr);
+  void addNetworkDistributions(Ways &ways, Expr expr);
+  void addFlattening(Ways &ways, Expr expr);
+
+  // NetworkFactoring.cpp
+  void addNetworkFactorings(Ways &ways, Expr sum);
 
   // InverseRules.cpp
   /// The inverse in `expr`'s chain to deal with first, if any needs a factorization.
@@ -72,6 +89,12 @@ private:
   llvm::DenseMap<Expr, llvm::SmallVector<std::size_t>> sumsByTerm;
   std::size_t indexed = 0;
 };
+
+/// Whether the kernels for matrices do better with `factor` than a contraction would.
+bool hasStructure(Expr factor);
+
+/// Whether the product of `factors` is in essence an inverse.
+bool isInverse(llvm::ArrayRef<Expr> factors);
 
 /// C with `square` = C' C, or null if `square` is not known to have one. Unless it `isInverted`,
 /// here or by the program, it may be singular, and pivoted Cholesky is used.

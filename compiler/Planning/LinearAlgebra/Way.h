@@ -4,6 +4,7 @@
 #include "compiler/Planning/LinearAlgebra/ProductKernels.h"
 #include "compiler/Planning/Machine.h"
 
+#include <limits>
 #include <vector>
 
 namespace texc::la {
@@ -19,6 +20,12 @@ struct Options {
   bool rewrite = true;
   /// Search for subexpressions that pay for being computed once.
   bool share = true;
+  /// Flatten matrix expressions into products of any shape, whose steps may be einsums.
+  bool flatten = false;
+  /// Give each product in index notation its own best order whose intermediates take at most
+  /// `memory` elements, and try nothing else for it.
+  bool isPlain = false;
+  double memory = std::numeric_limits<double>::infinity();
   /// In the body of a loop: its passes, and the operands whose values are the same in each. What
   /// depends on those alone will be computed once.
   double passes = 1;

@@ -6,10 +6,10 @@
 #include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
-#include "compiler/Planning/Contraction/Guesses.h"
 #include "compiler/Planning/Contraction/Subproduct.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/KernelDialect.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
@@ -80,6 +80,11 @@ static bool isUpdated(Value value) {
          });
 }
 
+/// Whether a kernel has computed `value` for one reader.
+static bool isTemporary(Value value) {
+  return value.hasOneUse() && value.getDefiningOp<kernel::KernelOpInterface>();
+}
+
 /// The transpose that a loop keeps of a matrix which it has just computed, or null. Reading that
 /// spares linear algebra from storing the matrix both ways.
 static Value findStoredTranspose(Value matrix) {
@@ -101,7 +106,6 @@ public:
 
   void read() {
     loop = getLoopAround(&block);
-    program.passes = loop ? std::max(loop.estimateCount(), 1.0) : 1;
     for (Operation &op : block)
       if (isa<EinsumOp>(op) ||
           ((isa<SumOp>(op) || isView(&op)) && llvm::any_of(op.getOperands(), [&](Value operand) {
@@ -121,8 +125,6 @@ private:
   bool isClaimed(Value value) const { return target.claimed.contains(value.getDefiningOp()); }
 
   Index addIndex(Extent extent, const std::string &name) {
-    if (estimates.isGuess(extent))
-      program.guesses.insert(extent.symbol);
     return program.addIndex(estimates.refine(extent), name);
   }
 
@@ -158,9 +160,9 @@ private:
       addTermsOf(value.getDefiningOp(), {{}, value, definition.indices}, definition);
       tensor = program.define(std::move(definition));
     } else {
-      const bool invariant = loop && loop.isDefinedOutsideOfLoop(value);
+      const bool isInvariant = loop && loop.isDefinedOutsideOfLoop(value);
       program.tensors.push_back(
-          {.overwritable = !invariant && isUpdated(value), .invariant = invariant});
+          {.overwritable = !isInvariant && (isUpdated(value) || isTemporary(value))});
       target.setValue(tensor, value);
     }
     return tensors[value] = tensor;
@@ -237,7 +239,7 @@ private:
       for (const Value term : op->getOperands())
         addTerms({read.coefficient, term, read.indices}, sum);
     } else {
-      addProduct(read.coefficient, readFactors(cast<EinsumOp>(op), read.indices, sum.indices), sum);
+      addProduct(read.coefficient, readFactors(cast<EinsumOp>(op), read.indices), sum);
     }
   }
 
@@ -268,24 +270,10 @@ private:
     sum.terms.insert(place, inner.terms.begin(), inner.terms.end());
   }
 
-  /// Nested einsums as one product.
-  struct Nest {
+  SmallVector<Read> readFactors(EinsumOp einsum, const IndexList &indices) {
     SmallVector<Read> factors;
-    /// The indices of each einsum.
-    SmallVector<IndexList> steps;
-  };
-
-  SmallVector<Read> readFactors(EinsumOp einsum, const IndexList &indices,
-                                const IndexList &result) {
-    Nest nest;
-    addFactors(einsum, indices, nested == NestedProducts::Flatten, nest);
-    const auto shapes = llvm::map_to_vector(
-        nest.factors, [](const Read &factor) { return Factor{0, factor.indices}; });
-    if (nest.steps.size() > 1 && !mayReorder(program, shapes, result, nest.steps)) {
-      nest = {};
-      addFactors(einsum, indices, /*flattens=*/false, nest);
-    }
-    return nest.factors;
+    addFactors(einsum, indices, factors);
+    return factors;
   }
 
   bool mayFlatten(EinsumOp inner, EinsumOp outer) const {
@@ -295,20 +283,17 @@ private:
 
   // Always safe: flattening only frees the order of the product.
   // Never: distributing it over a sum. (A - B)*x is not A*x - B*x.
-  void addFactors(EinsumOp einsum, const IndexList &indices, bool flattens, Nest &nest) {
-    IndexList step = indices;
+  void addFactors(EinsumOp einsum, const IndexList &indices, SmallVectorImpl<Read> &factors) {
     for (const Read &input : readInputs(einsum, indices)) {
-      step = joined({step, input.indices});
       const Read read = lookThroughViews(input);
       auto inner = read.value.getDefiningOp<EinsumOp>();
-      if (!flattens || !inner || !mayFlatten(inner, einsum)) {
-        nest.factors.push_back(read);
+      if (nested == NestedProducts::Keep || !inner || !mayFlatten(inner, einsum)) {
+        factors.push_back(read);
         continue;
       }
-      addFactors(inner, read.indices, flattens, nest);
-      nest.factors.back().coefficient = nest.factors.back().coefficient * read.coefficient;
+      addFactors(inner, read.indices, factors);
+      factors.back().coefficient = factors.back().coefficient * read.coefficient;
     }
-    nest.steps.push_back(step);
   }
 
   /// Sums over one index of each diagonal matrix, which leaves its diagonal.

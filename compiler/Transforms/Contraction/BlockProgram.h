@@ -12,8 +12,7 @@ namespace texc::contraction {
 /// The blocks in `root` that hold an einsum.
 llvm::SmallVector<mlir::Block *> findEinsumBlocks(mlir::Operation *root);
 
-/// What to make of an einsum that only another one reads. A division is always kept, and so is an
-/// order that only a guessed extent speaks against.
+/// What to make of an einsum that only another one reads. A division is always kept.
 enum class NestedProducts { Flatten, Keep };
 
 /// The einsums of a block, with the sums, scales and transposes of their results, as a program. A

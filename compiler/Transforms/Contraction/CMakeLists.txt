@@ -7,6 +7,5 @@ texc_library(TexcContractionTransforms TexcMlir
   LowerContractions.cpp
   LowerUnfoldings.cpp
   OrderContractions.cpp
-  RaiseMatrixProducts.cpp
   SinkPermutations.cpp)
-target_link_libraries(TexcContractionTransforms PUBLIC TexcAnalysis TexcContractionPlanning)
+target_link_libraries(TexcContractionTransforms PUBLIC TexcLinearAlgebraTransforms)

@@ -3,8 +3,11 @@
 #include "compiler/Analysis/Names.h"
 #include "dialects/Kernel/KernelDialect.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <fmt/format.h>
 
@@ -27,7 +30,7 @@ void Formulas::enter(const BlockProgram &next) {
   }
 }
 
-/// Linear algebra has yet to name what it computes, so that is spelled out.
+/// A value without a name, such as the arithmetic in a coefficient, is spelled out.
 std::string Formulas::spell(Value value, int depth) const {
   if (const std::optional<analysis::UserName> name = analysis::getEventualName(value))
     return name->reversed ? name->text + "'" : name->text;
@@ -52,18 +55,22 @@ std::string Formulas::spell(Value value, int depth) const {
         words.push_back(spell(operand, depth + 1));
     return llvm::join(words, separator);
   };
-  const StringRef mnemonic = op->getName().stripDialect();
-  if (mnemonic == "assume")
+  const StringRef infix = llvm::TypeSwitch<Operation *, StringRef>(op)
+                              .Case([](arith::AddFOp) { return " + "; })
+                              .Case([](arith::SubFOp) { return " - "; })
+                              .Case([](arith::MulFOp) { return " * "; })
+                              .Case([](arith::DivFOp) { return " / "; })
+                              .Default(StringRef());
+  if (!infix.empty())
+    return "(" + operands(infix) + ")";
+  if (isa<arith::NegFOp>(op))
+    return "(-" + operands("") + ")";
+  if (isa<algebra::AssumeOp, tensor::ExtractOp>(op))
     return operands("");
-  if (mnemonic == "transpose") {
-    const std::string input = operands("");
-    return input.ends_with('\'') ? input.substr(0, input.size() - 1) : input + "'";
-  }
-  if (llvm::is_contained({"product", "scale", "mulf", "sum"}, mnemonic))
-    return "(" + operands(mnemonic == "sum" ? " + " : " * ") + ")";
-  auto elementwise = dyn_cast<algebra::ElementwiseOp>(op);
-  const StringRef function = elementwise ? elementwise.getFunctionName() : mnemonic;
-  return (function == "inverse" ? "inv" : function.str()) + "(" + operands(", ") + ")";
+  const algebra::Function *function =
+      algebra::findFunction(op->getName().getStringRef(), &algebra::Function::scalarOp);
+  return (function ? function->name : op->getName().stripDialect()).str() + "(" + operands(", ") +
+         ")";
 }
 
 std::string Formulas::spell(const Factor &factor, const IndexNamer &indexName) {

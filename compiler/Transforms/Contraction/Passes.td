@@ -22,26 +22,13 @@ def LowerUnfoldingsPass : Pass<"texc-lower-unfoldings", "::mlir::func::FuncOp"> 
   let dependentDialects = ["::mlir::tensor::TensorDialect", "::texc::kernel::KernelDialect"];
 }
 
-def RaiseMatrixProductsPass : Pass<"texc-raise-matrix-products", "::mlir::func::FuncOp"> {
-  let summary = "Restates einsums as matrix products where linear algebra knows more";
-  let description = [{
-    An einsum whose indices chain its matrices and vectors together becomes an `algebra.product`,
-    with `algebra.transpose` and `algebra.trace` as needed, if there is something to know: an
-    operand has properties or occurs twice, or an operand or the result belongs to an expression in
-    matrix notation. A plain product stays an einsum, and so can be tuned or unrolled.
-    Neighbouring products are not both raised if one has a dynamic extent without an
-    `algebra.estimate`, since linear algebra would order them by a guess.
-  }];
-}
-
 def OrderContractionsPass : Pass<"texc-order-contractions", "::mlir::func::FuncOp"> {
   let summary = "Breaks einsums into contractions of two tensors, with the fewest flops";
   let description = [{
-    Reads the einsums, and the sums, scales and transposes around them, as sums of products. Each
-    product is ordered by dynamic programming over the subsets of its factors or, beyond 14 of them,
-    by a heuristic. Common factors are pulled out of sums, and intermediates that are equal up to
-    the names of their indices are computed once. Products of one tensor of order 3 or more are
-    arranged as a dimension tree, by the search that `texc-share-products` runs on sparse tensors.
+    The search of `texc-plan`, with no kernel chosen and no matrix factorized. Products are ordered,
+    common factors are pulled out of sums, a sum with a contraction in it is applied term by term, and
+    intermediates that are equal up to the names of their indices are computed once, each where that
+    pays.
 
     A sum keeps the order and the brackets of its terms, except for those that sum over an index, and
     a division stays where it is. Where a dynamic extent has no `algebra.estimate` or

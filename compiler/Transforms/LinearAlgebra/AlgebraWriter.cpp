@@ -1,5 +1,6 @@
 #include "compiler/Transforms/LinearAlgebra/AlgebraWriter.h"
 
+#include "compiler/Transforms/LinearAlgebra/Einsums.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -35,7 +36,7 @@ private:
 
   SmallVector<Extent> extentsOf(Shape shape) const {
     return shape.rows.isOne() ? SmallVector<Extent>{shape.rows, shape.columns}
-                              : program.expressions().getArrayExtents(shape);
+                              : program.getArrayExtents(shape);
   }
 
   Type typeOf(Shape shape) const {
@@ -61,10 +62,16 @@ private:
     Value value = values.lookup({subject, !transposed});
     if (value)
       value = create<TransposeOp>(value);
-    else if (plan && subject->kind == Kind::Product)
+    else if (plan && subject->kind == Kind::Product &&
+             (*plan)[subject].way.method == Method::Multiply)
       value = create<ProductOp>(plannedFactors(subject, transposed));
     else if (transposed)
       value = create<TransposeOp>(write(subject));
+    else if (plan && subject->kind != Kind::Group && subject->kind != Kind::Times &&
+             (*plan)[subject].way.method == Method::Rewrite)
+      value = write((*plan)[subject].way.operands.front());
+    else if (subject->kind == Kind::Network)
+      value = writeNetwork(pool.networkOf(subject));
     else if (plan && subject->kind == Kind::Sum && !subject->isScalar())
       value = create<SumOp>(plannedTerms(subject));
     else
@@ -72,9 +79,28 @@ private:
     return values[{subject, transposed}] = value;
   }
 
+  Value writeNetwork(const Network &step) {
+    SmallVector<EinsumInput> inputs;
+    for (const Indexed &factor : step.factors) {
+      const Expr stored = (*plan)[factor.expr].expr;
+      // An operand keeps its type, which may have an encoding.
+      inputs.push_back({stored->kind == Kind::Operand ? program.valueOf(stored) : write(stored),
+                        stored != factor.expr});
+    }
+    if (inputs.empty())
+      return createEinsum(builder, location, program, step, {}, write(pool.constant(1)));
+    return createEinsum(builder, location, program, step, inputs);
+  }
+
   SmallVector<Value> plannedTerms(Expr sum) {
+    // A contraction comes after what it can accumulate into.
+    auto ordered = (*plan)[sum].way.operands;
+    std::ranges::stable_partition(ordered, [&](Expr term) {
+      return withoutTranspose(pool.split(term).body)->kind != Kind::Network ||
+             !pool.isRounded(term, {});
+    });
     SmallVector<Value> terms;
-    for (const Expr term : (*plan)[sum].way.operands) {
+    for (const Expr term : ordered) {
       const auto [coefficient, body] = pool.split(term);
       terms.push_back(coefficient->isConstant(1) ? write(body)
                                                  : scale(write(coefficient), write(body)));

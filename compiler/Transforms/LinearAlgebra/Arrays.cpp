@@ -4,6 +4,7 @@
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 
 using namespace mlir;
 using texc::kernel::Operand;
@@ -37,9 +38,25 @@ Value Arrays::constant(double number) {
   return value;
 }
 
+Value Arrays::createSize(Extent extent) {
+  Value product;
+  for (const Extent &factor : pool.factorExtent(extent)) {
+    const Value size = factor.isFixed()
+                           ? arith::ConstantIndexOp::create(builder, location, factor.estimate)
+                           : program.extents().createSizes(builder, location, factor).front();
+    product = product ? arith::MulIOp::create(builder, location, product, size) : size;
+  }
+  return product;
+}
+
 Value Arrays::empty(ArrayRef<Extent> extents, Type element) {
-  return program.extents().createEmpty(builder, location, extents,
-                                       element ? element : program.elementType());
+  SmallVector<Value> sizes;
+  for (const Extent &extent : extents)
+    if (!extent.isFixed())
+      sizes.push_back(createSize(extent));
+  return tensor::EmptyOp::create(
+      builder, location,
+      analysis::ExtentAnalysis::getType(extents, element ? element : program.elementType()), sizes);
 }
 
 Stored Arrays::allocateBand(Expr expr, int64_t lower, int64_t upper, std::string name) {
@@ -63,17 +80,21 @@ Stored Arrays::allocate(Expr expr, Form form, std::string name, bool transposed)
     return stored;
   }
   stored = stored.transposed(expr->isVector() ? expr->shape.rows.isOne() : transposed);
-  stored.value = empty(program.expressions().getArrayExtents(
-      stored.access.transposed ? expr->shape.transposed() : expr->shape));
+  stored.value = empty(
+      program.getArrayExtents(stored.access.transposed ? expr->shape.transposed() : expr->shape));
   return stored;
+}
+
+void Arrays::noteReads(ValueRange values) {
+  for (const Value value : values)
+    if (const auto pending = pendingReads.find(value); pending != pendingReads.end())
+      --pending->second;
 }
 
 Operation *Arrays::create(const OperationState &state) {
   // A check is not among the plan's readers.
   if (!state.types.empty())
-    for (const Value operand : state.operands)
-      if (const auto pending = pendingReads.find(operand); pending != pendingReads.end())
-        --pending->second;
+    noteReads(state.operands);
   return builder.create(state);
 }
 

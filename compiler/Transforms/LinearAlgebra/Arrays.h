@@ -49,6 +49,7 @@ public:
 
   /// Counts down as ops read `value`, so that its last reader can take over the array and its name.
   void expectReads(mlir::Value value, int count) { pendingReads[value] += count; }
+  void noteReads(mlir::ValueRange values);
   int getPendingReads(mlir::Value value) const { return pendingReads.lookup(value); }
 
   /// `expr` in another form. `name` is for a new array, should one be needed.
@@ -61,6 +62,7 @@ public:
   void checkPivots(Expr expr, const Stored &stored);
 
 private:
+  mlir::Value createSize(Extent extent);
   mlir::Operation *create(const mlir::OperationState &state);
   kernel::Step movement(Expr expr, const Stored &destination, llvm::StringRef reason);
   Stored toDense(Expr expr, const Stored &stored, const std::string &name);

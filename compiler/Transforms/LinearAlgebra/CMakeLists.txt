@@ -4,10 +4,12 @@ texc_library(TexcLinearAlgebraTransforms TexcMlir
   AlgebraWriter.cpp
   Arrays.cpp
   Commentary.cpp
+  Einsums.cpp
   Lowering.cpp
   LowerElementwise.cpp
   LowerFactorizations.cpp
   LowerGuards.cpp
+  LowerNetworks.cpp
   LowerProducts.cpp
   LowerScalars.cpp
   LowerSums.cpp

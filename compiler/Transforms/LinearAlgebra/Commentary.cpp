@@ -157,6 +157,8 @@ std::string Commentary::describeWay(Expr expr, const Way &way) const {
 
 void Commentary::note(const Plan::Entry &entry) {
   const Way &way = entry.way;
+  if (entry.expr->kind == Kind::Network || Pool::isTensor(entry.expr))
+    return;
   if (way.rule) {
     for (const Expr operand : way.operands)
       for (const Expr factor : factorsOf(pool.split(operand).body)) {

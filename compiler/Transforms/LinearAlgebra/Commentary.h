@@ -35,6 +35,8 @@ public:
 
   /// What the next step is to say about the choice of `entry`'s way.
   void note(const Plan::Entry &entry);
+  /// Forgets the notes that no kernel took, since their steps were einsums.
+  void dropNotes() { notes = {}; }
   /// Completes a step with the notes taken since the last one.
   kernel::Step annotate(kernel::Step step);
 

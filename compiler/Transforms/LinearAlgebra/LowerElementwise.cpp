@@ -78,9 +78,8 @@ public:
                 function_ref<std::string(bool transposed)> print) {
     const auto *reusable = llvm::find_if(inputs, [&](const Stored &stored) {
       const auto sharesArray = [&](const Stored &other) { return other.value == stored.value; };
-      const int64_t rank = form == Form::Diagonal
-                               ? 1
-                               : lowering.program.expressions().getArrayExtents(expr->shape).size();
+      const int64_t rank =
+          form == Form::Diagonal ? 1 : lowering.program.getArrayExtents(expr->shape).size();
       return (stored.temporary || stored.value == lowering.updatedArgument) &&
              stored.access == kernel::Access{} && llvm::count_if(inputs, sharesArray) == 1 &&
              cast<ShapedType>(stored.value.getType()).getRank() == rank;
@@ -192,6 +191,8 @@ private:
 
   bool isFusible(const Entry &entry, Form form) const {
     if (!lowering.isExclusive(entry.expr))
+      return false;
+    if (form != Form::Diagonal && entry.way.method == Method::Add && lowering.hasContraction(entry))
       return false;
     if (entry.way.method == Method::Rewrite)
       return isFusible(lowering.plan[entry.way.operands.front()], form);

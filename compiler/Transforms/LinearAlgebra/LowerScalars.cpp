@@ -127,6 +127,14 @@ Value Lowering::reduce(const Entry &entry) {
     enter(entry);
     return scalar(way.operands.front());
   }
+  std::string name = commentary.resultName(entry.expr);
+  if (findContraction(entry)) {
+    if (name.empty())
+      name = commentary.newName(entry.expr);
+    const Value number = contract(entry, pool.constant(1), {.name = name}).value;
+    commentary.setName(entry.expr, name);
+    return number;
+  }
   const Kind kind = entry.expr->kind;
   const bool diagonal = kind == Kind::Trace || kind == Kind::Logdet || kind == Kind::DetSign;
   for (const Expr operand : way.operands)
@@ -145,7 +153,6 @@ Value Lowering::reduce(const Entry &entry) {
   if (kind == Kind::Norm)
     inputs.front().access.transposed = false;
 
-  std::string name = commentary.resultName(entry.expr);
   if (name.empty())
     name = commentary.newName(entry.expr);
   commentary.note(entry);

@@ -49,7 +49,8 @@ Stored Lowering::add(const Entry &entry, const Wish &wish) {
 
   const Expr sum = orient(expr, transposed);
   const Addend &first = addends.front();
-  if (addends.size() == 1 && isExclusive(first.body) && takesAlpha(plan[first.body].way))
+  if (addends.size() == 1 && isExclusive(first.body) && takesAlpha(plan[first.body].way) &&
+      !isContracted(first))
     return multiply(plan[first.body], {first.transposed, wish.name}, {first.coefficient})
         .transposed(first.transposed != transposed);
 
@@ -63,8 +64,11 @@ Stored Lowering::add(const Entry &entry, const Wish &wish) {
                         return addend.body->isBanded();
                       });
   Stored result = banded ? addBands(sum, others) : addDense(sum, others, wish.name);
-  if (!diagonals.empty())
+  if (!diagonals.empty()) {
+    if (result.name.empty())
+      setName(result, commentary.newName(sum));
     result = addToDiagonal(sum, result, diagonals, wish.name);
+  }
   return result.transposed(transposed);
 }
 
@@ -89,11 +93,25 @@ Stored Lowering::addBands(Expr sum, ArrayRef<Addend> addends) {
 }
 
 bool Lowering::accumulates(const Addend &addend, Form form) const {
-  return isExclusive(addend.body) && accumulates(plan[addend.body].way, form);
+  return isExclusive(addend.body) && accumulates(plan[addend.body].way, form) &&
+         !isContracted(addend);
 }
 
 Stored Lowering::addDense(Expr sum, ArrayRef<Addend> addends, const std::string &name) {
   const auto accumulatesWhole = [&](const Addend &term) { return accumulates(term, Form::Dense); };
+  if ((updatesByBeta(termsOf(sum)) && llvm::none_of(addends, accumulatesWhole)) ||
+      llvm::any_of(addends, [&](const Addend &term) {
+        return isContracted(term) || isContractedBracket(term);
+      })) {
+    SmallVector<Addend> products;
+    SmallVector<Addend> others;
+    for (const Addend &addend : addends)
+      (accumulatesWhole(addend) ? products : others).push_back(addend);
+    Stored start = addContractions(sum, others, name);
+    if (!products.empty() && name.empty())
+      setName(start, commentary.newName(sum));
+    return accumulate(sum, products, Form::Dense, name, start);
+  }
   if (sum->facts.symmetric && llvm::none_of(addends, accumulatesWhole))
     return accumulate(sum, addends, Form::Symmetric, name);
   if (llvm::none_of(addends,

@@ -21,6 +21,7 @@ void Lowering::run() {
 Value Lowering::lowerResult(const Program::Result &result) {
   const auto [value, expr] = result;
   arrays.location = value.getLoc();
+  commentary.dropNotes();
   if (expr->kind == Kind::Operand && program.valueOf(expr).getType() == value.getType())
     return program.valueOf(expr);
   if (expr->isScalar())
@@ -36,10 +37,11 @@ Value Lowering::lowerResult(const Program::Result &result) {
         input && input->text == name && isa<BlockArgument>(operand))
       updatedArgument = operand;
 
-  const Stored stored = get(expr, Form::Dense, {.name = name});
-  const bool asDeclared = !stored.access.transposed || expr->facts.symmetric;
-  if (asDeclared && stored.value.getType() == value.getType())
-    return stored.value;
+  if (const Stored found = getUnnamed(expr, Form::Dense, {.name = name});
+      (!found.access.transposed || expr->facts.symmetric) &&
+      found.value.getType() == value.getType())
+    return found.value;
+  const Stored stored = get(expr, Form::Dense);
   const Value destination = arrays.empty(program.extents().getExtents(value));
   return arrays
       .copy(expr, stored,
@@ -82,7 +84,7 @@ void Lowering::evaluate(Expr expr, const Wish &wish) {
     arrays.expectReads(stored.value, entry.uses - (pending > 0 ? 1 : 0));
   stored.temporary &= entry.uses == 1;
   if (entry.expr->kind != Kind::Operand && entry.expr->kind != Kind::Factor &&
-      (stored.form != Form::Diagonal || !stored.access.diagonal))
+      !stored.name.empty() && (stored.form != Form::Diagonal || !stored.access.diagonal))
     commentary.define(entry.expr, stored.name, stored.access.transposed,
                       stored.name ==
                           commentary.resultName(orient(entry.expr, stored.access.transposed)));
@@ -90,6 +92,14 @@ void Lowering::evaluate(Expr expr, const Wish &wish) {
 }
 
 Stored Lowering::get(Expr expr, std::optional<Form> form, const Wish &wish) {
+  evaluate(expr, wish);
+  const Expr subject = plan[expr].expr;
+  if (Stored &stored = matrices[subject].front(); stored.name.empty())
+    nameContraction(subject, stored);
+  return getUnnamed(expr, form, wish);
+}
+
+Stored Lowering::getUnnamed(Expr expr, std::optional<Form> form, const Wish &wish) {
   evaluate(expr, wish);
   const Entry entry = plan[expr];
   SmallVector<Stored, 1> &forms = matrices[entry.expr];
@@ -124,12 +134,14 @@ Stored Lowering::getToOverwrite(Expr expr, const Wish &wish) {
 }
 
 Stored Lowering::compute(const Entry &entry, const Wish &wish) {
+  if (findContraction(entry))
+    return contract(entry, pool.constant(1), wish);
   if (isElementwise(entry) && entry.way.method != Method::Add)
     return mapElements(entry, wish);
   switch (entry.way.method) {
   case Method::Rewrite:
     enter(entry);
-    return get(entry.way.operands.front(), {}, wish);
+    return getUnnamed(entry.way.operands.front(), {}, wish);
   case Method::Add:
     return add(entry, wish);
   case Method::Direct:
@@ -149,7 +161,7 @@ Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
             .temporary = !isa<BlockArgument>(value) && value.hasOneUse()};
   }
   case Kind::Transpose:
-    return get(expr->operand(), {}, wish.flipped()).transposed();
+    return getUnnamed(expr->operand(), {}, wish.flipped()).transposed();
   case Kind::Identity:
     return arrays.identity(expr, {});
   case Kind::Zero:
@@ -175,6 +187,8 @@ Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
   }
   case Kind::Factor:
     return factor(expr);
+  case Kind::Reshape:
+    return reshape(entry, wish);
   case Kind::Redone:
     return redoRows(entry, wish);
   case Kind::Probe:

@@ -48,6 +48,8 @@ private:
   void evaluate(Expr expr, const Wish &wish);
   /// The value of `expr` in `form`, or as it was computed.
   Stored get(Expr expr, std::optional<Form> form, const Wish &wish);
+  /// The same, but the result of a contraction has no name yet.
+  Stored getUnnamed(Expr expr, std::optional<Form> form, const Wish &wish);
   Stored get(Expr expr, std::optional<Form> form = {}) { return get(expr, form, Wish()); }
   /// The value of `expr`, ready to be overwritten, in an array oriented as wished if that is free.
   Stored getToOverwrite(Expr expr, const Wish &wish);
@@ -81,6 +83,21 @@ private:
   Stored redoRows(const Entry &entry, const Wish &wish);
   kernel::Step productStep(const Entry &entry, const Stored &result, const Folding &folding,
                            const std::string &product, llvm::StringRef reason) const;
+
+  // LowerNetworks.cpp
+  /// The step of `entry` in index notation, if it is left to strategy selection.
+  std::optional<Network> findContraction(const Entry &entry) const;
+  Stored contract(const Entry &entry, Expr coefficient, const Wish &wish);
+  Stored contract(Network step, Expr coefficient, const Wish &wish);
+  void nameContraction(Expr expr, Stored &stored);
+  void setName(Stored &stored, std::string name);
+  bool isContracted(const Addend &addend) const;
+  bool isContractedBracket(const Addend &addend);
+  bool updatesByBeta(llvm::ArrayRef<Expr> terms) const;
+  bool hasContraction(const Entry &entry);
+  mlir::Value writeTerm(Expr sum, const Addend &addend);
+  Stored addContractions(Expr sum, llvm::ArrayRef<Addend> addends, const std::string &name);
+  Stored reshape(const Entry &entry, const Wish &wish);
 
   // LowerSums.cpp
   Stored add(const Entry &entry, const Wish &wish);
@@ -117,6 +134,8 @@ private:
   llvm::DenseMap<Expr, llvm::SmallVector<Stored, 3>> factors;
   llvm::DenseMap<Expr, mlir::Value> scalars;
   llvm::DenseSet<Expr> tested;
+  /// What `hasContraction` has found.
+  llvm::DenseMap<Expr, bool> contracting;
   /// The argument that the result being lowered replaces, if any.
   mlir::Value updatedArgument;
 };

@@ -19,6 +19,7 @@ namespace texc::la {
 #define GEN_PASS_DEF_ORDERCHAINS
 #define GEN_PASS_DEF_SHARESUBEXPRESSIONS
 #define GEN_PASS_DEF_PLANLINEARALGEBRA
+#define GEN_PASS_DEF_PLANPASS
 #include "compiler/Transforms/LinearAlgebra/Passes.h.inc"
 
 namespace {
@@ -78,23 +79,46 @@ struct ShareSubexpressions : impl::ShareSubexpressionsBase<ShareSubexpressions> 
   }
 };
 
+LogicalResult planKernels(func::FuncOp function, const PropertyAnalysis &properties,
+                          Boundaries boundaries, Options options) {
+  const planning::Machine machine = options.machine;
+  LogicalResult result = success();
+  forEachProgram(function, properties, boundaries, [&](Program &program) {
+    options.machine = analysis::forScalars(machine, program.elementType());
+    if (const std::unique_ptr<Plan> plan = program.plan(options))
+      Lowering(program, *plan, options.machine).run();
+    else
+      result = failure();
+  });
+  return result;
+}
+
 struct PlanLinearAlgebra : impl::PlanLinearAlgebraBase<PlanLinearAlgebra> {
   using Base::Base;
 
   void runOnOperation() override {
-    const planning::Machine machine = analysis::getMachine(getOperation(), {.threads = threads});
-    forEachProgram(getOperation(), getAnalysis<PropertyAnalysis>(), {}, [&](Program &program) {
-      Options options{.machine = analysis::forScalars(machine, program.elementType()),
-                      .stable = stable,
-                      .guarded = guarded};
-      if (algebra::RepeatOp loop = algebra::getLoopAround(program.ops().front()->getBlock())) {
-        options.passes = loop.estimateCount();
-        for (const Value operand : program.expressions().getOperands())
-          options.invariantOperands.push_back(loop.isDefinedOutsideOfLoop(operand));
-      }
-      const Plan plan(program.pool(), program.roots(), options);
-      Lowering(program, plan, options.machine).run();
-    });
+    if (failed(planKernels(getOperation(), getAnalysis<PropertyAnalysis>(), {},
+                           {.machine = analysis::getMachine(getOperation(), {.threads = threads}),
+                            .stable = stable,
+                            .guarded = guarded})))
+      signalPassFailure();
+  }
+};
+
+struct PlanPass : impl::PlanPassBase<PlanPass> {
+  using Base::Base;
+
+  void runOnOperation() override {
+    if (failed(analysis::Estimates::verify(getOperation())) ||
+        failed(
+            planKernels(getOperation(), getAnalysis<PropertyAnalysis>(),
+                        {.keepsEinsums = false,
+                         .matrixForms = keepEinsums ? MatrixForms::Avoid : MatrixForms::Recognise},
+                        {.machine = analysis::getMachine(getOperation()),
+                         .stable = stable,
+                         .guarded = guarded,
+                         .flatten = true})))
+      signalPassFailure();
   }
 };
 

@@ -45,13 +45,34 @@ def ShareSubexpressions : FunctionPass<"texc-cse"> {
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
 }
 
+def PlanPass : FunctionPass<"texc-plan"> {
+  let summary = "Replaces the algebra with the cheapest sequence of steps found";
+  let description = [{
+    One search orders every product, in matrix or index notation, and chooses shared subexpressions,
+    common factors, distributions, factorizations and identities along with the order. It follows
+    Linnea (Barthels, Psarras and Bientinesi, TOMS 2021), but works on a graph in which equal
+    subproblems are one node. It has a budget of steps, so the same input gives the same plan.
+
+    A step on matrices becomes a kernel. Any other is left as an einsum of two tensors, for
+    `texc-lower-contractions`; so is a product of two general matrices that was written with indices.
+
+    A product with no order that fits the memory limit is left whole, to become one nest of loops. It
+    is an error if that would take more than 10^11 flops.
+  }];
+  let options = [
+    Option<"stable", "stable", "bool", "false", "Solve least-squares problems by QR">,
+    Option<"guarded", "guarded", "bool", "false",
+           "Take the rewrites that depend on the data, with tests that need a `kernel.guard`">,
+    Option<"keepEinsums", "keep-einsums", "bool", "false",
+           "Leave every step of an einsum to strategy selection, whatever its operands' structure">];
+  let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::arith::ArithDialect",
+                           "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def PlanLinearAlgebra : FunctionPass<"texc-plan-linear-algebra"> {
   let summary = "Replaces linear algebra with the cheapest sequence of kernels found";
   let description = [{
-    Searches orders, shared subexpressions, factorizations and identities together, as Linnea does
-    (Barthels, Psarras and Bientinesi, TOMS 2021), but in a graph in which equal subproblems are one
-    node. The search has a budget of steps, so the same input gives the same plan. Every algebra op
-    but `einsum` is replaced.
+    The search of `texc-plan`, on all ops but `einsum`. It leaves those as they are, and makes none.
   }];
   let options = [
     Option<"stable", "stable", "bool", "false", "Solve least-squares problems by QR">,

@@ -1,10 +1,13 @@
 #include "compiler/Transforms/LinearAlgebra/Program.h"
 
+#include "compiler/Planning/LinearAlgebra/Limits.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/MapVector.h"
 #include "llvm/ADT/SetVector.h"
+
+#include <fmt/format.h>
 
 using namespace mlir;
 
@@ -12,7 +15,8 @@ namespace texc::la {
 
 Program::Program(ArrayRef<Operation *> ops, const analysis::PropertyAnalysis &properties,
                  Boundaries boundaries)
-    : extents_(properties.getExtents()), reader(extents_), ops_(ops) {
+    : extents_(properties.getExtents()),
+      reader(extents_, properties.getEstimates(), boundaries.matrixForms), ops_(ops) {
   const llvm::DenseSet<Operation *> members(ops.begin(), ops.end());
   for (Operation *op : ops) {
     const Value value = op->getResult(0);
@@ -31,6 +35,36 @@ Exprs Program::roots() const {
 }
 
 Type Program::elementType() const { return getElementTypeOrSelf(ops_.front()->getResult(0)); }
+
+bool Program::hasEinsums() const { return llvm::any_of(ops_, llvm::IsaPred<algebra::EinsumOp>); }
+
+SmallVector<Extent> Program::getArrayExtents(Shape shape) {
+  const SmallVector<Extent> modes = pool().modesOf(shape);
+  return modes.empty() ? SmallVector<Extent>{Extent()} : modes;
+}
+
+std::unique_ptr<Plan> Program::plan(Options options) {
+  if (algebra::RepeatOp loop = algebra::getLoopAround(ops_.front()->getBlock())) {
+    options.passes = loop.estimateCount();
+    for (const Value operand : reader.getOperands())
+      options.invariantOperands.push_back(loop.isDefinedOutsideOfLoop(operand));
+  }
+  if (!hasEinsums())
+    return std::make_unique<Plan>(pool(), roots(), options);
+
+  std::unique_ptr<Plan> best = planWithinLimits(pool(), roots(), options, reader.getGuesses());
+  constexpr double mostFlops = 1e11;
+  llvm::DenseSet<Expr> seen;
+  for (const auto &[value, expr] : results_)
+    if (const double flops = findWholeProduct(*best, pool(), expr, seen); flops > mostFlops) {
+      emitError(value.getLoc()) << fmt::format(
+          "no order of contraction keeps its intermediates within the memory limit of {} bytes, "
+          "and without them this takes {:.2g} flops",
+          options.machine.memoryLimit, flops);
+      return nullptr;
+    }
+  return best;
+}
 
 void Program::replace(OpBuilder &builder, function_ref<Value(const Result &)> build) {
   SmallVector<Value> replacements;
@@ -60,6 +94,7 @@ void forEachProgram(Operation *function, const analysis::PropertyAnalysis &prope
   function->walk([&](Block *block) {
     for (Operation &op : *block)
       if (analysis::isLinearAlgebra(&op) &&
+          !(boundaries.keepsEinsums && isa<algebra::EinsumOp>(op)) &&
           !(boundaries.keepsAssertions && isa<algebra::AssumeOp, algebra::BandMatrixOp>(op)))
         programs[{block, getElementTypeOrSelf(op.getResult(0))}].push_back(&op);
   });

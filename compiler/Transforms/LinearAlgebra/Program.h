@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Analysis/Properties.h"
+#include "compiler/Planning/LinearAlgebra/Plan.h"
 
 namespace texc::la {
 
@@ -11,6 +12,9 @@ struct Boundaries {
   bool keepsAssertions = false;
   /// A value with several uses is not merged into them.
   bool keepsSharedValues = false;
+  /// Einsums stay, and their results are operands.
+  bool keepsEinsums = true;
+  MatrixForms matrixForms = MatrixForms::Recognise;
 };
 
 /// The algebra ops of one block and one element type.
@@ -32,8 +36,16 @@ public:
   llvm::ArrayRef<Result> results() const { return results_; }
   Exprs roots() const;
   mlir::Type elementType() const;
+  bool hasEinsums() const;
+  /// The extents of the array that holds a matrix of `shape`: one for a vector, and those of the
+  /// tensor for a column that stands for one.
+  llvm::SmallVector<Extent> getArrayExtents(Shape shape);
   /// The value that an expression of kind Operand stands for.
   mlir::Value valueOf(Expr operand) const { return reader.getOperands()[operand->parameters[0]]; }
+
+  /// The best plan within the limits of `options.machine`, and for the loop around the ops. Null,
+  /// after an error, if the memory limit leaves only a plan that would take far too long.
+  std::unique_ptr<Plan> plan(Options options);
 
   /// Replaces each result with what `build` returns for it, and erases the ops. `builder` is set
   /// to the place of the old value.

@@ -27,9 +27,9 @@ func.func @shared_up_to_renaming(%A: !M, %B: !M, %T: !T) -> (!M, tensor<7x40x40x
 }
 
 // CHECK-LABEL: @common_factor
-// CHECK-NEXT: %[[P:.*]] = algebra.einsum %arg2[j, k] -> [k, j]
-// CHECK-NEXT: %[[S:.*]] = algebra.sum %arg1, %[[P]]
-// CHECK-NEXT: %[[R:.*]] = algebra.einsum %arg0[i, k, a], %[[S]][k, j] -> [i, j, a]
+// CHECK-NEXT: %[[P:.*]] = algebra.transpose %arg1
+// CHECK-NEXT: %[[S:.*]] = algebra.sum %[[P]], %arg2
+// CHECK-NEXT: %[[R:.*]] = algebra.einsum %arg0[i, k, a], %[[S]][j, k] -> [i, j, a]
 // CHECK-NEXT: return %[[R]]
 func.func @common_factor(%T: !T, %A: !M, %B: !M) -> !T {
   %0 = algebra.einsum %T[i, k, a], %A[k, j] -> [i, j, a] : (!T, !M) -> !T
@@ -62,4 +62,19 @@ func.func @diagonal_and_identity(%T: !T, %d: !x) -> !T {
   %I = algebra.identity : !M
   %0 = algebra.einsum %D[i, k], %T[k, l, a], %I[l, j] -> [i, j, a] : (!M, !T, !M) -> !T
   return %0 : !T
+}
+
+// The bracket would be a tensor of order 4.
+// CHECK-LABEL: @term_by_term
+// CHECK-DAG: %[[FIRST:.*]] = algebra.einsum %arg0[i, e, f], %arg1[a, b, e, f] -> [i, a, b]
+// CHECK-DAG: %[[SMALL:.*]] = algebra.einsum %arg0[i, e, f], %arg2[m, e, f] -> [i, m]
+// CHECK-DAG: %[[SECOND:.*]] = algebra.einsum %[[SMALL]][i, m], %arg0[m, a, b] -> [i, a, b]
+// CHECK:     algebra.sum %[[SECOND]], %[[FIRST]]
+!t = tensor<3x40x40xf64>
+!V = tensor<40x40x40x40xf64>
+func.func @term_by_term(%t: !t, %V: !V, %G: !t) -> !t {
+  %0 = algebra.einsum %t[m, a, b], %G[m, e, f] -> [a, b, e, f] : (!t, !t) -> !V
+  %1 = algebra.sum %V, %0 : !V
+  %2 = algebra.einsum %t[i, e, f], %1[a, b, e, f] -> [i, a, b] : (!t, !V) -> !t
+  return %2 : !t
 }

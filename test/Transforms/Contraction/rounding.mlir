@@ -5,8 +5,9 @@
 
 // CHECK-LABEL: @brackets_stay
 // CHECK-NEXT: %[[P:.*]] = algebra.einsum %arg1
-// CHECK-NEXT: %[[INNER:.*]] = algebra.sum %arg0, %[[P]]
-// CHECK-NEXT: algebra.sum %arg2, %arg2, %[[INNER]]
+// CHECK-NEXT: %[[INNER:.*]] = algebra.sum %[[P]], %arg0
+// CHECK:      %[[TWICE:.*]] = algebra.scale %{{.*}}, %arg2
+// CHECK-NEXT: algebra.sum %[[INNER]], %[[TWICE]]
 func.func @brackets_stay(%X: !M, %y: !x, %Z: !M) -> !M {
   %0 = algebra.einsum %y[j] -> [i, j] : (!x) -> !M
   %1 = algebra.sum %X, %0 : !M
@@ -16,7 +17,8 @@ func.func @brackets_stay(%X: !M, %y: !x, %Z: !M) -> !M {
 
 // CHECK-LABEL: @brackets_go_first
 // CHECK-NEXT: %[[P:.*]] = algebra.einsum %arg1
-// CHECK-NEXT: algebra.sum %arg0, %[[P]], %arg2
+// CHECK-NEXT: %[[INNER:.*]] = algebra.sum %[[P]], %arg0
+// CHECK-NEXT: algebra.sum %[[INNER]], %arg2
 func.func @brackets_go_first(%X: !M, %y: !x, %Z: !M) -> !M {
   %0 = algebra.einsum %y[j] -> [i, j] : (!x) -> !M
   %1 = algebra.sum %X, %0 : !M
@@ -25,8 +27,9 @@ func.func @brackets_go_first(%X: !M, %y: !x, %Z: !M) -> !M {
 }
 
 // CHECK-LABEL: @products_accumulate
+// CHECK-NEXT: %[[STORED:.*]] = algebra.sum %arg1, %arg2
 // CHECK-NEXT: %[[P:.*]] = algebra.einsum
-// CHECK-NEXT: algebra.sum %arg2, %arg1, %[[P]]
+// CHECK-NEXT: algebra.sum %[[STORED]], %[[P]]
 func.func @products_accumulate(%A: !M, %X: !M, %Z: !M) -> !M {
   %0 = algebra.einsum %A[i, k], %X[k, j] -> [i, j] : (!M, !M) -> !M
   %1 = algebra.sum %X, %0 : !M

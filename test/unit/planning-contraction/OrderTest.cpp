@@ -35,12 +35,12 @@ struct RandomNetwork {
   }
 
   std::vector<Extent> extents;
-  Network network;
+  Hypergraph network;
 };
 
 /// Contracts two of `operands`, which become empty, into a new last one. Returns the flops.
 double contract(std::vector<IndexList> &operands, size_t left, size_t right,
-                const Network &network) {
+                const Hypergraph &network) {
   const IndexList all =
       joined({std::exchange(operands[left], {}), std::exchange(operands[right], {})});
   IndexList needed = network.result;
@@ -50,7 +50,7 @@ double contract(std::vector<IndexList> &operands, size_t left, size_t right,
   return volume(all, network.extents) * (operands.back().size() < all.size() ? 2 : 1);
 }
 
-double bruteForce(const std::vector<IndexList> &operands, const Network &network) {
+double bruteForce(const std::vector<IndexList> &operands, const Hypergraph &network) {
   double least = operands.size() == 1 ? 0 : unlimited;
   for (size_t right = 0; right < operands.size(); ++right)
     for (size_t left = 0; left < right; ++left) {
@@ -64,7 +64,7 @@ double bruteForce(const std::vector<IndexList> &operands, const Network &network
 }
 
 /// Checks that `order` uses each operand once, and has the flops and the peak that it claims.
-void replay(const Order &order, const Network &network) {
+void replay(const Order &order, const Hypergraph &network) {
   ASSERT_EQ(order.steps.size() + 1, network.operands.size());
   std::vector<IndexList> operands = network.operands;
   std::vector<double> held(operands.size());
@@ -120,7 +120,7 @@ TEST(Order, SearchesForLargeNetworksComeCloseToTheOptimum) {
   for (unsigned seed = 0; seed < 4; ++seed) {
     const RandomNetwork random(12, seed);
     const double optimum = findOrder(random.network)->flops;
-    const NetworkSets sets(random.network);
+    const IndexSets sets(random.network);
     double heuristic = unlimited;
     for (const OrderTree &tree : searchHeuristically(sets, unlimited))
       heuristic = std::min(heuristic, toOrder(tree, sets).flops);

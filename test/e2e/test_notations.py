@@ -1,0 +1,236 @@
+"""The notation of a product does not decide its plan.
+
+TEXC_PRODUCT_SEEDS=0:2000 tries more random products.
+"""
+
+import itertools
+import os
+import random
+from dataclasses import dataclass
+
+import numpy as np
+import pytest
+
+SEEDS = range(*map(int, os.environ.get("TEXC_PRODUCT_SEEDS", "0:60").split(":")))
+EXTENTS = [5, 12, 40, 90, 200, 350]
+
+
+@dataclass
+class Matrix:
+    """A product in matrix notation, and a function that gives its factors for two indices."""
+
+    text: str
+    factors: object
+    links: tuple = ()
+
+
+class Products:
+    """Draws matrices of given extents, and declares their operands."""
+
+    def __init__(self, seed):
+        self.random = random.Random(seed)
+        self.declarations = []
+        self.indices = (f"k{number}" for number in itertools.count())
+
+    def extent(self):
+        return self.random.choice(EXTENTS)
+
+    def declare(self, kind, extents, properties=""):
+        name = f"{kind[0]}{len(self.declarations)}"
+        self.declarations.append(f"{kind} {name}({', '.join(map(str, extents))}) {properties}")
+        return name
+
+    def operand(self, rows, columns):
+        if rows == columns and self.random.random() < 0.7:
+            return self.structured(rows)
+        if self.random.random() < 0.3:
+            name = self.declare("Matrix", (columns, rows))
+            return Matrix(f"{name}'", lambda i, j: [f"{name}[{j},{i}]"])
+        name = self.declare("Matrix", (rows, columns))
+        return Matrix(name, lambda i, j: [f"{name}[{i},{j}]"])
+
+    def structured(self, order):
+        properties, inverts = self.random.choice(
+            [
+                ("<LowerTriangular>", False),
+                ("<UpperTriangular>", True),
+                ("<Diagonal>", False),
+                ("<Diagonal>", True),
+                ("<Tridiagonal>", False),
+                ("<Symmetric>", False),
+                ("<SPD>", True),
+                ("", True),
+            ]
+        )
+        name = self.declare("Matrix", (order, order), properties)
+        text = f"inv({name})" if inverts else name
+        return Matrix(text, lambda i, j: [f"{text}[{i},{j}]"])
+
+    def matrix(self, rows, columns, operands):
+        if operands == 1:
+            return self.operand(rows, columns)
+        first = self.random.randint(1, operands - 1)
+        if self.random.random() < 0.3:
+            a, b = self.matrix(rows, columns, first), self.matrix(rows, columns, operands - first)
+            return Matrix(
+                f"(({a.text}) .* ({b.text}))", lambda i, j: a.factors(i, j) + b.factors(i, j)
+            )
+        inner = self.random.choice([rows, columns, self.extent()])
+        a, b = self.matrix(rows, inner, first), self.matrix(inner, columns, operands - first)
+        k = next(self.indices)
+        return Matrix(
+            f"{a.text}*{b.text}",
+            lambda i, j: a.factors(i, k) + b.factors(k, j),
+            (a.links or (a.text,)) + (b.links or (b.text,)),
+        )
+
+    def spellings(self):
+        """One product, as a statement in each notation."""
+        rows = self.extent()
+        columns = self.random.choice([rows, self.extent()])
+        m = self.matrix(rows, columns, self.random.randint(1, 5))
+        flat = "*".join(m.factors("i", "j"))
+        use = self.random.choice(["vector", "matrix", "tensor", "tensor", "diagonal"])
+        if use == "tensor":
+            return self.on_tensor(m, flat, columns)
+        if use == "matrix":
+            b = self.declare("Matrix", (columns, self.extent()))
+            return [
+                f"R = {m.text}*{b}",
+                f"R[i,l] = {flat}*{b}[j,l]",
+                f"R = mode_product({b}, {m.text}, 1)",
+            ]
+        x = self.declare("ColumnVector", (columns,))
+        if use == "diagonal" and rows == columns:
+            on_diagonal = "*".join(m.factors("i", "i"))
+            return [
+                f"s = diag({m.text})'*{x}",
+                f"s = ({m.text})[i,i]*{x}[i]",
+                f"s = {on_diagonal}*{x}[i]",
+            ]
+        return [f"y = {m.text}*{x}", f"y[i] = ({m.text})[i,j]*{x}[j]", f"y[i] = {flat}*{x}[j]"]
+
+    def on_tensor(self, m, flat, columns):
+        mode = self.random.randrange(3)
+        extents, others = [self.extent(), self.extent()], ["a", "b"]
+        x = self.declare("Tensor", (*extents[:mode], columns, *extents[mode:]))
+        read, written = (",".join([*others[:mode], index, *others[mode:]]) for index in "ji")
+        nested = x
+        for link in reversed(m.links or (m.text,)):
+            nested = f"mode_product({nested}, {link}, {mode + 1})"
+        return [
+            f"Y[{written}] = {flat}*{x}[{read}]",
+            f"Y[{written}] = ({m.text})[i,j]*{x}[{read}]",
+            f"Y = mode_product({x}, {m.text}, {mode + 1})",
+            f"Y = {nested}",
+        ]
+
+
+def count_flops(texc, declarations, statement):
+    return texc.explain("\n".join([*declarations, statement, ""]))["flops"]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_random_products_cost_the_same_in_every_notation(texc, seed):
+    products = Products(seed)
+    spellings = products.spellings()
+    flops = {each: count_flops(texc, products.declarations, each) for each in spellings}
+    assert max(flops.values()) <= 1.1 * min(flops.values()), (products.declarations, flops)
+
+
+N, R, A, B = 300, 7, 20, 30
+OPERANDS = [
+    f"Matrix P({N}, {R}); Matrix Q({R}, {N}); Matrix U({N}, {R}); Matrix V({N}, {R})",
+    f"Matrix S({N}, {N}) <SPD>; Matrix L({N}, {N}) <LowerTriangular>",
+    f"Matrix D({N}, {N}) <Diagonal>",
+    f"Tensor X({N}, {A}, {B}); ColumnVector x({N})",
+]
+
+
+@pytest.mark.parametrize(
+    ("statement", "by_hand"),
+    [
+        ("Y[i,a,b] = (P*Q)[i,k]*X[k,a,b]", 4 * N * R * A * B),
+        ("Y[i,a,b] = inv(S)[i,k]*X[k,a,b]", N**3 / 3 + 2 * N**2 * A * B),
+        ("Y[i,a,b] = L[i,k]*X[k,a,b]", N**2 * A * B),
+        ("Y = mode_product(X, L, 1)", N**2 * A * B),
+        ("s = (P*Q)[i,i]*x[i]", 2 * N * R + 2 * N),
+        ("y = (P*Q .* D)*x", 2 * N * R + 2 * N),
+        ("y = ((U*U') .* (V*V'))*x", 4 * N * R * R + 3 * N * R),
+    ],
+)
+def test_a_product_costs_what_it_would_by_hand(texc, statement, by_hand):
+    assert count_flops(texc, OPERANDS, statement) == pytest.approx(by_hand, rel=0.1)
+
+
+LADDER = "R[i,j,a,b] = t[i,j,e,f]*(V[a,b,e,f] + t[m,n,a,b]*G[m,n,e,f])"
+
+
+def declare_ladder(o, v):
+    return (
+        f"Tensor t({o}, {o}, {v}, {v}); Tensor V({v}, {v}, {v}, {v}); Tensor G({o}, {o}, {v}, {v})"
+    )
+
+
+def test_a_sum_in_index_notation_is_applied_term_by_term(texc):
+    o, v = 20, 200
+    plan = texc.explain(f"{declare_ladder(o, v)}\n{LADDER}\n")
+    assert plan["flops"] == pytest.approx(2 * o**2 * v**4 + 4 * o**4 * v**2, rel=0.01)
+    assert plan["workspace_bytes"] <= 8 * o**4
+
+
+def test_a_sum_of_stored_terms_is_formed(texc):
+    program = (
+        "Tensor T(4, 50, 60); Matrix X(50, 60); Matrix Y(50, 60)\ny[a] = T[a,i,j]*(X[i,j] - Y[i,j])"
+    )
+    assert texc.explain(program)["flops"] == 2 * 4 * 50 * 60 + 50 * 60
+
+
+@pytest.mark.parametrize("layout", ["column", "row"])
+def test_products_across_notations_match_numpy(texc, rng, layout):
+    """The data are graded, and the sizes are known only at run time."""
+    n, r, a, b, o, v = 23, 3, 5, 7, 2, 9
+    grades = np.logspace(0, -6, n)
+    q = np.linalg.qr(rng.standard_normal((n, n)))[0]
+    s = (q * grades) @ q.T
+    values = {
+        "S": (s + s.T) / 2,
+        "L": np.tril(rng.standard_normal((n, n))) + 4 * np.eye(n),
+        "U": grades[:, None] * rng.standard_normal((n, r)),
+        "W": 1e3 + rng.standard_normal((n, r)),
+        "X": rng.standard_normal((n, a, b)),
+        "Z": rng.standard_normal((a, n, b)),
+        "T": rng.standard_normal((a, b, n)),
+        "d": rng.standard_normal(n),
+        "x": rng.standard_normal(n),
+        "t": rng.standard_normal((o, o, v, v)),
+        "V": rng.standard_normal((v, v, v, v)),
+        "G": rng.standard_normal((o, o, v, v)),
+    }
+    program = f"""
+        n ~ 300; p ~ 20
+        Matrix S(n, n) <SPD>; Matrix L(n, n) <LowerTriangular>; Matrix U(n, {r}); Matrix W(n, {r})
+        Tensor X(n, p, {b}); Tensor Z(p, n, {b}); Tensor T(p, {b}, n)
+        ColumnVector d(n); ColumnVector x(n)
+        {declare_ladder(o, v)}
+        First[i,c,e] = inv(S)[i,k]*X[k,c,e]
+        Middle[e,i,c] = L[k,i]*Z[c,k,e]
+        Last = mode_product(T, inv(L), 3)
+        Fitted[l,c,e] = inv(W'*W)[l,m]*W[k,m]*X[k,c,e]
+        masked = (U*W' .* diag(d))*x
+        kernel = ((U*U') .* (W*W'))*x
+        {LADDER.replace("n", "q")}
+    """
+    got = texc.run(program, values, f"--layout={layout}")
+    S, L, U, W, X, Z, T, d, x, t, V, G = values.values()
+    expected = {
+        "First": (np.linalg.solve(S, X.reshape(n, -1)).reshape(X.shape), 1e-8),
+        "Middle": (np.einsum("ki,cke->eic", L, Z), 1e-13),
+        "Last": (np.einsum("ik,cek->cei", np.linalg.inv(L), T), 1e-12),
+        "Fitted": (np.einsum("lk,kce->lce", np.linalg.pinv(W), X), 1e-7),
+        "masked": ((U * W).sum(axis=1) * d * x, 1e-13),
+        "kernel": (((U @ U.T) * (W @ W.T)) @ x, 1e-13),
+        "R": (np.einsum("ijef,abef->ijab", t, V + np.einsum("mnab,mnef->abef", t, G)), 1e-13),
+    }
+    for name, (value, tolerance) in expected.items():
+        assert np.linalg.norm(got[name] - value) <= tolerance * np.linalg.norm(value), name
