@@ -26,8 +26,8 @@ struct __texc_borrowed {
 };
 )";
 
-/// The caller holds a sparse operand without its order in the type. A swap lends it to a handle
-/// that has it, where a copy would keep the function from reusing an output's memory.
+/// The caller holds a sparse operand without its order in the type. A swap lends an output to a
+/// handle that has it, where a copy would keep the function from reusing an output's memory.
 constexpr const char *lender = R"(
 template <class T, std::size_t Rank, class I>
 struct __texc_lent {
@@ -44,6 +44,10 @@ struct __texc_lent {
 std::string printArgument(const cpp::Parameter &parameter, size_t position) {
   const size_t rank = parameter.shape.size();
   const std::string operand = fmt::format("operands[{}]", position);
+  // An input is copied, since other threads may be reading it. The copy shares its arrays.
+  if (parameter.sparse && parameter.role == cpp::Role::Input)
+    return fmt::format("*static_cast<const texc::SparseTensor<{}, std::int{}_t> *>({}.data)",
+                       parameter.element, parameter.wide ? 64 : 32, operand);
   if (parameter.sparse)
     return fmt::format("__texc_lent<{}, {}, std::int{}_t>({}.data).get()", parameter.element, rank,
                        parameter.wide ? 64 : 32, operand);

@@ -217,7 +217,7 @@ ElementType getHostType(frontend::ElementType type) {
 int addTensor(const CompileOptions &options, ElementType type, Request &request,
               Arguments &arguments) {
   Decomposition &problem = request.problem;
-  TensorValue tensor = readTensor(options.file, type, request.tns);
+  InputValue tensor = readTensor(options.file, type, request.tns);
   if (type == ElementType::F32 && findLargest(tensor) == 0 &&
       findLargest(readTensor(options.file, ElementType::F64, request.tns)) > 0)
     throw Error(fmt::format("every element of '{}' is too small for f32", options.file));

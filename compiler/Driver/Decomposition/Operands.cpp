@@ -99,8 +99,8 @@ void orthogonalize(Array &factor) {
   visitElement(factor.type(), [&]<class T>(T) { orthogonalizeAs<T>(factor); });
 }
 
-TensorValue readTensor(const std::string &path, ElementType type, const TnsOptions &options) {
-  TensorValue tensor;
+InputValue readTensor(const std::string &path, ElementType type, const TnsOptions &options) {
+  InputValue tensor;
   if (isSparseFileName(path)) {
     tensor = readEntries(path, type, options);
   } else {

@@ -1,16 +1,15 @@
 // The operands of a decomposition: the tensor, the factors to start from, and their final order.
 #pragma once
 
+#include "compiler/Api/Operands/Bind.h"
 #include "compiler/Driver/Support/Library.h"
 
 #include <filesystem>
 
 namespace texc::driver {
 
-using TensorValue = std::variant<Array, SparseValue>;
-
 /// Reads a .npy, .tns or .mtx file as `type`. Throws unless it has elements, and all are finite.
-TensorValue readTensor(const std::string &path, ElementType type, const TnsOptions &options);
+InputValue readTensor(const std::string &path, ElementType type, const TnsOptions &options);
 
 /// Adds a value for each input of `signature` that has none: from `folder`/NAME.npy or, if `folder`
 /// is empty, uniformly at random from `seed`. `arguments` has the run-time sizes.

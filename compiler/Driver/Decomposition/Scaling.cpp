@@ -20,7 +20,7 @@ static void multiply(Array &array, int exponent) {
     array.set(offset, std::ldexp(array.get(offset), exponent));
 }
 
-double findLargest(const TensorValue &tensor) {
+double findLargest(const InputValue &tensor) {
   if (const auto *array = std::get_if<Array>(&tensor))
     return findLargestElement(*array);
   double largest = 0;
@@ -29,7 +29,7 @@ double findLargest(const TensorValue &tensor) {
   return largest;
 }
 
-int scaleTensor(TensorValue &tensor, ElementType type) {
+int scaleTensor(InputValue &tensor, ElementType type) {
   const int exponent = getExponent(findLargest(tensor));
   if (std::abs(exponent) <= byPrecision(type, 16, 128))
     return 0;

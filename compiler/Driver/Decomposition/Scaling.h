@@ -6,10 +6,10 @@
 namespace texc::driver {
 
 /// The largest absolute value of an element.
-double findLargest(const TensorValue &tensor);
+double findLargest(const InputValue &tensor);
 
 /// Divides a tensor of very large or small elements by a power of two, and returns the exponent.
-int scaleTensor(TensorValue &tensor, ElementType type);
+int scaleTensor(InputValue &tensor, ElementType type);
 
 /// Brings the largest element of a starting factor, or of each of its columns, near 1.
 void scaleFactor(Array &factor, bool byColumns);

@@ -1,7 +1,6 @@
 #include "compiler/Driver/Inputs/Bindings.h"
 
 #include "compiler/Driver/Inputs/RandomOperand.h"
-
 #include "texc/npy.hpp"
 
 #include "llvm/ADT/STLExtras.h"

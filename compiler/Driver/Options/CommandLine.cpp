@@ -143,8 +143,7 @@ size_t CommandLine::findChoice(llvm::StringRef given, llvm::StringRef words) {
 void CommandLine::refuseUnknown(llvm::StringRef name) const {
   std::vector<std::string> names;
   for (const CLI::Option *option : app->get_options())
-    for (const std::string &each : option->get_lnames())
-      names.push_back("--" + each);
+    names.push_back((option->get_lnames().empty() ? "-" : "--") + option->get_single_name());
   fail(fmt::format("unknown option '{}'{}", name.str(), api::suggest(name, names)));
 }
 

@@ -254,5 +254,29 @@ TEST_F(Api, ServesSeveralThreads) {
     thread.get();
 }
 
+TEST_F(Api, SharesASparseInputAmongThreads) {
+  const Executable product(
+      Program::fromText("Matrix A(2, 3) <Sparse>\nColumnVector x(3)\ny = A*x\n"),
+      getBuildOptions());
+  SparseValue a(makeMatrix(2, 3, {1, 0, 2, 0, 3, 0}), ElementType::F64);
+  const auto work = [&](double scale) {
+    std::array<double, 3> x{scale, scale, scale * 2};
+    std::array<double, 2> y{};
+    const std::array<Index, 3> numbers{3, 2, 1};
+    const Index *stride = &numbers[2];
+    const std::array<Borrowed, 3> operands{
+        {{a.data()}, {x.data(), &numbers[0], stride}, {y.data(), &numbers[1], stride}}};
+    int right = 0;
+    for (int call = 0; call < 20000; ++call) {
+      product(operands);
+      right += y == std::array{5 * scale, 3 * scale};
+    }
+    return right;
+  };
+  std::future<int> other = std::async(std::launch::async, work, 2);
+  EXPECT_EQ(work(1), 20000);
+  EXPECT_EQ(other.get(), 20000);
+}
+
 } // namespace
 } // namespace texc::api

@@ -1,1 +1,1 @@
-texc_unit_test(api-test SOURCES ApiTest.cpp LIBRARIES texc::api)
+texc_unit_test(api-test SOURCES ApiTest.cpp TargetTest.cpp LIBRARIES texc::api TexcAnalysis)
