@@ -67,6 +67,19 @@ std::optional<UserName> getUserName(Value value) {
   return variable ? variable : getSizeName(value);
 }
 
+StringRef getAssignedName(Value value) {
+  Operation *op = value.getDefiningOp();
+  const auto location = op ? dyn_cast<NameLoc>(op->getLoc()) : NameLoc();
+  if (!location || op->getNumResults() != 1 || !isa<algebra::IndexedOpInterface>(op))
+    return {};
+  // A pass gives one location to all the ops that it makes of one, and then none is known to be it.
+  const auto isAlike = [&](Operation *other) { return other && other->getLoc() == location; };
+  const bool isPart =
+      llvm::any_of(op->getUsers(), isAlike) ||
+      llvm::any_of(op->getOperands(), [&](Value input) { return isAlike(input.getDefiningOp()); });
+  return isPart ? StringRef() : location.getName().getValue();
+}
+
 std::optional<UserName> getEventualName(Value value) {
   if (std::optional<UserName> name = getUserName(value))
     return name;
@@ -81,7 +94,8 @@ std::optional<UserName> getEventualName(Value value) {
         name && (!reverses || name->reversed || algebra::getLoopAround(user->getBlock())))
       return UserName{name->text, name->reversed != reverses};
   }
-  return std::nullopt;
+  const StringRef assigned = getAssignedName(value);
+  return assigned.empty() ? std::nullopt : std::optional(UserName{assigned.str()});
 }
 
 llvm::StringSet<> getOperandNames(Operation *function) {

@@ -19,7 +19,11 @@ struct UserName {
 /// else that of the variable of a loop that holds it, or of the size that it gives as a number.
 std::optional<UserName> getUserName(mlir::Value value);
 
-/// The same, or else the name that `value` gets after ops that only restate it.
+/// The name of the `let` or assignment whose value it is, which the front end leaves as a
+/// `NameLoc`. It serves only for comments and for naming temporaries. Empty if there is none.
+llvm::StringRef getAssignedName(mlir::Value value);
+
+/// Either of those, or else the name that `value` gets after ops that only restate it.
 std::optional<UserName> getEventualName(mlir::Value value);
 
 /// The names of the arguments and results of `function`, which no temporary may take.

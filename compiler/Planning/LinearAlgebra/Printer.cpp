@@ -22,13 +22,13 @@ static std::string cutShort(std::string text) {
 
 std::string Printer::print(Expr expr) const {
   std::string text;
-  write(text, expr, Additive);
+  write(text, expr, Additive, /*isWhole=*/true);
   return cutShort(text);
 }
 
 std::string Printer::printFactor(Expr expr) const {
   std::string text;
-  write(text, expr, Multiplicative);
+  write(text, expr, Multiplicative, /*isWhole=*/true);
   return cutShort(text);
 }
 
@@ -49,23 +49,28 @@ std::string Printer::printScaled(Expr coefficient, const std::string &text) cons
   return (coefficient->isConstant(-1) ? "-" : printFactor(coefficient) + "*") + text;
 }
 
-void Printer::write(std::string &text, Expr expr, Binding context) const {
+/// Writes the name that `expr` or its transpose has among `names`, if any.
+static bool writeName(std::string &text, Expr expr,
+                      const llvm::DenseMap<Expr, std::string> &names) {
+  for (const Expr form : {expr, expr->cachedTranspose})
+    if (const auto name = names.find(form); name != names.end()) {
+      text += name->second + (form == expr ? "" : "'");
+      return true;
+    }
+  return false;
+}
+
+void Printer::write(std::string &text, Expr expr, Binding context, bool isWhole) const {
   if (text.size() > longestText) {
     text += "...";
     return;
   }
-  if (const auto name = names.find(expr); name != names.end()) {
-    text += name->second;
+  if (writeName(text, expr, names) || (!isWhole && writeName(text, expr, abbreviations)))
     return;
-  }
-  if (const auto name = names.find(expr->cachedTranspose); name != names.end()) {
-    text += name->second + "'";
-    return;
-  }
   if (expr->kind == Kind::Group || expr->kind == Kind::Redone)
-    return write(text, expr->operand(), context);
+    return write(text, expr->operand(), context, isWhole);
   if (expr->kind == Kind::Transpose && expr->operand()->kind == Kind::Group)
-    return write(text, pool.transpose(expr->operand()->operand()), context);
+    return write(text, pool.transpose(expr->operand()->operand()), context, isWhole);
 
   Binding binding = Atomic;
   if (expr->kind == Kind::Sum || (expr->isElementwise() && !expr->function->infix.empty()))

@@ -15,6 +15,10 @@ public:
 
   /// From now on `expr` prints as `name`, and its transpose as `name'`.
   void setName(Expr expr, std::string name) { names.try_emplace(expr, std::move(name)); }
+  /// The same, even if it has a name.
+  void rename(Expr expr, std::string name) { names[expr] = std::move(name); }
+  /// The same within larger expressions only, so that a step can still say what `expr` is.
+  void abbreviate(Expr expr, std::string name) { abbreviations.try_emplace(expr, std::move(name)); }
 
   /// A very long expression is cut short with an ellipsis.
   std::string print(Expr expr) const;
@@ -28,7 +32,7 @@ public:
 private:
   enum Binding : std::uint8_t { Additive, Multiplicative, Atomic };
 
-  void write(std::string &text, Expr expr, Binding context) const;
+  void write(std::string &text, Expr expr, Binding context, bool isWhole = false) const;
   void writeStructure(std::string &text, Expr expr) const;
   void writeList(std::string &text, llvm::ArrayRef<Expr> exprs, const char *separator,
                  Binding context) const;
@@ -39,6 +43,7 @@ private:
 
   Pool &pool;
   llvm::DenseMap<Expr, std::string> names;
+  llvm::DenseMap<Expr, std::string> abbreviations;
 };
 
 } // namespace texc::la

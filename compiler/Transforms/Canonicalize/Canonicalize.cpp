@@ -1,5 +1,6 @@
 #include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Canonicalize/Patterns.h"
+#include "dialects/Algebra/AlgebraDialect.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -19,14 +20,20 @@ namespace {
 struct CanonicalizePass : impl::CanonicalizePassBase<CanonicalizePass> {
   void runOnOperation() override {
     func::FuncOp function = getOperation();
+    // What a host has left unused is its own affair.
+    DenseSet<Operation *> foreign;
+    function.walk([&](Operation *op) {
+      if (op->use_empty() && !isa_and_present<algebra::AlgebraDialect>(op->getDialect()))
+        foreign.insert(op);
+    });
     Shapes shapes(function);
     RewritePatternSet patterns(&getContext());
     populateReshapePatterns(patterns, shapes);
     populateFitPatterns(patterns, shapes);
     walkAndApplyPatterns(function, std::move(patterns));
     // The planners count a value's uses, so no reshape that was passed over may stay behind.
-    function->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-      if (isOpTriviallyDead(op))
+    function->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {
+      if (!foreign.contains(op) && isOpTriviallyDead(op))
         op->erase();
     });
   }

@@ -13,6 +13,7 @@ texc_library(TexcLinearAlgebraTransforms TexcMlir
   LowerProducts.cpp
   LowerScalars.cpp
   LowerSums.cpp
+  NameTable.cpp
   Passes.cpp
   Program.cpp)
 target_link_libraries(TexcLinearAlgebraTransforms PUBLIC TexcAnalysis)

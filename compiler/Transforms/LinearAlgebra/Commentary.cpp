@@ -5,8 +5,6 @@
 #include "compiler/Planning/LinearAlgebra/Decompositions.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
-#include "mlir/Interfaces/FunctionInterfaces.h"
-
 #include <fmt/format.h>
 
 using namespace mlir;
@@ -18,30 +16,10 @@ static constexpr std::size_t longestRepeatedText = 28;
 /// A rewrite that lost goes by the name of its rule alone if it is longer than this.
 static constexpr std::size_t longestShownRewrite = 40;
 
-Commentary::Commentary(Program &program, const Plan &plan)
-    : pool(program.pool()), plan(plan), printer(pool), userPrinter(pool) {
-  if (auto function = program.ops().front()->getParentOfType<FunctionOpInterface>()) {
-    SmallVector<DictionaryAttr> dictionaries;
-    function.getAllArgAttrs(dictionaries);
-    function.getAllResultAttrs(dictionaries);
-    const auto reserve = [&](StringRef name, bool isReversed) {
-      userNames.insert(name);
-      taken.insert(name);
-      if (isReversed)
-        reversed.insert(name);
-    };
-    for (const DictionaryAttr attributes : dictionaries)
-      if (const auto name = attributes ? attributes.getAs<StringAttr>(algebra::nameAttr) : nullptr)
-        reserve(name, attributes.contains(algebra::reversedAttr));
-    for (algebra::RepeatOp loop : algebra::findLoops(function))
-      for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
-        reserve(variable.name, variable.reversed);
-    function.walk([&](kernel::KernelOpInterface op) {
-      if (op.getStepAttr())
-        taken.insert(op.getStepAttr().getName());
-    });
-  }
+Commentary::Commentary(Program &program, const Plan &plan, NameTable &names)
+    : pool(program.pool()), plan(plan), names(names), printer(pool), userPrinter(pool) {
   nameOperands(program);
+  nameAssignments(program);
   for (const Program::Result &result : program.results())
     if (const std::optional<analysis::UserName> name = analysis::getUserName(result.value))
       nameResult(result.expr, name->text);
@@ -74,6 +52,8 @@ void Commentary::nameOperands(Program &program) {
       expr = pool.transpose(expr);
     printer.setName(expr, name);
     userPrinter.setName(expr, name);
+    if (isa<BlockArgument>(value))
+      arguments.try_emplace(name, expr);
   };
   for (const Value value : program.expressions().getOperands()) {
     auto source = value.getDefiningOp<kernel::KernelOpInterface>();
@@ -82,6 +62,8 @@ void Commentary::nameOperands(Program &program) {
       setName(value, name->text);
     else if (step && !step.getName().empty())
       setName(value, step.getName().str());
+    else if (const StringRef assigned = analysis::getAssignedName(value); !assigned.empty())
+      setName(value, assigned.str());
   }
   for (Operation *op : program.ops())
     if (unpacksArgument(op) && isa<BlockArgument>(op->getOperand(0)))
@@ -89,38 +71,88 @@ void Commentary::nameOperands(Program &program) {
         setName(op->getResult(0), name->text);
 }
 
+/// Whether `expr` is as short as a name for it would be.
+static bool isTrivial(Expr expr) {
+  return llvm::is_contained({Kind::Operand, Kind::Identity, Kind::Zero},
+                            withoutTranspose(expr)->kind) ||
+         (expr->kind == Kind::Times && expr->operands.empty());
+}
+
+void Commentary::nameAssignments(Program &program) {
+  for (Operation *op : program.ops()) {
+    const Value value = op->getResult(0);
+    const StringRef name = analysis::getAssignedName(value);
+    Expr expr = program.expressions().lookup(value);
+    if (name.empty() || !expr || analysis::getUserName(value) || names.isOperand(name))
+      continue;
+    if (expr->kind == Kind::Group)
+      expr = expr->operand();
+    if (isTrivial(expr) || !assignedNames.try_emplace(expr, name).second)
+      continue;
+    const std::string transposed = name.str() + "_t";
+    transposedNames[name] = transposed;
+    transposedNames[transposed] = name;
+    printer.abbreviate(expr, name.str());
+    userPrinter.abbreviate(expr, name.str());
+    // Arithmetic on scalars has no step that would introduce the name.
+    if (expr->isScalar() &&
+        llvm::is_contained({Kind::Times, Kind::Sum, Kind::Inverse, Kind::Elementwise}, expr->kind))
+      printer.setName(expr, name.str());
+  }
+}
+
+std::string Commentary::assignedName(Expr expr) const {
+  if (expr->kind == Kind::Group)
+    expr = expr->operand();
+  if (const StringRef name = assignedNames.lookup(expr); !name.empty())
+    return name.str();
+  const std::string name = assignedNames.lookup(expr->cachedTranspose).str();
+  // A row is stored as a column is.
+  return expr->isVector() ? name : transposeName(name);
+}
+
+std::string Commentary::transposeName(const std::string &name) const {
+  const auto found = transposedNames.find(name);
+  return found == transposedNames.end() ? name : found->second;
+}
+
+/// Once a result has taken the name of an argument, formulas tell the two apart.
+void Commentary::retire(const std::string &name) {
+  const auto found = arguments.find(name);
+  if (found == arguments.end())
+    return;
+  printer.rename(found->second, names.nameOldValue(name));
+  arguments.erase(found);
+}
+
 std::string Commentary::newName(Expr expr) {
   const bool vector = expr->isVector() || expr->isSquareDiagonal();
-  const char letter = expr->isScalar() ? 's' : vector ? 't' : 'T';
-  for (unsigned number = 1;; ++number)
-    if (std::string name = fmt::format("{}{}", letter, number); taken.insert(name).second)
-      return name;
+  return names.takeNumbered(expr->isScalar() ? 's' : vector ? 't' : 'T');
 }
 
 SmallVector<std::string> Commentary::nameFactors(Expr factorization) {
   const Decomposition decomposition = decompositionOf(factorization);
-  SmallVector<std::string> &names = factorNames[factorization];
-  if (!names.empty())
-    return names;
-  for (unsigned number = 0;; ++number) {
-    names.clear();
-    for (const char letter : describe(decomposition).letters)
-      names.push_back(letter + (number == 0 ? "" : std::to_string(number)));
-    if (llvm::none_of(names, [&](const std::string &name) { return taken.contains(name); }))
-      break;
-  }
+  SmallVector<std::string> &own = factorNames[factorization];
+  if (!own.empty())
+    return own;
+  own = names.takeTogether(describe(decomposition).letters);
   for (auto [factor, name] :
-       llvm::zip_equal(factorize(pool, decomposition, factorization->operands), names)) {
-    taken.insert(name);
+       llvm::zip_equal(factorize(pool, decomposition, factorization->operands), own))
     printer.setName(factor, name);
-  }
-  return names;
+  return own;
 }
 
 void Commentary::define(Expr expr, const std::string &name, bool transposed, bool shared) {
-  const bool isResult = shared && userNames.contains(name);
-  if (!isResult && printer.print(expr).size() <= longestRepeatedText)
-    return;
+  const bool isResult = shared && names.isOperand(name);
+  if (isResult) {
+    retire(name);
+  } else {
+    for (const Expr form : {expr, expr->cachedTranspose})
+      if (const auto assigned = assignedNames.find(form); assigned != assignedNames.end())
+        return printer.setName(form, assigned->second.str());
+    if (printer.print(expr).size() <= longestRepeatedText)
+      return;
+  }
   const Expr named = transposed != isReversed(name) ? pool.transpose(expr) : expr;
   printer.setName(named, name);
   if (isResult)

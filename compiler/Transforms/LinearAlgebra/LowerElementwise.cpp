@@ -90,6 +90,8 @@ public:
     destination.form = form;
     if (!name.empty())
       destination.name = std::move(name);
+    else if (lowering.commentary.isAssigned(destination.name))
+      destination.name = lowering.commentary.newName(expr);
     return write(expr, destination, element, print);
   }
 

@@ -154,6 +154,8 @@ Value Lowering::reduce(const Entry &entry) {
     inputs.front().access.transposed = false;
 
   if (name.empty())
+    name = commentary.assignedName(entry.expr);
+  if (name.empty())
     name = commentary.newName(entry.expr);
   commentary.note(entry);
   Operation *op =

@@ -9,9 +9,15 @@ using namespace mlir;
 
 namespace texc::la {
 
-Lowering::Lowering(Program &program, const Plan &plan, const planning::Machine &machine)
+Lowering::Lowering(Program &program, const Plan &plan, const planning::Machine &machine,
+                   NameTable &names)
     : program(program), pool(program.pool()), plan(plan), machine(machine),
-      commentary(program, plan), arrays(program, commentary, machine) {}
+      commentary(program, plan, names), arrays(program, commentary, machine) {
+  for (const Value operand : program.expressions().getOperands())
+    if (isa<BlockArgument>(operand))
+      if (const std::optional<analysis::UserName> name = analysis::getUserName(operand))
+        arguments[name->text] = operand;
+}
 
 void Lowering::run() {
   program.replace(arrays.builder,
@@ -22,6 +28,7 @@ Value Lowering::lowerResult(const Program::Result &result) {
   const auto [value, expr] = result;
   arrays.location = value.getLoc();
   commentary.dropNotes();
+  updatedArgument = {};
   if (expr->kind == Kind::Operand && program.valueOf(expr).getType() == value.getType())
     return program.valueOf(expr);
   if (expr->isScalar())
@@ -31,11 +38,7 @@ Value Lowering::lowerResult(const Program::Result &result) {
                : scalar(expr);
 
   const std::string name = analysis::getUserName(value).value_or(analysis::UserName()).text;
-  updatedArgument = {};
-  for (const Value operand : program.expressions().getOperands())
-    if (const std::optional<analysis::UserName> input = analysis::getUserName(operand);
-        input && input->text == name && isa<BlockArgument>(operand))
-      updatedArgument = operand;
+  updatedArgument = arguments.lookup(name);
 
   if (const Stored found = getUnnamed(expr, Form::Dense, {.name = name});
       (!found.access.transposed || expr->facts.symmetric) &&
@@ -76,6 +79,8 @@ void Lowering::evaluate(Expr expr, const Wish &wish) {
     own = {true, name};
   else if (entry.uses > 1)
     own.name.clear();
+  if (own.name.empty())
+    own.name = commentary.assignedName(orient(entry.expr, own.transposed));
 
   Stored stored = compute(entry, own);
   stored.temporary &= !plan.isInvariant(entry.expr);
@@ -123,13 +128,19 @@ Stored Lowering::getToOverwrite(Expr expr, const Wish &wish) {
   Stored stored = get(expr, Form::Dense, wish);
   if (expr->facts.symmetric)
     stored.access.transposed = wish.transposed;
-  if (stored.temporary)
+  const bool isAsWished = stored.access.transposed == wish.transposed || expr->isVector();
+  const std::string name = isAsWished ? wish.name : commentary.transposeName(wish.name);
+  if (stored.temporary) {
+    // An array that is overwritten keeps its name, unless the user has given that to another value.
+    if (commentary.isAssigned(name) || commentary.isAssigned(stored.name))
+      stored.name = name.empty() ? commentary.newName(expr) : name;
     return stored;
+  }
   // Bufferization would copy an array that is still needed, but never transpose it on the way.
-  if (stored.access.transposed != wish.transposed && !wish.lenient && !expr->isVector())
+  if (!isAsWished && !wish.lenient)
     return arrays.copy(expr, stored,
                        arrays.allocate(expr, Form::Dense, wish.name, wish.transposed));
-  stored.name = wish.name.empty() ? commentary.newName(expr) : wish.name;
+  stored.name = name.empty() ? commentary.newName(expr) : name;
   return stored;
 }
 

@@ -9,7 +9,7 @@ namespace texc::la {
 /// folded into a kernel on the way: scalars, transposes, accumulation and elementwise work.
 class Lowering {
 public:
-  Lowering(Program &program, const Plan &plan, const planning::Machine &machine);
+  Lowering(Program &program, const Plan &plan, const planning::Machine &machine, NameTable &names);
 
   void run();
 
@@ -136,6 +136,8 @@ private:
   llvm::DenseSet<Expr> tested;
   /// What `hasContraction` has found.
   llvm::DenseMap<Expr, bool> contracting;
+  /// The operands that are arguments of the function or of a loop, by name.
+  llvm::StringMap<mlir::Value> arguments;
   /// The argument that the result being lowered replaces, if any.
   mlir::Value updatedArgument;
 };

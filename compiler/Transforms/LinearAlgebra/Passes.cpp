@@ -83,10 +83,11 @@ LogicalResult planKernels(func::FuncOp function, const PropertyAnalysis &propert
                           Boundaries boundaries, Options options) {
   const planning::Machine machine = options.machine;
   LogicalResult result = success();
+  NameTable names(function);
   forEachProgram(function, properties, boundaries, [&](Program &program) {
     options.machine = analysis::forScalars(machine, program.elementType());
     if (const std::unique_ptr<Plan> plan = program.plan(options))
-      Lowering(program, *plan, options.machine).run();
+      Lowering(program, *plan, options.machine, names).run();
     else
       result = failure();
   });

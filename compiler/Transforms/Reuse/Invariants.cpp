@@ -111,6 +111,16 @@ void copyViewsInto(RepeatOp loop) {
   llvm::for_each(readers, copyOperands);
 }
 
+/// The user's name for what a loop reads, or `inv_s` for the reciprocal of `s`, or else a number.
+std::string chooseName(Operation *op, int &count) {
+  if (const StringRef assigned = analysis::getAssignedName(op->getResult(0)); !assigned.empty())
+    return assigned.str();
+  if (isa<InverseOp>(op) && !isMatrixInverse(op))
+    if (const std::optional<analysis::UserName> divisor = analysis::getUserName(op->getOperand(0)))
+      return "inv_" + divisor->text;
+  return "fixed" + std::to_string(++count);
+}
+
 /// The steps inside a loop and those outside are planned apart, so they need names to agree on.
 void nameInvariants(RepeatOp loop, int &count) {
   for (Operation &reader : loop.getBody()->without_terminator())
@@ -118,7 +128,7 @@ void nameInvariants(RepeatOp loop, int &count) {
       if (Operation *source = value.getDefiningOp(); source && loop.isDefinedOutsideOfLoop(value) &&
                                                      analysis::isLinearAlgebra(source) &&
                                                      !analysis::getUserName(value))
-        source->setAttr(nameAttr, StringAttr::get(value.getContext(), "fixed" + Twine(++count)));
+        source->setAttr(nameAttr, StringAttr::get(value.getContext(), chooseName(source, count)));
 }
 
 struct MoveInvariants : impl::MoveInvariantsPassBase<MoveInvariants> {
