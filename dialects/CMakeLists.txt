@@ -1,3 +1,5 @@
+add_subdirectory(Nest)
+
 # texc_dialect(NAME) generates the C++ for the dialect that NAME/NAMEOps.td defines.
 function(texc_dialect name)
   string(TOLOWER ${name} namespace)
@@ -37,5 +39,6 @@ texc_library(TexcDialects TexcMlir
   Kernel/KernelDialect.cpp
   Kernel/KernelOps.cpp
   Kernel/Operands.cpp
-  Kernel/SparseOps.cpp)
+  Kernel/SparseOps.cpp
+  Kernel/Strides.cpp)
 target_link_libraries(TexcDialects PUBLIC TexcScalars)

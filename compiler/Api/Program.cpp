@@ -21,10 +21,10 @@ using Module = mlir::OwningOpRef<mlir::ModuleOp>;
 
 mlir::Operation *getFunction(mlir::ModuleOp module) { return &module.getBody()->front(); }
 
-std::string printModule(mlir::ModuleOp module) {
+std::string printModule(mlir::ModuleOp module, mlir::OpPrintingFlags flags = {}) {
   std::string text;
   llvm::raw_string_ostream stream(text);
-  module.print(stream);
+  module.print(stream, flags);
   return llvm::StringRef(text).rtrim().str() + "\n";
 }
 
@@ -144,6 +144,15 @@ struct Program::State {
     });
   }
 
+  /// A copy of the plan with its loops written out, or null after an error. Call it within `run`.
+  Module lowerToLoops() {
+    Module module = planned->clone();
+    mlir::PassManager passes(&session->context);
+    if (options.target->addLoopPasses)
+      options.target->addLoopPasses(passes);
+    return mlir::succeeded(passes.run(*module)) ? std::move(module) : nullptr;
+  }
+
   const std::shared_ptr<Session> session;
   const Options options;
   std::vector<std::string> files;
@@ -230,8 +239,8 @@ cpp::Program Program::emit(const std::string &headerName) const {
   cpp::Program result;
   state->run([&] {
     std::optional<cpp::Program> &code = state->code[headerName];
-    if (!code)
-      code = target.printFunction(getFunction(*state->planned), headerName);
+    if (const Module loops = code ? nullptr : state->lowerToLoops())
+      code = target.printFunction(getFunction(*loops), headerName);
     if (code)
       result = *code;
     return code.has_value();
@@ -278,6 +287,18 @@ std::string Program::printPlanned() const {
   state->plan();
   const auto guard = state->lock();
   return printModule(*state->planned);
+}
+
+std::string Program::printLoops() const {
+  state->plan();
+  std::string text;
+  state->run([&] {
+    const Module loops = state->lowerToLoops();
+    if (loops)
+      text = printModule(*loops, mlir::OpPrintingFlags().printNameLocAsPrefix());
+    return static_cast<bool>(loops);
+  });
+  return text;
 }
 
 mlir::Operation *Program::getWrittenFunction() const { return getFunction(*state->written); }

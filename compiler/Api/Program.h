@@ -57,9 +57,10 @@ public:
   /// The source as it was understood.
   std::string printPlain() const;
   std::string printLatex() const;
-  /// The front end's IR, and that of the finished plan.
+  /// The front end's IR, that of the finished plan, and the same with its loops written out.
   std::string printWritten() const;
   std::string printPlanned() const;
+  std::string printLoops() const;
 
   /// The front end's `func.func`. It is only to be read, and only while no other thread is using a
   /// program of the same text.

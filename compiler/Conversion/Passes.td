@@ -71,25 +71,29 @@ def LowerToLinalgPass : Pass<"texc-lower-to-linalg"> {
 def LowerToRuntimePass : Pass<"texc-lower-to-runtime", "::mlir::ModuleOp"> {
   let summary = "Lowers bufferized kernels to calls of the runtime's C ABI";
   let description = [{
-    Each kernel becomes a `func.call` of its function in `texc/c/kernels.h`, and a `cf.assert` on
-    the status. Strides are taken from the memrefs, so any strided layout is right.
+    Each kernel becomes a `func.call` of its function in `texc/c/kernels.h` or
+    `texc/c/sparse_kernels.h`, and a `cf.assert` on the status. Strides are taken from the memrefs,
+    so any strided layout is right. A sparse value becomes an `!llvm.ptr` to its handle.
 
     | kernel | becomes |
     | --- | --- |
-    | `map` | `scf.for` loops |
-    | `loops` | `scf.for` loops if it is small or has three inputs or more; else `gett` or `permute` |
-    | `loop_gemm` | `gemm` or `gemv` if one call does it; else `gett` |
+    | `map`, `sparse_loops` | the loops of `texc-lower-to-loops` |
+    | `loops` | those loops if it is small or has three inputs or more; else `gett` or `permute` |
+    | `loop_gemm` | those loops on column-major arrays; on others `gemm` or `gemv` if one call does it, or else `gett` |
+    | `nest.step` | `scf` loops. Sparse ones run on one thread, and prefetches are dropped |
+    | `guard`, `by_size` | the safe plan, and the first plan |
     | `algebra.repeat` | `scf.for`; with a condition, `scf.while` and assertions that it meets no NaN and does not overflow |
     | `algebra.show` | a call that reports as generated C++ does |
     | `workspace` | `memref.alloc`, which the host's deallocation frees |
 
-    It is an error if a kernel is still on tensors or is sparse. Sparse kernels are generated C++
-    and have no function in the runtime.
+    It is an error if a kernel is still on tensors, if the arrays of a `sparse_loops` are not
+    contiguous and column-major, or if a sparse value is returned or yielded.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::cf::ControlFlowDialect",
                            "::mlir::func::FuncDialect", "::mlir::linalg::LinalgDialect",
                            "::mlir::math::MathDialect", "::mlir::memref::MemRefDialect",
-                           "::mlir::scf::SCFDialect"];
+                           "::mlir::LLVM::LLVMDialect", "::mlir::scf::SCFDialect",
+                           "::texc::nest::NestDialect"];
 }
 
 #endif // TEXC_CONVERSION_PASSES_TD

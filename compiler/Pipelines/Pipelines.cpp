@@ -7,6 +7,7 @@
 #include "compiler/Transforms/Factorizations/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
+#include "compiler/Transforms/Loops/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
@@ -103,6 +104,13 @@ void addTargetDescription(OpPassManager &passes, const Options &options) {
 void buildPipeline(OpPassManager &passes, const Options &options) {
   addTargetDescription(passes.nest<func::FuncOp>(), options);
   passes.addPass(createPlanVersionsPass(options));
+  passes.addPass(loops::createAssignLayoutsPass());
+}
+
+void buildLoopPipeline(OpPassManager &passes) {
+  // Again, for a function that has been through the buffer passes only.
+  passes.addPass(loops::createAssignLayoutsPass());
+  passes.addNestedPass<func::FuncOp>(loops::createLowerToLoopsPass());
 }
 
 } // namespace texc::pipelines

@@ -19,6 +19,9 @@ void registerPasses();
 /// Takes functions in the algebra dialect to kernels on buffers. `passes` runs on a module.
 void buildPipeline(mlir::OpPassManager &passes, const Options &options);
 
+/// Writes out the loops of what `buildPipeline` gives, for a printer. `passes` runs on a module.
+void buildLoopPipeline(mlir::OpPassManager &passes);
+
 // The stages of `buildPipeline`, for other pipelines. Their `passes` runs on a `func.func`.
 
 /// Writes what `options` say of the target into the function, where all later passes read it.

@@ -6,11 +6,13 @@
 #include "compiler/Transforms/Factorizations/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
+#include "compiler/Transforms/Loops/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
+#include "dialects/Nest/NestOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -58,9 +60,9 @@ struct CommandLine : PassPipelineOptions<CommandLine> {
 } // namespace
 
 void registerDialects(DialectRegistry &registry) {
-  registry.insert<algebra::AlgebraDialect, kernel::KernelDialect, arith::ArithDialect,
-                  func::FuncDialect, math::MathDialect, memref::MemRefDialect, scf::SCFDialect,
-                  tensor::TensorDialect>();
+  registry.insert<algebra::AlgebraDialect, kernel::KernelDialect, nest::NestDialect,
+                  arith::ArithDialect, func::FuncDialect, math::MathDialect, memref::MemRefDialect,
+                  scf::SCFDialect, tensor::TensorDialect>();
   algebra::registerBufferization(registry);
   kernel::registerBufferization(registry);
   scf::registerBufferizableOpInterfaceExternalModels(registry);
@@ -72,6 +74,7 @@ void registerPasses() {
   factorizations::registerFactorizationPasses();
   canonicalize::registerCanonicalizePasses();
   hls::registerHlsPasses();
+  loops::registerLoopPasses();
   machine::registerMachinePasses();
   reuse::registerReusePasses();
   sparse::registerSparsePasses();

@@ -35,6 +35,8 @@ struct Target {
   planning::Machine machine = {};
   /// `passes` runs on a module that the front end has made, and whose function carries `machine`.
   void (*addPasses)(mlir::OpPassManager &passes, const pipelines::Options &options);
+  /// Write out the loops of a copy of the plan, which is what `printFunction` takes.
+  void (*addLoopPasses)(mlir::OpPassManager &passes) = nullptr;
   /// A function that C++ calls, as texc itself can.
   std::optional<cpp::Program> (*printFunction)(mlir::Operation *function,
                                                llvm::StringRef headerName) = nullptr;

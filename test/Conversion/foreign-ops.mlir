@@ -2,9 +2,9 @@
 // out answer for a whole function: they print it, or say why the HLS target cannot have it.
 // RUN: mlir-opt %s > %t.expected
 // RUN: sed -n 's/^### `-\(texc-.*\)`/\1/p' %build/reference/passes.md \
-// RUN:   | grep -v 'check-hls\|lower-to-runtime' | paste -s -d, > %t.passes
+// RUN:   | grep -v 'check-hls\|assign-layouts\|lower-to-runtime' | paste -s -d, > %t.passes
 // RUN: grep texc-order-chains %t.passes
-// RUN: sh -c '"$@" "-pass-pipeline=builtin.module(func.func($(cat $0)),texc-lower-to-runtime)"' \
+// RUN: sh -c '"$@" "-pass-pipeline=builtin.module(func.func($(cat $0)),texc-assign-layouts,texc-lower-to-runtime)"' \
 // RUN:   %t.passes %{plugin} %s | diff - %t.expected
 // RUN: mlir-opt --load-pass-plugin=%build/lib/libtexc_plugin.so %s \
 // RUN:   -pass-pipeline='builtin.module(texc-optimize-linalg,texc-linalg-to-kernels)' | diff - %t.expected

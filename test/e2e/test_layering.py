@@ -49,6 +49,16 @@ def test_includes_run_down_the_layers():
     ] == []
 
 
+def test_targets_include_no_planner():
+    """They print what the IR says. Of Planning/ they need only the description of a machine."""
+    planning = {
+        header
+        for path, header in read_includes()
+        if locate(path)[0] == "Target" and locate(header)[:1] == ["Planning"]
+    }
+    assert planning == {"compiler/Planning/Machine.h"}
+
+
 def test_subfolders_form_no_cycle():
     graph = defaultdict(set)
     for path, header in read_includes():

@@ -1,9 +1,10 @@
-// The two things that a bufferized kernel can become. Each returns the kernel's scalar result, or
-// null if it has none.
+// What a bufferized kernel can become.
 #pragma once
 
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
+
+#include "mlir/IR/PatternMatch.h"
 
 namespace texc::conversion {
 
@@ -22,7 +23,8 @@ struct Contraction {
   llvm::SmallVector<kernel::IndexedArray> outputs;
 };
 
-// Calls of the functions in texc/c/kernels.h. They fail if the name of one is taken.
+// Calls of the runtime's C functions. Each returns the kernel's scalar or sparse result, or null if
+// it has none, and fails if the name of a function is taken.
 
 mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder,
                                         kernel::CallInterface op);
@@ -38,9 +40,14 @@ mlir::FailureOr<mlir::Value> createCall(mlir::ImplicitLocOpBuilder &builder,
                                         const Contraction &contraction,
                                         llvm::ArrayRef<int64_t> blocking = {});
 
-// Loops.
+/// For any other kernel with a sparse operand or result.
+mlir::FailureOr<mlir::Value> createSparseCall(mlir::ImplicitLocOpBuilder &builder,
+                                              mlir::Operation *op);
 
-mlir::Value createLoops(mlir::ImplicitLocOpBuilder &builder, kernel::MapOp op);
-mlir::Value createLoops(mlir::ImplicitLocOpBuilder &builder, kernel::LoopsOp op);
+/// Replaces a `nest.step` by its loops in upstream's ops, or erases an unused `nest.levels`.
+mlir::LogicalResult lowerNest(mlir::RewriterBase &rewriter, mlir::Operation *op);
+
+/// Gives every sparse value in `module` the type of its handle, once no kernel is left.
+void convertSparseTypes(mlir::Operation *module);
 
 } // namespace texc::conversion

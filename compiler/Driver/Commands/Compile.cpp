@@ -14,7 +14,7 @@ namespace fs = std::filesystem;
 namespace texc::driver {
 namespace {
 
-enum class Emit { Cpp, Mlir, Planned };
+enum class Emit { Cpp, Mlir, Planned, Loops };
 
 /// Whether `output` is a stream, which cannot have a header beside it.
 bool isStream(const fs::path &output) {
@@ -93,9 +93,13 @@ void compile(CommandLine &line) {
   Emit emit = Emit::Cpp;
   line.text("-o", "PATH", "Write here instead of to standard output.", output);
   line.choice("--emit",
-              "What to write: C++ (the default), the front end's IR, or the IR of the finished "
-              "plan. texc-opt reads either IR.",
-              emit, {{"cpp", Emit::Cpp}, {"mlir", Emit::Mlir}, {"planned", Emit::Planned}});
+              "What to write: C++ (the default), the front end's IR, the IR of the finished "
+              "plan, or that with its loops written out. texc-opt reads each IR.",
+              emit,
+              {{"cpp", Emit::Cpp},
+               {"mlir", Emit::Mlir},
+               {"planned", Emit::Planned},
+               {"loops", Emit::Loops}});
   bool externC = false;
   line.flag("--extern-c", "Add an entry point NAME_c for C, Fortran and Python, declared in OUT.h.",
             externC);
@@ -119,6 +123,8 @@ void compile(CommandLine &line) {
     writeOutput(output, program.printWritten());
   else if (emit == Emit::Planned)
     writeOutput(output, program.printPlanned());
+  else if (emit == Emit::Loops)
+    writeOutput(output, program.printLoops());
   else if (isProject)
     writeProject(program, arguments, output, destinations);
   else if (isStream(output))

@@ -1,24 +1,20 @@
 texc_library(TexcTargetCpp TexcMlir
   Body.cpp
   CallPrinter.cpp
-  ContractionLoops.cpp
   ContractionPrinters.cpp
-  ContractionScope.cpp
   Emit.cpp
   Expression.cpp
   ExternC.cpp
   Identifiers.cpp
   LoopPrinter.cpp
-  MapPrinter.cpp
+  NestPrinter.cpp
   Printer.cpp
   PrintPass.cpp
   ScalarPrinters.cpp
   Signature.cpp
-  SparseLoops.cpp
-  SparseNestPrinter.cpp
+  SparseNestPrinters.cpp
   SparsePrinters.cpp
-  SparseStatements.cpp
   SparseViews.cpp
   VersionPrinter.cpp
   Writer.cpp)
-target_link_libraries(TexcTargetCpp PUBLIC TexcAnalysis TexcSparsePlanning)
+target_link_libraries(TexcTargetCpp PUBLIC TexcNestDialect TexcPipelines)

@@ -31,7 +31,8 @@ static std::string band(const Printer &printer, const Operand &operand) {
 
 /// An operand of one row or one column as a rank-1 view.
 static std::string asVector(const Printer &printer, const Operand &operand) {
-  std::string variable = printer.variable(operand.value);
+  const bool isWhole = printer.getArray(operand.value).strides.empty();
+  std::string variable = isWhole ? printer.variable(operand.value) : printer.view(operand.value);
   if (operand.access.structure == Structure::Band)
     return runtimeCall("diagonal", band(printer, operand));
   if (rankOf(operand) == 1)

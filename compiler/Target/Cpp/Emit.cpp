@@ -1,10 +1,14 @@
 #include "compiler/Target/Cpp/Emit.h"
 
+#include "compiler/Analysis/Spmv.h"
 #include "compiler/Target/Cpp/LoopPrinter.h"
+#include "compiler/Target/Cpp/NestPrinter.h"
 #include "compiler/Target/Cpp/Signature.h"
 #include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
+#include "dialects/Kernel/Strides.h"
 
+#include "mlir/Interfaces/ViewLikeInterface.h"
 #include "llvm/Support/Path.h"
 
 using namespace mlir;
@@ -13,28 +17,43 @@ namespace texc::cpp {
 namespace {
 
 bool isPrintable(Type type) {
-  if (isa<kernel::SparseType>(type))
+  if (isa<kernel::SparseType>(type) || isa<nest::NestDialect>(type.getDialect()))
     return true;
   const Type element = getElementTypeOrSelf(type);
-  const auto array = dyn_cast<MemRefType>(type);
-  return (array ? array.getLayout().isIdentity() : type == element) &&
+  return (isa<MemRefType>(type) || type == element) &&
          (element.isIntOrIndex() || algebra::findElementInfo(element));
 }
 
-bool isPrintable(Operation *op) {
-  return llvm::all_of(op->getResultTypes(), [](Type type) { return isPrintable(type); });
+/// Whether an argument or a workspace can be a variable.
+bool isDeclarable(Value value) {
+  return isPrintable(value.getType()) &&
+         (!isa<MemRefType>(value.getType()) || kernel::isColumnMajor(value));
+}
+
+bool isPrintable(Operation *op, const PrinterTable &table) {
+  if (!llvm::all_of(op->getResultTypes(), [](Type type) { return isPrintable(type); }))
+    return false;
+  if (op->hasTrait<OpTrait::IsTerminator>())
+    return true;
+  if (op->getParentOfType<nest::StepOp>())
+    return table.lookup(op) && isPrintableInNest(op);
+  if (isa<kernel::WorkspaceOp>(op))
+    return isDeclarable(op->getResult(0));
+  if (isa<kernel::SparseLoopsOp>(op))
+    return analysis::getChosenSchedule(op) && analysis::getSpmvMode(op);
+  if (isa<kernel::GuardOp, kernel::BySizeOp>(op) || isPartOfLoop(op))
+    return true;
+  // Loops and views are printed only within a step.
+  return table.lookup(op) && isPrintableInNest(op) && !isa<ViewLikeOpInterface>(op) &&
+         (op->getNumRegions() == 0 || isa<kernel::KernelOpInterface>(op));
 }
 
 LogicalResult checkPrintable(FunctionOpInterface function, const PrinterTable &table) {
   if (!function.getFunctionBody().hasOneBlock() || function.getNumResults() != 0 ||
-      !llvm::all_of(function.getArgumentTypes(), [](Type type) { return isPrintable(type); }))
+      !llvm::all_of(function.getArguments(), isDeclarable))
     return function.emitError("only a function that texc-pipeline has planned can be printed");
   const WalkResult walk = function.getFunctionBody().walk([&](Operation *op) -> WalkResult {
-    if (isPrintable(op) &&
-        (table.lookup(op) || op->hasTrait<OpTrait::IsTerminator>() ||
-         isa<kernel::WorkspaceOp, kernel::GuardOp, kernel::BySizeOp>(op) || isPartOfLoop(op)))
-      return WalkResult::advance();
-    return op->emitOpError("cannot be printed as C++");
+    return isPrintable(op, table) ? success() : op->emitOpError("cannot be printed as C++");
   });
   return failure(walk.wasInterrupted());
 }
@@ -86,7 +105,8 @@ std::optional<Program> emit(Operation *function, StringRef headerName) {
   }
   PrinterTable table;
   addScalarPrinters(table);
-  addMapPrinter(table);
+  addNestPrinters(table);
+  addSparseNestPrinters(table);
   addContractionPrinters(table);
   addSparsePrinters(table);
   auto planned = cast<FunctionOpInterface>(function);

@@ -54,9 +54,9 @@ struct Program {
   bool returnsConvergence = false;
 };
 
-/// Prints a `func.func` that `pipelines::buildPipeline` has finished with. The source includes the
-/// header as `headerName`, unless that is empty. Reports a diagnostic and returns nothing if an op
-/// cannot be printed.
+/// Prints a `func.func` that `pipelines::buildPipeline` and `buildLoopPipeline` have finished with.
+/// The source includes the header as `headerName`, unless that is empty. Reports a diagnostic and
+/// returns nothing if an op cannot be printed.
 std::optional<Program> emit(mlir::Operation *function, llvm::StringRef headerName);
 
 /// Registers `texc-print-cpp`, with which `texc-opt` finishes what `texc` would.

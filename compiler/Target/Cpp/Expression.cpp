@@ -95,4 +95,8 @@ Expression strided(const Expression &stride, const Expression &subscript) {
   return stride.constant == 0 ? subscript : stride * subscript;
 }
 
+std::string addTo(const Expression &target, const Expression &value) {
+  return target.text + (value.isNegated() ? " -= " + (-value).text : " += " + value.text);
+}
+
 } // namespace texc::cpp

@@ -7,7 +7,7 @@
 
 namespace texc::cpp {
 
-enum class Precedence { Conditional, Sum, Product, Unary, Primary };
+enum class Precedence { Conditional, And, Comparison, Sum, Product, Unary, Primary };
 
 struct Expression {
   std::string text;
@@ -35,5 +35,8 @@ Expression operator-(const Expression &operand);
 /// A subscript's part of an offset. An empty array's stride of 0 does not drop the subscript, which
 /// would leave its variable unused.
 Expression strided(const Expression &stride, const Expression &subscript);
+
+/// `target += value`, or `-=` if that reads better.
+std::string addTo(const Expression &target, const Expression &value);
 
 } // namespace texc::cpp

@@ -1,9 +1,6 @@
 #include "compiler/Target/Cpp/LoopPrinter.h"
 
-#include "compiler/Analysis/SparseLayouts.h"
-#include "compiler/Target/Cpp/SparseViews.h"
 #include "dialects/Algebra/AlgebraOps.h"
-#include "dialects/Kernel/KernelOps.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -23,24 +20,6 @@ static bool mentions(StringRef code, StringRef variable) {
     code = code.drop_while(isInWord);
   }
   return false;
-}
-
-/// Converts each sparse tensor that exists before the loop to the formats that the body walks.
-static void printConversions(Printer &printer, RepeatOp loop) {
-  SetVector<StringAttr> lines;
-  for (auto nest : loop.getBody()->getOps<kernel::SparseLoopsOp>())
-    for (auto [position, stored] : llvm::enumerate(nest.getLayouts())) {
-      const Value tensor = nest.getInputs()[position];
-      sparse::Layout layout = analysis::getLayout(cast<kernel::LayoutAttr>(stored));
-      std::string format = spellFormat(layout);
-      if (position == 0 && nest.getOrdering())
-        format += call(".under", spellOrdering(analysis::getOrdering(nest.getOrdering())));
-      if (loop.isDefinedOutsideOfLoop(tensor))
-        lines.insert(StringAttr::get(nest.getContext(),
-                                     call(printer.variable(tensor) + ".convertTo", format) + ";"));
-    }
-  for (const StringAttr line : lines)
-    printer.out.line(line);
 }
 
 /// Ends a pass. The new values may read the old ones, so those that would see an assignment are
@@ -83,7 +62,6 @@ bool isPartOfLoop(Operation *op) {
 }
 
 void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) {
-  printConversions(printer, loop);
   for (const RepeatOp::Variable &variable : loop.getVariables()) {
     printer.defineVariable(variable.final, variable.name, printer.scalar(variable.initial->get()));
     printer.bindScalar(variable.current, printer.scalar(variable.final));

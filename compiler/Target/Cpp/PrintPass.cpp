@@ -1,8 +1,11 @@
 #include "compiler/Target/Cpp/Emit.h"
 
+#include "compiler/Pipelines/Pipelines.h"
+
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "mlir/Pass/Pass.h"
+#include "mlir/Pass/PassManager.h"
 
 using namespace mlir;
 
@@ -11,11 +14,6 @@ namespace {
 
 struct PrintPass : PassWrapper<PrintPass, OperationPass<ModuleOp>> {
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PrintPass)
-
-  StringRef getArgument() const override { return "texc-print-cpp"; }
-  StringRef getDescription() const override {
-    return "Prints each planned function to standard output as C++ that needs no header of its own";
-  }
 
   void runOnOperation() override {
     for (FunctionOpInterface function : getOperation().getOps<FunctionOpInterface>()) {
@@ -30,6 +28,14 @@ struct PrintPass : PassWrapper<PrintPass, OperationPass<ModuleOp>> {
 
 } // namespace
 
-void registerPrintPass() { PassRegistration<PrintPass>(); }
+void registerPrintPass() {
+  PassPipelineRegistration<>("texc-print-cpp",
+                             "Writes out the loops of each planned function, and prints it to "
+                             "standard output as C++ that needs no header of its own",
+                             [](OpPassManager &passes) {
+                               pipelines::buildLoopPipeline(passes);
+                               passes.addPass(std::make_unique<PrintPass>());
+                             });
+}
 
 } // namespace texc::cpp

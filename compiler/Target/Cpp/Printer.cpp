@@ -15,8 +15,13 @@ namespace texc::cpp {
 
 void Printer::print(Operation *op) { table.lookup(op)(*this, op); }
 
+void Printer::printCall(StringRef callee, ArrayRef<std::string> arguments) {
+  out.line(call(callee, arguments) + ";");
+}
+
 void Printer::bindArray(Value array, std::string name, ArrayRef<Expression> shape, bool reversed) {
-  arrays[array] = {std::move(name), SmallVector<Expression>(shape), reversed};
+  arrays[array] = {
+      .name = std::move(name), .extents = SmallVector<Expression>(shape), .reversed = reversed};
 }
 
 void Printer::bindScalar(Value value, Expression expression) {
@@ -81,7 +86,16 @@ Expression Printer::scalar(Value value) const { return scalars.at(value); }
 
 std::string Printer::view(Value array, bool transposed) const {
   const Array &known = arrays.at(array);
-  return known.reversed == transposed ? known.name : call("texc::transposed", known.name);
+  if (known.strides.empty())
+    return known.reversed == transposed ? known.name : call("texc::transposed", known.name);
+  if (known.strides.size() == 1)
+    return call("texc::vectorAt",
+                {known.name, known.offset.text, known.extents[0].text, known.strides[0].text});
+  const auto pair = [&](ArrayRef<Expression> numbers) {
+    return fmt::format("{{{}, {}}}", numbers[transposed].text, numbers[!transposed].text);
+  };
+  return call("texc::matrixAt",
+              {known.name, known.offset.text, pair(known.extents), pair(known.strides)});
 }
 
 std::string Printer::variable(Value array) const { return arrays.at(array).name; }
@@ -90,34 +104,56 @@ Expression Printer::extent(Value array, unsigned dimension) const {
   return arrays.at(array).extents[dimension];
 }
 
-Expression Printer::stride(Value array, unsigned dimension) const {
+/// With the fixed ones as one leading constant.
+static Expression multiply(ArrayRef<Expression> extents) {
   Expression fixed = Expression::integer(1);
   Expression variable = Expression::integer(1);
-  for (const Expression &extent : ArrayRef(arrays.at(array).extents).take_front(dimension)) {
+  for (const Expression &extent : extents) {
     Expression &product = extent.constant ? fixed : variable;
     product = product * extent;
   }
   return fixed * variable;
 }
 
-Expression Printer::size(Value array) const {
-  return stride(array, arrays.at(array).extents.size());
+Expression Printer::stride(Value array, unsigned dimension) const {
+  const Array &known = arrays.at(array);
+  return known.strides.empty() ? multiply(ArrayRef(known.extents).take_front(dimension))
+                               : known.strides[dimension];
 }
 
-double Printer::estimateSize(Value array) const {
-  double size = 1;
-  for (const analysis::Extent &extent : extents.getExtents(array))
-    size *= static_cast<double>(extent.estimate);
-  return size;
+Expression Printer::size(Value array) const { return multiply(arrays.at(array).extents); }
+
+std::string Printer::address(Value array) const {
+  const Array &known = arrays.at(array);
+  if (known.storage == Array::Storage::Nested) {
+    std::string first = "&" + known.name;
+    for (size_t dimension = 0; dimension < known.extents.size(); ++dimension)
+      first += "[0]";
+    return first;
+  }
+  if (known.offset.constant != 0)
+    return fmt::format("&{}[{}]", known.name, known.offset.text);
+  return known.storage == Array::Storage::Pointer ? known.name : known.name + ".data()";
 }
 
-Expression Printer::element(Value array, ArrayRef<Expression> subscripts) const {
-  if (subscripts.empty())
-    return {variable(array)};
-  Expression offset = Expression::integer(0);
+Expression Printer::offset(Value array, ArrayRef<Expression> subscripts) const {
+  Expression sum = arrays.at(array).offset;
+  // A matrix's diagonal has a stride of its own.
+  if (subscripts.size() == 2 && subscripts[0].text == subscripts[1].text)
+    return sum + strided(stride(array, 1) + stride(array, 0), subscripts[0]);
   for (auto [dimension, subscript] : llvm::enumerate(subscripts))
-    offset = offset + strided(stride(array, dimension), subscript);
-  return {variable(array) + '[' + offset.text + ']'};
+    sum = sum + strided(stride(array, dimension), subscript);
+  return sum;
+}
+
+Expression Printer::element(Value array, ValueRange subscripts) const {
+  const auto spelled = llvm::map_to_vector(subscripts, [&](Value index) { return scalar(index); });
+  std::string text = variable(array);
+  if (!spelled.empty() && arrays.at(array).storage != Array::Storage::Nested)
+    return {text + '[' + offset(array, spelled).text + ']'};
+  for (const Expression &subscript : spelled)
+    text += '[' + subscript.text + ']';
+  return {text};
 }
 
 void Printer::openLoop(StringRef counter, const Expression &begin, const Expression &end,
@@ -128,10 +164,6 @@ void Printer::openLoop(StringRef counter, const Expression &begin, const Express
                        step == 1 ? "++" + name : fmt::format("{} += {}", name, step)));
 }
 
-void Printer::openParallelLoop(StringRef counter, const Expression &count) {
-  out.open(fmt::format("texc::parallelFor({}, [=](texc::Index {})", count.text, counter.str()));
-}
-
 std::string sparseType(StringRef element, size_t rank, bool wide) {
   return fmt::format("texc::Sparse<{}, {}{}>", element.str(), rank, wide ? ", std::int64_t" : "");
 }
@@ -140,6 +172,8 @@ std::string elementType(Type type) {
   const Type element = getElementTypeOrSelf(type);
   if (!element.isIntOrIndex())
     return algebra::getElementInfo(element).cpp.str();
+  if (element.isInteger(1))
+    return "bool";
   return element.isInteger(32) ? "std::int32_t" : "texc::Index";
 }
 

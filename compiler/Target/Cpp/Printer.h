@@ -15,10 +15,31 @@ namespace texc::cpp {
 
 class PrinterTable;
 
-/// The state of one function's body. Every memref is a contiguous column-major `texc::View`, and
-/// is declared, like the comment on a kernel's step, before the kernel's printer runs.
+/// The state of one function's body. An argument or a workspace is a contiguous column-major
+/// `texc::View`, and is declared, like the comment on a step, before the step's printer runs.
 class Printer {
 public:
+  /// How the elements of a memref are reached.
+  struct Array {
+    enum class Storage {
+      /// `name[offset]` and `name.data()`
+      Container,
+      /// `name[offset]`
+      Pointer,
+      /// `name[i][j]`, or `name` for a scalar
+      Nested
+    };
+
+    std::string name;
+    Storage storage = Storage::Container;
+    llvm::SmallVector<Expression> extents = {};
+    /// The variable is the transpose of the memref.
+    bool reversed = false;
+    /// For a view of the variable. Without strides, the memref is all of it.
+    llvm::SmallVector<Expression> strides = {};
+    Expression offset = Expression::integer(0);
+  };
+
   Printer(mlir::Operation *function, const PrinterTable &table) : extents(function), table(table) {}
 
   Writer out;
@@ -30,6 +51,9 @@ public:
   /// Runs the printer of an op.
   void print(mlir::Operation *op);
 
+  /// Prints a call as a statement.
+  void printCall(llvm::StringRef callee, llvm::ArrayRef<std::string> arguments);
+
   /// Has the source include `header`, such as `<cmath>`. It always includes the whole runtime.
   void include(llvm::StringRef header) { includes.insert(header.str()); }
   const std::set<std::string> &getIncludes() const { return includes; }
@@ -37,7 +61,12 @@ public:
   /// Says that a memref is the view `name` or, if `reversed`, its transpose.
   void bindArray(mlir::Value array, std::string name, llvm::ArrayRef<Expression> shape,
                  bool reversed = false);
+  void bindArray(mlir::Value array, Array description) { arrays[array] = std::move(description); }
   void bindScalar(mlir::Value value, Expression expression);
+  /// Binds the result of `op` to `expression`, or to a variable for it where that reads better.
+  void bindResult(mlir::Operation *op, const Expression &expression);
+  /// The same for an expression that reads memory, which may change before the result is used.
+  void bindRead(mlir::Operation *op, llvm::StringRef hint, const Expression &expression);
   /// Declares a variable for a scalar, named after `hint`, and binds the scalar to it.
   void defineScalar(mlir::Value value, llvm::StringRef hint, const Expression &initializer);
   /// The same for a variable that later statements assign.
@@ -50,6 +79,7 @@ public:
 
   /// A float or an `index`.
   Expression scalar(mlir::Value value) const;
+  const Array &getArray(mlir::Value array) const { return arrays.at(array); }
   /// The `texc::View` of a memref, with its dimensions reversed if `transposed`.
   std::string view(mlir::Value array, bool transposed = false) const;
   /// The variable behind a memref. `variable[offset]` and `variable.data()` suit either layout.
@@ -57,27 +87,19 @@ public:
   Expression extent(mlir::Value array, unsigned dimension) const;
   Expression stride(mlir::Value array, unsigned dimension) const;
   Expression size(mlir::Value array) const;
-  /// The number of elements at the extents that were planned for.
-  double estimateSize(mlir::Value array) const;
-  /// `A[i + 30 * j]`, given one subscript for each dimension.
-  Expression element(mlir::Value array, llvm::ArrayRef<Expression> subscripts) const;
+  /// A pointer to the first element.
+  std::string address(mlir::Value array) const;
+  /// `i + 30 * j` and `A[i + 30 * j]`, given one subscript for each dimension.
+  Expression offset(mlir::Value array, llvm::ArrayRef<Expression> subscripts) const;
+  Expression element(mlir::Value array, mlir::ValueRange subscripts) const;
 
   /// Opens `for (texc::Index counter = begin; counter < end; counter += step)`.
   void openLoop(llvm::StringRef counter, const Expression &begin, const Expression &end,
                 int64_t step = 1);
-  /// Opens a `texc::parallelFor` over [0, count). `closeParallelLoop` ends it.
-  void openParallelLoop(llvm::StringRef counter, const Expression &count);
-  void closeParallelLoop() { out.close(");"); }
 
 private:
   void define(mlir::Value value, llvm::StringRef qualifier, llvm::StringRef hint,
               const Expression &initializer);
-
-  struct Array {
-    std::string name;
-    llvm::SmallVector<Expression> extents;
-    bool reversed;
-  };
 
   const PrinterTable &table;
   std::set<std::string> includes;
@@ -85,7 +107,8 @@ private:
   llvm::DenseMap<mlir::Value, Expression> scalars;
 };
 
-/// `float`, `double`, `std::int32_t` or `texc::Index`, for a scalar or for a memref's elements.
+/// `float`, `double`, `bool`, `std::int32_t` or `texc::Index`, for a scalar or for a memref's
+/// elements.
 std::string elementType(mlir::Type type);
 
 /// `texc::Sparse<double, 2>`
@@ -93,6 +116,10 @@ std::string sparseType(llvm::StringRef element, size_t rank, bool wide);
 
 /// A name for one of a kernel's results, from its step.
 std::string resultName(mlir::Operation *op, unsigned position);
+
+/// Declares the variable for a kernel's sparse result and returns it. The variable does not know
+/// its extents until the kernel has run, so the dynamic ones are taken from `sizes`.
+std::string defineSparseResult(Printer &printer, mlir::Operation *op, mlir::ValueRange sizes);
 
 /// The printer of each op.
 class PrinterTable {
@@ -116,8 +143,9 @@ private:
 };
 
 void addContractionPrinters(PrinterTable &table);
-void addMapPrinter(PrinterTable &table);
+void addNestPrinters(PrinterTable &table);
 void addScalarPrinters(PrinterTable &table);
+void addSparseNestPrinters(PrinterTable &table);
 void addSparsePrinters(PrinterTable &table);
 /// Prints the statements that follow the entry checks.
 void printBody(Printer &printer, mlir::Block &body);

@@ -1,7 +1,8 @@
 // The sparse kernels that are one call into the runtime.
-#include "compiler/Analysis/SparseLayouts.h"
 #include "compiler/Analysis/Spmv.h"
-#include "compiler/Target/Cpp/SparseNestPrinter.h"
+#include "compiler/Target/Cpp/Printer.h"
+#include "compiler/Target/Cpp/SparseViews.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -39,10 +40,11 @@ static void printCallFor(Printer &printer, Operation *op, const std::string &cal
   printer.out.line(call("texc::" + callee, arguments) + ";");
 }
 
-static void printHlsCall(Printer &printer, kernel::SparseLoopsOp op, int mode,
-                         const hls::Estimate &chosen) {
+/// The only `sparse_loops` that is not written out is one that the synthesizable kernel does.
+static void printHlsCall(Printer &printer, kernel::SparseLoopsOp op) {
   printer.include("<texc/hls/spmv.hpp>");
-  const char *format = mode == 0 ? "csr" : "csc";
+  const auto chosen = *analysis::getChosenSchedule(op);
+  const char *format = analysis::getSpmvMode(op) == 0 ? "csr" : "csc";
   const std::string matrix = printer.variable(op.getInputs()[0]);
   const std::string view = printer.names.take(matrix + "_" + format);
   const std::string y = printer.variable(op.getOutputs().front()) + ".data()";
@@ -56,13 +58,6 @@ static void printHlsCall(Printer &printer, kernel::SparseLoopsOp op, int mode,
                     printer.variable(op.getInputs()[1]) + ".data()",
                     printer.scalar(op.getAlpha()).text, op.getAccumulate() ? "1" : "0", y, y}) +
       ";");
-}
-
-static void printLoops(Printer &printer, kernel::SparseLoopsOp op) {
-  const std::optional<int> mode = analysis::getSpmvMode(op);
-  if (const std::optional<hls::Estimate> chosen = analysis::getChosenSchedule(op); chosen && mode)
-    return printHlsCall(printer, op, *mode, *chosen);
-  SparseNestPrinter(printer, op).print();
 }
 
 static void printAdd(Printer &printer, kernel::SparseAddOp op) {
@@ -102,9 +97,8 @@ static void printIdentity(Printer &printer, kernel::SparseIdentityOp op) {
 }
 
 static void printConvert(Printer &printer, kernel::SparseConvertOp op) {
-  printer.out.line(call(printer.variable(op.getInput()) + ".convertTo",
-                        spellFormat(analysis::getLayout(op.getLayout()))) +
-                   ";");
+  printer.out.line(
+      call(printer.variable(op.getInput()) + ".convertTo", spellFormat(op.getLayout())) + ";");
 }
 
 static void printNorm(Printer &printer, kernel::SparseNormOp op) {
@@ -121,7 +115,7 @@ static void printLeadingVectors(Printer &printer, kernel::SparseLeadingVectorsOp
 }
 
 void addSparsePrinters(PrinterTable &table) {
-  table.add(printLoops);
+  table.add(printHlsCall);
   table.add(printAdd);
   table.add(printMap);
   table.add(printCompress);

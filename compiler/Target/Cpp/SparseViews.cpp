@@ -6,73 +6,73 @@
 
 #include <fmt/ranges.h>
 
-#include <utility>
-
 namespace texc::cpp {
 
-using sparse::Format;
+using Format = kernel::SparseFormat;
 
-std::string spellOrdering(sparse::Ordering ordering) {
-  constexpr std::array names{"None", "Lexi", "BfsMcs", "Random"};
-  return std::string("texc::Ordering::") + names.at(static_cast<size_t>(ordering));
+static bool isCompressed(kernel::LayoutAttr layout) {
+  return layout.getFormat() == Format::Csr || layout.getFormat() == Format::Csc;
+}
+
+/// `texc::Ordering::Lexi`
+static std::string spellOrdering(kernel::SparseOrdering ordering) {
+  return "texc::Ordering::" + llvm::convertToCamelFromSnakeCase(stringifySparseOrdering(ordering),
+                                                                /*capitalizeFirst=*/true);
 }
 
 /// `csf({2, 0, 1})`: both a tensor's method and, without an ordering, a factory of `texc::Format`.
-static std::string spellCall(const sparse::Layout &layout) {
-  const bool isOrdered = layout.ordering != sparse::Ordering::None;
-  const bool isSemiSparse =
-      layout.format == Format::ModeSpecific || layout.format == Format::ModeGeneric;
+static std::string spellCall(kernel::LayoutAttr layout, Ordering ordering) {
+  const Format format = layout.getFormat();
+  const bool isSemiSparse = format == Format::ModeSpecific || format == Format::ModeGeneric;
   std::vector<std::string> arguments;
-  if (!layout.isCompressed() && layout.format != Format::Hicoo)
-    arguments.push_back(fmt::format("{{{}}}", fmt::join(layout.sparse, ", ")));
-  if (isSemiSparse || !layout.dense.empty() || (isOrdered && layout.format == Format::Csf))
-    arguments.push_back(fmt::format("{{{}}}", fmt::join(layout.dense, ", ")));
-  if (isOrdered)
-    arguments.push_back(spellOrdering(layout.ordering));
-  return call(llvm::convertToCamelFromSnakeCase(getKeyword(layout.format)), arguments);
+  if (!isCompressed(layout) && format != Format::Hicoo)
+    arguments.push_back(fmt::format("{{{}}}", fmt::join(layout.getSparse(), ", ")));
+  if (isSemiSparse || !layout.getDense().empty() || (ordering && format == Format::Csf))
+    arguments.push_back(fmt::format("{{{}}}", fmt::join(layout.getDense(), ", ")));
+  if (ordering)
+    arguments.push_back(spellOrdering(*ordering));
+  return call(llvm::convertToCamelFromSnakeCase(stringifySparseFormat(format)), arguments);
 }
 
-std::string spellFormat(const sparse::Layout &layout) {
-  if (layout.format == Format::Hicoo)
-    return fmt::format("texc::Format::hicoo({})", layout.sparse.size());
-  return "texc::Format::" + spellCall(layout);
+std::string spellFormat(kernel::LayoutAttr layout, Ordering ordering) {
+  const std::string factory = layout.getFormat() == Format::Hicoo
+                                  ? fmt::format("hicoo({})", layout.getSparse().size())
+                                  : spellCall(layout, std::nullopt);
+  return "texc::Format::" + factory + (ordering ? call(".under", spellOrdering(*ordering)) : "");
 }
 
-std::string SparseView::initializer(const std::string &tensor) const {
-  return tensor + "." + spellCall(layout);
+std::string spellView(const std::string &tensor, kernel::LayoutAttr layout, Ordering ordering) {
+  return tensor + "." + spellCall(layout, ordering);
 }
 
-std::string SparseView::begin(int level, const std::string &parent) const {
-  if (level == 0)
-    return "0";
-  if (layout.format == Format::Csf)
-    return fmt::format("{}.offsets[{}][{}]", variable, level - 1, parent);
-  return fmt::format("{}.offsets[{}]", variable, parent);
-}
-
-std::string SparseView::end(int level, const std::string &parent) const {
-  return level == 0 ? size(0) : begin(level, parent + " + 1");
-}
-
-std::string SparseView::size(int level) const {
-  if (level == 0)
-    return variable + ".size";
-  if (layout.format == Format::Csf)
+std::string SparseView::size(size_t level) const {
+  const Format format = layout.getFormat();
+  if (level > 0 && format == Format::Csf)
     return fmt::format("{}.sizes[{}]", variable, level);
-  if (layout.format == Format::Fcoo)
+  if (level > 0 && format == Format::Fcoo)
     return variable + ".entries";
-  return begin(level, size(0));
+  const bool hasFibers = isCompressed(layout) || format == Format::ModeSpecific;
+  if (hasFibers && level + 1 == layout.getSparse().size())
+    return fmt::format("{0}.offsets[{0}.size]", variable);
+  return variable + ".size";
 }
 
-std::string SparseView::indices(int level) const {
-  if (layout.isCompressed())
-    return level == 0 ? "" : variable + ".indices";
-  if (layout.format == Format::Fcoo && level == 0)
+std::string SparseView::offsets(size_t level) const {
+  if (layout.getFormat() == Format::Csf)
+    return fmt::format("{}.offsets[{}]", variable, level - 1);
+  return variable + ".offsets";
+}
+
+std::string SparseView::indices(size_t level) const {
+  const Format format = layout.getFormat();
+  if (isCompressed(layout))
+    return variable + ".indices";
+  if (format == Format::Fcoo && level == 0)
     return variable + ".segmentIndices";
-  if (layout.format == Format::ModeSpecific && std::cmp_equal(level + 1, layout.sparse.size()))
+  if (format == Format::ModeSpecific && level + 1 == layout.getSparse().size())
     return variable + ".candidates";
   return fmt::format("{}.indices[{}]", variable,
-                     layout.format == Format::Csf ? level : layout.sparse[level]);
+                     format == Format::Csf ? static_cast<int>(level) : layout.getSparse()[level]);
 }
 
 } // namespace texc::cpp

@@ -1,34 +1,26 @@
-// How generated code spells the arrays of each sparse format.
+// How generated code spells each sparse format and its arrays.
 #pragma once
 
-#include "compiler/Planning/Sparse/Layout.h"
-
-#include <string>
+#include "dialects/Kernel/KernelDialect.h"
 
 namespace texc::cpp {
 
-/// The `texc::Format` of a layout.
-std::string spellFormat(const sparse::Layout &layout);
+using Ordering = std::optional<kernel::SparseOrdering>;
 
-/// A variable that holds the view of a sparse tensor in one layout.
+/// The `texc::Format` of a layout.
+std::string spellFormat(kernel::LayoutAttr layout, Ordering ordering = {});
+
+/// The call that gives the view of `tensor` in a layout.
+std::string spellView(const std::string &tensor, kernel::LayoutAttr layout, Ordering ordering);
+
+/// A variable that holds such a view. The nest dialect says what the members mean.
 struct SparseView {
-  sparse::Layout layout;
+  kernel::LayoutAttr layout;
   std::string variable;
 
-  /// The call that gives the view of `tensor`.
-  std::string initializer(const std::string &tensor) const;
-
-  /// The positions of a level under the position `parent` of the level above; level 0 has none.
-  std::string begin(int level, const std::string &parent) const;
-  std::string end(int level, const std::string &parent) const;
-  /// The number of positions in a level.
-  std::string size(int level) const;
-  /// The array of a level's indices, by position. Empty if a position is its own index.
-  std::string indices(int level) const;
-  std::string values() const { return variable + ".values"; }
+  std::string size(size_t level) const;
+  std::string offsets(size_t level) const;
+  std::string indices(size_t level) const;
 };
-
-/// `texc::Ordering::Lexi`
-std::string spellOrdering(sparse::Ordering ordering);
 
 } // namespace texc::cpp

@@ -6,6 +6,8 @@
 
 #include <fmt/core.h>
 
+#include <utility>
+
 using llvm::StringRef;
 
 namespace texc::cpp {
@@ -103,6 +105,27 @@ std::string quote(StringRef text) {
 }
 
 void Writer::line(StringRef code) {
+  if (captured) {
+    *captured += code.str() + '\n';
+    return;
+  }
+  // The lines of a captured block are laid out only now that their depth is known.
+  for (size_t end = code.find('\n'); end != StringRef::npos; end = code.find('\n')) {
+    wrap(code.take_front(end));
+    indent += code[end - 1] == '{' ? 2 : 0;
+    code = code.drop_front(end + 1);
+    indent -= code.starts_with('}') ? 2 : 0;
+  }
+  wrap(code);
+}
+
+std::string Writer::captureBlock(const std::string &head, llvm::function_ref<void()> body) {
+  std::optional<std::string> outer = std::exchange(captured, head + " {\n");
+  body();
+  return *std::exchange(captured, std::move(outer)) + '}';
+}
+
+void Writer::wrap(StringRef code) {
   const std::vector<Break> breaks = findBreaks(code);
   // Where each character has gone, so that a continuation can line up under its bracket.
   std::vector<size_t> columns;
@@ -150,7 +173,7 @@ void Writer::open(StringRef head) {
 }
 
 void Writer::close(StringRef tail) {
-  if (text.ends_with("\n\n"))
+  if (!captured && text.ends_with("\n\n"))
     text.pop_back();
   indent -= 2;
   line("}" + tail.str());

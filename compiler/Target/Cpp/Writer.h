@@ -2,8 +2,10 @@
 #pragma once
 
 #include "llvm/ADT/ArrayRef.h"
+#include "llvm/ADT/STLFunctionalExtras.h"
 #include "llvm/ADT/StringRef.h"
 
+#include <optional>
 #include <string>
 
 namespace texc::cpp {
@@ -31,10 +33,17 @@ public:
   /// Ends the innermost block and starts its sequel, as in `} else {`.
   void reopen(llvm::StringRef head);
 
+  /// Returns `head { ... }`, with the lines that `body` writes, as part of a later `line`.
+  std::string captureBlock(const std::string &head, llvm::function_ref<void()> body);
+
   const std::string &str() const { return text; }
 
 private:
+  void wrap(llvm::StringRef code);
+
   std::string text;
+  /// Within `captureBlock`, the lines so far, neither indented nor broken.
+  std::optional<std::string> captured;
   size_t indent = 0;
 };
 

@@ -1,1 +1,1 @@
-target_sources(texc_runtime PRIVATE entry.cpp kernels.cpp sparse.cpp)
+target_sources(texc_runtime PRIVATE entry.cpp kernels.cpp sparse.cpp sparse_kernels.cpp)

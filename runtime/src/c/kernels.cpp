@@ -1,12 +1,10 @@
 #include "texc/c/kernels.h"
 
+#include "c/descriptors.hpp"
 #include "texc/c/entry.hpp"
-#include "texc/fit.hpp"
 #include "texc/progress.hpp"
 #include "texc/runtime.hpp"
 
-#include <bit>
-#include <deque>
 #include <limits>
 #include <numeric>
 #include <span>
@@ -15,33 +13,6 @@
 
 namespace texc::c {
 namespace {
-
-template <class T>
-T *first(const auto *descriptor) {
-  return static_cast<T *>(descriptor->data) + descriptor->offset;
-}
-
-/// One of the lists of indices in "i,k;k,j;i,j".
-std::string list(const texc_vector *indices, int position) {
-  std::string_view rest = first<const char>(indices);
-  for (; position > 0; --position)
-    rest.remove_prefix(rest.find(';') + 1);
-  return std::string(rest.substr(0, rest.find(';')));
-}
-
-/// The result refers to `names`.
-template <class T>
-Indexed<T> indexedAs(const texc_tensor *a, const std::string &names) {
-  struct Header {
-    void *allocated;
-    void *data;
-    Index offset;
-  };
-  const auto *header = static_cast<const Header *>(a->descriptor);
-  const auto *extents = reinterpret_cast<const Index *>(header + 1);
-  return {first<T>(header), static_cast<std::size_t>(a->rank), extents, extents + a->rank,
-          names.c_str()};
-}
 
 template <class T>
 T normOf(const texc_tensor *a) {
@@ -120,40 +91,9 @@ void columnNormsOf(const texc_tensor *y, Index mode, View<T, 1> norms) {
 template <class T>
 T fitOf(const texc_vector *inputs, View<T, 1> coefficients, const texc_vector *indices, T norm,
         T square) {
-  const Index *word = first<const Index>(inputs);
-  const Index *const end = word + inputs->extents[0];
-  std::deque<std::string> names;
-  const auto readArray = [&] {
-    const Index rank = word[0];
-    const Indexed<const T> array{std::bit_cast<const T *>(word[1]) + word[2],
-                                 static_cast<std::size_t>(rank), word + 3, word + 3 + rank,
-                                 names.back().c_str()};
-    word += 3 + (2 * rank);
-    return array;
-  };
-  names.push_back(list(indices, 0));
-  const Indexed<const T> tensor = readArray();
-  std::vector<ModelTerm<T>> model;
-  while (word != end) {
-    names.push_back(list(indices, static_cast<int>(names.size())));
-    if (*word > 0) {
-      model.back().factors.push_back(readArray());
-    } else {
-      model.push_back({coefficients(model.size()), {}});
-      ++word;
-    }
-  }
-  return fit(tensor, model, norm, square);
-}
-
-template <class T>
-View<T, 1> viewAs(const texc_vector *x) {
-  return {first<T>(x), {x->extents[0]}, {x->strides[0]}};
-}
-
-template <class T>
-View<T, 2> viewAs(const texc_matrix *a) {
-  return {first<T>(a), {a->extents[0], a->extents[1]}, {a->strides[0], a->strides[1]}};
+  FitReader<T> reader(inputs, indices);
+  const Indexed<const T> tensor = reader.readArray();
+  return fit(tensor, reader.readModel(coefficients), norm, square);
 }
 
 template <class T>
@@ -175,6 +115,7 @@ using namespace texc::c;
 #define BAND(a) bandAs<TEXC_REAL>(a, a##_lower, a##_upper, a##_transposed)
 #define INDEXED(a, position) indexedAs<TEXC_REAL>(a, list(indices, position))
 
+#define TEXC_KERNELS "texc/c/kernels.def"
 #define TEXC_KERNEL(name, parameters, call)                                                        \
   int TEXC_SYMBOL(name) parameters {                                                               \
     return guarded([&] { call; });                                                                 \

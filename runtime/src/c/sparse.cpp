@@ -1,5 +1,6 @@
 #include "texc/c/sparse.h"
 
+#include "c/handle.hpp"
 #include "errors.hpp"
 #include "sparse/validity.hpp"
 #include "texc/c/entry.hpp"
@@ -7,13 +8,7 @@
 
 #include <fmt/core.h>
 
-#include <any>
 #include <vector>
-
-struct texc_sparse {
-  /// Nothing, or a `texc::SparseTensor`.
-  std::any tensor;
-};
 
 namespace texc::c {
 

@@ -20,7 +20,7 @@ func.func @contractions(%A: !A {algebra.name = "A"}, %B: !B {algebra.name = "B"}
   // Only the first call scales the output.
   // CHECK:      for (texc::Index l = 0; l < 5; ++l) {
   // CHECK-NEXT:   texc::gemm(1.0, texc::matrixAt(A, 12 * l, {4, 3}, {1, 4}),
-  // CHECK-NEXT:     texc::matrixAt(B, 3 * l, {3, 2}, {1, 15}), l == 0 ? beta : 1, C);
+  // CHECK-NEXT:     texc::matrixAt(B, 3 * l, {3, 2}, {1, 15}), l == 0 ? beta : 1.0, C);
   %2 = kernel.loop_gemm %one, %beta : f64 ins(%A[i, k, l] : !A, %B[k, l, j] : !B)
       outs(%1[i, j] : !C) m [i] n [j] k [k] loops [l] -> !C
 

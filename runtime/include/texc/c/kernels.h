@@ -47,6 +47,7 @@ struct texc_tensor {
 #define TEXC_BAND(name)                                                                            \
   TEXC_MATRIX(name), int64_t name##_lower, int64_t name##_upper, int64_t name##_transposed
 
+#define TEXC_KERNELS "texc/c/kernels.def"
 #define TEXC_KERNEL(name, parameters, call) int TEXC_SYMBOL(name) parameters;
 #define TEXC_REDUCTION(name, parameters, call) TEXC_REAL TEXC_SYMBOL(name) parameters;
 #include "texc/c/each_type.def"

@@ -110,7 +110,8 @@ public:
 
   /// The values to add to for the given indices of the sparse modes, outermost first. They are
   /// valid until the next call.
-  T *block(std::initializer_list<Index> indices) {
+  template <class Indices = std::initializer_list<Index>>
+  T *block(const Indices &indices) {
     const Index width = std::ssize(indices);
     // A long run of terms in float is cut into several entries, which are later summed in double.
     const bool isFull = std::is_same_v<T, float> && ++terms_ > longestSingleSum;

@@ -1,0 +1,144 @@
+// The sparse kernels that are not loop nests, and the handles that stand for sparse values.
+#include "compiler/Conversion/KernelToRuntime/Call.h"
+#include "compiler/Conversion/KernelToRuntime/Lowering.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/LLVMIR/LLVMTypes.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+#include "mlir/IR/IRMapping.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace texc::conversion {
+namespace {
+
+using namespace kernel;
+
+/// Ends `call` with a new sparse tensor for the result of `op`, runs it, and returns the tensor.
+FailureOr<Value> runInto(ImplicitLocOpBuilder &builder, Call &call, StringRef name, Operation *op) {
+  const auto type = cast<SparseType>(op->getResult(0).getType());
+  const FailureOr<Value> result = createSparse(builder, type);
+  if (failed(result))
+    return failure();
+  call.addHandle(*result);
+  if (failed(call.run(name, type.getElementType())))
+    return failure();
+  return result;
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseAddOp op) {
+  call.addWidth(op);
+  call.addScalar(op.getAlpha());
+  call.addHandle(op.getLeft());
+  call.addScalar(op.getBeta());
+  call.addHandle(op.getRight());
+  return runInto(builder, call, "sparse_add", op);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseCompressOp op) {
+  call.addWidth(op);
+  call.addTensor(op.getInput());
+  return runInto(builder, call, "sparse_compress", op);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseIdentityOp op) {
+  auto size = op.getSizes().begin();
+  const auto getExtent = [&](int64_t extent) -> Value {
+    return ShapedType::isDynamic(extent) ? *size++
+                                         : arith::ConstantIndexOp::create(builder, extent);
+  };
+  call.addWidth(op);
+  call.addVector(builder.getIndexType(), llvm::map_to_vector(op.getType().getShape(), getExtent));
+  return runInto(builder, call, "sparse_identity", op);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseLoadOp op) {
+  call.addWidthAndHandle(op.getArgument());
+  return runInto(builder, call, "sparse_copy", op);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &, Call &call, SparseStoreOp op) {
+  call.addWidthAndHandle(op.getValue());
+  call.addHandle(op.getArgument());
+  return call.run("sparse_copy", getElementTypeOrSelf(op.getValue()));
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &, Call &call, SparseConvertOp op) {
+  call.addWidthAndHandle(op.getInput());
+  call.addFormat(op.getLayout());
+  return call.run("sparse_convert", getElementTypeOrSelf(op.getInput()));
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &, Call &call, SparseNormOp op) {
+  call.addWidthAndHandle(op.getInput());
+  return call.reduce("sparse_norm", op.getType());
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &, Call &call, SparseLeadingVectorsOp op) {
+  call.addWidthAndHandle(op.getInput());
+  call.addInteger(static_cast<int64_t>(op.getMode()));
+  call.addView({op.getGram()}, 2);
+  call.addView({op.getOutput()}, 2);
+  return call.run("sparse_leading_vectors", getElementTypeOrSelf(op.getOutput()));
+}
+
+/// A copy, and a loop over its values.
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseMapOp op) {
+  const Type element = op.getType().getElementType();
+  const FailureOr<Value> result = createSparse(builder, op.getType());
+  if (failed(result))
+    return failure();
+  call.addWidthAndHandle(op.getInput());
+  call.addHandle(*result);
+  const FailureOr<Value> values = call.borrow("sparse_copy_values", element, element);
+  if (failed(values))
+    return failure();
+  const Value zero = arith::ConstantIndexOp::create(builder, 0);
+  const Value one = arith::ConstantIndexOp::create(builder, 1);
+  auto loop = scf::ForOp::create(builder, zero, memref::DimOp::create(builder, *values, zero), one);
+  builder.setInsertionPointToStart(loop.getBody());
+  Block &body = *op.getBody();
+  IRMapping mapped;
+  mapped.map(body.getArgument(0),
+             memref::LoadOp::create(builder, *values, loop.getInductionVar()).getResult());
+  for (Operation &inner : body.without_terminator())
+    builder.clone(inner, mapped);
+  memref::StoreOp::create(builder, mapped.lookup(body.getTerminator()->getOperand(0)), *values,
+                          loop.getInductionVar());
+  return result;
+}
+
+} // namespace
+
+FailureOr<Value> createSparseCall(ImplicitLocOpBuilder &builder, Operation *op) {
+  Call call(builder);
+  return llvm::TypeSwitch<Operation *, FailureOr<Value>>(op)
+      .Case<SparseAddOp, SparseCompressOp, SparseConvertOp, SparseIdentityOp,
+            SparseLeadingVectorsOp, SparseLoadOp, SparseMapOp, SparseNormOp, SparseStoreOp>(
+          [&](auto kernel) { return lower(builder, call, kernel); })
+      .Default(failure());
+}
+
+void convertSparseTypes(Operation *module) {
+  const Type handle = LLVM::LLVMPointerType::get(module->getContext());
+  const auto convert = [&](Type type) { return isa<SparseType>(type) ? handle : type; };
+  module->walk([&](func::FuncOp function) {
+    const FunctionType type = function.getFunctionType();
+    function.setType(type.clone(llvm::map_to_vector(type.getInputs(), convert), type.getResults()));
+    for (BlockArgument argument : function.getArguments())
+      argument.setType(convert(argument.getType()));
+  });
+  // In program order, so that the input of each cast is a handle by then.
+  module->walk([&](UnrealizedConversionCastOp cast) {
+    if (cast.getNumOperands() == 1 && cast.getNumResults() == 1 &&
+        cast.getOperand(0).getType() == handle && convert(cast.getType(0)) == handle) {
+      cast->replaceAllUsesWith(cast.getOperands());
+      cast.erase();
+    }
+  });
+}
+
+} // namespace texc::conversion

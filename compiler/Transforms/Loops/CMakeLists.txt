@@ -1,0 +1,13 @@
+texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Loop)
+
+texc_library(TexcLoopTransforms TexcMlir
+  AssignLayouts.cpp
+  ContractionLoops.cpp
+  LowerToLoops.cpp
+  MapLoops.cpp
+  NestBuilder.cpp
+  SparseLevels.cpp
+  SparsePrefetches.cpp
+  SparseStatements.cpp
+  SparseThreads.cpp)
+target_link_libraries(TexcLoopTransforms PUBLIC TexcBufferTransforms TexcNestDialect TexcSparsePlanning)

@@ -1,0 +1,91 @@
+#include "compiler/Analysis/Spmv.h"
+#include "compiler/Transforms/Loops/Kernels.h"
+#include "compiler/Transforms/Loops/Lowering.h"
+#include "compiler/Transforms/Loops/Passes.h"
+#include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/Strides.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/IR/Iterators.h"
+#include "llvm/ADT/TypeSwitch.h"
+
+using namespace mlir;
+
+namespace texc::loops {
+
+#define GEN_PASS_DEF_LOWERTOLOOPSPASS
+#include "compiler/Transforms/Loops/Passes.h.inc"
+
+namespace {
+
+/// Converts each sparse tensor that exists before the loop to the layouts that its body walks, so
+/// that the first pass takes no longer than the others.
+void convertInAdvance(algebra::RepeatOp loop) {
+  OpBuilder builder(loop);
+  DenseSet<std::tuple<Value, Attribute, Attribute>> converted;
+  for (auto nest : loop.getBody()->getOps<kernel::SparseLoopsOp>())
+    for (auto [position, layout] : llvm::enumerate(nest.getLayouts())) {
+      const Value tensor = nest.getInputs()[position];
+      const Attribute ordering = position == 0 ? nest.getOrderingAttr() : nullptr;
+      if (loop.isDefinedOutsideOfLoop(tensor) &&
+          converted.insert({tensor, layout, ordering}).second)
+        createLevels(builder, nest, position);
+    }
+}
+
+void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAnalysis &extents) {
+  rewriter.setInsertionPoint(op);
+  NestBuilder builder(rewriter, op);
+  llvm::TypeSwitch<Operation *>(op)
+      .Case<kernel::MapOp, kernel::SparseLoopsOp>(
+          [&](auto kernel) { buildLoops(builder, kernel, extents); })
+      .Case<kernel::LoopsOp, kernel::LoopGemmOp>([&](auto kernel) { buildLoops(builder, kernel); });
+  const nest::StepOp step = builder.getStep();
+  // The builders make what may be needed, such as every index of an entry.
+  step->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *nested) {
+    if (nested != step && isOpTriviallyDead(nested))
+      rewriter.eraseOp(nested);
+  });
+  rewriter.replaceOp(op, step);
+}
+
+struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
+  void runOnOperation() override {
+    getOperation()->walk(convertInAdvance);
+    IRRewriter rewriter(&getContext());
+    lowerToLoops(rewriter, getOperation(), [](Operation *op) {
+      return !analysis::getChosenSchedule(op) || !analysis::getSpmvMode(op);
+    });
+  }
+};
+
+} // namespace
+
+bool canLowerToLoops(Operation *op) {
+  if (isa<kernel::MapOp, kernel::LoopsOp>(op))
+    return llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
+  // These fuse neighbouring indices.
+  return isa<kernel::LoopGemmOp, kernel::SparseLoopsOp>(op) &&
+         llvm::all_of(op->getOperands(), [](Value operand) {
+           return isa<MemRefType>(operand.getType()) ? kernel::isColumnMajor(operand)
+                                                     : !isa<TensorType>(operand.getType());
+         });
+}
+
+bool lowerToLoops(RewriterBase &rewriter, Operation *function,
+                  function_ref<bool(Operation *)> wanted) {
+  SmallVector<Operation *> kernels;
+  function->walk([&](Operation *op) {
+    if (canLowerToLoops(op) && wanted(op))
+      kernels.push_back(op);
+  });
+  if (kernels.empty())
+    return false;
+  // The analysis does not know the results of the steps, so a kernel's users go before it.
+  const analysis::ExtentAnalysis extents(function);
+  for (Operation *op : llvm::reverse(kernels))
+    lowerKernel(rewriter, op, extents);
+  return true;
+}
+
+} // namespace texc::loops

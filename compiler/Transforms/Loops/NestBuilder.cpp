@@ -1,0 +1,175 @@
+#include "compiler/Transforms/Loops/NestBuilder.h"
+
+#include "mlir/IR/Matchers.h"
+
+using namespace mlir;
+
+namespace texc::loops {
+
+/// A name on the kernel must not pass to every op of its loops.
+static Location withoutName(Location location) {
+  const auto name = dyn_cast<NameLoc>(location);
+  return name ? withoutName(name.getChildLoc()) : location;
+}
+
+NestBuilder::NestBuilder(const OpBuilder &builder, Operation *kernel)
+    : ImplicitLocOpBuilder(withoutName(kernel->getLoc()), builder) {
+  step = nest::StepOp::create(*this, kernel->getResultTypes(),
+                              cast<DestinationStyleOpInterface>(kernel).getDpsInits(),
+                              cast<kernel::KernelOpInterface>(kernel).getStepAttr());
+  open(step, {});
+}
+
+Value NestBuilder::constant(TypedAttr value) {
+  Value &known = constants[value];
+  if (!known) {
+    const InsertionGuard guard(*this);
+    setInsertionPointToStart(step.getBody());
+    known = arith::ConstantOp::create(*this, value);
+  }
+  return known;
+}
+
+Value NestBuilder::index(int64_t number) { return constant(getIndexAttr(number)); }
+
+Value NestBuilder::real(Type type, double number) { return constant(getFloatAttr(type, number)); }
+
+Value NestBuilder::add(Value left, Value right) {
+  const std::optional<int64_t> a = getConstantIntValue(left);
+  const std::optional<int64_t> b = getConstantIntValue(right);
+  if (a && b)
+    return index(*a + *b);
+  if (a == 0 || b == 0)
+    return a == 0 ? right : left;
+  return arith::AddIOp::create(*this, left, right);
+}
+
+Value NestBuilder::multiply(Value left, Value right) {
+  const std::optional<int64_t> a = getConstantIntValue(left);
+  const std::optional<int64_t> b = getConstantIntValue(right);
+  if (a && b)
+    return index(*a * *b);
+  if (a == 0 || b == 1)
+    return left;
+  if (b == 0 || a == 1)
+    return right;
+  return arith::MulIOp::create(*this, left, right);
+}
+
+Value NestBuilder::product(ValueRange extents) {
+  Value fixed = index(1);
+  Value variable = index(1);
+  for (const Value extent : extents) {
+    Value &part = getConstantIntValue(extent) ? fixed : variable;
+    part = multiply(part, extent);
+  }
+  return multiply(fixed, variable);
+}
+
+Value NestBuilder::advance(Value offset, Value stride, Value subscript) {
+  // A stride of 0 belongs to an empty array. Dropping the subscript would leave its variable
+  // unused, of which compilers warn.
+  return add(offset, isZeroInteger(stride) ? subscript : multiply(stride, subscript));
+}
+
+Value NestBuilder::compare(arith::CmpIPredicate predicate, Value left, Value right) {
+  return arith::CmpIOp::create(*this, predicate, left, right);
+}
+
+Value NestBuilder::times(Value left, Value right) {
+  if (!left || !right)
+    return left ? left : right;
+  return arith::MulFOp::create(*this, left, right);
+}
+
+Value NestBuilder::narrow(Value value, Type type) {
+  return value.getType() == type ? value : arith::TruncFOp::create(*this, type, value);
+}
+
+Value NestBuilder::extent(Value array, unsigned dimension) {
+  const auto type = cast<ShapedType>(array.getType());
+  if (!type.isDynamicDim(dimension))
+    return index(type.getDimSize(dimension));
+  if (isa<kernel::SparseType>(type))
+    return nest::ExtentOp::create(*this, getIndexType(), array, dimension);
+  return memref::DimOp::create(*this, array, index(dimension));
+}
+
+SmallVector<Value> NestBuilder::extents(Value array) {
+  return llvm::map_to_vector(llvm::seq<unsigned>(cast<ShapedType>(array.getType()).getRank()),
+                             [&](unsigned dimension) { return extent(array, dimension); });
+}
+
+Value NestBuilder::view(Value array, Value offset, ValueRange sizes, ValueRange strides) {
+  return memref::ReinterpretCastOp::create(*this, array, getAsOpFoldResult(offset),
+                                           getAsOpFoldResult(sizes), getAsOpFoldResult(strides));
+}
+
+Value NestBuilder::flatten(Value array) {
+  if (cast<MemRefType>(array.getType()).getRank() == 1)
+    return array;
+  return view(array, index(0), product(extents(array)), index(1));
+}
+
+Value NestBuilder::load(Value array, ValueRange subscripts) {
+  return memref::LoadOp::create(*this, array, subscripts);
+}
+
+Value NestBuilder::local(const Twine &name, ArrayRef<int64_t> shape, Type element, bool zeroed) {
+  return named(name,
+               nest::LocalOp::create(*this, MemRefType::get(shape, element), Value(), zeroed));
+}
+
+Value NestBuilder::openLoop(const Twine &name, Value begin, Value end) {
+  auto loop = scf::ForOp::create(*this, begin, end, index(1));
+  setInsertionPointToStart(loop.getBody());
+  return named(name, loop.getInductionVar());
+}
+
+Value NestBuilder::openRange(const Twine &name, Value count, bool parallel) {
+  const Value zero = index(0);
+  if (!parallel)
+    return openLoop(name, zero, count);
+  auto loop = scf::ParallelOp::create(*this, ValueRange(zero), ValueRange(count), {index(1)});
+  setInsertionPointToStart(loop.getBody());
+  return named(name, loop.getInductionVars().front());
+}
+
+void NestBuilder::openIf(Value condition) {
+  setInsertionPointToStart(
+      scf::IfOp::create(*this, condition, /*withElseRegion=*/false).thenBlock());
+}
+
+ValueRange NestBuilder::openBody(Region &region, ArrayRef<Type> types,
+                                 ArrayRef<std::string> names) {
+  Block *body = createBlock(&region);
+  for (auto [type, name] : llvm::zip(types, names))
+    named(name, body->addArgument(type, getLoc()));
+  setInsertionPoint(nest::YieldOp::create(*this, ValueRange()));
+  return body->getArguments();
+}
+
+void NestBuilder::yield(Value value) {
+  getInsertionBlock()->getTerminator()->setOperands(value);
+  getInsertionBlock()->getParentOp()->getResult(0).setType(value.getType());
+}
+
+Value NestBuilder::sum(nest::Summation summation, const std::string &name, Value count,
+                       function_ref<Value(Value)> term) {
+  auto op = nest::SumOp::create(*this, getF64Type(), summation, count);
+  const InsertionGuard guard(*this);
+  yield(term(open(op, name).front()));
+  return op;
+}
+
+Value named(const Twine &name, Value value) {
+  nest::setName(value, name);
+  return value;
+}
+
+bool isConstant(Value scalar, double number) {
+  FloatAttr constant;
+  return matchPattern(scalar, m_Constant(&constant)) && constant.getValueAsDouble() == number;
+}
+
+} // namespace texc::loops

@@ -1,0 +1,85 @@
+// Builds the body of a `nest.step`.
+#pragma once
+
+#include "dialects/Algebra/ElementTypes.h"
+#include "dialects/Nest/NestOps.h"
+
+#include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+namespace texc::loops {
+
+/// The members that `open` an op leave the builder in its body. An `InsertionGuard` closes it.
+class NestBuilder : public mlir::ImplicitLocOpBuilder {
+public:
+  /// Opens a step for `kernel`, where `builder` stands.
+  NestBuilder(const mlir::OpBuilder &builder, mlir::Operation *kernel);
+
+  nest::StepOp getStep() const { return step; }
+
+  mlir::Value index(int64_t number);
+  mlir::Value real(mlir::Type type, double number);
+
+  // Arithmetic on `index` values. Constants are folded, and operands keep their order.
+  mlir::Value add(mlir::Value left, mlir::Value right);
+  mlir::Value multiply(mlir::Value left, mlir::Value right);
+  /// The product of `extents`, with the fixed ones as one leading constant.
+  mlir::Value product(mlir::ValueRange extents);
+  /// offset + stride * subscript
+  mlir::Value advance(mlir::Value offset, mlir::Value stride, mlir::Value subscript);
+  mlir::Value compare(mlir::arith::CmpIPredicate predicate, mlir::Value left, mlir::Value right);
+
+  /// A product of elements. A null factor stands for 1.
+  mlir::Value times(mlir::Value left, mlir::Value right);
+  /// `value`, rounded to `type` if that is narrower.
+  mlir::Value narrow(mlir::Value value, mlir::Type type);
+
+  /// Of a memref or a sparse tensor.
+  mlir::Value extent(mlir::Value array, unsigned dimension);
+  llvm::SmallVector<mlir::Value> extents(mlir::Value array);
+  /// A view of a contiguous array. Constants go into its type.
+  mlir::Value view(mlir::Value array, mlir::Value offset, mlir::ValueRange sizes,
+                   mlir::ValueRange strides);
+  /// A contiguous array as a vector.
+  mlir::Value flatten(mlir::Value array);
+  mlir::Value load(mlir::Value array, mlir::ValueRange subscripts = {});
+  /// A `nest.local` of a static shape.
+  mlir::Value local(const llvm::Twine &name, llvm::ArrayRef<int64_t> shape, mlir::Type element,
+                    bool zeroed = true);
+
+  /// Returns the counter.
+  mlir::Value openLoop(const llvm::Twine &name, mlir::Value begin, mlir::Value end);
+  /// A loop over [0, count), which threads share if it is `parallel`.
+  mlir::Value openRange(const llvm::Twine &name, mlir::Value count, bool parallel = false);
+  void openIf(mlir::Value condition);
+  /// Gives a new op of the nest dialect its body, and returns the arguments.
+  template <class Op>
+  mlir::ValueRange open(Op op, llvm::ArrayRef<std::string> names) {
+    return openBody(op.getRegion(), op.getArgumentTypes(), names);
+  }
+  /// Makes `value` the result of the op whose body the builder is in.
+  void yield(mlir::Value value);
+  /// The sum of `term(counter)` over [0, count).
+  mlir::Value sum(nest::Summation summation, const std::string &name, mlir::Value count,
+                  llvm::function_ref<mlir::Value(mlir::Value)> term);
+
+private:
+  mlir::ValueRange openBody(mlir::Region &region, llvm::ArrayRef<mlir::Type> types,
+                            llvm::ArrayRef<std::string> names);
+  mlir::Value constant(mlir::TypedAttr value);
+
+  nest::StepOp step;
+  llvm::DenseMap<mlir::Attribute, mlir::Value> constants;
+};
+
+/// Names `value` and returns it.
+mlir::Value named(const llvm::Twine &name, mlir::Value value);
+
+/// Whether `scalar` is the floating-point constant `number`.
+bool isConstant(mlir::Value scalar, double number);
+
+/// Whether sums of this type lose too many digits when they get long, and so go on in f64.
+inline bool isNarrow(mlir::Type element) { return algebra::getElementInfo(element).isSingle; }
+
+} // namespace texc::loops

@@ -1,0 +1,36 @@
+#ifndef TEXC_LOOP_PASSES_TD
+#define TEXC_LOOP_PASSES_TD
+
+include "mlir/Pass/PassBase.td"
+
+def AssignLayoutsPass : Pass<"texc-assign-layouts", "::mlir::ModuleOp"> {
+  let summary = "Gives a bufferized function's arrays the strides that it was planned for";
+  let description = [{
+    Kernels mean the same with any strides, so the buffer passes work with MLIR's default layout.
+    This makes each such argument and each `kernel.workspace` column-major, as in
+    `memref<?x3xf64, strided<[1, ?]>>`, and marks the function `kernel.contiguous`.
+
+    A function stays as it is if it has no op or attribute of texc's, if the module refers to it, or
+    if one of its arrays goes to an op that may depend on its type.
+  }];
+}
+
+def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
+  let summary = "Writes out the kernels that are loops, each as a `nest.step`";
+  let description = [{
+    | kernel | the pass chooses |
+    | --- | --- |
+    | `map` | one flat loop, columns or tiles; threads |
+    | `loops` | where sums are kept, which are vectorised, and which go on in `f64` |
+    | `loop_gemm` | the views that each call gets |
+    | `sparse_loops` | the loops over levels, searches, temporaries, strips, prefetches and threads |
+
+    A sparse tensor that a `repeat` walks is converted before it. A kernel stays if it is on tensors
+    or has an HLS schedule. So do `loop_gemm` and `sparse_loops` unless their arrays are contiguous
+    and column-major; the other two take any strides.
+  }];
+  let dependentDialects = ["::texc::nest::NestDialect", "::mlir::arith::ArithDialect",
+                           "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
+}
+
+#endif // TEXC_LOOP_PASSES_TD

@@ -1,0 +1,11 @@
+texc_tablegen(NestBase.td Dialect.h.inc -gen-dialect-decls)
+texc_tablegen(NestBase.td Dialect.cpp.inc -gen-dialect-defs)
+texc_tablegen(NestBase.td Enums.h.inc -gen-enum-decls)
+texc_tablegen(NestBase.td Enums.cpp.inc -gen-enum-defs)
+texc_tablegen(NestBase.td Types.h.inc -gen-typedef-decls -typedefs-dialect=nest)
+texc_tablegen(NestBase.td Types.cpp.inc -gen-typedef-defs -typedefs-dialect=nest)
+texc_tablegen(NestOps.td Ops.h.inc -gen-op-decls)
+texc_tablegen(NestOps.td Ops.cpp.inc -gen-op-defs)
+
+texc_library(TexcNestDialect TexcMlir NestOps.cpp)
+target_link_libraries(TexcNestDialect PUBLIC TexcDialects)
