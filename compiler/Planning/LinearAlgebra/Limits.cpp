@@ -109,17 +109,23 @@ Iterations countIterations(const Plan &plan, Pool &pool, ArrayRef<Expr> roots,
 
 std::unique_ptr<Plan> planWithinLimits(Pool &pool, ArrayRef<Expr> roots, Options options,
                                        const Guesses &guesses) {
-  auto best = std::make_unique<Plan>(pool, roots, options);
   const planning::Machine &machine = options.machine;
-  if (machine.memoryLimit > 0)
-    options.memory = static_cast<double>(machine.memoryLimit) / machine.scalarBytes;
-  const bool fits =
-      machine.memoryLimit == 0 || Footprint(*best, pool).findPeak(roots) <= options.memory;
-  if (fits && guesses.empty())
-    return best;
+  const double memory = machine.memoryLimit > 0
+                            ? static_cast<double>(machine.memoryLimit) / machine.scalarBytes
+                            : options.memory;
+  std::unique_ptr<Plan> best;
+  if (!options.isPlain) {
+    best = std::make_unique<Plan>(pool, roots, options);
+    if (machine.memoryLimit > 0 && Footprint(*best, pool).findPeak(roots) > memory)
+      best.reset();
+    else if (guesses.empty())
+      return best;
+  }
   options.isPlain = true;
+  options.memory = memory;
+  pool.stopSharingNetworks();
   auto plain = std::make_unique<Plan>(pool, roots, options);
-  const bool isSafe = fits && countIterations(*best, pool, roots, guesses)
+  const bool isSafe = best && countIterations(*best, pool, roots, guesses)
                                   .isAtMostTwice(countIterations(*plain, pool, roots, guesses));
   return isSafe ? std::move(best) : std::move(plain);
 }

@@ -10,7 +10,7 @@
 
 namespace texc::la {
 
-/// The best plan, unless the intermediates of its contractions would not fit in the machine's
+/// The best plan, unless a plain one is asked for, its intermediates would not fit in the machine's
 /// memory limit, or it could be far costlier at other values of the `guesses`. Each contraction
 /// then takes its own best order within the limit, with no regard for sharing or common factors.
 std::unique_ptr<Plan> planWithinLimits(Pool &pool, llvm::ArrayRef<Expr> roots, Options options,

@@ -171,7 +171,7 @@ void Rules::addSplit(Ways &ways, Expr expr, const llvm::BitVector &subset) {
   const auto [first, second] = partition(network, subset);
   const std::array pair{formSide(pool, network, first, second),
                         formSide(pool, network, second, first)};
-  if (!ways.empty() && (formsInverse(pair[0].expr) || formsInverse(pair[1].expr)))
+  if (formsInverse(pair[0].expr) || formsInverse(pair[1].expr))
     return;
   const Expr last = pool.contract(network.with(pair, network.result));
   if (expr->facts.symmetric)
@@ -182,9 +182,9 @@ void Rules::addSplit(Ways &ways, Expr expr, const llvm::BitVector &subset) {
 /// An order within the memory, or else all the factors at once.
 Way Rules::orderWithinMemory(Expr expr, const Network &network) {
   const std::optional<planning::Order> order = findOrder(network.hypergraph(), options.memory);
-  const Expr steps = order ? followOrder(pool, network, *order) : pool.internNetwork(network);
-  if (steps == expr)
+  if (!order && expr->kind == Kind::Network)
     return contraction(expr);
+  const Expr steps = order ? followOrder(pool, network, *order) : pool.internNetwork(network);
   return {.method = Method::Rewrite,
           .operands = {steps->shape == expr->shape ? steps : pool.transpose(steps)}};
 }
@@ -214,6 +214,10 @@ Ways Rules::networkWays(Expr expr) {
     ways.push_back(orderWithinMemory(expr, network));
   else
     addSplit(ways, expr, findLastSplit(order));
+  if (ways.empty())
+    addSplitsUpTo(ways, expr, std::numeric_limits<double>::infinity());
+  if (ways.empty())
+    ways.push_back(orderWithinMemory(expr, network));
   return ways;
 }
 
@@ -224,15 +228,21 @@ void Rules::addOtherSplits(Ways &ways, Expr expr) {
   const std::size_t count = network.factors.size();
   if (count < 3 || count > mostSplitFactors || reduceFactors(pool, network))
     return;
-  const double best = findOrder(network.hypergraph())->flops;
+  addSplitsUpTo(ways, expr, findOrder(network.hypergraph())->flops);
+}
+
+/// Those whose last step has at most `iterations`. Even if both its sides came for nothing, that
+/// would have to be paid for.
+void Rules::addSplitsUpTo(Ways &ways, Expr expr, double iterations) {
+  const Network &network = pool.networkOf(expr);
+  const std::size_t count = network.factors.size();
   for (std::uint32_t mask = 1; mask + 1 < 1U << count; mask += 2) {
     llvm::BitVector subset(count);
     subset.setBitsInMask(&mask, 1);
-    // Even if both sides came for nothing, the last step would have to be paid for.
     const auto [first, second] = partition(network, subset);
     const IndexList indices =
         planning::joined({network.keptBy(first, second), network.keptBy(second, first)});
-    if (planning::volume(indices, network.extents) <= best)
+    if (planning::volume(indices, network.extents) <= iterations)
       addSplit(ways, expr, subset);
   }
 }
@@ -282,8 +292,10 @@ void Rules::addFlattening(Ways &ways, Expr expr) {
                                 }) > 1;
       }))
     return;
+  // Elementwise work alone is better fused into one map.
   const Network flat = flatten(pool, expr);
-  if (flat.sums())
+  if (flat.sums() || !expr->applies(Function::Multiply) ||
+      llvm::any_of(expr->operands, std::mem_fn(&Expression::isSquareDiagonal)))
     addRewrite(ways, expr, pool.contract(flat), "the factors are one product");
 }
 

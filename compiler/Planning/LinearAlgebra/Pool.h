@@ -86,6 +86,9 @@ public:
   /// Ends the user's program. What is inverted afterwards is a planner's idea, and not `inverted`.
   void endProgram() { isReadingProgram = false; }
 
+  /// From now on each Network is a new expression, so that no plan keeps one for a later reader.
+  void stopSharingNetworks() { sharesNetworks = false; }
+
   /// The one of `expr` and its transpose that stands for both.
   Expr representative(Expr expr);
   /// How many of the outer factors mirror each other: 2 for A B S B' A'.
@@ -139,6 +142,7 @@ private:
   std::deque<Expression> expressions;
   std::unordered_multimap<std::size_t, Expr> byHash;
   bool isReadingProgram = true;
+  bool sharesNetworks = true;
 
   std::deque<Network> networks;
   /// By signature: the expression, and where each of its modes stands among the open indices.

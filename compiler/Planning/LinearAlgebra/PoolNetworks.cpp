@@ -138,6 +138,8 @@ Expr Pool::arrange(const Network &network) {
 
 /// The first spelling of a product decides the order of its modes, and later ones permute that.
 Expr Pool::internNetwork(const Network &network) {
+  if (!sharesNetworks)
+    return addNetwork(network);
   const Signature signature = findSignature(network);
   auto [entry, isNew] = contractions.try_emplace(signature.key);
   auto &[expr, places] = entry->second;

@@ -52,6 +52,7 @@ private:
   Way contraction(Expr expr);
   Way orderWithinMemory(Expr expr, const Network &network);
   void addSplit(Ways &ways, Expr expr, const llvm::BitVector &subset);
+  void addSplitsUpTo(Ways &ways, Expr expr, double iterations);
   void addOtherSplits(Ways &ways, Expr expr);
   void addNetworkDistributions(Ways &ways, Expr expr);
   void addFlattening(Ways &ways, Expr expr);

@@ -56,6 +56,8 @@ class Idioms(IndexForms):
             self.shifts,
             self.mixed_units,
             self.least_squares,
+            self.along_a_mode,
+            self.along_a_mode,
         ]
         sizes = self.program.sizes
         pair = (
@@ -288,3 +290,19 @@ class Idioms(IndexForms):
         b = self.near(product(a, self.leaf((shape[1], None))))
         solver = call("pinv", shape[::-1], a)
         return self.random.choice([solver, product(solver, b), product(solver, b)])
+
+    def along_a_mode(self, n, p):
+        """A solve, a fit or a projection, applied to each fiber of a tensor."""
+        match self.random.randrange(3):
+            case 0:
+                properties = self.random.choice([(), ("SPD",), ("LowerTriangular",)])
+                operator = inverse(self.conditioned((n, n), properties, 8))
+            case 1:
+                x = self.conditioned((n, p), ("FullRank",), 5)
+                operator = product(inverse(gram(x)), transpose(x))
+            case _:
+                q = self.declare((n, p), array=np.linalg.qr(self.normal(n, p))[0])
+                operator = subtract(self.identity(n), product(q, transpose(q)))
+        mode, others = self.random.randrange(3), [self.size(), self.size()]
+        read, written = ((*others[:mode], size, *others[mode:]) for size in operator.shape[::-1])
+        return Expr("mode_product", written, (self.leaf(read), self.part(operator)), mode + 1)
