@@ -186,6 +186,13 @@ def test_a_sum_of_stored_terms_is_formed(texc):
     assert texc.explain(program)["flops"] == 2 * 4 * 50 * 60 + 50 * 60
 
 
+def test_a_mode_of_one_may_stand_anywhere(texc, rng):
+    t = rng.standard_normal((4, 1, 3, 3, 4))
+    program = "Tensor T(4, 1, 3, 3, 4)\nX[a,j,q,p] = T[q,a,j,j,p]"
+    got = texc.run(program, {"T": t}, "--layout=row")
+    np.testing.assert_array_equal(got["X"], np.einsum("qajjp->ajqp", t))
+
+
 @pytest.mark.parametrize("layout", ["column", "row"])
 def test_products_across_notations_match_numpy(texc, rng, layout):
     """The data are graded, and the sizes are known only at run time."""

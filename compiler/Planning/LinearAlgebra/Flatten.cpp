@@ -140,6 +140,18 @@ private:
 
 } // namespace
 
+std::optional<Indexed> lookThroughPermutation(const Pool &pool, const Indexed &factor) {
+  if (factor.expr->kind != Kind::Network)
+    return std::nullopt;
+  const Network &view = pool.networkOf(factor.expr);
+  if (!view.isPermutation() || !planning::without(view.factors[0].indices, view.result).empty())
+    return std::nullopt;
+  Indexed base = view.factors.front();
+  for (Index &index : base.indices)
+    index = factor.indices[llvm::find(view.result, index) - view.result.begin()];
+  return base;
+}
+
 Network flatten(Pool &pool, const Network &network) {
   Flattener flattener(pool, network);
   for (const Indexed &factor : network.factors)

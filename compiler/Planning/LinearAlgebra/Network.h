@@ -68,6 +68,9 @@ Network flatten(Pool &pool, const Network &network);
 /// `expr` as a flat product, with an index of the result for each of its modes.
 Network flatten(Pool &pool, Expr expr);
 
+/// If `factor` only reorders the modes of another expression, that one with its own indices.
+std::optional<Indexed> lookThroughPermutation(const Pool &pool, const Indexed &factor);
+
 /// A product of matrices and vectors, in matrix notation.
 struct Chain {
   /// From left to right, each transposed as it needs to be.

@@ -26,12 +26,7 @@ static std::array<llvm::SmallVector<Indexed>, 2> partition(const Network &networ
 static Indexed form(Pool &pool, const Network &network, ArrayRef<Indexed> factors,
                     const IndexList &kept) {
   Indexed formed{pool.contract(network.with(factors, kept)), kept};
-  if (formed.expr->kind == Kind::Network && pool.networkOf(formed.expr).isPermutation()) {
-    const Network &view = pool.networkOf(formed.expr);
-    formed = view.factors.front();
-    for (Index &index : formed.indices)
-      index = kept[llvm::find(view.result, index) - view.result.begin()];
-  }
+  formed = lookThroughPermutation(pool, formed).value_or(formed);
   if (!formed.expr->isScalar())
     formed.expr = pool.group(formed.expr);
   return formed;

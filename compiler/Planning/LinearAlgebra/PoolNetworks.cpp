@@ -120,9 +120,8 @@ Expr Pool::arrange(const Network &network) {
       const bool flips = indices.size() == 2 ? indices != network.result : expr->shape != shape;
       return flips ? transpose(expr) : expr;
     }
-    // A permutation of a permutation is one.
-    if (expr->kind == Kind::Network && networkOf(expr).isPermutation())
-      return contract(network);
+    if (const std::optional<Indexed> base = lookThroughPermutation(*this, network.factors.front()))
+      return arrange(network.with(*base, network.result));
   }
   const IndexList known = planning::joined({indicesOf(network.factors), network.result});
   std::vector<std::int64_t> key{

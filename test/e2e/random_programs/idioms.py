@@ -296,7 +296,8 @@ class Idioms(IndexForms):
         match self.random.randrange(3):
             case 0:
                 properties = self.random.choice([(), ("SPD",), ("LowerTriangular",)])
-                operator = inverse(self.conditioned((n, n), properties, 8))
+                array = self.hardship.grade(self.tame((n, n), properties), properties, 8)
+                operator = inverse(self.declare((n, n), properties, array=array))
             case 1:
                 x = self.conditioned((n, p), ("FullRank",), 5)
                 operator = product(inverse(gram(x)), transpose(x))
