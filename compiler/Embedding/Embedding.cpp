@@ -3,6 +3,7 @@
 #include "compiler/Conversion/Passes.h"
 #include "compiler/Pipelines/Pipelines.h"
 #include "compiler/Target/Cpp/Emit.h"
+#include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
 #include "compiler/Transforms/Report/Passes.h"
@@ -29,6 +30,7 @@ struct KernelOptions : PassPipelineOptions<KernelOptions> {
 
 void addRaisingAndOrdering(OpPassManager &functions, bool skipLone) {
   functions.addPass(conversion::createRaiseLinalgPass({.skipLone = skipLone}));
+  functions.addPass(canonicalize::createCanonicalizePass());
   // The order is chosen as if all were dense, which must not take a fused sparse kernel apart.
   functions.addPass(conversion::createLowerToLinalgPass({.scope = Scope::SparseNests}));
   functions.addPass(contraction::createOrderContractionsPass());

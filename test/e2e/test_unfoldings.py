@@ -1,4 +1,4 @@
-"""Kronecker products, Khatri-Rao products and unfoldings, combined in ways that keep them unformed."""
+"""Kronecker products, Khatri-Rao products and unfoldings, combined so that none is formed."""
 
 import numpy as np
 import pytest

@@ -363,7 +363,6 @@ private:
     const auto isOutside = [&](const Index &index) { return outside.contains(index.name); };
     if (!product.awaitsColumn() && !(product.tensors.empty() && product.plain.empty()) &&
         (hasAll(divisor.indices, indices) || (isLast && llvm::all_of(indices, isOutside)))) {
-      joinAlike(product.tensors, divisor);
       product = {{}, {quotient(multiply(product, kept, range), divisor, needed, range)}};
       return;
     }
@@ -377,19 +376,6 @@ private:
     for (const Index &index : nearest->indices)
       kept.insert(index.name);
     *nearest = quotient(contract(*nearest, kept, range), divisor, kept, range);
-  }
-
-  /// Multiplies element by element if all factors are indexed like `divisor`, so that one pass can
-  /// multiply and divide.
-  void joinAlike(std::vector<Tensor> &factors, const Tensor &divisor) {
-    const auto isAlike = [&](const Tensor &factor) {
-      return factor.value && namesOf(factor.indices) == namesOf(divisor.indices) &&
-             factor.value.shape() == divisor.value.shape();
-    };
-    if (!divisor.value || divisor.indices.empty() || !llvm::all_of(factors, isAlike))
-      return;
-    for (; factors.size() > 1; factors.erase(factors.begin() + 1))
-      factors[0].value = algebra.multiplyElements(factors[0].value, factors[1].value);
   }
 
   /// Neither may repeat an index.

@@ -4,6 +4,7 @@ texc_library(TexcCanonicalizeTransforms TexcMlir
   Canonicalize.cpp
   EinsumBuilder.cpp
   Fit.cpp
+  Quotients.cpp
   Reshapes.cpp
   Shapes.cpp
   TensorBuilder.cpp)

@@ -30,6 +30,7 @@ struct CanonicalizePass : impl::CanonicalizePassBase<CanonicalizePass> {
     RewritePatternSet patterns(&getContext());
     populateReshapePatterns(patterns, shapes);
     populateFitPatterns(patterns, shapes);
+    populateQuotientPatterns(patterns, shapes);
     walkAndApplyPatterns(function, std::move(patterns));
     // The planners count a value's uses, so no reshape that was passed over may stay behind.
     function->walk<WalkOrder::PostOrder, ReverseIterator>([&](Operation *op) {

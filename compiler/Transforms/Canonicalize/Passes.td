@@ -13,7 +13,8 @@ def CanonicalizePass : Pass<"texc-canonicalize", "::mlir::func::FuncOp"> {
     Bader, "Tensor decompositions and applications" (2009), for the identities.
 
     An `algebra.fit` of a difference gets the products in its model as terms, and their multiplied
-    out square as its hint.
+    out square as its hint. An einsum that only multiplies corresponding elements, and is then
+    divided, becomes elementwise too.
 
     Each op is visited once, after its operands. An einsum takes over at most 40 factors, and a
     model is opened to about 16 terms. A run-time extent is known to be a product only if an

@@ -18,5 +18,6 @@ struct ShapedPattern : mlir::OpRewritePattern<Op> {
 
 void populateReshapePatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);
 void populateFitPatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);
+void populateQuotientPatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);
 
 } // namespace texc::canonicalize

@@ -1,5 +1,9 @@
 // RUN: texc-opt %s --texc-canonicalize | FileCheck %s
+// RUN: texc-opt %s --texc-linalg-to-kernels | FileCheck %s --check-prefix=KERNELS
 
+// KERNELS-LABEL: @unfolding
+// KERNELS-NOT: kernel.reshape {{.*}}%arg0
+// KERNELS: kernel.reshape {{.*}}%arg1
 // CHECK-LABEL: @unfolding
 // CHECK: %[[X:.*]] = algebra.reshape %arg1 : tensor<20xf64> -> tensor<4x5xf64>
 // CHECK-NEXT: %[[Y:.*]] = algebra.einsum %arg0[i, j, k], %[[X]][j, k] -> [i]
