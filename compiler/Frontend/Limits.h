@@ -9,8 +9,10 @@ namespace texc::frontend::limits {
 /// Levels of parentheses, calls, signs and postfix operators. Bounds every recursion.
 inline constexpr unsigned nesting = 200;
 inline constexpr size_t loopNesting = 8;
-/// Names and numbers in one statement.
-inline constexpr size_t operands = 2000;
+/// Names and numbers in one statement: enough for 500 coupled-cluster terms of eight each.
+inline constexpr size_t operands = 4000;
+/// Of one product, which takes quadratic time to check and to order.
+inline constexpr size_t factors = 2000;
 inline constexpr size_t rank = 32;
 inline constexpr size_t sparseRank = 16;
 inline constexpr int exponent = 32;

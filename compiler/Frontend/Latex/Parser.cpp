@@ -186,6 +186,9 @@ private:
       product.joints.push_back(joint);
       product.operands.push_back(joint == Joint::Nothing ? parseFactor()
                                                          : parseSigned(&Parser::parseFactor));
+      if (product.operands.size() > limits::factors)
+        throw Refusal{product.operands.back().node.range,
+                      fmt::format("a product may have at most {} factors", limits::factors)};
       if (at({"\\cdot", "/"}) || (at({"\\times"}) && rest.front().isBare()))
         joint = at({"/"}) ? Joint::Slash : at({"\\cdot"}) ? Joint::Dot : Joint::Times;
       else if (atFactor())

@@ -61,6 +61,12 @@ private:
       std::optional<Expression> operand = (this->*rule)();
       if (!operand)
         return {};
+      if (kind == Kind::Product && chain.operands.size() == limits::factors) {
+        diagnostics.error(operand->range,
+                          fmt::format("a product may have at most {} factors; split it with `let`",
+                                      limits::factors));
+        return {};
+      }
       chain.operands.push_back(std::move(*operand));
       chain.operators.push_back(spelling->second);
     }
