@@ -30,6 +30,8 @@ struct Options {
   HlsOptions hls = {};
   /// The run-time sizes will be their estimates, so no plans are made for others.
   bool areSizesKnown = false;
+  /// Contractions share no intermediates, which takes less memory and more time.
+  bool isPlain = false;
 };
 
 } // namespace texc::pipelines

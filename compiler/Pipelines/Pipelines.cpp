@@ -69,7 +69,8 @@ static void addDensePasses(OpPassManager &passes, const Options &options, Guards
   passes.addPass(contraction::createLowerUnfoldingsPass());
   passes.addPass(la::createPlanPass({.stable = stable,
                                      .guarded = guards == Guards::Allowed && !stable,
-                                     .keepEinsums = options.strategy != Strategy::Auto}));
+                                     .keepEinsums = options.strategy != Strategy::Auto,
+                                     .plain = options.isPlain}));
   passes.addPass(contraction::createLowerContractionsPass(
       {.strategies = allowedStrategies(options)}, options.contraction.recall));
 }

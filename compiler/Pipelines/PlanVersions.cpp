@@ -85,6 +85,7 @@ public:
   void runOnOperation() override {
     for (func::FuncOp function : llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
       const OwnedFunction written = function.clone();
+      options.isPlain = needsPlainPlan(*written);
       if (failed(plan(function, options, Guards::Allowed)))
         return signalPassFailure();
       if (!function.getBody().hasOneBlock())
@@ -111,6 +112,15 @@ private:
     const LogicalResult planned = plan(*copy, wanted, guards);
     copy.get()->remove();
     return succeeded(planned) ? std::move(copy) : nullptr;
+  }
+
+  /// The planner estimates the memory of its intermediates, but how they pack into blocks of
+  /// workspace is known only at the end. So under a limit, the best plan is tried first.
+  bool needsPlainPlan(func::FuncOp written) {
+    Options best = options;
+    best.isPlain = false;
+    return analysis::getMachine(written).memoryLimit > 0 &&
+           !tryPlan(written, best, Guards::Allowed);
   }
 
   /// The fallback is the plan of `stable` or, if that takes too much memory, of the formula with

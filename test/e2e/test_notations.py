@@ -241,3 +241,21 @@ def test_products_across_notations_match_numpy(texc, rng, layout):
     }
     for name, (value, tolerance) in expected.items():
         assert np.linalg.norm(got[name] - value) <= tolerance * np.linalg.norm(value), name
+
+
+@pytest.mark.parametrize("limit", range(8, 30, 3))
+def test_sharing_gives_way_to_the_memory_limit(texc, limit):
+    """Each T*Mk is worth keeping for the last statements, but only one at a time has to be."""
+    count, size = 6, 8 * 40**3
+    lines = ["n = 40", "Tensor T(n, n, n)"]
+    lines += [f"Matrix M{k}(n, n)" for k in range(count)]
+    lines += [f"Tensor U{side}(n, n, n)" for side in "01"]
+    lines += [
+        f"Y{side}{k}[a,d] = T[a,b,c]*M{k}[c,e]*U{side}[d,b,e]"
+        for side in "01"
+        for k in range(count)
+    ]
+    plan = texc.explain("\n".join(lines), f"--memory-limit={limit * size // 4}")
+    assert plan["workspace_bytes"] <= limit * size // 4
+    is_shared = plan["flops"] < 0.9 * 4 * count * 2 * 40**4
+    assert is_shared == (limit > 4 * count)

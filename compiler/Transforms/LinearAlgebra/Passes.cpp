@@ -118,7 +118,8 @@ struct PlanPass : impl::PlanPassBase<PlanPass> {
                         {.machine = analysis::getMachine(getOperation()),
                          .stable = stable,
                          .guarded = guarded,
-                         .flatten = true})))
+                         .flatten = true,
+                         .isPlain = plain})))
       signalPassFailure();
   }
 };

@@ -64,7 +64,9 @@ def PlanPass : FunctionPass<"texc-plan"> {
     Option<"guarded", "guarded", "bool", "false",
            "Take the rewrites that depend on the data, with tests that need a `kernel.guard`">,
     Option<"keepEinsums", "keep-einsums", "bool", "false",
-           "Leave every step of an einsum to strategy selection, whatever its operands' structure">];
+           "Leave every step of an einsum to strategy selection, whatever its operands' structure">,
+    Option<"plain", "plain", "bool", "false",
+           "Give each einsum its own best order and share no intermediate, which takes less memory">];
   let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::arith::ArithDialect",
                            "::mlir::math::MathDialect", "::mlir::tensor::TensorDialect"];
 }
