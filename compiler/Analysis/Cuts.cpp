@@ -20,10 +20,10 @@ static bool isCheapToForm(Operation *op, const ExtentAnalysis &extents) {
                       [&](Value operand) { return extents.estimateElements(operand) >= elements; });
 }
 
-DenseSet<Value> findCuts(Operation *function, const ExtentAnalysis &extents) {
+DenseSet<Value> findCuts(Operation *root, const ExtentAnalysis &extents) {
   DenseSet<Value> cuts;
   DenseMap<Value, int64_t> depths;
-  function->walk([&](Operation *op) {
+  root->walk([&](Operation *op) {
     if (!isa<IndexedOpInterface>(op) || op->getNumResults() != 1)
       return;
     // A product takes over the factors of those operands that have no other use.

@@ -9,9 +9,9 @@ namespace texc::analysis {
 
 /// The values that a planner computes as they stand, and never looks into. No chain of algebra ops
 /// runs for more than a few hundred without one, and no product gathers more than a few thousand
-/// factors. A shorter function has none. A snapshot, like `extents`.
+/// factors. A shorter one has none. Only the ops within `root` count. A snapshot, like `extents`.
 ///
 /// Always safe: a cut only keeps rewrites from reaching across it.
-llvm::DenseSet<mlir::Value> findCuts(mlir::Operation *function, const ExtentAnalysis &extents);
+llvm::DenseSet<mlir::Value> findCuts(mlir::Operation *root, const ExtentAnalysis &extents);
 
 } // namespace texc::analysis

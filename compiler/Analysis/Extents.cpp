@@ -113,6 +113,8 @@ void ExtentAnalysis::visit(Operation *op) {
   if (auto assume = dyn_cast<AssumeOp>(op);
       assume && bitEnumContainsAny(assume.getFacts().getFlags(), squareProperties))
     join({assume, 0}, {assume, 1});
+  if (isStorageCast(op))
+    joinAll(op->getResult(0), op->getOperand(0));
   llvm::TypeSwitch<Operation *>(op)
       .Case([&](IndexedOpInterface) { visitIndexed(op); })
       .Case([&](RepeatOp loop) {

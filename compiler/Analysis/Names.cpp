@@ -19,20 +19,27 @@ static std::optional<UserName> nameIn(DictionaryAttr attributes) {
   return UserName{name.str(), attributes.contains(algebra::reversedAttr)};
 }
 
+/// The first position at which `value` is returned, perhaps with a storage; or else `none`.
+static unsigned findFirstResult(Value value, unsigned none) {
+  // A function may have far more results than a value has uses.
+  unsigned first = none;
+  for (OpOperand &use : value.getUses())
+    if (Operation *user = use.getOwner(); algebra::isStorageCast(user))
+      first = findFirstResult(user->getResult(0), first);
+    else if (user->hasTrait<OpTrait::ReturnLike>() && user->getBlock() == value.getParentBlock())
+      first = std::min(first, use.getOperandNumber());
+  return first;
+}
+
 static std::optional<UserName> getOperandName(Value value) {
   auto function = dyn_cast<FunctionOpInterface>(value.getParentBlock()->getParentOp());
   if (!function)
     return std::nullopt;
-  if (const auto argument = dyn_cast<BlockArgument>(value))
+  if (const auto argument = dyn_cast<BlockArgument>(algebra::lookThroughStorageCast(value)))
     return argument.getOwner()->isEntryBlock()
                ? nameIn(function.getArgAttrDict(argument.getArgNumber()))
                : std::nullopt;
-  // A function may have far more results than a value has uses.
-  unsigned first = function.getNumResults();
-  for (OpOperand &use : value.getUses())
-    if (use.getOwner()->hasTrait<OpTrait::ReturnLike>() &&
-        use.getOwner()->getBlock() == value.getParentBlock())
-      first = std::min(first, use.getOperandNumber());
+  const unsigned first = findFirstResult(value, function.getNumResults());
   return first < function.getNumResults() ? nameIn(function.getResultAttrDict(first))
                                           : std::nullopt;
 }

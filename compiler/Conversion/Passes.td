@@ -32,7 +32,7 @@ def RaiseSparseSignaturePass : Pass<"texc-raise-sparse-signature", "::mlir::func
   let summary = "Turns a raised function's sparse encodings into texc's own sparse operands";
   let description = [{
     Between `texc-raise-linalg` and `texc-pipeline`, this takes sparse linalg to C++. An argument or
-    result with an encoding gets a plain type and the attribute `algebra.sparse`: CSR, CSC, COO or
+    result with an encoding gets an `#algebra.storage` in its place: CSR, CSC, COO or
     CSF if the encoding is that format, and the compiler's choice otherwise. It is an error if an op
     that was not raised needs the encoding.
 

@@ -18,7 +18,7 @@ struct Operand {
   /// The declared properties in words.
   std::vector<std::string> adjectives{};
   Layout layout = Layout::ColumnMajor;
-  /// As `algebra.sparse` spells it; empty for a dense operand.
+  /// As `#algebra.storage` spells it; empty for a dense operand.
   std::string sparseFormat{};
   std::optional<int64_t> nonzeros{};
   bool isDeclared = false;

@@ -11,7 +11,8 @@ def Algebra_Dialect : Dialect {
   let summary = "Linear algebra and tensor contractions, as written on paper";
   let description = [{
     The dialect says what to compute and nothing of how. Its values are builtin tensors, which
-    have no layout, and `f32` or `f64` scalars.
+    have no layout, and `f32` or `f64` scalars. Only a function's arguments and results say how they
+    are stored, with an `#algebra.storage` as the encoding of their types.
 
     The matrix ops read a scalar as a 1x1 matrix and a rank-1 tensor as a column. Extents that must
     agree are both static and equal, or both dynamic.
@@ -28,9 +29,7 @@ def Algebra_Dialect : Dialect {
     | `algebra.description` | words for the generated header |
     | `algebra.extents` | for each dimension, the name of its size or `""` |
     | `algebra.estimate` | on an `index` argument: the run-time size to plan for |
-    | `algebra.row_major` | the caller stores the operand with its last index fastest |
     | `algebra.reversed` | a row-major operand whose dimensions `texc-resolve-layouts` has reversed |
-    | `algebra.sparse` | a sparse operand's format, such as `"csr"` or `"mode_generic"`, or `"auto"` |
     | `algebra.nonzeros` | the number of nonzeros to plan for |
     | `algebra.fibers` | for each set of a sparse operand's modes, as a bit mask, how many choices of their indices occur |
     | `algebra.inferred` | an output without a declaration, which may be made sparse |
@@ -38,8 +37,9 @@ def Algebra_Dialect : Dialect {
     On the function itself, `algebra.equations` lists the assignments as they were typed, and
     `algebra.unused` the names that were declared and never used.
   }];
-  // The table of functions names ops of these.
-  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::math::MathDialect"];
+  // For the ops in the table of functions, and for the casts to and from a storage.
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::math::MathDialect",
+                           "::mlir::tensor::TensorDialect"];
   let useDefaultAttributePrinterParser = 1;
   let hasRegionArgAttrVerify = 1;
   let hasRegionResultAttrVerify = 1;
@@ -84,11 +84,32 @@ def Algebra_PropertiesAttr : AttrDef<Algebra_Dialect, "Properties"> {
   let genVerifyDecl = 1;
 }
 
+def Algebra_StorageAttr : AttrDef<Algebra_Dialect, "Storage"> {
+  let mnemonic = "storage";
+  let summary = "How the caller stores a tensor, unless that is dense and column-major";
+  let description = [{
+    It is the encoding of the type of a function's argument or result. `row_major` has the last
+    index run fastest. `sparse` is a format, such as `"csr"` or `"mode_generic"`, or `"auto"`.
+
+    No op of the dialect takes such a type: a `tensor.cast` drops the encoding of an argument, and
+    another gives a result its own. `texc-resolve-layouts` and `texc-lower-sparse` remove them.
+
+    ```mlir
+    %A = tensor.cast %arg0 : tensor<3x4xf64, #algebra.storage<sparse = "csr">> to tensor<3x4xf64>
+    ```
+  }];
+  let parameters = (ins DefaultValuedParameter<"bool", "false">:$row_major,
+                        OptionalParameter<"::mlir::StringAttr">:$sparse);
+  let assemblyFormat = "`<` struct(params) `>`";
+  let genVerifyDecl = 1;
+}
+
 def Algebra_IndexedOpInterface : OpInterface<"IndexedOpInterface"> {
   let cppNamespace = "::texc::algebra";
   let description = [{ An op that computes values, whose extents follow from its operands'. }];
   let methods = [InterfaceMethod<"An index for each dimension of each operand and result.",
                                  "::texc::algebra::IndexMap", "getIndexMap">];
+  let verify = [{ return ::texc::algebra::verifyPlainTypes($_op); }];
 }
 
 def Algebra_ProductOpInterface : OpInterface<"ProductOpInterface"> {

@@ -2,6 +2,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/Dialect/Tensor/IR/Tensor.h"
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -35,9 +36,9 @@ static LogicalResult verifySignatureAttribute(Operation *op, NamedAttribute attr
       return success();
     return op->emitError() << name << " must be " << what;
   };
-  if (name == nameAttr || name == descriptionAttr || name == sparseAttr)
+  if (name == nameAttr || name == descriptionAttr)
     return require(isa<StringAttr>(value), "a string");
-  if (name == rowMajorAttr || name == reversedAttr || name == inferredAttr)
+  if (name == reversedAttr || name == inferredAttr)
     return require(isa<UnitAttr>(value), "a unit attribute");
   if (name == estimateAttr || name == nonzerosAttr)
     return require(isa<IntegerAttr>(value) && !cast<IntegerAttr>(value).getValue().isNegative(),

@@ -5,6 +5,7 @@
 #include "dialects/Algebra/Einsum.h"
 #include "dialects/Algebra/IndexMap.h"
 #include "dialects/Algebra/Scalars/Functions.h"
+#include "dialects/Algebra/Storage.h"
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"

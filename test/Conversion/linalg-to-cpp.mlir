@@ -4,8 +4,9 @@
 
 #CSC = #sparse_tensor.encoding<{map = (i, j) -> (j : dense, i : compressed)}>
 
-// CHECK: @spmv(%arg0: tensor<30x40xf64> {algebra.sparse = "csc"}
-// CHECK-NEXT: algebra.einsum %arg0[i, j], %arg1[j] -> [i]
+// CHECK: @spmv(%arg0: tensor<30x40xf64, #algebra.storage<sparse = "csc">>
+// CHECK-NEXT: %[[A:.*]] = tensor.cast %arg0
+// CHECK-NEXT: algebra.einsum %[[A]][i, j], %arg1[j] -> [i]
 // CPP: void spmv(const texc::Sparse<double, 2> &arg0
 // CPP: arg0.csc()
 func.func @spmv(%A: tensor<30x40xf64, #CSC>, %x: tensor<40xf64>, %y: tensor<30xf64>) -> tensor<30xf64> {

@@ -1,5 +1,5 @@
 // A factorization with several results, in a loop that a host bufferizes: the QR algorithm.
-// RUN: %{plugin} %s -pass-pipeline='builtin.module(func.func(texc-lower-factorizations),texc-linalg-to-kernels)' -o %t
+// RUN: %{plugin} %s -pass-pipeline='builtin.module(texc-linalg-to-kernels)' -o %t
 // RUN: %{to-llvm} %t | %{run} | FileCheck %s
 // RUN: texc-opt %s --texc-lower-to-linalg | FileCheck %s --check-prefix=LINALG
 

@@ -5,8 +5,22 @@ func.func private @f(f64 {algebra.name = 1})
 
 // -----
 
-// expected-error @+1 {{algebra.row_major must be a unit attribute}}
-func.func private @f() -> (f64 {algebra.row_major = 1})
+// expected-error @+1 {{algebra.inferred must be a unit attribute}}
+func.func private @f() -> (f64 {algebra.inferred = 1})
+
+// -----
+
+// expected-error @+1 {{a storage is either row-major or sparse}}
+func.func private @f(tensor<2x3xf64, #algebra.storage<row_major = true, sparse = "csr">>)
+
+// -----
+
+!A = tensor<2x3xf64, #algebra.storage<row_major = true>>
+func.func @f(%A: !A) {
+  // expected-error @+1 {{takes no type with a storage}}
+  %0 = algebra.norm %A : !A -> f64
+  return
+}
 
 // -----
 

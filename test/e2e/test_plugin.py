@@ -14,7 +14,7 @@ from numpy.testing import assert_allclose
 TOOLS = Path(os.environ.get("TEXC_LLVM_TOOLS", "/usr/lib/llvm-22/bin"))
 
 DECLARATIONS = """Matrix A(7, 5) <FullRank>
-Matrix B(5, 6)
+Matrix B(5, 6) <RowMajor>
 Matrix G(7, 7)
 Matrix S(7, 7) <SPD>
 Matrix Y(7, 7) <Symmetric>
@@ -76,12 +76,15 @@ def add_main(function, values):
     bands = [np.r_[0, np.diag(w, 1)], np.diag(w), np.r_[np.diag(w, -1), 0]]
     stored = {**values, "D": np.diag(values["D"]), "W": np.array(bands)}
     inputs, outputs = re.search(r"@program\((.*)\) -> (.*)", function).groups()
-    inputs = re.findall(r'(tensor<.*?>) \{.*?algebra.name = "(\w+)"', inputs)
+    inputs = re.findall(r'(tensor<[^{]*>) \{.*?algebra.name = "(\w+)"', inputs)
     results = re.findall(r"tensor<.*?>", outputs)
-    lines = [
-        f'%{name} = arith.constant dense<"0x{stored[name].tobytes().hex()}"> : {kind}'
-        for kind, name in inputs
-    ]
+    lines = []
+    for kind, name in inputs:
+        plain = re.sub(r", #algebra.storage<.*?>", "", kind)
+        lines.append(
+            f'%plain{name} = arith.constant dense<"0x{stored[name].tobytes().hex()}"> : {plain}'
+        )
+        lines.append(f"%{name} = tensor.cast %plain{name} : {plain} to {kind}")
     lines.append(
         f"%r:{len(results)} = call @program({', '.join(f'%{name}' for _, name in inputs)})"
         f" : ({', '.join(kind for kind, _ in inputs)}) -> ({', '.join(results)})"

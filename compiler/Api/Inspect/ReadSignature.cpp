@@ -50,6 +50,8 @@ Op getOnlyUser(Value value) {
 
 /// Follows the ops that the front end puts on an argument to say how it is stored and what holds.
 void readDeclaration(Value value, Operand &operand) {
+  if (value.hasOneUse() && algebra::isStorageCast(*value.user_begin()))
+    value = value.user_begin()->getResult(0);
   bool isRow = false;
   if (auto diagonal = getOnlyUser<algebra::DiagonalMatrixOp>(value)) {
     operand.compact = Band{0, 0};
@@ -103,9 +105,9 @@ Operand readOperand(Value value, DictionaryAttr attributes,
   operand.description = getString(attributes, algebra::descriptionAttr);
   operand.place = findPlace(value.getLoc(), sources);
   operand.type = getHostType(value.getType());
-  if (attributes.contains(algebra::rowMajorAttr))
+  if (algebra::isRowMajor(value.getType()))
     operand.layout = Layout::RowMajor;
-  operand.isSparse = attributes.contains(algebra::sparseAttr);
+  operand.isSparse = algebra::isStoredSparse(value.getType());
   if (auto nonzeros = attributes.getAs<IntegerAttr>(algebra::nonzerosAttr))
     operand.nonzeros = nonzeros.getInt();
   if (auto type = dyn_cast<RankedTensorType>(value.getType())) {
@@ -166,7 +168,7 @@ Signature readSignature(Operation *op, llvm::SourceMgr &sources) {
   for (OpOperand &result : function.front().getTerminator()->getOpOperands()) {
     const DictionaryAttr attributes = function.getResultAttrDict(result.getOperandNumber());
     signature.outputs.push_back(readOperand(result.get(), attributes, estimates, sources));
-    readAssertion(result.get(), signature.outputs.back());
+    readAssertion(algebra::lookThroughStorageCast(result.get()), signature.outputs.back());
   }
   if (auto unused = function->getAttrOfType<ArrayAttr>(algebra::unusedAttr))
     llvm::append_range(signature.unused, algebra::getIndexNames(unused));

@@ -28,9 +28,13 @@ StringRef getFormat(SparseTensorEncodingAttr encoding) {
   return "auto";
 }
 
-/// Gives `argument` a plain type, in place of the ops through which raising let it enter.
+algebra::StorageAttr convertEncoding(Type type) {
+  return algebra::getSparseStorage(type.getContext(), getFormat(getSparseTensorEncoding(type)));
+}
+
+/// Gives `argument` a storage and a cast, in place of the ops through which raising let it enter.
 LogicalResult raiseArgument(BlockArgument argument) {
-  const Type plain = cast<RankedTensorType>(argument.getType()).dropEncoding();
+  RankedTensorType plain = cast<RankedTensorType>(argument.getType()).dropEncoding();
   for (Operation *user : llvm::to_vector(argument.getUsers())) {
     if (isa<ShapedDimOpInterface>(user))
       continue;
@@ -43,7 +47,10 @@ LogicalResult raiseArgument(BlockArgument argument) {
     }
     user->erase();
   }
-  argument.setType(plain);
+  argument.setType(plain.cloneWithEncoding(convertEncoding(argument.getType())));
+  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  const Value value = algebra::castStorage(builder, argument, /*storage=*/nullptr);
+  argument.replaceAllUsesExcept(value, value.getDefiningOp());
   return success();
 }
 
@@ -52,7 +59,8 @@ LogicalResult raiseResult(OpOperand &result) {
   auto sparse = convert ? convert.getSource().getDefiningOp<algebra::SparseOp>() : nullptr;
   if (!sparse)
     return emitError(result.get().getLoc(), "a sparse result must come from a raised op");
-  result.set(sparse.getInput());
+  OpBuilder builder(result.getOwner());
+  result.set(algebra::castStorage(builder, sparse.getInput(), convertEncoding(convert.getType())));
   if (convert->use_empty())
     convert.erase();
   if (sparse->use_empty())
@@ -68,19 +76,11 @@ struct RaiseSparseSignature : impl::RaiseSparseSignaturePassBase<RaiseSparseSign
     Builder builder(function);
     Operation *terminator = function.front().getTerminator();
     for (OpOperand &result : terminator->getOpOperands())
-      if (const auto encoding = getSparseTensorEncoding(result.get().getType())) {
-        if (failed(raiseResult(result)))
-          return signalPassFailure();
-        function.setResultAttr(result.getOperandNumber(), algebra::sparseAttr,
-                               builder.getStringAttr(getFormat(encoding)));
-      }
+      if (getSparseTensorEncoding(result.get().getType()) && failed(raiseResult(result)))
+        return signalPassFailure();
     for (const BlockArgument argument : function.getArguments())
-      if (const auto encoding = getSparseTensorEncoding(argument.getType())) {
-        if (failed(raiseArgument(argument)))
-          return signalPassFailure();
-        function.setArgAttr(argument.getArgNumber(), algebra::sparseAttr,
-                            builder.getStringAttr(getFormat(encoding)));
-      }
+      if (getSparseTensorEncoding(argument.getType()) && failed(raiseArgument(argument)))
+        return signalPassFailure();
     function.setType(builder.getFunctionType(function.front().getArgumentTypes(),
                                              terminator->getOperandTypes()));
   }

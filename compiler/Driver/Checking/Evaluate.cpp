@@ -188,6 +188,8 @@ private:
       return {Dense::scalar(static_cast<T>(constant.convertToDouble()))};
     if (auto size = dyn_cast<arith::SIToFPOp>(op))
       return {Dense::scalar(static_cast<T>(sizes.at(size.getIn())))};
+    if (isStorageCast(op))
+      return asResults(get(op->getOperand(0)));
     if (auto indexed = dyn_cast<IndexedOpInterface>(op))
       return visitOp<Results>(indexed, [&](auto known) { return asResults(this->compute(known)); });
     throw Error("it does not know " + op->getName().getStringRef().str());

@@ -27,10 +27,19 @@ bool allPresent(ArrayRef<Value> values) {
   return llvm::all_of(values, [](Value value) { return static_cast<bool>(value); });
 }
 
+static mlir::FloatType convertElementType(ElementType type, mlir::Builder &builder) {
+  switch (type) {
+  case ElementType::F32:
+    return builder.getF32Type();
+  case ElementType::F64:
+    return builder.getF64Type();
+  }
+  llvm_unreachable("unknown element type");
+}
+
 IrBuilder::IrBuilder(mlir::MLIRContext &context, ElementType elementType,
                      const Diagnostics *sources)
-    : OpBuilder(&context), sources(sources),
-      element(elementType == ElementType::F32 ? getF32Type() : getF64Type()) {
+    : OpBuilder(&context), sources(sources), element(convertElementType(elementType, *this)) {
   context.loadDialect<algebra::AlgebraDialect, arith::ArithDialect, mlir::func::FuncDialect>();
   const mlir::Location start = locate(sources ? sources->getStart() : SMRange());
   module = mlir::ModuleOp::create(start);

@@ -38,6 +38,17 @@ std::vector<Extent> getStoredExtents(const Symbol &symbol) {
   llvm_unreachable("unknown storage");
 }
 
+/// The encoding of the array that the caller passes, or null.
+algebra::StorageAttr getEncoding(mlir::Builder &builder, const Symbol &symbol) {
+  const Operand &operand = symbol.operand;
+  const size_t rank = getStoredExtents(symbol).size();
+  if (!operand.sparseFormat.empty() && rank > 0)
+    return algebra::getSparseStorage(builder.getContext(), operand.sparseFormat);
+  if (operand.layout == Layout::RowMajor && rank > 1 && getStorage(symbol) == Storage::Whole)
+    return algebra::getRowMajorStorage(builder.getContext());
+  return {};
+}
+
 /// The operand that the array `argument` holds.
 Value unpack(IrBuilder &builder, mlir::Value argument, const Symbol &symbol) {
   const Shape &shape = symbol.operand.shape;
@@ -82,11 +93,6 @@ DictionaryAttr getAttributes(mlir::Builder &builder, const Symbol &symbol) {
     attributes.set(algebra::nonzerosAttr, builder.getI64IntegerAttr(*operand.nonzeros));
   if (!operand.isDeclared && !operand.isInput)
     attributes.set(algebra::inferredAttr, builder.getUnitAttr());
-  if (!operand.sparseFormat.empty())
-    attributes.set(algebra::sparseAttr, builder.getStringAttr(operand.sparseFormat));
-  else if (operand.layout == Layout::RowMajor && extents.size() > 1 &&
-           getStorage(symbol) == Storage::Whole)
-    attributes.set(algebra::rowMajorAttr, builder.getUnitAttr());
   return attributes.getDictionary(builder.getContext());
 }
 
@@ -103,7 +109,8 @@ void addResults(IrBuilder &builder, ArrayRef<const Symbol *> symbols) {
   SmallVector<DictionaryAttr> attributes;
   for (const Symbol *symbol : symbols)
     if (symbol->isOutput()) {
-      results.push_back(builder.store(symbol->value));
+      results.push_back(algebra::castStorage(builder, builder.store(symbol->value),
+                                             getEncoding(builder, *symbol)));
       attributes.push_back(getAttributes(builder, *symbol));
     }
   mlir::func::FuncOp function = builder.getFunction();
@@ -127,9 +134,12 @@ void addArguments(IrBuilder &builder, ArrayRef<Extent> runtimeSizes,
   }
   for (const Symbol *symbol : symbols)
     if (mlir::Value placeholder = symbol->input) {
-      const mlir::Value argument = body.addArgument(builder.getArrayType(getStoredExtents(*symbol)),
-                                                    builder.locate(symbol->operand.range));
-      const Value input = builder.assume(unpack(builder, argument, *symbol), symbol->properties);
+      mlir::Type type = builder.getArrayType(getStoredExtents(*symbol));
+      if (const algebra::StorageAttr encoding = getEncoding(builder, *symbol))
+        type = llvm::cast<mlir::RankedTensorType>(type).cloneWithEncoding(encoding);
+      const mlir::Value argument = body.addArgument(type, builder.locate(symbol->operand.range));
+      const mlir::Value array = algebra::castStorage(builder, argument, /*storage=*/nullptr);
+      const Value input = builder.assume(unpack(builder, array, *symbol), symbol->properties);
       placeholder.replaceAllUsesWith(builder.convert(input, placeholder.getType()));
       attributes.push_back(getAttributes(builder, *symbol));
     }

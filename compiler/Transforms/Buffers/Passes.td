@@ -7,7 +7,7 @@ def ResolveLayoutsPass : Pass<"texc-resolve-layouts", "::mlir::func::FuncOp"> {
   let summary = "Restates row-major operands as column-major ones";
   let description = [{
     A row-major array is a column-major array with its dimensions reversed. Each argument and
-    result marked `algebra.row_major` gets that type and the mark `algebra.reversed`, and an
+    result whose storage is row-major gets that type and the mark `algebra.reversed`, and an
     `algebra.transpose` or a permuting `algebra.einsum` restores the user's order. The planners
     then know one layout only, and fold the transposition like any other.
 

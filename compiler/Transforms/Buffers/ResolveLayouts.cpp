@@ -33,10 +33,10 @@ Value createReversal(OpBuilder &builder, Value value) {
                                    algebra::IndexNames(indices.rbegin(), indices.rend()));
 }
 
-/// Restates the attributes of one operand, and says whether its dimensions are to be reversed.
+/// Restates the attributes of a row-major operand, and says whether its dimensions are to be
+/// reversed.
 bool resolve(NamedAttrList &attributes, Type type) {
-  const auto tensor = dyn_cast<RankedTensorType>(type);
-  if (!attributes.erase(algebra::rowMajorAttr) || !tensor || tensor.getRank() < 2)
+  if (cast<RankedTensorType>(type).getRank() < 2)
     return false;
   Builder builder(type.getContext());
   attributes.set(algebra::reversedAttr, builder.getUnitAttr());
@@ -46,61 +46,80 @@ bool resolve(NamedAttrList &attributes, Type type) {
   return true;
 }
 
+/// Has the readers of the row-major `argument` read it through a reversal, in place of a cast.
+void resolveArgument(BlockArgument argument, NamedAttrList &attributes) {
+  const SmallVector<Operation *> casts =
+      llvm::filter_to_vector(argument.getUsers(), algebra::isStorageCast);
+  for (Operation *cast : casts) {
+    cast->getResult(0).replaceAllUsesWith(argument);
+    cast->erase();
+  }
+  argument.setType(cast<RankedTensorType>(argument.getType()).dropEncoding());
+  if (!resolve(attributes, argument.getType()))
+    return;
+  argument.setType(reversed(argument.getType()));
+  auto builder = OpBuilder::atBlockBegin(argument.getOwner());
+  const Value logical = createReversal(builder, argument);
+  argument.replaceAllUsesExcept(logical, logical.getDefiningOp());
+}
+
 // Setting the attributes of one operand copies those of all, so they are set together.
 void resolveArguments(func::FuncOp function) {
   SmallVector<DictionaryAttr> all(function.getNumArguments());
-  for (BlockArgument argument : llvm::reverse(function.getArguments())) {
+  for (const BlockArgument argument : llvm::reverse(function.getArguments())) {
     NamedAttrList attributes(function.getArgAttrDict(argument.getArgNumber()));
-    if (resolve(attributes, argument.getType())) {
-      argument.setType(reversed(argument.getType()));
-      auto builder = OpBuilder::atBlockBegin(argument.getOwner());
-      const Value logical = createReversal(builder, argument);
-      argument.replaceAllUsesExcept(logical, logical.getDefiningOp());
-    }
+    if (algebra::isRowMajor(argument.getType()))
+      resolveArgument(argument, attributes);
     all[argument.getArgNumber()] = attributes.getDictionary(function.getContext());
   }
   function.setAllArgAttrs(all);
 }
 
+void resolveResult(OpOperand &result, NamedAttrList &attributes) {
+  Operation *cast = result.get().getDefiningOp();
+  result.set(algebra::lookThroughStorageCast(result.get()));
+  if (algebra::isStorageCast(cast) && cast->use_empty())
+    cast->erase();
+  OpBuilder builder(result.getOwner());
+  if (resolve(attributes, result.get().getType()))
+    result.set(createReversal(builder, result.get()));
+}
+
 void resolveResults(func::FuncOp function) {
   SmallVector<DictionaryAttr> all;
-  OpBuilder builder(function.front().getTerminator());
-  for (OpOperand &result : function.front().getTerminator()->getOpOperands()) {
+  for (auto [result, type] : llvm::zip_equal(function.front().getTerminator()->getOpOperands(),
+                                             function.getResultTypes())) {
     NamedAttrList attributes(function.getResultAttrDict(result.getOperandNumber()));
-    if (resolve(attributes, result.get().getType()))
-      result.set(createReversal(builder, result.get()));
+    if (algebra::isRowMajor(type))
+      resolveResult(result, attributes);
     all.push_back(attributes.getDictionary(function.getContext()));
   }
   function.setAllResultAttrs(all);
 }
 
 /// Whether `value` is a sparse argument, perhaps transposed.
-bool isSparseArgument(Value value, func::FuncOp function) {
+bool isSparseArgument(Value value) {
   while (isa_and_present<algebra::AssumeOp, algebra::TransposeOp>(value.getDefiningOp()))
     value = value.getDefiningOp()->getOperand(0);
-  const auto argument = dyn_cast<BlockArgument>(value);
-  return argument && argument.getOwner() == &function.front() &&
-         function.getArgAttr(argument.getArgNumber(), algebra::sparseAttr);
+  return algebra::isStoredSparse(algebra::lookThroughStorageCast(value).getType());
 }
 
 /// Whether the indices of a sparse argument select along `dimension` of a matrix, and along no
 /// other.
-bool isSelected(Value matrix, unsigned dimension, func::FuncOp function) {
+bool isSelected(Value matrix, unsigned dimension) {
   return llvm::any_of(matrix.getUses(), [&](OpOperand &use) {
     Operation *op = use.getOwner();
     const unsigned position = use.getOperandNumber();
     if (isa<algebra::AssumeOp, algebra::TransposeOp>(op))
       return cast<ShapedType>(op->getResult(0).getType()).getRank() == 2 &&
-             isSelected(op->getResult(0), isa<algebra::AssumeOp>(op) ? dimension : 1 - dimension,
-                        function);
+             isSelected(op->getResult(0), isa<algebra::AssumeOp>(op) ? dimension : 1 - dimension);
     if (isa<algebra::ProductOp>(op))
-      return dimension == 0 && position > 0 &&
-             isSparseArgument(op->getOperand(position - 1), function);
+      return dimension == 0 && position > 0 && isSparseArgument(op->getOperand(position - 1));
     auto einsum = dyn_cast<algebra::EinsumOp>(op);
     return einsum &&
            llvm::any_of(llvm::seq<unsigned>(einsum.getInputs().size()), [&](unsigned other) {
              const algebra::IndexNames own = einsum.getInputNames(position);
-             return isSparseArgument(op->getOperand(other), function) &&
+             return isSparseArgument(op->getOperand(other)) &&
                     llvm::is_contained(einsum.getInputNames(other), own[dimension]) &&
                     !llvm::is_contained(einsum.getInputNames(other), own[1 - dimension]);
            });
@@ -110,21 +129,15 @@ bool isSelected(Value matrix, unsigned dimension, func::FuncOp function) {
 using Variable = algebra::RepeatOp::Variable;
 
 /// If a variable is to be stored reversed, how it is described from then on.
-std::optional<Variable> chooseLayout(Variable variable, func::FuncOp function) {
+std::optional<Variable> chooseLayout(Variable variable, const DenseSet<Attribute> &rowMajorNames) {
   const auto type = dyn_cast<RankedTensorType>(variable.current.getType());
   if (!type || type.getRank() < 2 || llvm::is_contained(type.getShape(), 1))
     return std::nullopt;
-  SmallVector<DictionaryAttr> operands;
-  function.getAllArgAttrs(operands);
-  function.getAllResultAttrs(operands);
-  if (llvm::any_of(operands, [&](DictionaryAttr operand) {
-        return operand && operand.get(algebra::nameAttr) == variable.name &&
-               operand.contains(algebra::rowMajorAttr);
-      }))
+  if (rowMajorNames.contains(variable.name))
     variable.reversed = true;
-  else if (type.getRank() == 2 && (isSelected(variable.current, 0, function) ||
-                                   isSelected(variable.next->get(), 0, function)))
-    variable.name = StringAttr::get(function.getContext(), variable.name.getValue() + "_t");
+  else if (type.getRank() == 2 &&
+           (isSelected(variable.current, 0) || isSelected(variable.next->get(), 0)))
+    variable.name = StringAttr::get(type.getContext(), variable.name.getValue() + "_t");
   else
     return std::nullopt;
   return variable;
@@ -153,11 +166,23 @@ void reverseVariable(algebra::RepeatOp loop, const Variable &variable) {
   variable.next->set(createReversal(builder, variable.next->get()));
 }
 
+DenseSet<Attribute> findRowMajorNames(func::FuncOp function) {
+  DenseSet<Attribute> names;
+  for (auto [position, type] : llvm::enumerate(function.getArgumentTypes()))
+    if (algebra::isRowMajor(type))
+      names.insert(function.getArgAttr(position, algebra::nameAttr));
+  for (auto [position, type] : llvm::enumerate(function.getResultTypes()))
+    if (algebra::isRowMajor(type))
+      names.insert(function.getResultAttr(position, algebra::nameAttr));
+  return names;
+}
+
 void resolveVariables(func::FuncOp function) {
+  const DenseSet<Attribute> rowMajorNames = findRowMajorNames(function);
   SmallVector<std::pair<algebra::RepeatOp, Variable>> chosen;
   for (algebra::RepeatOp loop : algebra::findLoops(function))
     for (const Variable &variable : loop.getVariables())
-      if (const std::optional<Variable> described = chooseLayout(variable, function))
+      if (const std::optional<Variable> described = chooseLayout(variable, rowMajorNames))
         chosen.emplace_back(loop, *described);
   for (const auto &[loop, variable] : chosen)
     reverseVariable(loop, variable);

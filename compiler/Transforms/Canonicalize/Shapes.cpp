@@ -25,13 +25,6 @@ Shapes::Shapes(func::FuncOp function) : analysis(function) {
   });
 }
 
-static bool isSparseArgument(Value value) {
-  const auto argument = dyn_cast<BlockArgument>(value);
-  auto function = dyn_cast<func::FuncOp>(value.getParentBlock()->getParentOp());
-  return argument && function && argument.getOwner()->isEntryBlock() &&
-         function.getArgAttr(argument.getArgNumber(), algebra::sparseAttr);
-}
-
 Value Shapes::add(Value value, ArrayRef<Extent> extents) {
   if (!isa<ShapedType>(value.getType()))
     return value;
@@ -39,7 +32,9 @@ Value Shapes::add(Value value, ArrayRef<Extent> extents) {
   const bool inherits =
       op && extents.size() >= 2 && !isa<algebra::DenseOp>(op) &&
       llvm::any_of(op->getOperands(), [&](Value operand) { return mayBeSparse(operand); });
-  entries[value] = {Extents(extents), inherits || isSparseArgument(value)};
+  const bool isStoredSparse =
+      algebra::isStoredSparse(algebra::lookThroughStorageCast(value).getType());
+  entries[value] = {Extents(extents), inherits || isStoredSparse};
   return value;
 }
 

@@ -55,7 +55,7 @@ static bool isView(Operation *op) {
 static bool isPromiseAboutInput(Operation *op) {
   if (!isa<AssumeOp>(op))
     return false;
-  Operation *source = op->getOperand(0).getDefiningOp();
+  Operation *source = lookThroughStorageCast(op->getOperand(0)).getDefiningOp();
   return !source || isa<DiagonalMatrixOp>(source) || isView(source);
 }
 
@@ -70,7 +70,7 @@ static bool broadcasts(EinsumOp einsum) {
 /// Whether `value` is an argument that the function updates, or the variable of a loop.
 static bool isUpdated(Value value) {
   const std::optional<analysis::UserName> name = analysis::getUserName(value);
-  if (!name || !isa<BlockArgument>(value))
+  if (!name || !isa<BlockArgument>(lookThroughStorageCast(value)))
     return false;
   if (getLoopAround(value.getParentBlock()))
     return true;
@@ -102,7 +102,7 @@ public:
   Reader(BlockProgram &target, Block &block, NestedProducts nested)
       : target(target), program(target.program), block(block), nested(nested),
         estimates(findFunction(block), target.extents),
-        escaping(analysis::findCuts(findFunction(block), target.extents)) {}
+        escaping(analysis::findCuts(block.getParentOp(), target.extents)) {}
 
   void read() {
     loop = getLoopAround(&block);

@@ -19,7 +19,7 @@ LogicalResult checkOps(func::FuncOp function) {
   using namespace algebra;
   for (Operation &op : function.getOps()) {
     const bool isReciprocal = isa<InverseOp>(op) && isa<FloatType>(op.getResult(0).getType());
-    if (!isReciprocal && !op.hasTrait<OpTrait::ConstantLike>() &&
+    if (!isReciprocal && !isStorageCast(&op) && !op.hasTrait<OpTrait::ConstantLike>() &&
         !isa<ProductOp, EinsumOp, ScaleOp, SumOp, TransposeOp, AssumeOp, func::ReturnOp>(op))
       return refuseForHls(op.getLoc(), "it has no '" + op.getName().stripDialect() + "'");
   }
@@ -32,7 +32,7 @@ LogicalResult checkOperands(func::FuncOp function) {
     const auto type = dyn_cast<RankedTensorType>(argument.getType());
     if (!type)
       continue;
-    if (type.getRank() < 2 && function.getArgAttr(argument.getArgNumber(), algebra::sparseAttr))
+    if (type.getRank() < 2 && algebra::isStoredSparse(type))
       return refuseForHls(argument.getLoc(), "this vector is sparse");
     if (type.getRank() < 2)
       continue;
@@ -44,7 +44,7 @@ LogicalResult checkOperands(func::FuncOp function) {
   }
   if (!matrix)
     return refuseForHls(function.getLoc(), "this program has no matrix");
-  if (!function.getArgAttr(matrix.getArgNumber(), algebra::sparseAttr))
+  if (!algebra::isStoredSparse(matrix.getType()))
     return refuseForHls(matrix.getLoc(), "this matrix is dense, so declare it <Sparse>");
   return success();
 }

@@ -34,8 +34,9 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
                                    << " does not keep its zeros; " << remedy;
   if (isMultilinear(op) && !readMultilinear(op, analysis.extents))
     return refuseLongProduct(op->getLoc());
-  if (isMultilinear(op) || isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp,
-                               PatternOp, ColumnNormsOp, FitOp, func::ReturnOp>(op))
+  if (isMultilinear(op) || isStorageCast(op) ||
+      isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp, PatternOp,
+          ColumnNormsOp, FitOp, func::ReturnOp>(op))
     return success();
   if (auto vectors = dyn_cast<LeadingVectorsOp>(op)) {
     const auto rows = static_cast<double>(analysis.extents.getExtents(vectors).front().estimate);
@@ -58,15 +59,14 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
 }
 
 LogicalResult checkFormats(func::FuncOp function) {
-  const WalkResult walk = function->getAttrDictionary().walk([&](DictionaryAttr attributes) {
-    const auto word = attributes.getAs<StringAttr>(sparseAttr);
-    if (!word || word == "auto" || parseFormat(word))
-      return WalkResult::advance();
-    emitError(function.getLoc()) << "the sparse format " << word.getValue()
-                                 << " is unknown; <Sparse> lets the compiler choose one";
-    return WalkResult::interrupt();
-  });
-  return failure(walk.wasInterrupted());
+  for (const Type type :
+       llvm::concat<const Type>(function.getArgumentTypes(), function.getResultTypes())) {
+    const StringAttr word = isStoredSparse(type) ? algebra::getStorage(type).getSparse() : nullptr;
+    if (word && word != "auto" && !parseFormat(word))
+      return emitError(function.getLoc()) << "the sparse format " << word.getValue()
+                                          << " is unknown; <Sparse> lets the compiler choose one";
+  }
+  return success();
 }
 
 /// The Gram matrix of the unfolding is a sparse product, to be planned like any other.
@@ -103,18 +103,20 @@ void makeFactorsDense(FitOp fit, const SparsityAnalysis &analysis) {
 }
 
 void settleResult(func::FuncOp function, OpOperand &result, bool valueIsSparse) {
-  const unsigned position = result.getOperandNumber();
-  ImplicitLocOpBuilder builder(result.get().getLoc(), result.getOwner());
-  if (valueIsSparse && function.getResultAttr(position, inferredAttr) &&
-      !function.getResultAttr(position, sparseAttr)) {
-    function.setResultAttr(position, sparseAttr, builder.getStringAttr("auto"));
-    function.removeResultAttr(position, builder.getStringAttr(rowMajorAttr));
-  }
-  const bool isSparse = function.getResultAttr(position, sparseAttr) != nullptr;
-  if (isSparse && !valueIsSparse)
-    result.set(SparseOp::create(builder, result.get().getType(), result.get()));
-  else if (valueIsSparse && !isSparse)
-    result.set(DenseOp::create(builder, result.get().getType(), result.get()));
+  const Value stored = result.get();
+  const bool isSparse = isStoredSparse(stored.getType());
+  if (isSparse == valueIsSparse)
+    return;
+  ImplicitLocOpBuilder builder(stored.getLoc(), result.getOwner());
+  StorageAttr storage = algebra::getStorage(stored.getType());
+  Value value = castStorage(builder, storage ? lookThroughStorageCast(stored) : stored, nullptr);
+  if (isSparse)
+    value = SparseOp::create(builder, value.getType(), value);
+  else if (function.getResultAttr(result.getOperandNumber(), inferredAttr))
+    storage = getSparseStorage(builder.getContext(), "auto");
+  else
+    value = DenseOp::create(builder, value.getType(), value);
+  result.set(castStorage(builder, value, storage));
 }
 
 struct InferSparsity : impl::InferSparsityPassBase<InferSparsity> {
@@ -134,6 +136,8 @@ struct InferSparsity : impl::InferSparsityPassBase<InferSparsity> {
 
     for (OpOperand &result : function.front().getTerminator()->getOpOperands())
       settleResult(function, result, analysis.isSparse(result.get()));
+    function.setType(FunctionType::get(&getContext(), function.getArgumentTypes(),
+                                       function.front().getTerminator()->getOperandTypes()));
     SmallVector<Operation *> functions;
     function.walk([&](Operation *op) {
       if (auto fit = dyn_cast<FitOp>(op))
@@ -151,6 +155,10 @@ struct InferSparsity : impl::InferSparsityPassBase<InferSparsity> {
       if (auto vectors = dyn_cast<LeadingVectorsOp>(op); vectors && !vectors.getGram())
         addGramMatrix(vectors);
     }
+    // Only now, since a new value at a reused address would inherit stale facts.
+    for (Operation &op : llvm::make_early_inc_range(function.front()))
+      if (isStorageCast(&op) && op.use_empty())
+        op.erase();
   }
 };
 

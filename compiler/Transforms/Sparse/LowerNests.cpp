@@ -210,8 +210,8 @@ void Lowering::preferWhatReadersWant(const Multilinear &op, std::vector<Candidat
 void Lowering::defineSparseNest(const Multilinear &op, Value result) {
   Request request{.isSparse = true};
   for (OpOperand &use : result.getUses())
-    if (isa<func::ReturnOp>(use.getOwner()))
-      request.format = getDeclaredFormat(function.getResultAttrDict(use.getOperandNumber()));
+    if (isStorageCast(use.getOwner()))
+      request.format = getDeclaredFormat(use.getOwner()->getResult(0).getType());
     else if (isa<SumOp>(use.getOwner()) && op.product.result.size() == 2)
       request.format = Format::Csr;
   std::vector<Candidate> candidates = rank(op, request, result);

@@ -182,6 +182,8 @@ LogicalResult Lowering::lower(Operation *op) {
     define(op->getResult(0), getNew(op->getOperand(0)));
   else if (llvm::none_of(op->getOperands(), sparse) || isa<func::ReturnOp>(op))
     return success();
+  else if (isStorageCast(op))
+    define(op->getResult(0), getNew(op->getOperand(0)), sparsities.at(op->getOperand(0)));
   else if (auto einsum = dyn_cast<EinsumOp>(op))
     lowerEinsum(einsum);
   else if (isa<ScaleOp>(op) && llvm::all_of(op->getUsers(), llvm::IsaPred<SumOp>))
@@ -212,9 +214,9 @@ LogicalResult Lowering::lower(Operation *op) {
 
 /// Brings a result into its declared format.
 void Lowering::deliver(OpOperand &result) {
-  const Value value = result.get();
+  const Value value = lookThroughStorageCast(result.get());
   const std::optional<Format> format =
-      getDeclaredFormat(function.getResultAttrDict(result.getOperandNumber()));
+      getDeclaredFormat(function.getResultTypes()[result.getOperandNumber()]);
   if (!format || !isSparse(value))
     return;
   const Sparsity &sparsity = sparsities.at(value);
@@ -246,11 +248,20 @@ void Lowering::markIntermediates() {
 }
 
 LogicalResult Lowering::run() {
-  for (Value argument : function.getArguments())
-    if (isSparse(argument))
-      argument.setType(getSparseType(argument.getType()));
+  // The arguments keep their storage while it is read, and kernels take these in their place.
+  SmallVector<UnrealizedConversionCastOp> standIns;
+  builder.setInsertionPointToStart(&function.front());
+  for (const Value argument : function.getArguments())
+    if (isSparse(argument)) {
+      standIns.push_back(
+          UnrealizedConversionCastOp::create(builder, getSparseType(argument.getType()), argument));
+      replacements.map(argument, standIns.back().getResult(0));
+    }
   SmallVector<Operation *> ops;
-  function.getBody().walk([&](Operation *op) { ops.push_back(op); });
+  function.getBody().walk([&](Operation *op) {
+    if (!isa<UnrealizedConversionCastOp>(op))
+      ops.push_back(op);
+  });
   for (Operation *op : ops)
     if (!llvm::is_contained(replaced, op) && failed(lower(op)))
       return failure();
@@ -266,6 +277,11 @@ LogicalResult Lowering::run() {
     op->dropAllReferences();
   for (Operation *op : replaced)
     op->erase();
+  for (UnrealizedConversionCastOp standIn : standIns) {
+    standIn.getOperand(0).setType(standIn.getType(0));
+    standIn.replaceAllUsesWith(standIn.getOperands());
+    standIn.erase();
+  }
   function.setType(
       builder.getFunctionType(function.front().getArgumentTypes(), terminator->getOperandTypes()));
   return success();

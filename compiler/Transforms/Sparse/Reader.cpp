@@ -190,7 +190,7 @@ bool Reader::opensProduct(Operation *op, Place place) const {
     return assume.getInput().getDefiningOp<TransposeOp>() != nullptr;
   if (read->isView())
     return !touches || isOnlyUsedHere(op) || !isComputedAnyway(op) ||
-           isa<BlockArgument>(read->tensors.front());
+           isa<BlockArgument>(lookThroughStorageCast(read->tensors.front()));
   const auto isInverse = [](Value tensor) { return tensor.getDefiningOp<InverseOp>() != nullptr; };
   if (!touches && (getModes(value).size() < 2 || llvm::any_of(read->tensors, isInverse)))
     return false;

@@ -23,22 +23,22 @@ static double getDefaultEntries(ArrayRef<Extent> shape) {
 SparsityAnalysis::SparsityAnalysis(func::FuncOp function)
     : extents(function), cuts(analysis::findCuts(function, extents)) {
   for (const BlockArgument argument : function.getArguments()) {
-    const DictionaryAttr attributes = function.getArgAttrDict(argument.getArgNumber());
-    if (!attributes || !attributes.contains(sparseAttr) || getModes(argument).empty())
+    if (!isStoredSparse(argument.getType()))
       continue;
-    const auto hint = attributes.getAs<IntegerAttr>(nonzerosAttr);
+    const unsigned position = argument.getArgNumber();
+    const auto hint = function.getArgAttrOfType<IntegerAttr>(position, nonzerosAttr);
     Sparsity &sparsity = sparsities[argument] =
         withEntries(argument, hint ? static_cast<double>(hint.getInt())
                                    : getDefaultEntries(extents.getExtents(argument)));
-    if (const auto fibers = attributes.getAs<DenseI64ArrayAttr>(fibersAttr);
+    if (const auto fibers = function.getArgAttrOfType<DenseI64ArrayAttr>(position, fibersAttr);
         fibers && sparsity.modes.size() < 16 && fibers.size() == 1 << sparsity.modes.size())
       sparsity.fibers.assign(fibers.asArrayRef().begin(), fibers.asArrayRef().end());
-    sparsity.declared = getDeclaredFormat(attributes);
+    sparsity.declared = getDeclaredFormat(argument.getType());
     sparsity.cached = {getNaturalLayout(sparsity.declared, sparsity.modes.size())};
     touching.insert(argument);
   }
   function.walk([&](Operation *op) {
-    if (op->getNumResults() == 1 && isa<IndexedOpInterface>(op))
+    if (isStorageCast(op) || (op->getNumResults() == 1 && isa<IndexedOpInterface>(op)))
       visit(op);
   });
 }
@@ -111,6 +111,8 @@ std::optional<Sparsity> SparsityAnalysis::inferSum(Operation *op) const {
 
 std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
   const Value result = op->getResult(0);
+  if (isStorageCast(op))
+    return getSparsity(op->getOperand(0));
   if (auto sparse = dyn_cast<SparseOp>(op))
     return getOperandSparsity(sparse.getInput())
         .value_or(withEntries(result, getDefaultEntries(extents.getExtents(result))));
@@ -132,19 +134,14 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
   return std::nullopt;
 }
 
-std::optional<Format> getDeclaredFormat(DictionaryAttr attributes) {
-  const auto word = attributes ? attributes.getAs<StringAttr>(sparseAttr) : StringAttr();
-  return word ? parseFormat(word) : std::nullopt;
+std::optional<Format> getDeclaredFormat(Type type) {
+  return isStoredSparse(type) ? parseFormat(algebra::getStorage(type).getSparse()) : std::nullopt;
 }
 
 bool hasSparseOperands(func::FuncOp function) {
-  const auto marksAny = [](ArrayAttr lists) {
-    return lists && llvm::any_of(lists.getAsRange<DictionaryAttr>(), [](DictionaryAttr attributes) {
-             return attributes.contains(sparseAttr);
-           });
-  };
   return function.getBody().hasOneBlock() &&
-         (marksAny(function.getArgAttrsAttr()) || marksAny(function.getResAttrsAttr()));
+         (llvm::any_of(function.getArgumentTypes(), isStoredSparse) ||
+          llvm::any_of(function.getResultTypes(), isStoredSparse));
 }
 
 Setting getSetting(Value value, const planning::Machine &machine) {

@@ -42,8 +42,8 @@ private:
   llvm::DenseSet<mlir::Value> touching;
 };
 
-/// The format that the attributes of an argument or result declare, if any.
-std::optional<Format> getDeclaredFormat(mlir::DictionaryAttr attributes);
+/// The format that the type of an argument or result declares, if any.
+std::optional<Format> getDeclaredFormat(mlir::Type type);
 
 /// Whether any argument or result of `function` is sparse.
 bool hasSparseOperands(mlir::func::FuncOp function);

@@ -22,7 +22,8 @@
 // AUTO: chosen, cycles = 69 : i64, depth = 26 : i64, interval = 1 : i64, schedule = "streaming", split = 8
 // SMALL-LABEL: @ten_to_a_row
 // SMALL: chosen, {{[^}]*}} schedule = "split", split = 2
-func.func @ten_to_a_row(%A: !A {algebra.sparse = "csc", algebra.nonzeros = 40}, %x: !x) -> !y {
+func.func @ten_to_a_row(%storedA: tensor<4x100xf32, #algebra.storage<sparse = "csc">> {algebra.nonzeros = 40}, %x: !x) -> !y {
+  %A = tensor.cast %storedA : tensor<4x100xf32, #algebra.storage<sparse = "csc">> to !A
   %y = algebra.einsum %A[i, j], %x[j] -> [i] : (!A, !x) -> !y
   return %y : !y
 }
@@ -35,8 +36,9 @@ func.func @ten_to_a_row(%A: !A {algebra.sparse = "csc", algebra.nonzeros = 40}, 
 // CHECK-SAME: interval = 5 : i64, schedule = "split", split = 3
 // SMALL-LABEL: @measured
 // SMALL: chosen, cycles = 82 : i64, {{[^}]*}} schedule = "pipelined"
-func.func @measured(%A: !A {algebra.sparse = "coo", kernel.row_lengths = array<i64: 2, 3, 3, 1>},
+func.func @measured(%storedA: tensor<4x100xf32, #algebra.storage<sparse = "coo">> {kernel.row_lengths = array<i64: 2, 3, 3, 1>},
                     %x: !x) -> !y {
+  %A = tensor.cast %storedA : tensor<4x100xf32, #algebra.storage<sparse = "coo">> to !A
   %y = algebra.einsum %A[i, j], %x[j] -> [i] : (!A, !x) -> !y
   return %y : !y
 }
@@ -44,22 +46,25 @@ func.func @measured(%A: !A {algebra.sparse = "coo", kernel.row_lengths = array<i
 // Nothing can overlap with a lone entry, so the shallowest and simplest schedule wins.
 // AUTO-LABEL: @lone
 // AUTO: chosen, cycles = 27 : i64, {{[^}]*}} schedule = "baseline"
-func.func @lone(%A: !A {algebra.sparse = "csr", kernel.row_lengths = array<i64: 0, 3, 1, 1>},
+func.func @lone(%storedA: tensor<4x100xf32, #algebra.storage<sparse = "csr">> {kernel.row_lengths = array<i64: 0, 3, 1, 1>},
                 %x: !x) -> !y {
+  %A = tensor.cast %storedA : tensor<4x100xf32, #algebra.storage<sparse = "csr">> to !A
   %y = algebra.einsum %A[i, j], %x[j] -> [i] : (!A, !x) -> !y
   return %y : !y
 }
 
 // CHECK-LABEL: @transposed
 // CHECK: walks [#kernel.layout<csc [1, 0]>] {kernel.schedules
-func.func @transposed(%A: !A {algebra.sparse = "csr"}, %y: !y) -> !x {
+func.func @transposed(%storedA: tensor<4x100xf32, #algebra.storage<sparse = "csr">>, %y: !y) -> !x {
+  %A = tensor.cast %storedA : tensor<4x100xf32, #algebra.storage<sparse = "csr">> to !A
   %x = algebra.einsum %A[i, j], %y[i] -> [j] : (!A, !y) -> !x
   return %x : !x
 }
 
 // CHECK-LABEL: @other
 // CHECK-NOT: kernel.schedules
-func.func @other(%A: !A {algebra.sparse = "csr"}) -> !y {
+func.func @other(%storedA: tensor<4x100xf32, #algebra.storage<sparse = "csr">>) -> !y {
+  %A = tensor.cast %storedA : tensor<4x100xf32, #algebra.storage<sparse = "csr">> to !A
   %y = algebra.einsum %A[i, j] -> [i] : (!A) -> !y
   return %y : !y
 }
