@@ -17,6 +17,9 @@ def may_be_sparse(expr, sparse_names):
 
 
 def dense(expr, sparse_names):
+    if expr.shape is None:
+        # In index notation, it is the arrays that are made dense.
+        return replace(expr, args=tuple(dense(arg, sparse_names) for arg in expr.args))
     return Expr("dense", expr.shape, (expr,)) if may_be_sparse(expr, sparse_names) else expr
 
 
