@@ -201,6 +201,32 @@ def test_sparse_kernels_that_are_not_nests(texc, rng):
     check(texc, program, dict(A=A, B=B, D=D), expected | dict(s=norm(B), w=norm(A, axis=0)))
 
 
+def test_sparse_fit_and_leading_vectors(texc, rng):
+    program = """Matrix A(6, 9) <CSR>
+        Matrix U(6, 2)
+        Matrix V(9, 2)
+        f = fit(A, U*V')
+        Q = leading_vectors(A, 2)
+        P = Q*Q'"""
+    A, U, V = random_sparse(rng, (6, 9), 0.6)[0], rng.normal(size=(6, 2)), rng.normal(size=(9, 2))
+    Q = np.linalg.svd(A)[0][:, :2]
+    Q *= np.sign(Q[np.abs(Q).argmax(axis=0), [0, 1]])
+    expected = dict(f=1 - norm(A - U @ V.T) / norm(A), Q=Q, P=Q @ Q.T)
+    ir = check(texc, program, dict(A=A, U=U, V=V), expected)
+    assert "kernel.fit" in ir
+    assert "kernel.sparse_leading_vectors" in ir
+
+
+def test_wide_indices(texc, rng):
+    program = """n ~ 3000000000
+        Matrix A(n, n) <COO>
+        ColumnVector x(n)
+        y = A*x
+        C = A*A"""
+    A, x = random_sparse(rng, (6, 6), 0.5)[0], rng.normal(size=6)
+    assert ", i64>" in check(texc, program, dict(n=6, A=A, x=x), dict(y=A @ x, C=A @ A))
+
+
 def test_long_sums_in_single_precision(texc):
     """Added up in f32, these are wrong in the fourth digit."""
     program = """Matrix A(40000, 2) <CSR>

@@ -170,12 +170,12 @@ public:
 
   static void finish(texc_sparse *handle) {
     const std::shared_ptr<Collector> self = std::move(heldBy(handle));
-    detail::List<T, I> *const list = &self->list;
-    detail::assembleBlocks<T, I>(resultIn<T, I>(handle), self->extents, self->format, 1, &list,
-                                 [](const void *erased, int, detail::Found<T, I> &found) {
-                                   static_cast<detail::List<T, I> &>(found) =
-                                       std::move(**static_cast<decltype(&list)>(erased));
-                                 });
+    const auto handOver = [](const void *erased, int, detail::Found<T, I> &found) {
+      Collector &collector = **static_cast<decltype(&self)>(erased);
+      static_cast<detail::List<T, I> &>(found) = std::move(collector.list);
+    };
+    detail::assembleBlocks<T, I>(resultIn<T, I>(handle), self->extents, self->format, 1, &self,
+                                 handOver);
   }
 
 private:
