@@ -23,6 +23,7 @@ def formulas(X, Y, A, B, C, S, R, u, v, w):
         "unfold(X, 3)*khatri_rao(kron(u, v'), A)": unfold(X, 3) @ khatri_rao(np.outer(u, v), A),
         "kron(w', u')*unfold(X, 1)'": kron(w, u) @ unfold(X, 1).T,
         "kron(w, u)'*kron(C, B)*kron(v, v)": kron(w, u) @ kron(C, B) @ kron(v, v),
+        "kron(w, u)'*kron(2, kron(C, B))*kron(v, 3, v)": 6 * kron(w, u) @ kron(C, B) @ kron(v, v),
         "khatri_rao(C, B)'*khatri_rao(C, B)": khatri_rao(C, B).T @ khatri_rao(C, B),
         "norm(kron(A, kron(B, C))'*khatri_rao(A, khatri_rao(B, C)))": norm(
             kron(A, kron(B, C)).T @ khatri_rao(A, khatri_rao(B, C))
@@ -61,6 +62,12 @@ def test_values(texc, rng, sizes):
     results = texc.run(program, values)
     for number, (text, value) in enumerate(expected.items()):
         assert_allclose(results[f"out{number}"].squeeze(), np.squeeze(value), 1e-9, err_msg=text)
+
+
+def test_a_scalar_factor_does_not_make_a_kronecker_product_formed(texc):
+    program = "Matrix A(30, 40); Matrix B(50, 60); ColumnVector x(2400); Scalar s\n"
+    plain = texc.explain(program + "y = kron(A, B)*x")["flops"]
+    assert texc.explain(program + "y = kron(s, kron(A, B))*x")["flops"] < 1.01 * plain
 
 
 def test_check_does_not_form_a_large_kronecker_product(texc, rng):

@@ -104,6 +104,16 @@ std::optional<size_t> getMode(MatrixAlgebra &algebra, const Call &call) {
 Value kronecker(MatrixAlgebra &algebra, const Call &call) {
   if (!requireMatrices(algebra, call))
     return {};
+  // A scalar has no index to merge: it only scales the product of the others.
+  if (const auto scalar =
+          llvm::find_if(call.arguments, [](Value each) { return each.shape().rank() == 0; });
+      scalar != call.arguments.end()) {
+    Call others = call;
+    others.arguments.erase(others.arguments.begin() + (scalar - call.arguments.begin()));
+    const Value rest =
+        others.arguments.size() == 1 ? others.arguments.front() : kronecker(algebra, others);
+    return rest ? algebra.scale(*scalar, rest) : Value();
+  }
   Product product(algebra, call);
   IndexNames rows;
   IndexNames columns;
