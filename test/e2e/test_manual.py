@@ -217,7 +217,7 @@ def test_readme_lists_every_page():
 
 def test_architecture_names_files_that_exist():
     paths = re.findall(r"`(\w+/[\w/.]*)`", (ROOT / "docs/architecture.md").read_text())
-    bases = [ROOT, ROOT / "compiler", ROOT / "runtime/include"]
+    bases = [ROOT, ROOT / "compiler", ROOT / "runtime/include", ROOT / "runtime/src"]
     assert paths
     assert [path for path in paths if not any((base / path).exists() for base in bases)] == []
 
