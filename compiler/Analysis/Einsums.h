@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Analysis/Rounding.h"
-#include "compiler/Planning/LinearAlgebra/Iterations.h"
+#include "compiler/Planning/Network/Iterations.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 namespace texc::analysis {

@@ -5,7 +5,7 @@
 #pragma once
 
 #include "compiler/Analysis/Extents.h"
-#include "compiler/Planning/LinearAlgebra/Pool.h"
+#include "compiler/Planning/Network/Pool.h"
 
 #include "mlir/IR/Operation.h"
 #include "llvm/ADT/DenseSet.h"

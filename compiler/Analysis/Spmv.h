@@ -1,7 +1,7 @@
 // Finds products of a sparse matrix and a vector, and keeps their schedules in the IR.
 #pragma once
 
-#include "compiler/Planning/Hls/Schedule.h"
+#include "compiler/Planning/Kernels/Hls/Schedule.h"
 
 #include "mlir/IR/BuiltinAttributes.h"
 #include "mlir/IR/Operation.h"

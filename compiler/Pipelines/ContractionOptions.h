@@ -1,7 +1,7 @@
 // The options that only the contraction stage reads.
 #pragma once
 
-#include "compiler/Planning/Contraction/Advisor.h"
+#include "compiler/Planning/Kernels/Contraction/Advisor.h"
 
 namespace texc::pipelines {
 

@@ -1,7 +1,7 @@
 // What a user can ask of the synthesizable SpMV kernel.
 #pragma once
 
-#include "compiler/Planning/Hls/Schedule.h"
+#include "compiler/Planning/Kernels/Hls/Schedule.h"
 
 namespace texc::pipelines {
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Api/Support/SourceError.h"
-#include "compiler/Planning/Hls/Schedule.h"
+#include "compiler/Planning/Kernels/Hls/Schedule.h"
 
 #include <cstdint>
 #include <vector>

@@ -1,6 +1,6 @@
 #include "compiler/Api/Tuning/Store.h"
 
-#include "compiler/Planning/Contraction/Candidates.h"
+#include "compiler/Planning/Kernels/Contraction/Candidates.h"
 #include "texc/view.hpp"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,7 +1,7 @@
 // The times that `texc tune` has measured, in an SQLite file. docs/contractions.md has the format.
 #pragma once
 
-#include "compiler/Planning/Contraction/Advisor.h"
+#include "compiler/Planning/Kernels/Contraction/Advisor.h"
 
 #include <filesystem>
 #include <map>

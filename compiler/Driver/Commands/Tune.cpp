@@ -5,7 +5,7 @@
 #include "compiler/Driver/Checking/Reference.h"
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Commands/Timing.h"
-#include "compiler/Planning/Contraction/Candidates.h"
+#include "compiler/Planning/Kernels/Contraction/Candidates.h"
 #include "texc/parallel.hpp"
 
 #include "llvm/ADT/StringExtras.h"

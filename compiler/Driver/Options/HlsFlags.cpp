@@ -1,6 +1,6 @@
 #include "compiler/Driver/Options/HlsFlags.h"
 
-#include "compiler/Planning/Hls/Latency.h"
+#include "compiler/Planning/Kernels/Hls/Latency.h"
 
 #include "llvm/ADT/StringExtras.h"
 

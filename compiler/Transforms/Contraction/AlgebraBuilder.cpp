@@ -1,7 +1,7 @@
 #include "compiler/Transforms/Contraction/AlgebraBuilder.h"
 
-#include "compiler/Planning/Contraction/IndexNamer.h"
-#include "compiler/Planning/Contraction/Subproduct.h"
+#include "compiler/Planning/Kernels/Contraction/Subproduct.h"
+#include "compiler/Planning/Network/IndexNamer.h"
 
 using namespace mlir;
 using namespace texc::algebra;
@@ -55,7 +55,7 @@ private:
   }
 
   Value buildEinsum(ValueRange inputs, ArrayRef<Factor> factors, const IndexList &output) {
-    const IndexNamer nameOf(block.program, output, factors);
+    const IndexNamer nameOf = block.program.nameIndices(output, factors);
     SmallVector<IndexNames> names;
     for (const Factor &factor : factors)
       names.push_back(nameOf(factor.indices));

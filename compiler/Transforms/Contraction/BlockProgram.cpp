@@ -6,7 +6,7 @@
 #include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
-#include "compiler/Planning/Contraction/Subproduct.h"
+#include "compiler/Planning/Kernels/Contraction/Subproduct.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"

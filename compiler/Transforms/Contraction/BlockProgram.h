@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Analysis/Extents.h"
-#include "compiler/Planning/Contraction/Program.h"
+#include "compiler/Planning/Kernels/Contraction/Program.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "llvm/ADT/SetVector.h"

@@ -104,7 +104,7 @@ std::string Formulas::spell(const Coefficient &coefficient, ArrayRef<std::string
 }
 
 std::string Formulas::spell(const Call &call) {
-  const IndexNamer indexName(block->program, call.output.indices, call.inputs);
+  const IndexNamer indexName = block->program.nameIndices(call.output.indices, call.inputs);
   SmallVector<std::string> factors;
   for (const Factor &input : call.inputs)
     factors.push_back(spell(input, indexName));

@@ -1,8 +1,8 @@
 // Spells a kernel call in the user's names.
 #pragma once
 
-#include "compiler/Planning/Contraction/IndexNamer.h"
-#include "compiler/Planning/Contraction/Schedule.h"
+#include "compiler/Planning/Kernels/Contraction/Schedule.h"
+#include "compiler/Planning/Network/IndexNamer.h"
 #include "compiler/Transforms/Contraction/BlockProgram.h"
 
 #include "llvm/ADT/StringSet.h"

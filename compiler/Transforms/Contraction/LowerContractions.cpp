@@ -24,7 +24,7 @@ public:
       : block(block), call(call), builder(block.getOriginal(call.result).getDefiningOp()),
         location(block.getOriginal(call.result).getLoc()),
         element(getElementTypeOrSelf(block.getOriginal(call.result))),
-        nameOf(block.program, call.output.indices, call.inputs),
+        nameOf(block.program.nameIndices(call.output.indices, call.inputs)),
         step{.formula = formulas.spell(call),
              .name = formulas.nameOf(call),
              .flops = call.flops,

@@ -1,7 +1,7 @@
 // The passes that take einsums to kernels. Passes.td describes them.
 #pragma once
 
-#include "compiler/Planning/Contraction/Advisor.h"
+#include "compiler/Planning/Kernels/Contraction/Advisor.h"
 
 #include "mlir/Pass/Pass.h"
 

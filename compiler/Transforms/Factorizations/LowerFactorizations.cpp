@@ -1,7 +1,7 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
-#include "compiler/Planning/LinearAlgebra/Decompositions.h"
+#include "compiler/Planning/Kernels/Dense/Decompositions.h"
 #include "compiler/Transforms/Factorizations/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"

@@ -1,7 +1,7 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Analysis/HlsFunction.h"
 #include "compiler/Analysis/Spmv.h"
-#include "compiler/Planning/Hls/Latency.h"
+#include "compiler/Planning/Kernels/Hls/Latency.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Algebra/ElementTypes.h"

@@ -63,13 +63,13 @@ private:
     if (value)
       value = create<TransposeOp>(value);
     else if (plan && subject->kind == Kind::Product &&
-             (*plan)[subject].way.method == Method::Multiply)
+             (*plan)[subject].alternative.method == Method::Multiply)
       value = create<ProductOp>(plannedFactors(subject, transposed));
     else if (transposed)
       value = create<TransposeOp>(write(subject));
     else if (plan && subject->kind != Kind::Group && subject->kind != Kind::Times &&
-             (*plan)[subject].way.method == Method::Rewrite)
-      value = write((*plan)[subject].way.operands.front());
+             (*plan)[subject].alternative.method == Method::Rewrite)
+      value = write((*plan)[subject].alternative.operands.front());
     else if (subject->kind == Kind::Network)
       value = writeNetwork(pool.networkOf(subject));
     else if (plan && subject->kind == Kind::Sum && !subject->isScalar())
@@ -94,7 +94,7 @@ private:
 
   SmallVector<Value> plannedTerms(Expr sum) {
     // A contraction comes after what it can accumulate into.
-    auto ordered = (*plan)[sum].way.operands;
+    auto ordered = (*plan)[sum].alternative.operands;
     std::ranges::stable_partition(ordered, [&](Expr term) {
       return withoutTranspose(pool.split(term).body)->kind != Kind::Network ||
              !pool.isRounded(term, {});
@@ -109,16 +109,16 @@ private:
   }
 
   SmallVector<Value> plannedFactors(Expr product, bool transposed) {
-    const Way &way = (*plan)[product].way;
-    transposed = transposed != way.flipped;
+    const Alternative &alternative = (*plan)[product].alternative;
+    transposed = transposed != alternative.flipped;
     SmallVector<Value> factors;
     for (const bool isLeft : {!transposed, transposed}) {
-      const Expr side = way.operands[isLeft ? 0 : 1];
+      const Expr side = alternative.operands[isLeft ? 0 : 1];
       const Plan::Entry entry = (*plan)[side];
-      if (isLeft && way.kernel->solves)
+      if (isLeft && alternative.kernel->solves)
         factors.push_back(invert(write(side, transposed)));
       else if (products == Products::Variadic && side->kind == Kind::Product && entry.uses == 1 &&
-               !(way.operands[0]->cachedTranspose == way.operands[1]))
+               !(alternative.operands[0]->cachedTranspose == alternative.operands[1]))
         factors.append(plannedFactors(entry.expr, transposed != (entry.expr != side)));
       else
         factors.push_back(write(side, transposed));

@@ -1,7 +1,7 @@
 // Writes expressions back as algebra ops.
 #pragma once
 
-#include "compiler/Planning/LinearAlgebra/Plan.h"
+#include "compiler/Planning/Search/Plan.h"
 #include "compiler/Transforms/LinearAlgebra/Program.h"
 
 namespace texc::la {

@@ -16,4 +16,4 @@ texc_library(TexcLinearAlgebraTransforms TexcMlir
   NameTable.cpp
   Passes.cpp
   Program.cpp)
-target_link_libraries(TexcLinearAlgebraTransforms PUBLIC TexcAnalysis)
+target_link_libraries(TexcLinearAlgebraTransforms PUBLIC TexcAnalysis TexcContractionPlanning)

@@ -2,7 +2,7 @@
 
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
-#include "compiler/Planning/LinearAlgebra/Decompositions.h"
+#include "compiler/Planning/Kernels/Dense/Decompositions.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include <fmt/format.h>
@@ -30,10 +30,10 @@ void Commentary::nameResult(Expr expr, const std::string &name) {
   for (bool transposed = false;;) {
     resultNames.try_emplace(transposed ? pool.transpose(expr) : expr, name);
     const Plan::Entry entry = plan[expr];
-    if (entry.way.method != Method::Rewrite)
+    if (entry.alternative.method != Method::Rewrite)
       return;
     transposed = transposed != (entry.expr != expr);
-    expr = entry.way.operands.front();
+    expr = entry.alternative.operands.front();
   }
 }
 
@@ -159,28 +159,30 @@ void Commentary::define(Expr expr, const std::string &name, bool transposed, boo
     userPrinter.setName(named, name);
 }
 
-std::string Commentary::describeWay(Expr expr, const Way &way) const {
+std::string Commentary::describeAlternative(Expr expr, const Alternative &alternative) const {
   const auto enclosed = [&](Expr side) {
     return side->kind == Kind::Product ? "(" + printer.print(side) + ")"
                                        : printer.printFactor(side);
   };
-  switch (way.method) {
+  switch (alternative.method) {
   case Method::Rewrite:
-    return printer.print(way.operands.front());
+    return printer.print(alternative.operands.front());
   case Method::Add:
-    return printer.printSum(way.operands);
+    return printer.printSum(alternative.operands);
   case Method::Multiply: {
-    const Expr left = way.kernel->solves ? pool.inverse(way.operands[0]) : way.operands[0];
-    const Expr right = way.operands[1];
-    return way.flipped ? enclosed(pool.transpose(right)) + "*" + enclosed(pool.transpose(left))
-                       : enclosed(left) + "*" + enclosed(right);
+    const Expr left = alternative.kernel->solves ? pool.inverse(alternative.operands[0])
+                                                 : alternative.operands[0];
+    const Expr right = alternative.operands[1];
+    return alternative.flipped
+               ? enclosed(pool.transpose(right)) + "*" + enclosed(pool.transpose(left))
+               : enclosed(left) + "*" + enclosed(right);
   }
   case Method::SymmetricProduct:
-    return fmt::format("{}*{} + its transpose", enclosed(way.operands[0]),
-                       enclosed(pool.transpose(way.operands[1])));
+    return fmt::format("{}*{} + its transpose", enclosed(alternative.operands[0]),
+                       enclosed(pool.transpose(alternative.operands[1])));
   case Method::RowDots:
-    return fmt::format("diag({}*{})", enclosed(way.operands[0]),
-                       enclosed(pool.transpose(way.operands[1])));
+    return fmt::format("diag({}*{})", enclosed(alternative.operands[0]),
+                       enclosed(pool.transpose(alternative.operands[1])));
   case Method::Direct:
     break;
   }
@@ -188,11 +190,11 @@ std::string Commentary::describeWay(Expr expr, const Way &way) const {
 }
 
 void Commentary::note(const Plan::Entry &entry) {
-  const Way &way = entry.way;
+  const Alternative &alternative = entry.alternative;
   if (entry.expr->kind == Kind::Network || Pool::isTensor(entry.expr))
     return;
-  if (way.rule) {
-    for (const Expr operand : way.operands)
+  if (alternative.rule) {
+    for (const Expr operand : alternative.operands)
       for (const Expr factor : factorsOf(pool.split(operand).body)) {
         const Expr part =
             withoutTranspose(factor->kind == Kind::Inverse ? factor->operand() : factor);
@@ -200,10 +202,11 @@ void Commentary::note(const Plan::Entry &entry) {
           nameFactors(part->operand());
       }
     notes.derivation.push_back(fmt::format("{} = {} ({})", printer.print(entry.expr),
-                                           describeWay(entry.expr, way), way.rule));
+                                           describeAlternative(entry.expr, alternative),
+                                           alternative.rule));
   }
   for (const auto &[loser, excess] : plan.runnersUp(entry.expr)) {
-    std::string text = describeWay(entry.expr, *loser);
+    std::string text = describeAlternative(entry.expr, *loser);
     if (loser->kernel && loser->kernel->op)
       text += " by " + analysis::getMnemonic(*loser->kernel->op).str();
     else if (loser->rule)

@@ -1,8 +1,8 @@
 // The words that go with a plan's steps: names, formulas, derivations and runners-up.
 #pragma once
 
-#include "compiler/Planning/LinearAlgebra/Plan.h"
-#include "compiler/Planning/LinearAlgebra/Printer.h"
+#include "compiler/Planning/Search/Plan.h"
+#include "compiler/Planning/Search/Printer.h"
 #include "compiler/Transforms/LinearAlgebra/NameTable.h"
 #include "compiler/Transforms/LinearAlgebra/Program.h"
 #include "dialects/Kernel/KernelDialect.h"
@@ -39,7 +39,7 @@ public:
   /// `expr` in the user's own names, for an error message.
   std::string subject(Expr expr) const { return userPrinter.print(expr); }
 
-  /// What the next step is to say about the choice of `entry`'s way.
+  /// What the next step is to say about the choice of `entry`'s alternative.
   void note(const Plan::Entry &entry);
   /// Forgets the notes that no kernel took, since their steps were einsums.
   void dropNotes() { notes = {}; }
@@ -51,7 +51,7 @@ private:
   void nameAssignments(Program &program);
   void retire(const std::string &name);
   void nameResult(Expr expr, const std::string &name);
-  std::string describeWay(Expr expr, const Way &way) const;
+  std::string describeAlternative(Expr expr, const Alternative &alternative) const;
 
   Pool &pool;
   const Plan &plan;

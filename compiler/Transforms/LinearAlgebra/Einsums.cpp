@@ -1,6 +1,6 @@
 #include "compiler/Transforms/LinearAlgebra/Einsums.h"
 
-#include "compiler/Planning/Contraction/IndexNamer.h"
+#include "compiler/Planning/Network/IndexNamer.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 using namespace mlir;

@@ -48,29 +48,29 @@ public:
     return start;
   }
 
-  /// By the entry's own way.
+  /// By the entry's own alternative.
   Element compute(const Entry &entry, bool transposed, Form form) {
-    const Way &way = entry.way;
+    const Alternative &alternative = entry.alternative;
     lowering.enter(entry);
     const auto operand = [&](unsigned position) {
-      return read(way.operands[position], transposed, form);
+      return read(alternative.operands[position], transposed, form);
     };
-    if (way.method == Method::Rewrite)
+    if (alternative.method == Method::Rewrite)
       return operand(0);
-    if (way.method == Method::Multiply)
-      return scaleByDiagonal(way, transposed != way.flipped, form);
-    if (way.method == Method::Add)
-      return sum(lowering.collectAddends(way, transposed), form);
+    if (alternative.method == Method::Multiply)
+      return scaleByDiagonal(alternative, transposed != alternative.flipped, form);
+    if (alternative.method == Method::Add)
+      return sum(lowering.collectAddends(alternative, transposed), form);
     if (entry.expr->isElementwise()) {
       SmallVector<Element, 2> arguments;
-      for (auto [position, argument] : llvm::enumerate(way.operands))
+      for (auto [position, argument] : llvm::enumerate(alternative.operands))
         arguments.push_back(argument->isScalar() ? scalar(argument) : operand(position));
       return apply(*entry.expr->function, arguments);
     }
     if (entry.expr->kind == Kind::Diagonal)
-      return read(way.operands[0], false, Form::Diagonal);
+      return read(alternative.operands[0], false, Form::Diagonal);
     assert(entry.expr->kind == Kind::Inverse && "isElementwise admits nothing else");
-    return apply<arith::DivFOp>(scalar(pool.constant(1)), input(divisor(way.operands[0])));
+    return apply<arith::DivFOp>(scalar(pool.constant(1)), input(divisor(alternative.operands[0])));
   }
 
   /// Overwrites an input that nothing else needs, if there is one of the right layout.
@@ -179,34 +179,37 @@ private:
   }
 
   /// D B, or B' D if `across`.
-  Element scaleByDiagonal(const Way &way, bool across, Form form) {
-    const Element matrix = read(way.operands[1], across, form);
-    const Expr diagonal = way.operands[0];
-    const bool repeated = form != Form::Diagonal && !way.operands[1]->shape.columns.isOne();
-    if (!repeated && !way.kernel->solves)
+  Element scaleByDiagonal(const Alternative &alternative, bool across, Form form) {
+    const Element matrix = read(alternative.operands[1], across, form);
+    const Expr diagonal = alternative.operands[0];
+    const bool repeated = form != Form::Diagonal && !alternative.operands[1]->shape.columns.isOne();
+    if (!repeated && !alternative.kernel->solves)
       return apply<arith::MulFOp>(read(diagonal, false, Form::Diagonal), matrix);
-    Stored stored = way.kernel->solves ? divisor(diagonal) : lowering.get(diagonal, Form::Diagonal);
+    Stored stored =
+        alternative.kernel->solves ? divisor(diagonal) : lowering.get(diagonal, Form::Diagonal);
     stored.access.transposed = repeated && across;
-    return way.kernel->solves ? apply<arith::DivFOp>(matrix, input(stored))
-                              : apply<arith::MulFOp>(input(stored), matrix);
+    return alternative.kernel->solves ? apply<arith::DivFOp>(matrix, input(stored))
+                                      : apply<arith::MulFOp>(input(stored), matrix);
   }
 
   bool isFusible(const Entry &entry, Form form) const {
     if (!lowering.isExclusive(entry.expr))
       return false;
-    if (form != Form::Diagonal && entry.way.method == Method::Add && lowering.hasContraction(entry))
+    if (form != Form::Diagonal && entry.alternative.method == Method::Add &&
+        lowering.hasContraction(entry))
       return false;
-    if (entry.way.method == Method::Rewrite)
-      return isFusible(lowering.plan[entry.way.operands.front()], form);
+    if (entry.alternative.method == Method::Rewrite)
+      return isFusible(lowering.plan[entry.alternative.operands.front()], form);
     if (!isElementwise(entry) || form == Form::Diagonal)
       return isElementwise(entry);
     // Diagonals and bands are cheaper to add apart, and a product's kernel adds for nothing.
     const auto isAddedApart = [&](Expr term) {
       const Expr body = pool.split(term).body;
-      return body->isNarrow() || (body->kind == Kind::Product && entry.way.operands.size() > 1);
+      return body->isNarrow() ||
+             (body->kind == Kind::Product && entry.alternative.operands.size() > 1);
     };
-    return !entry.expr->isNarrow() &&
-           (entry.way.method != Method::Add || llvm::none_of(entry.way.operands, isAddedApart));
+    return !entry.expr->isNarrow() && (entry.alternative.method != Method::Add ||
+                                       llvm::none_of(entry.alternative.operands, isAddedApart));
   }
 
   Element read(Expr expr, bool transposed, Form form) {
@@ -235,11 +238,11 @@ private:
 
 bool Lowering::isElementwise(const Entry &entry) {
   const Expr expr = entry.expr;
-  switch (entry.way.method) {
+  switch (entry.alternative.method) {
   case Method::Add:
     return true;
   case Method::Multiply:
-    return entry.way.kernel->calling == Calling::Fused;
+    return entry.alternative.kernel->calling == Calling::Fused;
   case Method::Direct:
     return expr->isElementwise() || expr->kind == Kind::Diagonal ||
            (expr->kind == Kind::Inverse && expr->facts.isDiagonal());
@@ -248,18 +251,18 @@ bool Lowering::isElementwise(const Entry &entry) {
   }
 }
 
-Stored Lowering::mapElements(const Entry &entry, const Wish &wish) {
+Stored Lowering::mapElements(const Entry &entry, const Hint &hint) {
   const Facts &facts = entry.expr->facts;
   const Form form = entry.expr->isSquareDiagonal() ? Form::Diagonal
                     : facts.symmetric              ? Form::Symmetric
                                                    : Form::Dense;
   const bool transposed =
-      entry.expr->isVector() ? entry.expr->shape.rows.isOne() : wish.transposed && !facts.symmetric;
+      entry.expr->isVector() ? entry.expr->shape.rows.isOne() : hint.transposed && !facts.symmetric;
   const Expr expr = orient(entry.expr, transposed);
   ElementwisePass pass(*this);
   const ElementwisePass::Element element = pass.compute(entry, transposed, form);
   return pass
-      .finish(expr, form, form == Form::Diagonal ? "" : wish.name, element,
+      .finish(expr, form, form == Form::Diagonal ? "" : hint.name, element,
               [&](bool shown) { return commentary.formulas().print(orient(expr, shown)); })
       .transposed(transposed);
 }

@@ -1,5 +1,5 @@
 // Calls of the kernels that factorize, and where each leaves its factors.
-#include "compiler/Planning/LinearAlgebra/Decompositions.h"
+#include "compiler/Planning/Kernels/Dense/Decompositions.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -162,23 +162,23 @@ SmallVector<Stored, 3> Lowering::factorize(const Entry &entry) {
   const Expr matrix = entry.expr->operand();
   const Decomposition decomposition = decompositionOf(entry.expr);
   const SmallVector<std::string> names = commentary.nameFactors(entry.expr);
-  const Wish inPlace{.name = StringRef(arrayNames(decomposition, names)).split(',').first.str()};
+  const Hint inPlace{.name = StringRef(arrayNames(decomposition, names)).split(',').first.str()};
   const bool banded =
       decomposition == Decomposition::BandCholesky || decomposition == Decomposition::BandLu;
   const bool keepsOperand =
       banded || decomposition == Decomposition::Halves || decomposition == Decomposition::StackedQr;
   for (const Expr operand : entry.expr->operands)
-    evaluate(operand, keepsOperand ? Wish() : inPlace);
+    evaluate(operand, keepsOperand ? Hint() : inPlace);
 
   Factorizer factorizer(
       arrays, matrix,
       {.formula = llvm::join(names, ", ") + " = " + commentary.formulas().print(entry.expr),
        .name = arrayNames(decomposition, names),
-       .flops = entry.way.flops,
-       .seconds = entry.way.seconds,
+       .flops = entry.alternative.flops,
+       .seconds = entry.alternative.seconds,
        .reason = describe(decomposition).reason.str()});
   const auto symmetric = [&] {
-    return get(matrix, Form::Symmetric, keepsOperand ? Wish() : inPlace);
+    return get(matrix, Form::Symmetric, keepsOperand ? Hint() : inPlace);
   };
   const auto general = [&] {
     const Stored stored = getToOverwrite(matrix, inPlace);

@@ -1,5 +1,5 @@
 // The tests of a guarded plan, and their probes.
-#include "compiler/Planning/LinearAlgebra/Guards.h"
+#include "compiler/Planning/Kernels/Dense/Guards.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 
 using namespace mlir;
@@ -9,7 +9,7 @@ namespace texc::la {
 
 void Lowering::enter(const Entry &entry) {
   commentary.note(entry);
-  for (const Expr each : entry.way.tests)
+  for (const Expr each : entry.alternative.tests)
     if (tested.insert(each).second)
       test(each);
 }
@@ -22,20 +22,20 @@ static Form formOf(Test test, std::size_t position) {
 }
 
 void Lowering::test(Expr test) {
-  const Way &way = plan[test].way;
-  for (const Expr operand : way.operands)
+  const Alternative &alternative = plan[test].alternative;
+  for (const Expr operand : alternative.operands)
     if (!operand->isScalar())
       evaluate(operand, {});
   SmallVector<Operand> inputs;
-  for (auto [position, operand] : llvm::enumerate(way.operands))
+  for (auto [position, operand] : llvm::enumerate(alternative.operands))
     inputs.push_back(operand->isScalar() ? Operand{scalar(operand)}
                                          : get(operand, formOf(testOf(test), position)));
   const TestInfo &info = describe(testOf(test));
   const Expr subject = test->operands.back();
   arrays.call(info.kernel, inputs, {},
               {.formula = "test: " + commentary.subject(subject) + " " + info.claim.str(),
-               .flops = way.flops,
-               .seconds = way.seconds,
+               .flops = alternative.flops,
+               .seconds = alternative.seconds,
                .reason = info.reason.str()},
               subject);
 }
@@ -49,7 +49,7 @@ Stored Lowering::makeProbe(const Entry &entry) {
   const Stored result = arrays.allocate(expr, Form::Dense, {});
   const kernel::Step step{.formula = result.name + " = " + commentary.formulas().print(expr),
                           .name = result.name,
-                          .seconds = entry.way.seconds,
+                          .seconds = entry.alternative.seconds,
                           .reason = scrambles
                                         ? "random signs make it a model of its rounding errors"
                                         : "a few random columns stand for any operand"};

@@ -1,5 +1,5 @@
 // The steps that are left to strategy selection, as einsums and sums of them.
-#include "compiler/Planning/Contraction/Candidates.h"
+#include "compiler/Planning/Kernels/Contraction/Candidates.h"
 #include "compiler/Transforms/LinearAlgebra/Einsums.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 #include "dialects/Algebra/AlgebraOps.h"
@@ -9,7 +9,8 @@ using namespace mlir;
 namespace texc::la {
 
 /// A step on matrices in index notation, if that has a form there.
-static std::optional<Network> restateWithIndices(Pool &pool, Expr expr, const Way &way) {
+static std::optional<Network> restateWithIndices(Pool &pool, Expr expr,
+                                                 const Alternative &alternative) {
   Network step;
   const auto addIndex = [&](Extent extent, std::initializer_list<Expr> namers) {
     IndexList index;
@@ -23,27 +24,30 @@ static std::optional<Network> restateWithIndices(Pool &pool, Expr expr, const Wa
   const auto join = [](const IndexList &rows, const IndexList &columns) {
     return planning::joined({rows, columns});
   };
-  if (way.method == Method::Multiply && !way.kernel->solves) {
+  if (alternative.method == Method::Multiply && !alternative.kernel->solves) {
     if (const Network *written = pool.findSpelling(expr))
       return *written;
-    const Expr left = way.flipped ? pool.transpose(way.operands[1]) : way.operands[0];
-    const Expr right = way.flipped ? pool.transpose(way.operands[0]) : way.operands[1];
+    const Expr left =
+        alternative.flipped ? pool.transpose(alternative.operands[1]) : alternative.operands[0];
+    const Expr right =
+        alternative.flipped ? pool.transpose(alternative.operands[0]) : alternative.operands[1];
     const IndexList i = addIndex(left->shape.rows, {expr, left});
     const IndexList j =
         addIndex(right->shape.columns, {pool.transpose(expr), pool.transpose(right)});
     const IndexList k = addIndex(right->shape.rows, {right, pool.transpose(left)});
     return step.with({{left, join(i, k)}, {right, join(k, j)}}, join(i, j));
   }
-  const bool isDirect = way.method == Method::Direct;
-  if (way.method != Method::RowDots &&
+  const bool isDirect = alternative.method == Method::Direct;
+  if (alternative.method != Method::RowDots &&
       !(isDirect && (expr->kind == Kind::Dot || expr->kind == Kind::Trace)))
     return std::nullopt;
-  const Expr first = way.operands.front();
+  const Expr first = alternative.operands.front();
   const IndexList i = addIndex(first->shape.rows, {first});
   if (expr->kind == Kind::Trace)
     return step.with({{first, {i[0], i[0]}}}, {});
   const IndexList both = join(i, addIndex(first->shape.columns, {pool.transpose(first)}));
-  return step.with({{first, both}, {way.operands.back(), both}}, isDirect ? IndexList() : i);
+  return step.with({{first, both}, {alternative.operands.back(), both}},
+                   isDirect ? IndexList() : i);
 }
 
 /// Whether strategy selection may gather `coefficient` with the other scalars of `body`.
@@ -55,30 +59,31 @@ static bool mayScaleLater(Expr coefficient, Expr body) {
 /// A step that uses no structure is a contraction if the user wrote it with indices. It can then be
 /// tuned, or unrolled. So is a small Gram matrix, whose symmetry would not repay a library call.
 std::optional<Network> Lowering::findContraction(const Entry &entry) const {
-  const Way &way = entry.way;
+  const Alternative &alternative = entry.alternative;
   if (entry.expr->kind == Kind::Network)
-    return way.method == Method::Direct ? std::optional(pool.networkOf(entry.expr)) : std::nullopt;
+    return alternative.method == Method::Direct ? std::optional(pool.networkOf(entry.expr))
+                                                : std::nullopt;
   if (!pool.hasNames())
     return std::nullopt;
-  std::optional<Network> step = restateWithIndices(pool, entry.expr, way);
+  std::optional<Network> step = restateWithIndices(pool, entry.expr, alternative);
   if (!step || llvm::any_of(step->names, std::mem_fn(&StringRef::empty)) ||
-      llvm::any_of(way.operands, [](Expr operand) { return operand->isNarrow(); }))
+      llvm::any_of(alternative.operands, [](Expr operand) { return operand->isNarrow(); }))
     return std::nullopt;
-  if (way.method != Method::Multiply)
+  if (alternative.method != Method::Multiply)
     return step;
-  const ProductKernel &kernel = *way.kernel;
+  const ProductKernel &kernel = *alternative.kernel;
   const bool isGeneral = kernel.left == Form::Dense && kernel.calling != Calling::Assign &&
                          (kernel.result == Form::Dense || isSmall(step->contraction()));
   return isGeneral ? step : std::nullopt;
 }
 
-Stored Lowering::contract(Network step, Expr coefficient, const Wish &wish) {
+Stored Lowering::contract(Network step, Expr coefficient, const Hint &hint) {
   SmallVector<EinsumInput> inputs;
   for (const Indexed &factor : step.factors) {
     const Stored stored = getUnnamed(factor.expr, Form::Dense, {.lenient = true});
     inputs.push_back({stored.value, stored.access.transposed});
   }
-  const bool transposed = wish.transposed && step.result.size() == 2;
+  const bool transposed = hint.transposed && step.result.size() == 2;
   if (transposed)
     std::swap(step.result[0], step.result[1]);
   // A constant stays apart, so that a minus sign reads as one.
@@ -93,13 +98,13 @@ Stored Lowering::contract(Network step, Expr coefficient, const Wish &wish) {
                 .access = {.transposed = transposed},
                 .temporary = true};
   arrays.noteReads(stored.value.getDefiningOp()->getOperands());
-  if (!wish.name.empty())
-    setName(stored, wish.name);
+  if (!hint.name.empty())
+    setName(stored, hint.name);
   return stored;
 }
 
-Stored Lowering::contract(const Entry &entry, Expr coefficient, const Wish &wish) {
-  Stored stored = contract(*findContraction(entry), coefficient, wish);
+Stored Lowering::contract(const Entry &entry, Expr coefficient, const Hint &hint) {
+  Stored stored = contract(*findContraction(entry), coefficient, hint);
   // A vector is always stored as a column.
   stored.access.transposed |= entry.expr->isVector() && entry.expr->shape.rows.isOne();
   return stored;
@@ -133,8 +138,8 @@ bool Lowering::isContracted(const Addend &addend) const {
 /// Whether the addend is a sum that nothing else reads, and that has a contraction among its terms.
 bool Lowering::isContractedBracket(const Addend &addend) {
   const Entry entry = plan[addend.body];
-  return isExclusive(addend.body) && entry.way.method == Method::Add && !entry.expr->isNarrow() &&
-         !divides(addend.coefficient) && hasContraction(entry);
+  return isExclusive(addend.body) && entry.alternative.method == Method::Add &&
+         !entry.expr->isNarrow() && !divides(addend.coefficient) && hasContraction(entry);
 }
 
 /// Whether `terms` add a product in index notation to a multiple of the operand that is being
@@ -156,14 +161,14 @@ bool Lowering::updatesByBeta(ArrayRef<Expr> terms) const {
 }
 
 bool Lowering::hasContraction(const Entry &entry) {
-  if (entry.way.method != Method::Add && entry.way.method != Method::Rewrite)
+  if (entry.alternative.method != Method::Add && entry.alternative.method != Method::Rewrite)
     return findContraction(entry).has_value();
   if (!contracting.contains(entry.expr)) {
-    const bool has =
-        updatesByBeta(entry.way.operands) || llvm::any_of(entry.way.operands, [&](Expr term) {
-          const Expr body = pool.split(term).body;
-          return isExclusive(body) && hasContraction(plan[body]);
-        });
+    const bool has = updatesByBeta(entry.alternative.operands) ||
+                     llvm::any_of(entry.alternative.operands, [&](Expr term) {
+                       const Expr body = pool.split(term).body;
+                       return isExclusive(body) && hasContraction(plan[body]);
+                     });
     contracting[entry.expr] = has;
   }
   return contracting[entry.expr];
@@ -178,7 +183,7 @@ Value Lowering::writeTerm(Expr sum, const Addend &addend) {
   Stored stored;
   Expr factor = coefficient;
   if (isContractedBracket(addend)) {
-    stored = addContractions(sum, collectAddends(plan[body].way, transposed), {});
+    stored = addContractions(sum, collectAddends(plan[body].alternative, transposed), {});
   } else if (!mayScaleLater(coefficient, body)) {
     stored = mapAddends(sum, addend, Form::Dense, {});
     factor = pool.constant(1);
@@ -216,19 +221,19 @@ Stored Lowering::addContractions(Expr sum, ArrayRef<Addend> addends, const std::
   return stored;
 }
 
-Stored Lowering::reshape(const Entry &entry, const Wish &wish) {
+Stored Lowering::reshape(const Entry &entry, const Hint &hint) {
   const Expr operand = entry.expr->operand();
   Stored source = get(operand, Form::Dense);
   if (source.access.transposed && !operand->isVector())
     source = arrays.copy(operand, source, arrays.allocate(operand, Form::Dense, {}));
   const Stored destination =
-      arrays.allocate(entry.expr, Form::Dense, wish.transposed ? "" : wish.name);
+      arrays.allocate(entry.expr, Form::Dense, hint.transposed ? "" : hint.name);
   commentary.setName(entry.expr, destination.name);
   return destination.updated(
       arrays.call(Kernel::Reshape, {{source.value}}, {{destination.value}},
                   {.formula = destination.name + " = reshape(" + source.name + ")",
                    .name = destination.name,
-                   .seconds = entry.way.seconds,
+                   .seconds = entry.alternative.seconds,
                    .reason = "the kernels for matrices take a tensor's unfolding"}));
 }
 

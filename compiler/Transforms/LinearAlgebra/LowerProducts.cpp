@@ -6,17 +6,19 @@ using texc::kernel::Operand;
 
 namespace texc::la {
 
-bool Lowering::takesAlpha(const Way &way) {
-  if (way.method != Method::Multiply)
-    return way.method == Method::SymmetricProduct || way.method == Method::RowDots;
-  return way.kernel->calling != Calling::Fused && way.kernel->calling != Calling::OverwriteGram;
+bool Lowering::takesAlpha(const Alternative &alternative) {
+  if (alternative.method != Method::Multiply)
+    return alternative.method == Method::SymmetricProduct || alternative.method == Method::RowDots;
+  return alternative.kernel->calling != Calling::Fused &&
+         alternative.kernel->calling != Calling::OverwriteGram;
 }
 
-bool Lowering::accumulates(const Way &way, Form result) {
-  if (way.method != Method::Multiply)
-    return way.method == Method::SymmetricProduct && result == Form::Symmetric;
-  return way.kernel->result == result && (way.kernel->calling == Calling::Accumulate ||
-                                          way.kernel->calling == Calling::AccumulateGram);
+bool Lowering::accumulates(const Alternative &alternative, Form result) {
+  if (alternative.method != Method::Multiply)
+    return alternative.method == Method::SymmetricProduct && result == Form::Symmetric;
+  return alternative.kernel->result == result &&
+         (alternative.kernel->calling == Calling::Accumulate ||
+          alternative.kernel->calling == Calling::AccumulateGram);
 }
 
 kernel::Step Lowering::productStep(const Entry &entry, const Stored &result, const Folding &folding,
@@ -30,30 +32,30 @@ kernel::Step Lowering::productStep(const Entry &entry, const Stored &result, con
   }
   return {.formula = result.name + " = " + formula,
           .name = result.name,
-          .flops = entry.way.flops,
-          .seconds = entry.way.seconds,
+          .flops = entry.alternative.flops,
+          .seconds = entry.alternative.seconds,
           .reason = reason.str()};
 }
 
-Stored Lowering::multiply(const Entry &entry, const Wish &wish, const Folding &folding) {
-  if (entry.way.method != Method::Multiply)
-    return multiplyPair(entry, wish, folding);
-  if (entry.way.kernel->calling == Calling::OverwriteGram)
-    return multiplyTriangleByItself(entry, wish);
-  return multiplyByKernel(entry, wish, folding);
+Stored Lowering::multiply(const Entry &entry, const Hint &hint, const Folding &folding) {
+  if (entry.alternative.method != Method::Multiply)
+    return multiplyPair(entry, hint, folding);
+  if (entry.alternative.kernel->calling == Calling::OverwriteGram)
+    return multiplyTriangleByItself(entry, hint);
+  return multiplyByKernel(entry, hint, folding);
 }
 
-Stored Lowering::multiplyByKernel(const Entry &entry, const Wish &wish, const Folding &folding) {
-  const Way &way = entry.way;
-  const ProductKernel &kernel = *way.kernel;
-  const Expr left = way.operands[0];
-  const Expr right = way.operands[1];
+Stored Lowering::multiplyByKernel(const Entry &entry, const Hint &hint, const Folding &folding) {
+  const Alternative &alternative = entry.alternative;
+  const ProductKernel &kernel = *alternative.kernel;
+  const Expr left = alternative.operands[0];
+  const Expr right = alternative.operands[1];
   const bool overwrites = kernel.calling == Calling::Overwrite;
   const bool gram = kernel.calling == Calling::AccumulateGram;
 
   // From here on, everything is as the kernel sees it.
-  const Wish wanted = wish.flipped(way.flipped);
-  const Wish natural{.transposed = way.flipped, .lenient = true};
+  const Hint wanted = hint.flipped(alternative.flipped);
+  const Hint natural{.transposed = alternative.flipped, .lenient = true};
   if (!gram)
     evaluate(left, natural);
   evaluate(right, overwrites ? wanted : natural.flipped(gram));
@@ -63,11 +65,11 @@ Stored Lowering::multiplyByKernel(const Entry &entry, const Wish &wish, const Fo
     arrays.checkPivots(left, a);
 
   Stored c = overwrites     ? b
-             : folding.into ? folding.into->transposed(way.flipped)
-                            : arrays.allocate(orient(entry.expr, way.flipped), kernel.result,
-                                              wish.name, wanted.transposed);
-  if (folding.into && (!wish.name.empty() || !c.temporary))
-    c.name = wish.name.empty() ? commentary.newName(entry.expr) : wish.name;
+             : folding.into ? folding.into->transposed(alternative.flipped)
+                            : arrays.allocate(orient(entry.expr, alternative.flipped),
+                                              kernel.result, hint.name, wanted.transposed);
+  if (folding.into && (!hint.name.empty() || !c.temporary))
+    c.name = hint.name.empty() ? commentary.newName(entry.expr) : hint.name;
 
   const bool shownTransposed = isShownTransposed(c);
   const Printer &printer = commentary.formulas();
@@ -95,19 +97,20 @@ Stored Lowering::multiplyByKernel(const Entry &entry, const Wish &wish, const Fo
     inputs.push_back({a.auxiliary});
   if (!overwrites && !gram)
     inputs.push_back(b.transposed(kernel.transposesRight));
-  if (accumulates(way, kernel.result))
+  if (accumulates(alternative, kernel.result))
     inputs.push_back({folding.into ? scalar(folding.beta) : arrays.constant(0)});
   commentary.note(entry);
-  return c.updated(arrays.call(op, inputs, {c.transposed(swaps)}, step)).transposed(way.flipped);
+  return c.updated(arrays.call(op, inputs, {c.transposed(swaps)}, step))
+      .transposed(alternative.flipped);
 }
 
 /// syr2k and row_dots, which take two matrices of one shape.
-Stored Lowering::multiplyPair(const Entry &entry, const Wish &wish, const Folding &folding) {
-  const Way &way = entry.way;
-  const bool symmetric = way.method == Method::SymmetricProduct;
-  const Expr left = way.operands[0];
-  const auto [coefficient, right] =
-      symmetric ? pool.split(way.operands[1]) : Term{pool.constant(1), way.operands[1]};
+Stored Lowering::multiplyPair(const Entry &entry, const Hint &hint, const Folding &folding) {
+  const Alternative &alternative = entry.alternative;
+  const bool symmetric = alternative.method == Method::SymmetricProduct;
+  const Expr left = alternative.operands[0];
+  const auto [coefficient, right] = symmetric ? pool.split(alternative.operands[1])
+                                              : Term{pool.constant(1), alternative.operands[1]};
   evaluate(left, {});
   // The BLAS wants both factors stored the same way round.
   const bool transposed = get(left).access.transposed;
@@ -121,9 +124,9 @@ Stored Lowering::multiplyPair(const Entry &entry, const Wish &wish, const Foldin
 
   Stored c = folding.into ? *folding.into
                           : arrays.allocate(entry.expr, symmetric ? Form::Symmetric : Form::Dense,
-                                            wish.name);
-  if (folding.into && (!wish.name.empty() || !c.temporary))
-    c.name = wish.name.empty() ? commentary.newName(entry.expr) : wish.name;
+                                            hint.name);
+  if (folding.into && (!hint.name.empty() || !c.temporary))
+    c.name = hint.name.empty() ? commentary.newName(entry.expr) : hint.name;
   Folding scaled = folding;
   scaled.alpha = pool.scale(coefficient, folding.alpha);
   SmallVector<Operand> inputs{{scalar(scaled.alpha)}, a, b};
@@ -149,28 +152,28 @@ Stored Lowering::multiplyPair(const Entry &entry, const Wish &wish, const Foldin
                                                      : "only the diagonal is needed")));
 }
 
-Stored Lowering::multiplyTriangleByItself(const Entry &entry, const Wish &wish) {
-  const Expr lower = entry.way.operands[1];
-  Stored stored = get(lower, Form::Triangle, {.name = wish.name});
+Stored Lowering::multiplyTriangleByItself(const Entry &entry, const Hint &hint) {
+  const Expr lower = entry.alternative.operands[1];
+  Stored stored = get(lower, Form::Triangle, {.name = hint.name});
   if (stored.access != kernel::Access{.structure = kernel::Structure::Lower})
-    stored = arrays.convert(lower, stored, Form::Dense, wish.name);
+    stored = arrays.convert(lower, stored, Form::Dense, hint.name);
   if (!stored.temporary)
-    stored.name = wish.name.empty() ? commentary.newName(entry.expr) : wish.name;
+    stored.name = hint.name.empty() ? commentary.newName(entry.expr) : hint.name;
   stored.access = {};
   stored.form = Form::Symmetric;
-  const std::string product = commentary.formulas().printFactor(entry.way.operands[0]) + "*" +
-                              commentary.formulas().printFactor(lower);
+  const std::string product = commentary.formulas().printFactor(entry.alternative.operands[0]) +
+                              "*" + commentary.formulas().printFactor(lower);
   commentary.note(entry);
-  return stored.updated(arrays.call(
-      Kernel::Lauum, {}, {stored},
-      productStep(entry, stored, {.alpha = pool.constant(1)}, product, entry.way.kernel->reason)));
+  return stored.updated(arrays.call(Kernel::Lauum, {}, {stored},
+                                    productStep(entry, stored, {.alpha = pool.constant(1)}, product,
+                                                entry.alternative.kernel->reason)));
 }
 
-Stored Lowering::redoRows(const Entry &entry, const Wish &wish) {
-  const ArrayRef<Expr> operands = entry.way.operands;
+Stored Lowering::redoRows(const Entry &entry, const Hint &hint) {
+  const ArrayRef<Expr> operands = entry.alternative.operands;
   for (const Expr matrix : operands.take_back(3))
     evaluate(matrix, {});
-  const Stored product = getToOverwrite(operands[0], wish);
+  const Stored product = getToOverwrite(operands[0], hint);
   SmallVector<Operand> inputs{{scalar(operands[1])}, {scalar(operands[2])}};
   for (const Expr matrix : operands.take_back(3))
     inputs.push_back(get(matrix, Form::Dense));
@@ -179,8 +182,8 @@ Stored Lowering::redoRows(const Entry &entry, const Wish &wish) {
       Kernel::RedoRows, inputs, {product},
       {.formula = product.name + ": as written, where the diagonal of the difference cancels",
        .name = product.name,
-       .flops = entry.way.flops,
-       .seconds = entry.way.seconds,
+       .flops = entry.alternative.flops,
+       .seconds = entry.alternative.seconds,
        .reason = "the second difference would not remove the errors of those rows"}));
 }
 

@@ -1,5 +1,5 @@
 // Scalars: arithmetic, and the kernels that reduce a matrix to a number.
-#include "compiler/Planning/LinearAlgebra/Decompositions.h"
+#include "compiler/Planning/Kernels/Dense/Decompositions.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
@@ -104,16 +104,16 @@ Value Lowering::computeScalar(Expr expr) {
   }
 }
 
-static Kernel chooseReduction(Kind kind, const Way &way) {
+static Kernel chooseReduction(Kind kind, const Alternative &alternative) {
   switch (kind) {
   case Kind::Trace:
     return Kernel::Total;
   case Kind::Logdet:
     return Kernel::LogProduct;
   case Kind::DetSign:
-    if (isFactor(way.operands.front(), Decomposition::BandLu, 1))
+    if (isFactor(alternative.operands.front(), Decomposition::BandLu, 1))
       return Kernel::BandLuSign;
-    return way.operands.size() == 1 ? Kernel::SignProduct : Kernel::LuSign;
+    return alternative.operands.size() == 1 ? Kernel::SignProduct : Kernel::LuSign;
   case Kind::Norm:
     return Kernel::Norm;
   default:
@@ -122,10 +122,10 @@ static Kernel chooseReduction(Kind kind, const Way &way) {
 }
 
 Value Lowering::reduce(const Entry &entry) {
-  const Way &way = entry.way;
-  if (way.method == Method::Rewrite) {
+  const Alternative &alternative = entry.alternative;
+  if (alternative.method == Method::Rewrite) {
     enter(entry);
-    return scalar(way.operands.front());
+    return scalar(alternative.operands.front());
   }
   std::string name = commentary.resultName(entry.expr);
   if (findContraction(entry)) {
@@ -137,10 +137,10 @@ Value Lowering::reduce(const Entry &entry) {
   }
   const Kind kind = entry.expr->kind;
   const bool diagonal = kind == Kind::Trace || kind == Kind::Logdet || kind == Kind::DetSign;
-  for (const Expr operand : way.operands)
+  for (const Expr operand : alternative.operands)
     evaluate(operand, {});
   SmallVector<Operand> inputs;
-  for (const Expr operand : way.operands) {
+  for (const Expr operand : alternative.operands) {
     const Stored stored = get(operand, kind == Kind::DetSign && !inputs.empty() ? Form::Permutation
                                        : diagonal                               ? Form::Diagonal
                                                                                 : Form::Dense);
@@ -159,11 +159,11 @@ Value Lowering::reduce(const Entry &entry) {
     name = commentary.newName(entry.expr);
   commentary.note(entry);
   Operation *op =
-      arrays.call(chooseReduction(kind, way), inputs, {},
+      arrays.call(chooseReduction(kind, alternative), inputs, {},
                   {.formula = name + " = " + commentary.formulas().print(entry.expr),
                    .name = name,
-                   .flops = way.flops,
-                   .seconds = way.seconds,
+                   .flops = alternative.flops,
+                   .seconds = alternative.seconds,
                    .reason = diagonal ? "only the diagonal counts" : "the result is a scalar"});
   commentary.define(entry.expr, name, false, true);
   return op->getResult(0);

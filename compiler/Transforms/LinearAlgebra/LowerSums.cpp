@@ -5,11 +5,13 @@ using namespace mlir;
 
 namespace texc::la {
 
-SmallVector<Lowering::Addend> Lowering::collectAddends(const Way &way, bool transposed) {
+SmallVector<Lowering::Addend> Lowering::collectAddends(const Alternative &alternative,
+                                                       bool transposed) {
   SmallVector<Addend> addends;
-  for (const Expr term : way.operands) {
+  for (const Expr term : alternative.operands) {
     const auto [coefficient, body] = pool.split(term);
-    collectAddend({coefficient, body, transposed}, way.operands.size() == 1, false, addends);
+    collectAddend({coefficient, body, transposed}, alternative.operands.size() == 1, false,
+                  addends);
   }
   return addends;
 }
@@ -20,38 +22,38 @@ SmallVector<Lowering::Addend> Lowering::collectAddends(const Way &way, bool tran
 void Lowering::collectAddend(const Addend &addend, bool isAlone, bool isGrouped,
                              SmallVectorImpl<Addend> &addends) {
   const Entry entry = plan[addend.body];
-  const Way &way = entry.way;
+  const Alternative &alternative = entry.alternative;
   const Expr coefficient = addend.coefficient;
   const bool transposed = addend.transposed != (entry.expr != addend.body);
   const bool opensSum =
-      way.method == Method::Add && (!isGrouped || coefficient->isModerate()) &&
-      (way.operands.size() == 1 || (isAlone && coefficient->facts.isOrthogonal()) ||
-       pool.hasRoundedTerm(way.operands));
-  if (!isExclusive(entry.expr) || !(way.method == Method::Rewrite || opensSum))
+      alternative.method == Method::Add && (!isGrouped || coefficient->isModerate()) &&
+      (alternative.operands.size() == 1 || (isAlone && coefficient->facts.isOrthogonal()) ||
+       pool.hasRoundedTerm(alternative.operands));
+  if (!isExclusive(entry.expr) || !(alternative.method == Method::Rewrite || opensSum))
     return addends.push_back({coefficient, entry.expr, transposed});
   enter(entry);
-  if (way.method == Method::Rewrite)
-    return collectAddend({coefficient, way.operands.front(), transposed}, isAlone,
+  if (alternative.method == Method::Rewrite)
+    return collectAddend({coefficient, alternative.operands.front(), transposed}, isAlone,
                          isGrouped || entry.expr->kind == Kind::Group, addends);
-  for (const Expr term : way.operands) {
+  for (const Expr term : alternative.operands) {
     const Term parts = pool.split(term);
     collectAddend({pool.scale(coefficient, parts.coefficient), parts.body, transposed},
-                  isAlone && way.operands.size() == 1, false, addends);
+                  isAlone && alternative.operands.size() == 1, false, addends);
   }
 }
 
-Stored Lowering::add(const Entry &entry, const Wish &wish) {
+Stored Lowering::add(const Entry &entry, const Hint &hint) {
   const Expr expr = entry.expr;
   const bool transposed =
-      expr->isVector() ? expr->shape.rows.isOne() : wish.transposed && !expr->facts.symmetric;
+      expr->isVector() ? expr->shape.rows.isOne() : hint.transposed && !expr->facts.symmetric;
   commentary.note(entry);
-  const SmallVector<Addend> addends = collectAddends(entry.way, transposed);
+  const SmallVector<Addend> addends = collectAddends(entry.alternative, transposed);
 
   const Expr sum = orient(expr, transposed);
   const Addend &first = addends.front();
-  if (addends.size() == 1 && isExclusive(first.body) && takesAlpha(plan[first.body].way) &&
+  if (addends.size() == 1 && isExclusive(first.body) && takesAlpha(plan[first.body].alternative) &&
       !isContracted(first))
-    return multiply(plan[first.body], {first.transposed, wish.name}, {first.coefficient})
+    return multiply(plan[first.body], {first.transposed, hint.name}, {first.coefficient})
         .transposed(first.transposed != transposed);
 
   SmallVector<Addend> diagonals;
@@ -63,11 +65,11 @@ Stored Lowering::add(const Entry &entry, const Wish &wish) {
   const bool banded = sum->isBanded() && llvm::all_of(others, [](const Addend &addend) {
                         return addend.body->isBanded();
                       });
-  Stored result = banded ? addBands(sum, others) : addDense(sum, others, wish.name);
+  Stored result = banded ? addBands(sum, others) : addDense(sum, others, hint.name);
   if (!diagonals.empty()) {
     if (result.name.empty())
       setName(result, commentary.newName(sum));
-    result = addToDiagonal(sum, result, diagonals, wish.name);
+    result = addToDiagonal(sum, result, diagonals, hint.name);
   }
   return result.transposed(transposed);
 }
@@ -93,7 +95,7 @@ Stored Lowering::addBands(Expr sum, ArrayRef<Addend> addends) {
 }
 
 bool Lowering::accumulates(const Addend &addend, Form form) const {
-  return isExclusive(addend.body) && accumulates(plan[addend.body].way, form) &&
+  return isExclusive(addend.body) && accumulates(plan[addend.body].alternative, form) &&
          !isContracted(addend);
 }
 

@@ -66,12 +66,12 @@ bool Lowering::isShownTransposed(const Stored &stored) const {
   return stored.access.transposed != commentary.isReversed(stored.name);
 }
 
-void Lowering::evaluate(Expr expr, const Wish &wish) {
+void Lowering::evaluate(Expr expr, const Hint &hint) {
   const Entry entry = plan[expr];
   if (matrices.contains(entry.expr))
     return;
   // A result goes where the caller wants it, whichever step needs it first.
-  Wish own = wish.flipped(entry.expr != expr);
+  Hint own = hint.flipped(entry.expr != expr);
   if (const std::string name = commentary.resultName(entry.expr); !name.empty())
     own = {false, name};
   else if (const std::string name = commentary.resultName(pool.transpose(entry.expr));
@@ -96,16 +96,16 @@ void Lowering::evaluate(Expr expr, const Wish &wish) {
   matrices[entry.expr].push_back(std::move(stored));
 }
 
-Stored Lowering::get(Expr expr, std::optional<Form> form, const Wish &wish) {
-  evaluate(expr, wish);
+Stored Lowering::get(Expr expr, std::optional<Form> form, const Hint &hint) {
+  evaluate(expr, hint);
   const Expr subject = plan[expr].expr;
   if (Stored &stored = matrices[subject].front(); stored.name.empty())
     nameContraction(subject, stored);
-  return getUnnamed(expr, form, wish);
+  return getUnnamed(expr, form, hint);
 }
 
-Stored Lowering::getUnnamed(Expr expr, std::optional<Form> form, const Wish &wish) {
-  evaluate(expr, wish);
+Stored Lowering::getUnnamed(Expr expr, std::optional<Form> form, const Hint &hint) {
+  evaluate(expr, hint);
   const Entry entry = plan[expr];
   SmallVector<Stored, 1> &forms = matrices[entry.expr];
   const bool transposed = entry.expr != expr;
@@ -114,7 +114,7 @@ Stored Lowering::getUnnamed(Expr expr, std::optional<Form> form, const Wish &wis
     if (!form || stored.form == *form)
       return stored.transposed(transposed);
 
-  Stored converted = arrays.convert(expr, forms.front().transposed(transposed), *form, wish.name);
+  Stored converted = arrays.convert(expr, forms.front().transposed(transposed), *form, hint.name);
   converted.temporary &= entry.uses == 1 && !plan.isInvariant(expr);
   // Mirroring is done in place, so later readers must take the whole matrix and not the half.
   if (forms.front().form == Form::Symmetric && *form == Form::Dense)
@@ -124,12 +124,12 @@ Stored Lowering::getUnnamed(Expr expr, std::optional<Form> form, const Wish &wis
   return converted;
 }
 
-Stored Lowering::getToOverwrite(Expr expr, const Wish &wish) {
-  Stored stored = get(expr, Form::Dense, wish);
+Stored Lowering::getToOverwrite(Expr expr, const Hint &hint) {
+  Stored stored = get(expr, Form::Dense, hint);
   if (expr->facts.symmetric)
-    stored.access.transposed = wish.transposed;
-  const bool isAsWished = stored.access.transposed == wish.transposed || expr->isVector();
-  const std::string name = isAsWished ? wish.name : commentary.transposeName(wish.name);
+    stored.access.transposed = hint.transposed;
+  const bool isAsWished = stored.access.transposed == hint.transposed || expr->isVector();
+  const std::string name = isAsWished ? hint.name : commentary.transposeName(hint.name);
   if (stored.temporary) {
     // An array that is overwritten keeps its name, unless the user has given that to another value.
     if (commentary.isAssigned(name) || commentary.isAssigned(stored.name))
@@ -137,32 +137,32 @@ Stored Lowering::getToOverwrite(Expr expr, const Wish &wish) {
     return stored;
   }
   // Bufferization would copy an array that is still needed, but never transpose it on the way.
-  if (!isAsWished && !wish.lenient)
+  if (!isAsWished && !hint.lenient)
     return arrays.copy(expr, stored,
-                       arrays.allocate(expr, Form::Dense, wish.name, wish.transposed));
+                       arrays.allocate(expr, Form::Dense, hint.name, hint.transposed));
   stored.name = name.empty() ? commentary.newName(expr) : name;
   return stored;
 }
 
-Stored Lowering::compute(const Entry &entry, const Wish &wish) {
+Stored Lowering::compute(const Entry &entry, const Hint &hint) {
   if (findContraction(entry))
-    return contract(entry, pool.constant(1), wish);
-  if (isElementwise(entry) && entry.way.method != Method::Add)
-    return mapElements(entry, wish);
-  switch (entry.way.method) {
+    return contract(entry, pool.constant(1), hint);
+  if (isElementwise(entry) && entry.alternative.method != Method::Add)
+    return mapElements(entry, hint);
+  switch (entry.alternative.method) {
   case Method::Rewrite:
     enter(entry);
-    return getUnnamed(entry.way.operands.front(), {}, wish);
+    return getUnnamed(entry.alternative.operands.front(), {}, hint);
   case Method::Add:
-    return add(entry, wish);
+    return add(entry, hint);
   case Method::Direct:
-    return computeDirectly(entry, wish);
+    return computeDirectly(entry, hint);
   default:
-    return multiply(entry, wish, {.alpha = pool.constant(1)});
+    return multiply(entry, hint, {.alpha = pool.constant(1)});
   }
 }
 
-Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
+Stored Lowering::computeDirectly(const Entry &entry, const Hint &hint) {
   const Expr expr = entry.expr;
   switch (expr->kind) {
   case Kind::Operand: {
@@ -172,11 +172,11 @@ Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
             .temporary = !isa<BlockArgument>(value) && value.hasOneUse()};
   }
   case Kind::Transpose:
-    return getUnnamed(expr->operand(), {}, wish.flipped()).transposed();
+    return getUnnamed(expr->operand(), {}, hint.flipped()).transposed();
   case Kind::Identity:
     return arrays.identity(expr, {});
   case Kind::Zero:
-    return arrays.fill(expr, arrays.allocate(expr, Form::Dense, wish.name, wish.transposed), 0);
+    return arrays.fill(expr, arrays.allocate(expr, Form::Dense, hint.name, hint.transposed), 0);
   case Kind::DiagonalMatrix: {
     Stored stored = get(expr->operand(), Form::Dense);
     if (cast<ShapedType>(stored.value.getType()).getRank() == 2 && !stored.access.diagonal)
@@ -199,16 +199,16 @@ Stored Lowering::computeDirectly(const Entry &entry, const Wish &wish) {
   case Kind::Factor:
     return factor(expr);
   case Kind::Reshape:
-    return reshape(entry, wish);
+    return reshape(entry, hint);
   case Kind::Redone:
-    return redoRows(entry, wish);
+    return redoRows(entry, hint);
   case Kind::Probe:
   case Kind::Scrambled:
     return makeProbe(entry);
   case Kind::Inverse: {
-    Stored triangle = get(expr->operand(), Form::Triangle, wish);
+    Stored triangle = get(expr->operand(), Form::Triangle, hint);
     if (!triangle.temporary)
-      triangle.name = wish.name.empty() ? commentary.newName(expr) : wish.name;
+      triangle.name = hint.name.empty() ? commentary.newName(expr) : hint.name;
     commentary.note(entry);
     return triangle.updated(arrays.call(
         Kernel::Trtri, {}, {triangle},

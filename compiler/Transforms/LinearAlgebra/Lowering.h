@@ -17,14 +17,14 @@ private:
   using Entry = Plan::Entry;
 
   /// What a reader would like. It is ignored for a value that is there already.
-  struct Wish {
+  struct Hint {
     /// That the array hold the transpose.
     bool transposed = false;
     std::string name = {};
     /// The reader takes either orientation, so none is worth a transposing copy.
     bool lenient = false;
 
-    Wish flipped(bool really = true) const { return {transposed != really, name, lenient}; }
+    Hint flipped(bool really = true) const { return {transposed != really, name, lenient}; }
   };
 
   /// What the only reader of a value has the kernel do besides: alpha*value + beta*into.
@@ -45,16 +45,16 @@ private:
 
   // Lowering.cpp
   mlir::Value lowerResult(const Program::Result &result);
-  void evaluate(Expr expr, const Wish &wish);
+  void evaluate(Expr expr, const Hint &hint);
   /// The value of `expr` in `form`, or as it was computed.
-  Stored get(Expr expr, std::optional<Form> form, const Wish &wish);
+  Stored get(Expr expr, std::optional<Form> form, const Hint &hint);
   /// The same, but the result of a contraction has no name yet.
-  Stored getUnnamed(Expr expr, std::optional<Form> form, const Wish &wish);
-  Stored get(Expr expr, std::optional<Form> form = {}) { return get(expr, form, Wish()); }
-  /// The value of `expr`, ready to be overwritten, in an array oriented as wished if that is free.
-  Stored getToOverwrite(Expr expr, const Wish &wish);
-  Stored compute(const Entry &entry, const Wish &wish);
-  Stored computeDirectly(const Entry &entry, const Wish &wish);
+  Stored getUnnamed(Expr expr, std::optional<Form> form, const Hint &hint);
+  Stored get(Expr expr, std::optional<Form> form = {}) { return get(expr, form, Hint()); }
+  /// The value of `expr`, ready to be overwritten, in an array oriented as hinted if that is free.
+  Stored getToOverwrite(Expr expr, const Hint &hint);
+  Stored compute(const Entry &entry, const Hint &hint);
+  Stored computeDirectly(const Entry &entry, const Hint &hint);
   /// Whether `expr` is still to be computed and has only one reader. An invariant of a loop has
   /// one in every pass.
   bool isExclusive(Expr expr) const;
@@ -62,7 +62,8 @@ private:
   bool isShownTransposed(const Stored &stored) const;
 
   // LowerGuards.cpp
-  /// Starts on `entry`: notes how it was derived, and runs the tests that its way relies on.
+  /// Starts on `entry`: notes how it was derived, and runs the tests that its alternative relies
+  /// on.
   void enter(const Entry &entry);
   void test(Expr test);
   Stored makeProbe(const Entry &entry);
@@ -74,21 +75,21 @@ private:
   mlir::Value reduce(const Entry &entry);
 
   // LowerProducts.cpp
-  static bool takesAlpha(const Way &way);
-  static bool accumulates(const Way &way, Form result);
-  Stored multiply(const Entry &entry, const Wish &wish, const Folding &folding);
-  Stored multiplyByKernel(const Entry &entry, const Wish &wish, const Folding &folding);
-  Stored multiplyPair(const Entry &entry, const Wish &wish, const Folding &folding);
-  Stored multiplyTriangleByItself(const Entry &entry, const Wish &wish);
-  Stored redoRows(const Entry &entry, const Wish &wish);
+  static bool takesAlpha(const Alternative &alternative);
+  static bool accumulates(const Alternative &alternative, Form result);
+  Stored multiply(const Entry &entry, const Hint &hint, const Folding &folding);
+  Stored multiplyByKernel(const Entry &entry, const Hint &hint, const Folding &folding);
+  Stored multiplyPair(const Entry &entry, const Hint &hint, const Folding &folding);
+  Stored multiplyTriangleByItself(const Entry &entry, const Hint &hint);
+  Stored redoRows(const Entry &entry, const Hint &hint);
   kernel::Step productStep(const Entry &entry, const Stored &result, const Folding &folding,
                            const std::string &product, llvm::StringRef reason) const;
 
   // LowerNetworks.cpp
   /// The step of `entry` in index notation, if it is left to strategy selection.
   std::optional<Network> findContraction(const Entry &entry) const;
-  Stored contract(const Entry &entry, Expr coefficient, const Wish &wish);
-  Stored contract(Network step, Expr coefficient, const Wish &wish);
+  Stored contract(const Entry &entry, Expr coefficient, const Hint &hint);
+  Stored contract(Network step, Expr coefficient, const Hint &hint);
   void nameContraction(Expr expr, Stored &stored);
   void setName(Stored &stored, std::string name);
   bool isContracted(const Addend &addend) const;
@@ -97,11 +98,11 @@ private:
   bool hasContraction(const Entry &entry);
   mlir::Value writeTerm(Expr sum, const Addend &addend);
   Stored addContractions(Expr sum, llvm::ArrayRef<Addend> addends, const std::string &name);
-  Stored reshape(const Entry &entry, const Wish &wish);
+  Stored reshape(const Entry &entry, const Hint &hint);
 
   // LowerSums.cpp
-  Stored add(const Entry &entry, const Wish &wish);
-  llvm::SmallVector<Addend> collectAddends(const Way &way, bool transposed);
+  Stored add(const Entry &entry, const Hint &hint);
+  llvm::SmallVector<Addend> collectAddends(const Alternative &alternative, bool transposed);
   void collectAddend(const Addend &addend, bool isAlone, bool isGrouped,
                      llvm::SmallVectorImpl<Addend> &addends);
   Stored addBands(Expr sum, llvm::ArrayRef<Addend> addends);
@@ -112,7 +113,7 @@ private:
 
   // LowerElementwise.cpp
   static bool isElementwise(const Entry &entry);
-  Stored mapElements(const Entry &entry, const Wish &wish);
+  Stored mapElements(const Entry &entry, const Hint &hint);
   Stored mapAddends(Expr sum, llvm::ArrayRef<Addend> addends, Form form, const std::string &name,
                     const std::optional<Stored> &start = {});
   Stored addToDiagonal(Expr sum, Stored stored, llvm::ArrayRef<Addend> addends,

@@ -1,6 +1,6 @@
 #include "compiler/Transforms/LinearAlgebra/Program.h"
 
-#include "compiler/Planning/LinearAlgebra/Limits.h"
+#include "compiler/Planning/Search/Limits.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/Matchers.h"

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Analysis/Properties.h"
-#include "compiler/Planning/LinearAlgebra/Plan.h"
+#include "compiler/Planning/Search/Plan.h"
 
 namespace texc::la {
 

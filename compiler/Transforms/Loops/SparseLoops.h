@@ -1,7 +1,7 @@
 // Writes out a `kernel.sparse_loops`, whose nest the planner gives.
 #pragma once
 
-#include "compiler/Planning/Sparse/Nest.h"
+#include "compiler/Planning/Kernels/Sparse/Nest.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 
 namespace texc::loops {

@@ -1,6 +1,6 @@
 #include "compiler/Analysis/Machine.h"
-#include "compiler/Planning/Contraction/Reuse.h"
-#include "compiler/Planning/Sparse/Order.h"
+#include "compiler/Planning/Kernels/Contraction/Reuse.h"
+#include "compiler/Planning/Kernels/Sparse/Order.h"
 #include "compiler/Transforms/Contraction/AlgebraBuilder.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Terms.h"

@@ -1,7 +1,7 @@
 // What `explain` and the comments in the generated code say about sparse kernels.
 #pragma once
 
-#include "compiler/Planning/Sparse/Choice.h"
+#include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "compiler/Transforms/Sparse/Multilinear.h"
 #include "dialects/Kernel/KernelDialect.h"
 

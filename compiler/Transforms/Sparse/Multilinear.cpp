@@ -1,6 +1,6 @@
 #include "compiler/Transforms/Sparse/Multilinear.h"
 
-#include "compiler/Planning/Sparse/Order.h"
+#include "compiler/Planning/Kernels/Sparse/Order.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 using namespace mlir;

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Analysis/Extents.h"
-#include "compiler/Planning/Sparse/Product.h"
+#include "compiler/Planning/Kernels/Sparse/Product.h"
 
 #include <string>
 

@@ -1,5 +1,5 @@
 #include "compiler/Analysis/Machine.h"
-#include "compiler/Planning/Sparse/Order.h"
+#include "compiler/Planning/Kernels/Sparse/Order.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "compiler/Transforms/Sparse/Terms.h"
 #include "dialects/Algebra/AlgebraOps.h"

@@ -2,7 +2,7 @@
 
 #include "compiler/Analysis/Cuts.h"
 #include "compiler/Analysis/Machine.h"
-#include "compiler/Planning/Sparse/Choice.h"
+#include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/TypeUtilities.h"

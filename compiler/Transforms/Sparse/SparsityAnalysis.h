@@ -1,7 +1,7 @@
 // Which values of a function are sparse, and how many entries they are expected to have.
 #pragma once
 
-#include "compiler/Planning/Sparse/CostModel.h"
+#include "compiler/Planning/Kernels/Sparse/CostModel.h"
 #include "compiler/Transforms/Sparse/Multilinear.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"

@@ -1,4 +1,4 @@
-#include "compiler/Planning/Contraction/Candidates.h"
+#include "compiler/Planning/Kernels/Contraction/Candidates.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,5 +1,5 @@
-#include "compiler/Planning/Contraction/Order.h"
-#include "compiler/Planning/Contraction/OrderTree.h"
+#include "compiler/Planning/Network/Order.h"
+#include "compiler/Planning/Network/OrderTree.h"
 
 #include <gtest/gtest.h>
 

@@ -1,3 +1,3 @@
 texc_unit_test(planning-linear-algebra-test
   SOURCES Dense.cpp InferenceTest.cpp PlanTest.cpp
-  LIBRARIES TexcLinearAlgebraPlanning)
+  LIBRARIES TexcSearch)

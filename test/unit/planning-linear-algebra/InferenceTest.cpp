@@ -2,7 +2,7 @@
 // simplification against the numbers.
 #include "Dense.h"
 
-#include "compiler/Planning/LinearAlgebra/Printer.h"
+#include "compiler/Planning/Search/Printer.h"
 
 #include <gtest/gtest.h>
 

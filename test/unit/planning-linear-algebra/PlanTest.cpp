@@ -1,4 +1,4 @@
-#include "compiler/Planning/LinearAlgebra/Plan.h"
+#include "compiler/Planning/Search/Plan.h"
 
 #include <gtest/gtest.h>
 

@@ -1,5 +1,5 @@
 // Compares the chosen formats and order of loops with the cheapest of all.
-#include "compiler/Planning/Sparse/Choice.h"
+#include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "test/unit/planning-sparse/Reference.h"
 
 #include <gtest/gtest.h>

@@ -1,5 +1,5 @@
 // Runs nests as Nest.h describes them, and compares their results with the sum of all terms.
-#include "compiler/Planning/Sparse/Choice.h"
+#include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "test/unit/planning-sparse/Reference.h"
 
 #include "llvm/ADT/STLExtras.h"

@@ -1,6 +1,6 @@
 // Compares the steps of a product with every other way to split it.
-#include "compiler/Planning/Sparse/Order.h"
-#include "compiler/Planning/Sparse/Choice.h"
+#include "compiler/Planning/Kernels/Sparse/Order.h"
+#include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "test/unit/planning-sparse/Reference.h"
 
 #include "llvm/ADT/STLExtras.h"

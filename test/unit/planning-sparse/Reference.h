@@ -1,7 +1,7 @@
 // Random sparse products, and what brute force says about them.
 #pragma once
 
-#include "compiler/Planning/Sparse/Nest.h"
+#include "compiler/Planning/Kernels/Sparse/Nest.h"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
 

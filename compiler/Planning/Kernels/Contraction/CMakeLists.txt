@@ -1,0 +1,11 @@
+texc_library(TexcContractionPlanning TexcLlvm
+  Candidates.cpp
+  CostModel.cpp
+  Layouts.cpp
+  LoopNests.cpp
+  LoopsOverGemm.cpp
+  Program.cpp
+  Reuse.cpp
+  Schedule.cpp
+  Subproduct.cpp)
+target_link_libraries(TexcContractionPlanning PUBLIC TexcNetwork)

@@ -1,0 +1,16 @@
+texc_library(TexcSearch TexcLlvm
+  ChainRules.cpp
+  DirectRules.cpp
+  Graph.cpp
+  InverseRules.cpp
+  LeastSquares.cpp
+  Limits.cpp
+  NetworkFactoring.cpp
+  NetworkRules.cpp
+  Plan.cpp
+  Printer.cpp
+  Rules.cpp
+  Sharing.cpp
+  SumRules.cpp
+  UpdateRules.cpp)
+target_link_libraries(TexcSearch PUBLIC TexcDensePlanning)
