@@ -27,12 +27,11 @@ public:
   /// Carries one value, if there is any. The object is spent afterwards.
   bool carryOne() {
     for (Operation &early : llvm::reverse(*loop.getBody())) {
-      if (!isCandidate(&early) || early.use_empty())
+      if (!isCandidate(&early) || early.use_empty() || !followsFromVariables(early.getResult(0)))
         continue;
       for (Operation &late : *loop.getBody())
         if (&late != &early && late.getName() == early.getName() &&
-            !isInvariant(early.getResult(0)) && becomes(early.getResult(0), late.getResult(0)) &&
-            isWorthCarrying(&early)) {
+            becomes(early.getResult(0), late.getResult(0)) && isWorthCarrying(&early)) {
           carry(early.getResult(0), late.getResult(0));
           return true;
         }
@@ -65,12 +64,20 @@ private:
 
   bool isOutside(Value value) const { return RepeatOp(loop).isDefinedOutsideOfLoop(value); }
 
-  bool isInvariant(Value value, int depth = 0) const {
+  /// Whether a few ops compute `value` from values that satisfy `isLeaf`.
+  static bool isBuiltFrom(Value value, function_ref<bool(Value)> isLeaf, int depth = 0) {
     Operation *op = value.getDefiningOp();
-    return isOutside(value) ||
+    return isLeaf(value) ||
            (op && depth <= deepest && llvm::all_of(op->getOperands(), [&](Value operand) {
-              return isInvariant(operand, depth + 1);
+              return isBuiltFrom(operand, isLeaf, depth + 1);
             }));
+  }
+
+  /// Whether `value` changes with the variables and is close to them. No other can be carried, and
+  /// looking for a match to each would take quadratic time in a long body.
+  bool followsFromVariables(Value value) const {
+    return isBuiltFrom(value, [&](Value leaf) { return isOutside(leaf) || findVariable(leaf); }) &&
+           !isBuiltFrom(value, [&](Value leaf) { return isOutside(leaf); });
   }
 
   /// Whether `early` has, in the next pass, the value that `late` has in this one.
