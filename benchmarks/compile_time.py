@@ -1,8 +1,8 @@
 #!/usr/bin/python3
 """Times texc on long programs and on a tenth of each, and prints a table in Markdown.
 
-A time is the least of the runs, in seconds of processor time from the source to the C++, less that
-of a one-line program. The status is 1 if ten times the length takes over 15 times as long.
+A time is the least of the runs, in seconds of processor time for the whole command, from the source
+to the C++. The status is 1 if ten times the length takes over 15 times as long.
 """
 
 import argparse
@@ -118,13 +118,11 @@ def main() -> int:
     with tempfile.TemporaryDirectory() as temporary:
         folder = options.keep or Path(temporary)
         folder.mkdir(parents=True, exist_ok=True)
-        start = measure(options.texc, folder / "start.texc", DENSE + "x = A*b\n", 3)
         for name in options.names or PROGRAMS:
             write, full = PROGRAMS[name]
             length = round(full * options.scale)
             short, long = (
                 measure(options.texc, folder / f"{name}-{count}.texc", write(count), options.runs)
-                - start
                 for count in (length // 10, length)
             )
             worst = max(worst, long / short)
