@@ -75,6 +75,35 @@ Expression sumParts(const std::string &name, Expression expression) {
   return expression;
 }
 
+/// Appends a factor or a divisor to a product, which cannot begin with the latter.
+void multiply(Expression &product, Operator op, Expression factor) {
+  if (product.operands.empty() && isDivision(op))
+    multiply(product, Operator::Times, {.kind = Kind::Number, .number = 1});
+  product.operands.push_back(std::move(factor));
+  product.operators.push_back(op);
+}
+
+/// `term`, with the index added up within each function or `sum` that repeats it, and once over all
+/// the other factors.
+Expression sumEachPart(const std::string &name, const FlatTerm &term) {
+  const auto isPart = [&](const Factor &factor) {
+    return isClosedFactor(*factor.expression, name) ||
+           (factor.expression->kind == Kind::Summation && repeats(*factor.expression, name));
+  };
+  Expression rest{.kind = Kind::Product};
+  for (const Factor &factor : term.factors)
+    if (!isPart(factor))
+      multiply(rest, factor.op, *factor.expression);
+  Expression whole{.kind = Kind::Product};
+  if (!rest.operands.empty())
+    multiply(whole, Operator::Times, namesIn(rest).contains(name) ? sumOver({name}, rest) : rest);
+  for (const Factor &factor : llvm::make_filter_range(term.factors, isPart))
+    multiply(whole, factor.op, sumParts(name, *factor.expression));
+  if (term.isNegated)
+    return {.kind = Kind::Sum, .operands = {whole}, .operators = {Operator::Minus}};
+  return whole;
+}
+
 /// Of the indices that a function leaves to its term, those that several of its elements name.
 Names findPairedSingles(const Expression &function) {
   const std::multiset<std::string> all = gatherIndices(function);
@@ -192,22 +221,16 @@ private:
     for (const std::string &name : term.findShared({})) {
       if (outside.contains(name))
         continue;
-      Expression open{.kind = Kind::Product}, closed{.kind = Kind::Product};
-      for (const auto &[factor, op] : term.factors) {
-        const bool isClosed = isClosedFactor(*factor, name);
-        Expression &product = isClosed ? closed : open;
-        product.operands.push_back(isClosed ? sumParts(name, *factor) : *factor);
-        product.operators.push_back(op);
-      }
-      const bool isRestOpen = namesIn(open).contains(name);
-      if (closed.operands.empty() || (isRestOpen && !repeats(open, name)))
+      Expression open{.kind = Kind::Product};
+      for (const auto &[factor, op] : term.factors)
+        if (!isClosedFactor(*factor, name))
+          multiply(open, op, *factor);
+      const auto isClosed = [&](const Factor &each) {
+        return isClosedFactor(*each.expression, name);
+      };
+      if (llvm::none_of(term.factors, isClosed) ||
+          (namesIn(open).contains(name) && !repeats(open, name)))
         continue;
-      if (!open.operands.empty()) {
-        closed.operands.insert(closed.operands.begin(), isRestOpen ? sumOver({name}, open) : open);
-        closed.operators.insert(closed.operators.begin(), Operator::Times);
-      }
-      if (term.isNegated)
-        closed = {.kind = Kind::Sum, .operands = {closed}, .operators = {Operator::Minus}};
       diagnostics
           .error(expression.range,
                  fmt::format("`{0}` may be added up once, or in each part that repeats it; say "
@@ -215,7 +238,8 @@ private:
                              name))
           .note(expression.range,
                 fmt::format("once, it is `{}`", printPlain(sumOver({name}, expression))))
-          .note(expression.range, fmt::format("in each part, it is `{}`", printPlain(closed)));
+          .note(expression.range,
+                fmt::format("in each part, it is `{}`", printPlain(sumEachPart(name, term))));
       return false;
     }
     return true;
