@@ -37,11 +37,23 @@ bool reaches(Value value, Through through, function_ref<bool(Operation *)> holds
 
 bool isDifference(Operation *op) {
   return isa<SumOp>(op) && llvm::any_of(op->getOperands(), [](Value term) {
+           while (term.getDefiningOp<EinsumOp>() && isView(term.getDefiningOp()))
+             term = term.getDefiningOp()->getOperand(0);
            auto scale = term.getDefiningOp<ScaleOp>();
            APFloat factor(0.0);
            return matchPattern(scale ? scale.getFactor() : term, m_ConstantFloat(&factor)) &&
                   factor.isNegative();
          });
+}
+
+/// Whether a difference has two views of `value` among its terms, as X[a,b] - X[b,a] does. Where a
+/// equals b it is exactly zero, but not if the two are computed apart or added to anything first.
+bool isSubtractedFromItself(Value value) {
+  return reaches(value, Through::Views, [&](Operation *op) {
+    return isDifference(op) && llvm::count_if(op->getOperands(), [&](Value term) {
+                                 return lookThroughViews(term) == lookThroughViews(value);
+                               }) > 1;
+  });
 }
 
 /// Whether `op` needs the elements of its operand, so that no plan can do without them.
@@ -66,6 +78,27 @@ bool isCheapProduct(la::Pool &pool, Expr body) {
     elements += factor.expr->rows() * factor.expr->columns();
   return (flat.factors.size() > 1 || flat.sums()) &&
          body->rows() * body->columns() <= mostGrowth * elements;
+}
+
+/// Whether `body` adds up products that may cancel in all its elements. The diagonal of U*U'
+/// cannot, and bounds the rest.
+bool mayCancel(la::Pool &pool, Expr body) {
+  if (body->applies(Function::Multiply))
+    return llvm::any_of(body->operands,
+                        [&](Expr operand) { return mayCancel(pool, pool.split(operand).body); });
+  const bool isGram = body->kind == Kind::Product && body->operands.size() == 2 &&
+                      pool.mirroredFactors(body->operands) == 1;
+  return !body->isScalar() && !isGram && la::flatten(pool, body).sums();
+}
+
+/// Whether two operands of a product meet element by element, or are one tensor twice.
+bool meetInElements(Operation *op, unsigned first, unsigned second) {
+  const IndexMap map = *getProductMap(op);
+  const IndexMap::Indices &indices = map.operands[first];
+  const auto shared = llvm::count_if(
+      indices, [&](unsigned index) { return llvm::is_contained(map.operands[second], index); });
+  return shared > 1 || (indices.size() > 2 && lookThroughViews(op->getOperand(first)) ==
+                                                  lookThroughViews(op->getOperand(second)));
 }
 
 /// Whether anything else reads `value`, or what it is a view of.
@@ -156,6 +189,22 @@ void RoundingRules::keepFactors(Operation *op, la::Exprs &inputs) {
              isGramFactor(value, op, extents) || (isReadTwice(value) && isCheapProduct(pool, body)))
       input = pool.scale(coefficient, pool.group(body));
   }
+  keepAllButOneContraction(op, inputs);
+}
+
+/// Never: opening both sides of (X*W') .* (Y*Z'). The error would be the product of what cancels in
+/// each, where as written it is the sum.
+void RoundingRules::keepAllButOneContraction(Operation *op, la::Exprs &inputs) {
+  SmallVector<unsigned> open;
+  for (auto [position, input] : llvm::enumerate(inputs)) {
+    const auto [coefficient, body] = pool.split(input);
+    if (!mayCancel(pool, body))
+      continue;
+    if (llvm::any_of(open, [&](unsigned other) { return meetInElements(op, other, position); }))
+      input = pool.scale(coefficient, pool.group(body));
+    else
+      open.push_back(position);
+  }
 }
 
 /// Never: b - A*(inv(A)*b) as zero, or with another solution than the one in brackets.
@@ -221,7 +270,10 @@ Expr RoundingRules::share(Value value, Expr expr) {
   const auto isTerm = [&] { return reaches(value, Through::Views, llvm::IsaPred<SumOp>); };
   const auto isFactor = [&] { return reaches(value, Through::Views, multipliesTensors); };
   bool isRoundedOnce = false;
-  if (body->kind == Kind::Sum) {
+  if (body->kind != Kind::Operand && !solves(body) && isSubtractedFromItself(value) &&
+      la::flatten(pool, body).sums()) {
+    isRoundedOnce = true;
+  } else if (body->kind == Kind::Sum) {
     isRoundedOnce = isTerm();
   } else if (solves(body)) {
     isRoundedOnce = isTerm() && isFactor() && reaches(value, Through::Products, isDifference);

@@ -28,6 +28,7 @@ public:
 private:
   la::Expr multiplyInDifference(la::Exprs factors);
   la::Expr applyInTurn(la::Expr product);
+  void keepAllButOneContraction(mlir::Operation *op, la::Exprs &inputs);
   void keepScalings(la::Exprs &factors);
   void keepGramFactors(mlir::Value result, la::Exprs &factors);
 

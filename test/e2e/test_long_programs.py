@@ -63,8 +63,10 @@ def test_values_are_right_across_the_cuts(texc, rng):
     assert_allclose(results["s"], s)
 
 
-def test_a_long_update_stays_in_place(texc):
+@pytest.mark.parametrize(("old", "lines"), [("T[i,j,k]", 301), ("T[j,k,i]", 99)])
+def test_a_long_update_stays_in_place(texc, old, lines):
+    """Rotations of the modes cancel in threes, but not across a cut."""
     plan = texc.explain(
-        "Matrix A(6, 6); Tensor T(6, 6, 6)\n" + "T[i,j,k] = T[j,k,i] + A[i,k]\n" * 300
+        "Matrix A(6, 6); Tensor T(6, 6, 6)\n" + f"T[i,j,k] = {old} + A[i,k]\n" * lines
     )
     assert plan["workspace_bytes"] == 0

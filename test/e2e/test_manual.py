@@ -157,6 +157,9 @@ class Reader:
             self.shell(text)
         elif text.startswith("$ "):
             self.session(text)
+        elif text.startswith("{.name ="):
+            table = (ROOT / "dialects/Algebra/Scalars/Functions.cpp").read_text()
+            assert "".join(text.split()) in "".join(table.split())
         elif language in ("c", "cpp"):
             self.cpp(text)
         elif language == "tablegen":

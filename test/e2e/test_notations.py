@@ -66,15 +66,21 @@ class Products:
         text = f"inv({name})" if inverts else name
         return Matrix(text, lambda i, j: [f"{text}[{i},{j}]"])
 
+    def mask(self, rows, columns):
+        if rows != columns or self.random.random() < 0.6:
+            return self.operand(rows, columns)
+        name, k = self.declare("Matrix", (rows, self.extent())), next(self.indices)
+        return Matrix(f"{name}*{name}'", lambda i, j: [f"{name}[{i},{k}]", f"{name}[{j},{k}]"])
+
     def matrix(self, rows, columns, operands):
         if operands == 1:
             return self.operand(rows, columns)
         first = self.random.randint(1, operands - 1)
         if self.random.random() < 0.3:
-            a, b = self.matrix(rows, columns, first), self.matrix(rows, columns, operands - first)
-            return Matrix(
-                f"(({a.text}) .* ({b.text}))", lambda i, j: a.factors(i, j) + b.factors(i, j)
-            )
+            # Of two sides that may cancel, brackets keep one formed, and then mean more than none.
+            a, b = self.matrix(rows, columns, operands - 1), self.mask(rows, columns)
+            text = f"(({a.text}) .* ({b.text}))"
+            return Matrix(text, lambda i, j: a.factors(i, j) + b.factors(i, j))
         inner = self.random.choice([rows, columns, self.extent()])
         a, b = self.matrix(rows, inner, first), self.matrix(inner, columns, operands - first)
         k = next(self.indices)
@@ -228,7 +234,7 @@ def test_products_across_notations_match_numpy(texc, rng, layout):
         kernel = ((U*U') .* (W*W'))*x
         {LADDER.replace("n", "q")}
     """
-    got = texc.run(program, values, f"--layout={layout}")
+    got = texc.run(program, values, f"--layout={layout}", "--size=n=300", "--size=p=20")
     S, L, U, W, X, Z, T, d, x, t, V, G = values.values()
     expected = {
         "First": (np.linalg.solve(S, X.reshape(n, -1)).reshape(X.shape), 1e-8),
@@ -259,3 +265,75 @@ def test_sharing_gives_way_to_the_memory_limit(texc, limit):
     assert plan["workspace_bytes"] <= limit * size // 4
     is_shared = plan["flops"] < 0.9 * 4 * count * 2 * 40**4
     assert is_shared == (limit > 4 * count)
+
+
+@pytest.mark.parametrize("scale", [1, 1e150])
+def test_two_products_that_cancel_are_not_both_opened(texc, rng, scale):
+    x, w = 1e6 + rng.standard_normal((100, 3)), rng.standard_normal((90, 3))
+    w -= w.mean(axis=1, keepdims=True)
+    values = {"X": scale * x, "W": w / scale, "V": np.roll(w, 1, axis=1) / scale}
+    values["v"] = rng.standard_normal(90)
+    program = """
+        Matrix X(100, 3); Matrix W(90, 3); Matrix V(90, 3); ColumnVector v(90)
+        twice = ((X*W') .* (X*W'))*v
+        let Z = X*V'
+        named = (Z .* Z)*v
+        squared[i] = (X[i,k]*W[j,k])^2*v[j]
+        mixed = ((X*W') .* (X*V'))*v
+    """
+    got = texc.run(program, values)
+    X, W, V, v = (value.astype(np.longdouble) for value in values.values())
+    z, y = X @ W.T, X @ V.T
+    for name, matrix in {"twice": z * z, "named": y * y, "squared": z * z, "mixed": z * y}.items():
+        assert np.linalg.norm(got[name] - matrix @ v) < 1e-8 * np.linalg.norm(matrix @ v), name
+
+
+@pytest.mark.parametrize("order", [1, 30])
+def test_a_beta_of_zero_leaves_the_operand_unread(texc, rng, order):
+    x, mu = rng.standard_normal((70, order)), rng.standard_normal(order)
+    nans = np.full((order, order), np.nan)
+    program = f"""
+        n = {order}; Matrix X(70, n); ColumnVector mu(n); Scalar beta
+        Matrix C(n, n); Matrix D(n, n); Matrix E(n, n)
+        C[j,k] = beta*C[j,k] + X[i,j]*X[i,k]
+        let Z[i,j] = X[i,j] - mu[j]
+        D[j,k] = Z[i,j]*Z[i,k] - beta*D[j,k] + mu[j]*mu[k]
+        E[j,k] = C[j,k]*D[j,k] + beta*E[j,k]
+        Matrix L(n, n) <LowerTriangular>; ColumnVector y(n)
+        y[j] = L[j,k]*mu[k] + beta*y[j]
+    """
+    lower = np.tril(x[:order])
+    unread = {"C": nans, "D": nans, "E": nans, "y": nans[0]}
+    got = texc.run(program, {"X": x, "mu": mu, "L": lower, "beta": 0, **unread})
+    c, d = x.T @ x, (x - mu).T @ (x - mu) + np.outer(mu, mu)
+    for name, value in {"C": c, "D": d, "E": c * d, "y": lower @ mu}.items():
+        np.testing.assert_allclose(got[name], value, rtol=1e-10, err_msg=name)
+
+
+def test_a_solve_along_a_mode_gives_way_to_the_memory_limit(texc):
+    program = "Matrix L(50, 50) <LowerTriangular>; Tensor X(20, 50, 17)\n"
+    plan = texc.explain(program + "Y = mode_product(X, inv(L), 2)", "--memory-limit=100K")
+    assert plan["workspace_bytes"] < 8 * 20 * 50 * 17
+
+
+def test_a_divisor_may_have_no_reciprocal(texc, rng):
+    a, t = rng.standard_normal((4, 5)), rng.standard_normal((5, 3, 2))
+    program = """
+        Matrix A(4, 5); Tensor T(5, 3, 2); Matrix B(5, 3); Scalar z
+        Y[i,a,b] = A[i,k]*T[k,a,b]/z
+        Z[i,a] = A[i,k]*B[k,a]/z
+    """
+    got = texc.run(program, {"A": a, "T": 1e-300 * t, "B": 1e-300 * t[:, :, 0], "z": 1e-310})
+    np.testing.assert_allclose(got["Y"], 1e10 * np.einsum("ik,kab->iab", a, t), rtol=1e-9)
+    np.testing.assert_allclose(got["Z"], 1e10 * a @ t[:, :, 0], rtol=1e-9)
+
+
+def test_an_antisymmetrised_product_is_zero_on_its_diagonal(texc, rng):
+    z, t = rng.standard_normal((6, 6, 4)), 1e9 * rng.standard_normal((6, 5, 4))
+    program = """
+        Tensor Z(6, 6, 4); Tensor T(6, 5, 4); Matrix F(6, 5)
+        let Y[a,b,i] = T[a,e,i]*F[b,e]
+        R[a,b,i] = Z[a,b,i] + (Y[a,b,i] - Y[b,a,i])
+    """
+    got = texc.run(program, {"Z": z, "T": t, "F": rng.standard_normal((6, 5))})
+    np.testing.assert_array_equal(np.einsum("aai->ai", got["R"]), np.einsum("aai->ai", z))

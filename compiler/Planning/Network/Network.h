@@ -86,7 +86,7 @@ std::optional<Chain> findChain(Pool &pool, const Network &network);
 /// What does not depend on the order of a product's factors, or on the names of its indices.
 struct Signature {
   /// Products with equal keys are the same tensor, up to the order of its modes. The converse may
-  /// fail only where one tensor is a factor many times.
+  /// fail only in a long product, or where one tensor is a factor many times.
   std::vector<unsigned> key;
   /// The indices that are not summed over, in an order that the key determines.
   IndexList open;

@@ -8,6 +8,9 @@ using llvm::ArrayRef;
 namespace texc::la {
 namespace {
 
+/// A longer product is spelled as it stands, since the search takes cubic time.
+constexpr std::size_t mostSearchedFactors = 12;
+
 /// A spelling lists the factors, with their indices numbered as they appear. The signature is the
 /// least of all spellings. That is a canonical labelling of a graph, and so takes a search, but
 /// only where one tensor is a factor several times or is symmetric.
@@ -19,7 +22,15 @@ public:
     llvm::SmallVector<Indexed, 8> factors(network.factors.begin(), network.factors.end());
     llvm::stable_sort(factors,
                       [](const Indexed &a, const Indexed &b) { return a.expr->id < b.expr->id; });
-    extend({}, {}, factors);
+    if (factors.size() <= mostSearchedFactors) {
+      extend({}, {}, factors);
+    } else {
+      std::vector<unsigned> key;
+      IndexList seen;
+      for (const Indexed &factor : factors)
+        llvm::append_range(key, spell(factor, seen));
+      finish(key, planning::common(seen, network.result));
+    }
     return std::move(least);
   }
 

@@ -63,20 +63,24 @@ static Expr reduceFactors(Pool &pool, const Network &network) {
   return reduces ? pool.contract(reduced) : nullptr;
 }
 
-bool hasStructure(Expr factor) {
+static bool solves(Expr factor) {
   return llvm::any_of(factorsOf(factor), [](Expr each) {
     const Kind kind = withoutTranspose(each)->kind;
-    return kind == Kind::Inverse || kind == Kind::Pseudoinverse || each->facts.isTriangular() ||
-           each->facts.permutation || each->isBanded();
+    return kind == Kind::Inverse || kind == Kind::Pseudoinverse;
   });
+}
+
+bool hasStructure(Expr factor) {
+  return solves(factor) || factor->facts.isTriangular() || factor->facts.permutation ||
+         factor->isBanded();
 }
 
 /// M[i,k] X[k,a,b] as M times the matrix that has a column for each (a, b), or null. Triangles,
 /// bands, solves and every identity for inverses then apply to tensors too.
 ///
 /// Always safe: an unfolding only renumbers the elements.
-static Expr applyToUnfolding(Pool &pool, const Network &pair, const Indexed &matrix,
-                             const Indexed &tensor) {
+Expr Rules::applyToUnfolding(Expr expr, const Indexed &matrix, const Indexed &tensor) {
+  const Network &pair = pool.networkOf(expr);
   const IndexList summed = planning::common(matrix.indices, tensor.indices);
   if (matrix.indices.size() != 2 || !Pool::isTensor(tensor.expr) || !hasStructure(matrix.expr) ||
       summed.size() != 1 || llvm::is_contained(pair.result, summed.front()))
@@ -88,6 +92,13 @@ static Expr applyToUnfolding(Pool &pool, const Network &pair, const Indexed &mat
 
   // The first mode and the last need no permutation: one numbers the rows, and one the columns.
   const bool isLast = tensor.indices.back() == summed.front();
+  // The tensor is copied to and from its unfolding, and permuted both ways for any other mode.
+  // Zeros are not worth skipping if that takes longer than multiplying by them.
+  const double copies = isLast || tensor.indices.front() == summed.front() ? 1 : 2;
+  if (!solves(matrix.expr) &&
+      options.machine.seconds(0, 2 * copies * (tensor.expr->rows() + expr->storedElements())) >
+          contraction(expr).seconds)
+    return nullptr;
   const auto arrange = [&](const IndexList &mode) {
     return isLast ? planning::joined({rest, mode}) : planning::joined({mode, rest});
   };
@@ -193,10 +204,11 @@ Alternatives Rules::networkAlternatives(Expr expr) {
   const ArrayRef<Indexed> factors = network.factors;
   if (factors.size() <= 2) {
     alternatives.push_back(contraction(expr));
-    if (factors.size() == 2 && options.rewrite && pool.matrixForms == MatrixForms::Recognise)
+    if (factors.size() == 2 && options.rewrite && !options.isPlain &&
+        pool.matrixForms == MatrixForms::Recognise)
       for (const int side : {0, 1})
-        addRewrite(alternatives, expr,
-                   applyToUnfolding(pool, network, factors[side], factors[1 - side]), nullptr);
+        addRewrite(alternatives, expr, applyToUnfolding(expr, factors[side], factors[1 - side]),
+                   nullptr);
     return alternatives;
   }
   if (factors.size() > mostSplitFactors)

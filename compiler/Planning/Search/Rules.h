@@ -50,6 +50,7 @@ private:
 
   // NetworkRules.cpp
   Alternatives networkAlternatives(Expr expr);
+  Expr applyToUnfolding(Expr expr, const Indexed &matrix, const Indexed &tensor);
   Alternative contraction(Expr expr);
   Alternative orderWithinMemory(Expr expr, const Network &network);
   void addSplit(Alternatives &alternatives, Expr expr, const llvm::BitVector &subset);

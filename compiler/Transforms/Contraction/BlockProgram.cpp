@@ -159,10 +159,14 @@ private:
         definition.indices.push_back(addIndex(extent, ""));
       addTermsOf(value.getDefiningOp(), {{}, value, definition.indices}, definition);
       tensor = program.define(std::move(definition));
+      // Never: dropping the brackets of X[a,b] - X[b,a]. Both see one rounding, which cancels.
+      program.tensors[tensor].rounded &= reads.lookup(value) <= 1;
+      // A long sum goes on, after a cut, in the same array.
+      program.tensors[tensor].isTemporary = escaping.contains(value) && value.hasOneUse();
     } else {
       const bool isInvariant = loop && loop.isDefinedOutsideOfLoop(value);
-      program.tensors.push_back(
-          {.overwritable = !isInvariant && (isUpdated(value) || isTemporary(value))});
+      program.tensors.push_back({.isUpdated = !isInvariant && isUpdated(value),
+                                 .isTemporary = !isInvariant && isTemporary(value)});
       target.setValue(tensor, value);
     }
     return tensors[value] = tensor;

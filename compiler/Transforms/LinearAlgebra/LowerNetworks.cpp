@@ -125,14 +125,23 @@ void Lowering::setName(Stored &stored, std::string name) {
     op->setAttr(algebra::reversedAttr, arrays.builder.getUnitAttr());
 }
 
+/// Whether a term is better computed for one sum than stored. A broadcast is, however many read it.
+bool Lowering::isComputedInPlace(Expr term) const {
+  const Expr stored = plan[term].expr;
+  return isExclusive(term) ||
+         (stored->kind == Kind::Network && pool.networkOf(stored).broadcasts());
+}
+
 /// Whether the addend is computed where it is added, with its coefficient as the kernel's alpha.
 ///
-/// Never: that for a mere copy, if it would merge a division with another scalar.
+/// Never: that for a division, whose reciprocal may overflow, or for a mere copy, if it would merge
+/// scalars that a Group keeps apart.
 bool Lowering::isContracted(const Addend &addend) const {
   const std::optional<Network> step =
-      isExclusive(addend.body) ? findContraction(plan[addend.body]) : std::nullopt;
-  return step &&
-         (step->factors.size() != 1 || mayScaleLater(addend.coefficient, step->factors[0].expr));
+      isComputedInPlace(addend.body) ? findContraction(plan[addend.body]) : std::nullopt;
+  if (!step || step->factors.size() == 1)
+    return step && mayScaleLater(addend.coefficient, step->factors.front().expr);
+  return addend.coefficient->isConstant() || !divides(addend.coefficient);
 }
 
 /// Whether the addend is a sum that nothing else reads, and that has a contraction among its terms.
@@ -167,11 +176,20 @@ bool Lowering::hasContraction(const Entry &entry) {
     const bool has = updatesByBeta(entry.alternative.operands) ||
                      llvm::any_of(entry.alternative.operands, [&](Expr term) {
                        const Expr body = pool.split(term).body;
-                       return isExclusive(body) && hasContraction(plan[body]);
+                       return isComputedInPlace(body) && hasContraction(plan[body]);
                      });
     contracting[entry.expr] = has;
   }
   return contracting[entry.expr];
+}
+
+/// An einsum that only reads `array`, or its transpose, in the shape of `like`.
+Value Lowering::createView(Expr like, Value array, bool transposed) {
+  Network view;
+  for (const Extent &extent : pool.modesOf(like->shape))
+    view.result.push_back(view.addIndex(extent));
+  return createEinsum(arrays.builder, arrays.location, program,
+                      view.with({{like, view.result}}, view.result), {{array, transposed}});
 }
 
 /// One term of an `algebra.sum`, in the type of the sum.
@@ -193,15 +211,10 @@ Value Lowering::writeTerm(Expr sum, const Addend &addend) {
   }
 
   Value term = stored.value;
-  const SmallVector<Extent> modes = pool.modesOf(sum->shape);
-  const bool isTurned = stored.access.transposed && modes.size() == 2 && !body->facts.symmetric;
-  if (isTurned || std::cmp_not_equal(cast<ShapedType>(term.getType()).getRank(), modes.size())) {
-    Network view;
-    for (const Extent &extent : modes)
-      view.result.push_back(view.addIndex(extent));
-    term = createEinsum(arrays.builder, arrays.location, program,
-                        view.with({{body, view.result}}, view.result), {{term, isTurned}});
-  }
+  const size_t rank = pool.modesOf(sum->shape).size();
+  const bool isTurned = stored.access.transposed && rank == 2 && !body->facts.symmetric;
+  if (isTurned || std::cmp_not_equal(cast<ShapedType>(term.getType()).getRank(), rank))
+    term = createView(sum, term, isTurned);
   if (factor->isConstant(1))
     return term;
   return algebra::ScaleOp::create(arrays.builder, arrays.location, term.getType(), scalar(factor),
@@ -210,8 +223,17 @@ Value Lowering::writeTerm(Expr sum, const Addend &addend) {
 
 /// Strategy selection accumulates the terms in one array, and folds their permutations in.
 Stored Lowering::addContractions(Expr sum, ArrayRef<Addend> addends, const std::string &name) {
-  const SmallVector<Value> terms =
+  SmallVector<Value> terms =
       llvm::map_to_vector(addends, [&](const Addend &addend) { return writeTerm(sum, addend); });
+  // Of two brackets, the later holds the sum so far, and so the one array that all can go into.
+  if (terms.size() == 2 && addends[0].body->kind == Kind::Sum &&
+      addends[1].body->kind == Kind::Sum && addends[0].body->id < addends[1].body->id)
+    std::swap(terms[0], terms[1]);
+  // It takes only the sums that have an einsum among their terms.
+  if (llvm::none_of(terms, [](Value term) {
+        return isa_and_present<algebra::EinsumOp, algebra::SumOp>(term.getDefiningOp());
+      }))
+    terms.back() = createView(sum, terms.back(), /*transposed=*/false);
   Stored stored{.value = terms.size() == 1
                              ? terms.front()
                              : algebra::SumOp::create(arrays.builder, arrays.location, terms),
@@ -219,6 +241,34 @@ Stored Lowering::addContractions(Expr sum, ArrayRef<Addend> addends, const std::
   if (!name.empty())
     setName(stored, name);
   return stored;
+}
+
+/// A sum of scalars as an array of one element, if it adds to a multiple of that array. The
+/// multiple is then a beta, as it is for any other extents. Null for any other `expr`.
+Value Lowering::updateOnlyElement(Expr expr) {
+  const auto isUpdated = [&](Expr each) {
+    return each->kind == Kind::Operand && program.valueOf(each) == updatedArgument;
+  };
+  OpBuilder &builder = arrays.builder;
+  const Type type = updatedArgument.getType();
+  if (const auto [number, product] = pool.split(expr);
+      product->kind == Kind::Times && product->operands.size() == 2)
+    for (const int side : {0, 1})
+      if (isUpdated(product->operands[side]))
+        return algebra::ScaleOp::create(builder, arrays.location, type,
+                                        scalar(pool.scale(number, product->operands[1 - side])),
+                                        updatedArgument);
+  if (expr->kind == Kind::Sum)
+    for (const int side : {0, 1})
+      if (const Value updated = updateOnlyElement(expr->operands[side])) {
+        Network element;
+        while (std::cmp_less(element.result.size(), cast<ShapedType>(type).getRank()))
+          element.result.push_back(element.addIndex({}));
+        const Value other = createEinsum(builder, arrays.location, program, element, {},
+                                         scalar(expr->operands[1 - side]));
+        return algebra::SumOp::create(builder, arrays.location, ValueRange{updated, other});
+      }
+  return {};
 }
 
 Stored Lowering::reshape(const Entry &entry, const Hint &hint) {

@@ -29,6 +29,16 @@ Value Lowering::scalar(Expr expr) {
   return scalars[expr];
 }
 
+Value Lowering::storeScalar(Expr expr, Type type) {
+  const bool updates = expr->kind == Kind::Sum && pool.hasNames() && updatedArgument &&
+                       updatedArgument.getType() == type;
+  const Value updated = updates ? updateOnlyElement(expr) : Value();
+  if (!updated)
+    return tensor::FromElementsOp::create(arrays.builder, arrays.location, type, scalar(expr));
+  scalars[expr] = extractOnlyElement(arrays.builder, arrays.location, updated);
+  return updated;
+}
+
 Value Lowering::multiplyScalars(Expr times) {
   OpBuilder &builder = arrays.builder;
   Value result = std::abs(times->number) == 1 ? Value() : arrays.constant(times->number);

@@ -52,7 +52,7 @@ Stored Lowering::add(const Entry &entry, const Hint &hint) {
   const Expr sum = orient(expr, transposed);
   const Addend &first = addends.front();
   if (addends.size() == 1 && isExclusive(first.body) && takesAlpha(plan[first.body].alternative) &&
-      !isContracted(first))
+      !findContraction(plan[first.body]))
     return multiply(plan[first.body], {first.transposed, hint.name}, {first.coefficient})
         .transposed(first.transposed != transposed);
 
@@ -96,7 +96,7 @@ Stored Lowering::addBands(Expr sum, ArrayRef<Addend> addends) {
 
 bool Lowering::accumulates(const Addend &addend, Form form) const {
   return isExclusive(addend.body) && accumulates(plan[addend.body].alternative, form) &&
-         !isContracted(addend);
+         !findContraction(plan[addend.body]);
 }
 
 Stored Lowering::addDense(Expr sum, ArrayRef<Addend> addends, const std::string &name) {

@@ -28,17 +28,12 @@ Value Lowering::lowerResult(const Program::Result &result) {
   const auto [value, expr] = result;
   arrays.location = value.getLoc();
   commentary.dropNotes();
-  updatedArgument = {};
   if (expr->kind == Kind::Operand && program.valueOf(expr).getType() == value.getType())
     return program.valueOf(expr);
-  if (expr->isScalar())
-    return isa<TensorType>(value.getType())
-               ? tensor::FromElementsOp::create(arrays.builder, arrays.location, value.getType(),
-                                                scalar(expr))
-               : scalar(expr);
-
   const std::string name = analysis::getUserName(value).value_or(analysis::UserName()).text;
-  updatedArgument = arguments.lookup(name);
+  updatedArgument = isa<TensorType>(value.getType()) ? arguments.lookup(name) : Value();
+  if (expr->isScalar())
+    return isa<TensorType>(value.getType()) ? storeScalar(expr, value.getType()) : scalar(expr);
 
   if (const Stored found = getUnnamed(expr, Form::Dense, {.name = name});
       (!found.access.transposed || expr->facts.symmetric) &&

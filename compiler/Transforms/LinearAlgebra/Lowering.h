@@ -70,6 +70,8 @@ private:
 
   // LowerScalars.cpp
   mlir::Value scalar(Expr expr);
+  /// `expr` in an array of one element.
+  mlir::Value storeScalar(Expr expr, mlir::Type type);
   mlir::Value computeScalar(Expr expr);
   mlir::Value multiplyScalars(Expr times);
   mlir::Value reduce(const Entry &entry);
@@ -92,10 +94,13 @@ private:
   Stored contract(Network step, Expr coefficient, const Hint &hint);
   void nameContraction(Expr expr, Stored &stored);
   void setName(Stored &stored, std::string name);
+  bool isComputedInPlace(Expr term) const;
   bool isContracted(const Addend &addend) const;
   bool isContractedBracket(const Addend &addend);
   bool updatesByBeta(llvm::ArrayRef<Expr> terms) const;
   bool hasContraction(const Entry &entry);
+  mlir::Value createView(Expr like, mlir::Value array, bool transposed);
+  mlir::Value updateOnlyElement(Expr expr);
   mlir::Value writeTerm(Expr sum, const Addend &addend);
   Stored addContractions(Expr sum, llvm::ArrayRef<Addend> addends, const std::string &name);
   Stored reshape(const Entry &entry, const Hint &hint);

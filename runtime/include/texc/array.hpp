@@ -69,10 +69,12 @@ public:
 
   /// The element at a position in memory.
   double get(Index offset) const {
-    return visitElement(type_, [&]<class T>(T) -> double { return static_cast<const T *>(data_)[offset]; });
+    return visitElement(
+        type_, [&]<class T>(T) -> double { return static_cast<const T *>(data_)[offset]; });
   }
   void set(Index offset, double value) {
-    visitElement(type_, [&]<class T>(T) { static_cast<T *>(data_)[offset] = static_cast<T>(value); });
+    visitElement(type_,
+                 [&]<class T>(T) { static_cast<T *>(data_)[offset] = static_cast<T>(value); });
   }
 
   /// The position in memory of an element of a matrix.

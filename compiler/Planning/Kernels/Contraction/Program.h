@@ -41,8 +41,10 @@ struct Definition {
 struct Tensor {
   /// None for a tensor that is given.
   std::optional<Definition> definition = {};
-  /// A given tensor whose memory may take a result.
-  bool overwritable = false;
+  /// A tensor whose memory may take a result: an operand that is being updated, or a
+  /// temporary that nothing else reads.
+  bool isUpdated = false;
+  bool isTemporary = false;
   /// A defined tensor all of whose terms are rounded.
   bool rounded = false;
 };

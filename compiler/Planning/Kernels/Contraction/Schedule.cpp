@@ -50,12 +50,15 @@ private:
     });
   }
 
-  /// The term that the first call can add in through beta, in the term's own memory.
+  /// The term that the first call can add in through beta, in the term's own memory. An updated
+  /// operand goes before a temporary, since only as that term is it left unread if beta is zero.
   std::optional<unsigned> findInitialTerm(const Definition &definition) const {
-    if (definition.terms.size() > 1)
+    if (definition.terms.size() < 2)
+      return std::nullopt;
+    for (const auto isWanted : {&Tensor::isUpdated, &Tensor::isTemporary})
       for (auto [position, term] : llvm::enumerate(definition.terms))
         if (term.factors.size() == 1 && term.factors.front().indices == definition.indices &&
-            program.tensors[term.factors.front().tensor].overwritable)
+            program.tensors[term.factors.front().tensor].*isWanted)
           return position;
     return std::nullopt;
   }
