@@ -15,7 +15,7 @@ from collections.abc import Callable, Iterator
 from itertools import islice
 from pathlib import Path
 
-ROOT = Path(__file__).resolve().parents[1]
+ROOT = Path(__file__).resolve().parents[2]
 LARGEST_RATIO = 15
 
 DENSE = """Matrix A(60, 60); Matrix B(60, 60); ColumnVector x(60); ColumnVector b(60)
