@@ -59,6 +59,8 @@ LogicalResult assign(RewriterBase &rewriter, RepeatOp loop, ArrayRef<Value> valu
   return success();
 }
 
+// A model hides the defaults of its base.
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method)
 struct RepeatModel : BufferizableOpInterface::ExternalModel<RepeatModel, RepeatOp> {
   bool bufferizesToMemoryRead(Operation *, OpOperand &, const AnalysisState &) const {
     return true;
@@ -127,6 +129,7 @@ struct YieldModel : BufferizableOpInterface::ExternalModel<YieldModel, YieldOp> 
     return success();
   }
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace
 
