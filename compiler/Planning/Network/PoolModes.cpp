@@ -69,7 +69,8 @@ void Pool::nameModes(Expr expr, ArrayRef<StringRef> names) {
 
 void Pool::forgetNames(Expr expr) {
   const Expr body = split(expr).body;
-  rowNames[body] = rowNames[transpose(body)] = {};
+  rowNames[body] = {};
+  rowNames[transpose(body)] = {};
 }
 
 StringRef Pool::rowName(Expr expr) {
