@@ -38,10 +38,37 @@ Expr EinsumReader::read(EinsumOp einsum, la::Exprs inputs, ArrayRef<SmallVector<
   }
   network.result = number(einsum.getResultNames(), extents.back());
 
+  if (isDivision(einsum) && !keepsReciprocals)
+    divideElements(network);
   const Expr product =
       guesses.empty() ? contract(einsum, network) : contractIfSafe(einsum, network, guesses);
   nameModes(product, network.result);
-  return isDivision(einsum) && !product->isScalar() ? pool.group(product) : product;
+  return rounding.keepQuotient(einsum, product);
+}
+
+static bool isOnes(Expr expr) {
+  return la::withoutTranspose(expr)->kind == la::Kind::Network &&
+         la::withoutTranspose(expr)->operands.empty();
+}
+
+/// Makes one factor of a tensor and the reciprocals that it is multiplied by, as in B[i,j]/d[i].
+///
+/// Never: taking those reciprocals, which may overflow where the quotients do not.
+void EinsumReader::divideElements(Network &network) {
+  if (network.factors.size() != 2)
+    return;
+  const auto [dividend, indices] = network.factors.front();
+  const Indexed &reciprocals = network.factors.back();
+  const Expr quotient = la::withoutTranspose(reciprocals.expr);
+  if (dividend->isScalar() || !quotient->applies(Function::Divide) ||
+      planning::joined({indices, reciprocals.indices}) != indices || !isOnes(quotient->operand()))
+    return;
+  const Expr divisor =
+      quotient == reciprocals.expr ? quotient->operands[1] : pool.transpose(quotient->operands[1]);
+  const Expr repeated =
+      pool.contract(network.with({{pool.group(divisor), reciprocals.indices}}, indices));
+  const Expr oriented = repeated->shape == dividend->shape ? repeated : pool.transpose(repeated);
+  network.factors = {{pool.elementwise(Function::Divide, {dividend, oriented}), indices}};
 }
 
 /// A chain is read as it would be in matrix notation, whose rules know more about its rounding.

@@ -9,7 +9,9 @@ namespace texc::analysis {
 
 class EinsumReader {
 public:
-  EinsumReader(la::Pool &pool, RoundingRules &rounding) : pool(pool), rounding(rounding) {}
+  /// A nest of loops over sparse operands cannot divide, and so `keepsReciprocals` as factors.
+  EinsumReader(la::Pool &pool, RoundingRules &rounding, bool keepsReciprocals)
+      : pool(pool), rounding(rounding), keepsReciprocals(keepsReciprocals) {}
 
   /// `extents` has those of each input, and then those of the result.
   la::Expr read(algebra::EinsumOp einsum, la::Exprs inputs,
@@ -22,12 +24,14 @@ private:
     la::Iterations written;
   };
 
+  void divideElements(la::Network &network);
   la::Expr contract(algebra::EinsumOp einsum, const la::Network &network);
   la::Expr contractIfSafe(algebra::EinsumOp einsum, const la::Network &network,
                           const la::Guesses &guesses);
 
   la::Pool &pool;
   RoundingRules &rounding;
+  bool keepsReciprocals;
   /// By the expression that an einsum was read as. Kept only where an extent is a guess.
   llvm::DenseMap<la::Expr, Nest> nests;
 };

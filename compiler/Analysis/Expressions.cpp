@@ -62,14 +62,29 @@ static la::Facts toFacts(PropertiesAttr properties, Expr expr) {
           .permutation = has(Property::Permutation)};
 }
 
+Expr ExpressionReader::addOperand(Value value) {
+  const auto identifier = std::ssize(operands);
+  operands.push_back(value);
+  const la::Shape shape = getShape(value);
+  const std::optional<sparse::Sparsity> sparsity =
+      reading.findSparsity ? reading.findSparsity(value) : std::nullopt;
+  const auto order = std::ssize(pool.modesOf(shape));
+  if (!sparsity || order == 0)
+    return pool.operand(identifier, shape);
+  // A matrix of one row or column is a vector to the planner.
+  return pool.sparseOperand(identifier, shape,
+                            order == cast<ShapedType>(value.getType()).getRank()
+                                ? *sparsity
+                                : sparse::Sparsity{{0}, sparsity->entries});
+}
+
 Expr ExpressionReader::get(Value value) {
   if (const Expr known = lookup(value))
     return known;
   if (APFloat number(0.0);
       isa<FloatType>(value.getType()) && matchPattern(value, m_ConstantFloat(&number)))
     return pool.constant(number.convertToDouble());
-  operands.push_back(value);
-  const Expr operand = pool.operand(operands.size() - 1, getShape(value));
+  const Expr operand = addOperand(value);
   if (auto source = value.getDefiningOp<PropertiesOpInterface>())
     pool.assume(
         operand,
@@ -77,11 +92,42 @@ Expr ExpressionReader::get(Value value) {
   return exprs[value] = operand;
 }
 
+/// Makes Groups of `factors` if their product would be too long for the search among nests.
+void ExpressionReader::keepShort(MutableArrayRef<Expr> factors) {
+  constexpr size_t mostFactors = 24;
+  constexpr size_t mostIndices = 48;
+  size_t count = 0;
+  size_t indices = 0;
+  SmallVector<Expr *> products;
+  for (Expr &factor : factors) {
+    if (factor->isScalar())
+      continue;
+    const la::Network flat = la::flatten(pool, factor);
+    count += flat.factors.size();
+    indices += flat.extents.size();
+    if (flat.factors.size() > 1 || flat.sums())
+      products.push_back(&factor);
+  }
+  if (count > mostFactors || indices > mostIndices)
+    for (Expr *product : products)
+      *product = pool.group(*product);
+}
+
 Expr ExpressionReader::read(Operation *op) {
   la::Exprs inputs;
   for (const Value operand : op->getOperands())
     if (!operand.getType().isIndex())
       inputs.push_back(get(operand));
+  if (!reading.findSparsity)
+    return readOp(op, inputs);
+  if (isProduct(op))
+    keepShort(inputs);
+  Expr expr = readOp(op, inputs);
+  keepShort(expr);
+  return expr;
+}
+
+Expr ExpressionReader::readOp(Operation *op, la::Exprs inputs) {
   const la::Shape shape = getShape(op->getResult(0));
   if (isa<ProductOp>(op))
     llvm::for_each(inputs, [&](Expr factor) { pool.forgetNames(factor); });
@@ -89,6 +135,7 @@ Expr ExpressionReader::read(Operation *op) {
       .Case<ProductOp, ScaleOp>([&](auto) { return rounding.multiply(op, inputs); })
       .Case([&](EinsumOp einsum) { return readEinsum(einsum, inputs); })
       .Case([&](SumOp) { return pool.sum(inputs); })
+      .Case([&](DenseOp) { return inputs[0]; })
       .Case([&](TransposeOp) { return pool.transpose(inputs[0]); })
       .Case([&](InverseOp) { return pool.inverse(inputs[0]); })
       .Case([&](PseudoinverseOp) { return pool.pseudoinverse(inputs[0]); })

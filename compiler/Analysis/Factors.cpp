@@ -1,5 +1,6 @@
 #include "compiler/Analysis/Factors.h"
 
+#include "compiler/Planning/Network/Pool.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include <algorithm>
@@ -33,6 +34,15 @@ bool contracts(Operation *op) {
   });
 }
 
+bool isFormedAnyway(Operation *op) {
+  SmallVector<Operation *> readers(op->getUsers());
+  for (size_t next = 0; next < readers.size(); ++next)
+    if (isView(readers[next]))
+      llvm::append_range(readers, readers[next]->getUsers());
+  return llvm::any_of(readers,
+                      [](Operation *reader) { return !isProduct(reader) && !isa<SumOp>(reader); });
+}
+
 /// The operands of the contraction that `value` is a view of; none if there is none.
 static SmallVector<Value> getContracted(Value value) {
   Operation *op = lookThroughViews(value).getDefiningOp();
@@ -53,7 +63,6 @@ static bool areAlike(Value first, Value second, int depth) {
 }
 
 bool isGramFactor(Value factor, Operation *product, const ExtentAnalysis &extents) {
-  constexpr double mostGrowth = 8;
   const SmallVector<Value> operands = getContracted(factor);
   double elements = 0;
   for (const Value operand : operands)
@@ -66,7 +75,7 @@ bool isGramFactor(Value factor, Operation *product, const ExtentAnalysis &extent
             std::is_permutation(operands.begin(), operands.end(), others.begin(), others.end(),
                                 [](Value a, Value b) { return areAlike(a, b, /*depth=*/4); }));
   };
-  return operands.size() > 1 && extents.estimateElements(factor) <= mostGrowth * elements &&
+  return operands.size() > 1 && extents.estimateElements(factor) <= la::mostGrowth * elements &&
          llvm::any_of(product->getOperands(), isTwin);
 }
 

@@ -14,6 +14,9 @@ mlir::Value lookThroughViews(mlir::Value value);
 /// Whether `op` is a matrix product, or an einsum that sums over an index.
 bool contracts(mlir::Operation *op);
 
+/// Whether anything but a product or a sum reads the result of `op`, or a view of it.
+bool isFormedAnyway(mlir::Operation *op);
+
 /// Whether `factor` of `product` is a contraction, not far larger than its operands, and another
 /// factor is one of the same operands, or each of the two applies a sum.
 ///

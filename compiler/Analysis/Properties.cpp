@@ -19,7 +19,7 @@ PropertyAnalysis::PropertyAnalysis(Operation *function)
     SmallVector<Value> values;
     function->walk<WalkOrder::PreOrder>([&](Operation *op) {
       if (isLinearAlgebra(op)) {
-        read(reader, op);
+        read(reader, op, isCut(op->getResult(0)));
         values.push_back(op->getResult(0));
       }
     });
@@ -28,7 +28,7 @@ PropertyAnalysis::PropertyAnalysis(Operation *function)
   }
 }
 
-la::Expr PropertyAnalysis::read(ExpressionReader &reader, Operation *op) const {
+la::Expr PropertyAnalysis::read(ExpressionReader &reader, Operation *op, bool isCut) const {
   la::Pool &pool = reader.getPool();
   for (const Value operand : op->getOperands())
     if (!operand.getType().isIndex())
@@ -39,7 +39,7 @@ la::Expr PropertyAnalysis::read(ExpressionReader &reader, Operation *op) const {
   expr = reader.getRounding().share(result, expr);
   if (!result.hasOneUse() && factorsOf(pool.split(expr).body).size() > longestCopiedProduct)
     expr = pool.group(expr);
-  if (isCut(result))
+  if (isCut)
     pool.assume(reader.get(result), expr->facts);
   else
     reader.bind(result, expr);

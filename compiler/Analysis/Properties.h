@@ -17,9 +17,9 @@ public:
   la::Facts getFacts(mlir::Value value) const { return facts.lookup(value); }
   algebra::PropertiesAttr getProperties(mlir::Value value) const;
 
-  /// Reads `op` into `reader`, with what is known of its operands and its result. If that is a
-  /// cut, later ops find a new operand in its place.
-  la::Expr read(ExpressionReader &reader, mlir::Operation *op) const;
+  /// Reads `op` into `reader`, with what is known of its operands and its result. If that
+  /// `isCut`, later ops find a new operand in its place.
+  la::Expr read(ExpressionReader &reader, mlir::Operation *op, bool isCut) const;
   bool isCut(mlir::Value value) const { return cuts.contains(value); }
 
 private:

@@ -69,15 +69,8 @@ bool isThin(Expr product) {
 /// Whether `body` is a product that flattening would open, and that is not far larger than its
 /// factors.
 bool isCheapProduct(la::Pool &pool, Expr body) {
-  constexpr double mostGrowth = 8;
-  if (body->isScalar() || (body->kind == Kind::Product && isThin(body)))
-    return false;
-  const la::Network flat = la::flatten(pool, body);
-  double elements = 0;
-  for (const la::Indexed &factor : flat.factors)
-    elements += factor.expr->rows() * factor.expr->columns();
-  return (flat.factors.size() > 1 || flat.sums()) &&
-         body->rows() * body->columns() <= mostGrowth * elements;
+  const double growth = pool.growthOf(body);
+  return growth > 0 && growth <= la::mostGrowth && !(body->kind == Kind::Product && isThin(body));
 }
 
 /// Whether `body` adds up products that may cancel in all its elements. The diagonal of U*U'
@@ -138,6 +131,8 @@ std::optional<Complement> readComplement(la::Pool &pool, Expr sum) {
 /// Never: moving a division, or a scalar that keeps a matrix in range. (X/s)'*(X/s) is finite where
 /// X'*X is not. A scaled product stays open to reordering unless another scalar would meet its own.
 void RoundingRules::keepScalings(la::Exprs &factors) {
+  if (divisions == Divisions::Merge)
+    return;
   const auto coefficientOf = [&](Expr factor) {
     return factor->isScalar() ? factor : pool.split(factor).coefficient;
   };
@@ -172,12 +167,74 @@ void RoundingRules::keepGramFactors(Value result, la::Exprs &factors) {
       factor = pool.scale(coefficient, pool.group(body));
 }
 
+/// Never: opening a contraction at both of its places in a product. In Y'*Y*x, for a Y = X*W' that
+/// is too large to form, each is applied to the rounded result of the other.
+void RoundingRules::keepTwins(la::Exprs &factors) {
+  const auto identify = [&](Expr factor) {
+    const Expr body = pool.split(factor).body;
+    const bool permutes = body->kind == Kind::Network && pool.networkOf(body).isPermutation();
+    return pool.representative(permutes ? body->operand() : body);
+  };
+  llvm::SmallDenseMap<Expr, int> counts;
+  for (const Expr factor : factors)
+    ++counts[identify(factor)];
+  for (Expr &factor : factors)
+    if (const auto [coefficient, body] = pool.split(factor); counts[identify(factor)] > 1 &&
+                                                             mayCancel(pool, body) &&
+                                                             llvm::none_of(factorsOf(body), solves))
+      factor = pool.scale(coefficient, pool.bracket(body));
+}
+
+/// Always safe: beside a sparse operand, a quotient that is too large to form is divided through
+/// its smallest factor, as in U*(V/s)'. The division still comes before the product around it.
+void RoundingRules::divideSmallestFactors(la::Exprs &factors) {
+  if (divisions == Divisions::Merge ||
+      llvm::none_of(factors, std::mem_fn(&la::Expression::readsSparse)))
+    return;
+  const auto isDivisor = [](const la::Indexed &factor) {
+    return factor.indices.empty() ? la::divides(factor.expr)
+                                  : factor.expr->applies(Function::Divide);
+  };
+  for (Expr &quotient : factors) {
+    if (quotient->isScalar())
+      continue;
+    la::Network flat = la::flatten(pool, pool.ungroup(quotient));
+    const auto *found = llvm::find_if(flat.factors, isDivisor);
+    if (found == flat.factors.end())
+      continue;
+    const la::Indexed divisor = *found;
+    flat.factors.erase(found);
+    if (flat.factors.size() == 1)
+      flat.factors.front().expr = pool.ungroup(flat.factors.front().expr);
+    if (flat.factors.empty() || pool.growthOf(pool.contract(flat)) <= 1)
+      continue;
+    flat = la::flatten(pool, flat);
+    la::Indexed *smallest = nullptr;
+    for (la::Indexed &factor : flat.factors)
+      if (!factor.indices.empty() && planning::without(divisor.indices, factor.indices).empty() &&
+          (!smallest || pool.storageOf(factor.expr) < pool.storageOf(smallest->expr)))
+        smallest = &factor;
+    if (!smallest)
+      continue;
+    *smallest = form(pool, flat, {*smallest, divisor},
+                     flat.significant(planning::joined({smallest->indices})));
+    const Expr product = pool.contract(flat);
+    quotient = product->shape == quotient->shape ? product : pool.transpose(product);
+  }
+}
+
+Expr RoundingRules::keepQuotient(Operation *op, Expr expr) {
+  return divisions == Divisions::Stay && isDivision(op) && !expr->isScalar() ? pool.group(expr)
+                                                                             : expr;
+}
+
 /// Never: moving a division, or opening a contraction that is read twice. Its Gram matrix would
 /// square what cancels in it, and a correction would miss the rounding errors that it is to
 /// correct.
 void RoundingRules::keepFactors(Operation *op, la::Exprs &inputs) {
-  if (isView(op))
+  if (isView(op) || divisions == Divisions::Merge)
     return;
+  divideSmallestFactors(inputs);
   const bool divides = isDivision(op);
   for (auto [value, input] : llvm::zip(op->getOperands(), inputs)) {
     if (input->isScalar())
@@ -190,6 +247,7 @@ void RoundingRules::keepFactors(Operation *op, la::Exprs &inputs) {
       input = pool.scale(coefficient, pool.group(body));
   }
   keepAllButOneContraction(op, inputs);
+  keepTwins(inputs);
 }
 
 /// Never: opening both sides of (X*W') .* (Y*Z'). The error would be the product of what cancels in
@@ -223,7 +281,8 @@ Expr RoundingRules::multiplyInDifference(la::Exprs factors) {
 /// better than they were known. As written, their large rows of P hardly count.
 Expr RoundingRules::applyInTurn(Expr product) {
   const auto [coefficient, chain] = pool.split(product);
-  if (product->isScalar() || chain->kind != Kind::Product || chain->operands.size() < 3)
+  if (product->isScalar() || chain->kind != Kind::Product || chain->operands.size() < 3 ||
+      chain->readsSparse)
     return product;
   const ArrayRef<Expr> factors = chain->operands;
   const std::optional<Complement> first = readComplement(pool, factors.front());
@@ -244,16 +303,29 @@ Expr RoundingRules::applyInTurn(Expr product) {
         pool.subchain(update.take_front(split)), pool.subchain(update.drop_front(split)), middle}});
   const Expr result = pool.product({redone, factors.back()});
   pool.assume(result, chain->facts);
-  return pool.scale(coefficient, result);
+  return pool.scale(coefficient, pool.group(result));
+}
+
+/// Where scalars may merge, they go into a sum that has a rounded term, for the reason that
+/// Pool::sum gives.
+Expr RoundingRules::scale(Expr scalar, Expr expr) {
+  if (divisions == Divisions::Stay || expr->kind != Kind::Sum ||
+      !pool.hasRoundedTerm(expr->operands))
+    return pool.product({scalar, expr});
+  return pool.sum(
+      llvm::map_to_vector(expr->operands, [&](Expr term) { return pool.scale(scalar, term); }));
 }
 
 Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
   const Value result = op->getResult(0);
+  if (!isa<ScaleOp>(op))
+    divideSmallestFactors(inputs);
   if (inputs.size() > 1)
     keepScalings(inputs);
   if (isa<ScaleOp>(op))
-    return pool.product(inputs);
+    return scale(inputs.front(), inputs.back());
   keepGramFactors(result, inputs);
+  keepTwins(inputs);
   const Expr product = reaches(result, Through::Products, isDifference)
                            ? multiplyInDifference(inputs)
                            : pool.product(inputs);

@@ -1,7 +1,7 @@
 // Layouts as the planner and as the IR have them.
 #pragma once
 
-#include "compiler/Planning/Kernels/Sparse/Layout.h"
+#include "compiler/Planning/Sparsity/Layout.h"
 #include "dialects/Kernel/KernelDialect.h"
 
 namespace texc::analysis {

@@ -31,7 +31,6 @@ void addSparsePasses(OpPassManager &passes, const Options &options, bool mergeDi
   passes.addPass(reuse::createCarryValuesPass());
   passes.addPass(buffers::createResolveLayoutsPass());
   passes.addPass(reuse::createMoveInvariantsPass());
-  passes.addPass(reuse::createShareProductsPass());
   passes.addPass(sparse::createOrderSparsePass({.mergeDivisions = mergeDivisions}));
   passes.addPass(sparse::createLowerSparsePass({.reorder = getKeyword(options.reorder)}));
 }

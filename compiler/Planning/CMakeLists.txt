@@ -1,3 +1,4 @@
+add_subdirectory(Sparsity)
 add_subdirectory(Network)
 add_subdirectory(Kernels/Contraction)
 add_subdirectory(Kernels/Dense)

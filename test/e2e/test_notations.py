@@ -10,6 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
+from sparse_files import write_sparse
 
 SEEDS = range(*map(int, os.environ.get("TEXC_PRODUCT_SEEDS", "0:60").split(":")))
 EXTENTS = [5, 12, 40, 90, 200, 350]
@@ -337,3 +338,73 @@ def test_an_antisymmetrised_product_is_zero_on_its_diagonal(texc, rng):
     """
     got = texc.run(program, {"Z": z, "T": t, "F": rng.standard_normal((6, 5))})
     np.testing.assert_array_equal(np.einsum("aai->ai", got["R"]), np.einsum("aai->ai", z))
+
+
+SPARSE = [
+    "Matrix A(4000, 3000) <Sparse, nnz=50000>; Matrix U(4000, 8); Matrix V(3000, 8)",
+    "Matrix L(3000, 3000) <LowerTriangular>; Matrix S(3000, 3000) <SPD>",
+    "ColumnVector x(3000); Tensor X(3000, 5, 6)",
+]
+
+
+@pytest.mark.parametrize(
+    ("statement", "by_hand"),
+    [
+        ("y = A*L*x", 3000**2 + 2 * 50000),
+        ("y[i] = (A*inv(S))[i,j]*x[j]", 3000**3 / 3 + 2 * 3000**2 + 2 * 50000),
+        ("Y[i,a,b] = (A'*A)[i,k]*X[k,a,b]", 4 * 50000 * 30),
+        ("Y = mode_product(mode_product(X, A, 1), A', 1)", 4 * 50000 * 30),
+        ("y = (A .* (U*V'))*x", (2 * 8 + 3) * 50000),
+        ("y[i] = (A[i,j] + U[i,r]*V[j,r])*x[j]", 2 * 50000 + 2 * 8 * 7000),
+    ],
+)
+def test_a_sparse_product_costs_what_it_would_by_hand(texc, statement, by_hand):
+    assert count_flops(texc, SPARSE, statement) == pytest.approx(by_hand, rel=0.1)
+
+
+@pytest.mark.parametrize("properties", ["", "<Sparse>"])
+def test_a_thin_product_that_is_a_factor_twice_is_applied_in_turn(texc, rng, properties):
+    x, w = 1e6 + rng.standard_normal((100, 3)), rng.standard_normal((90, 3))
+    w -= w.mean(axis=1, keepdims=True)
+    values = {"X": x, "W": w, "B": rng.standard_normal((90, 40)), "d": rng.random(100)}
+    program = f"""
+        Matrix X(100, 3) {properties}; Matrix W(90, 3); Matrix B(90, 40); ColumnVector d(100)
+        let Y = X*W'
+        gram = Y'*Y
+        applied = (X*W')'*(X*W')*B
+        weighted = Y'*diag(d)*Y
+        total = trace(Y'*Y)
+        squares[j] = Y[i,j]*Y[i,j]
+        indexed[j,l] = Y[i,j]*Y[i,k]*B[k,l]
+    """
+    X, W, B, d = (value.astype(np.longdouble) for value in values.values())
+    if properties:
+        write_sparse(texc.folder / "X.tns", rng, x, x != 0)
+        values["X"] = "X.tns"
+    got = texc.run(program, values)
+    Y = X @ W.T
+    gram = Y.T @ Y
+    expected = {"gram": gram, "applied": gram @ B, "indexed": gram @ B, "total": np.trace(gram)}
+    for name, value in (expected | {"squares": np.diag(gram), "weighted": Y.T * d @ Y}).items():
+        assert np.linalg.norm(got[name] - value) < 1e-8 * np.linalg.norm(value), name
+
+
+@pytest.mark.parametrize("layout", ["column", "row"])
+def test_a_repeated_divisor_may_have_no_reciprocal(texc, rng, layout):
+    b, t = rng.uniform(1, 2, (4, 5)), rng.uniform(1, 2, (5, 3, 4))
+    d, e, m = rng.uniform(1, 2, 4), rng.uniform(1, 2, 5), rng.uniform(1, 2, (4, 5))
+    program = """
+        Matrix B(4, 5); Tensor T(5, 3, 4); ColumnVector d(4); RowVector e(5); Matrix M(4, 5)
+        rows[i,j] = B[i,j]/d[i]
+        columns[j,i] = B[i,j]/e[j]
+        total[j] = B[i,j]/d[i]
+        slices[j,a,i] = T[j,a,i]/d[i]
+        fibers[i,j,a] = T[j,a,i]/M[i,j]
+        softmax[i,j] = B[i,j]/sum[k](B[i,k])
+    """
+    values = {"B": b, "T": t, "d": d, "e": e, "M": m}
+    got = texc.run(program, {k: 1e-310 * v for k, v in values.items()}, f"--layout={layout}")
+    expected = {"rows": b / d[:, None], "columns": (b / e).T, "total": b.T @ (1 / d)}
+    expected |= {"slices": t / d, "fibers": t.transpose(2, 0, 1) / m[:, :, None]}
+    for name, value in (expected | {"softmax": b / b.sum(axis=1, keepdims=True)}).items():
+        np.testing.assert_allclose(got[name], value, rtol=1e-11, err_msg=name)

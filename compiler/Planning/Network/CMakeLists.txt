@@ -15,7 +15,8 @@ texc_library(TexcNetwork TexcLlvm
   PoolModes.cpp
   PoolNetworks.cpp
   PoolProducts.cpp
+  PoolSparsity.cpp
   PoolSums.cpp
   Signature.cpp
   Substitution.cpp)
-target_link_libraries(TexcNetwork PUBLIC TexcScalars)
+target_link_libraries(TexcNetwork PUBLIC TexcScalars TexcSparsity)

@@ -135,8 +135,9 @@ private:
 } // namespace
 
 std::optional<Chain> findChain(Pool &pool, const Network &network) {
-  const auto isMatrixOrVector = [](const Indexed &factor) {
-    return factor.indices.size() == 1 || factor.indices.size() == 2;
+  // A sparse vector is not to become a diagonal matrix.
+  const auto isMatrixOrVector = [&](const Indexed &factor) {
+    return (isVector(factor) && !pool.sparsityOf(factor.expr)) || factor.indices.size() == 2;
   };
   if (network.factors.empty() || network.result.size() > 2 ||
       !llvm::all_of(network.factors, isMatrixOrVector))

@@ -39,8 +39,11 @@ enum class Kind : std::uint8_t {
   Transpose,
   Inverse,
   Pseudoinverse,
-  /// Its operand as one rounded value, which no rule looks into.
+  /// Its operand as one rounded value, which no rule looks into. With a first parameter of 1 it is
+  /// a bracket: a product that need not be formed, but meets only operands that are.
   Group,
+  /// A one for each entry of its sparse operand.
+  Pattern,
   /// The first operand, (d I + a U V) B, with the rows in which the diagonal cancels computed as
   /// written. The others are d, a, U, V and B.
   Redone,
@@ -95,6 +98,9 @@ struct Expression {
   /// Counts from zero in order of creation, and so orders expressions the same way in every run.
   unsigned id = 0;
   unsigned depth = 0;
+  /// Whether it is sparse, or a sum of products that have a sparse factor. No kernel for dense
+  /// matrices may take such an expression apart, and so none has any fact but symmetry.
+  bool readsSparse = false;
   /// Facts only grow, as assertions reach the expression.
   mutable Facts facts = {};
   mutable Expr cachedTranspose = nullptr;
@@ -156,6 +162,10 @@ inline Expr withoutGroup(Expr expr) { return expr->kind == Kind::Group ? expr->o
 
 inline Expr withoutTranspose(Expr expr) {
   return expr->kind == Kind::Transpose ? expr->operand() : expr;
+}
+
+inline bool isBracket(Expr expr) {
+  return withoutTranspose(expr)->kind == Kind::Group && withoutTranspose(expr)->parameters[0] == 1;
 }
 
 } // namespace texc::la

@@ -152,6 +152,14 @@ std::optional<Indexed> lookThroughPermutation(const Pool &pool, const Indexed &f
   return base;
 }
 
+Indexed form(Pool &pool, const Network &network, ArrayRef<Indexed> factors, const IndexList &kept) {
+  Indexed formed{pool.contract(network.with(factors, kept)), kept};
+  formed = lookThroughPermutation(pool, formed).value_or(formed);
+  if (!formed.expr->isScalar())
+    formed.expr = pool.group(formed.expr);
+  return formed;
+}
+
 Network flatten(Pool &pool, const Network &network) {
   Flattener flattener(pool, network);
   for (const Indexed &factor : network.factors)

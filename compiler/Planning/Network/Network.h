@@ -71,6 +71,10 @@ Network flatten(Pool &pool, Expr expr);
 /// If `factor` only reorders the modes of another expression, that one with its own indices.
 std::optional<Indexed> lookThroughPermutation(const Pool &pool, const Indexed &factor);
 
+/// The product of `factors` over the indices `kept`, as one factor that is formed first.
+Indexed form(Pool &pool, const Network &network, llvm::ArrayRef<Indexed> factors,
+             const IndexList &kept);
+
 /// A product of matrices and vectors, in matrix notation.
 struct Chain {
   /// From left to right, each transposed as it needs to be.

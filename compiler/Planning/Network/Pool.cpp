@@ -26,12 +26,14 @@ Expr Pool::intern(Expression expression) {
     if (haveSameContents(*known, expression))
       return known;
 
+  expression.readsSparse |= readsSparse(expression);
   expression.id = expressions.size();
   for (const Expr operand : expression.operands)
     expression.depth = std::max(expression.depth, operand->depth + 1);
   const Expr expr = &expressions.emplace_back(std::move(expression));
   byHash.emplace(hash, expr);
-  expr->facts.merge(infer(*expr));
+  const Facts facts = infer(*expr);
+  expr->facts.merge(expr->readsSparse ? Facts{.symmetric = facts.symmetric} : facts);
   if (expr->isScalar())
     expr->facts.lower = expr->facts.upper = 0;
   expr->facts.close(expr->isSquare());
@@ -54,12 +56,23 @@ Expr Pool::zero(Shape shape) {
   return shape == Shape{} ? constant(0) : intern({Kind::Zero, shape});
 }
 
-Expr Pool::group(Expr expr) {
-  if (withoutTranspose(expr)->kind == Kind::Group)
-    return expr;
+Expr Pool::makeGroup(Expr expr, bool isBracket) {
   const Expr stored = representative(expr);
-  const Expr grouped = intern({Kind::Group, stored->shape, {stored}});
+  const Expr grouped = intern({Kind::Group, stored->shape, {stored}, {isBracket ? 1 : 0}});
   return stored == expr ? grouped : transpose(grouped);
+}
+
+Expr Pool::group(Expr expr) { return makeGroup(ungroup(expr), /*isBracket=*/false); }
+
+Expr Pool::bracket(Expr expr) {
+  return ungroup(expr) == expr ? makeGroup(expr, /*isBracket=*/true) : expr;
+}
+
+Expr Pool::ungroup(Expr expr) {
+  const Expr stored = withoutTranspose(expr);
+  if (stored->kind != Kind::Group)
+    return expr;
+  return stored == expr ? stored->operand() : transpose(stored->operand());
 }
 
 /// Always safe: transposing moves elements and computes nothing.
@@ -102,6 +115,8 @@ Expr Pool::transpose(Expr expr) {
 }
 
 void Pool::assume(Expr expr, const Facts &facts) {
+  if (expr->readsSparse)
+    return;
   expr->facts.merge(facts);
   expr->facts.close(expr->isSquare());
   const Expr twin = expr->kind == Kind::Transpose ? expr->operand() : expr->cachedTranspose;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Planning/Network/Network.h"
+#include "compiler/Planning/Sparsity/Product.h"
 
 #include "llvm/ADT/DenseMap.h"
 #include "llvm/ADT/StringSet.h"
@@ -36,11 +37,16 @@ public:
   const MatrixForms matrixForms;
 
   Expr operand(std::int64_t identifier, Shape shape);
+  Expr sparseOperand(std::int64_t identifier, Shape shape, sparse::Sparsity sparsity);
   Expr constant(double number);
   Expr identity(Shape shape);
   Expr zero(Shape shape);
   Expr transpose(Expr expr);
   Expr group(Expr expr);
+  Expr bracket(Expr expr);
+  /// What a Group or its transpose holds; anything else as it is.
+  Expr ungroup(Expr expr);
+  Expr pattern(Expr expr);
 
   Expr scale(Expr scalar, Expr expr);
   Expr scale(double number, Expr expr) { return scale(constant(number), expr); }
@@ -89,6 +95,17 @@ public:
   /// From now on each Network is a new expression, so that no plan keeps one for a later reader.
   void stopSharingNetworks() { sharesNetworks = false; }
 
+  /// Null if the value is dense.
+  const sparse::Sparsity *sparsityOf(Expr expr);
+  /// The number of values that hold `expr`.
+  double storageOf(Expr expr);
+  /// How many times larger a product is than its factors together; 0 for anything else. A sparse
+  /// contraction may fill in without bound, whatever the estimates say.
+  double growthOf(Expr expr);
+  /// `network` without its scalars, for the estimates of entries and loops. A diagonal matrix
+  /// counts as sparse.
+  sparse::Product measure(const Network &network);
+
   /// The one of `expr` and its transpose that stands for both.
   Expr representative(Expr expr);
   /// How many of the outer factors mirror each other: 2 for A B S B' A'.
@@ -127,6 +144,7 @@ private:
   Expr addNetwork(const Network &network);
   Extent internExtents(llvm::ArrayRef<Extent> extents, unsigned bit);
 
+  Expr makeGroup(Expr expr, bool isBracket);
   Expr makeTranspose(Expr expr);
   Expr times(Expr left, Expr right);
   Expr innerProduct(llvm::ArrayRef<Expr> factors);
@@ -135,6 +153,8 @@ private:
   std::size_t cancellingFactors(llvm::ArrayRef<Expr> chain);
   void assumeInverted(Expr expr);
 
+  bool readsSparse(const Expression &expression);
+  std::optional<sparse::Sparsity> inferSparsity(Expr expr);
   Facts infer(const Expression &expression);
   Facts inferProduct(llvm::ArrayRef<Expr> factors);
   Facts inferSum(llvm::ArrayRef<Expr> terms);
@@ -144,6 +164,7 @@ private:
   bool isReadingProgram = true;
   bool sharesNetworks = true;
 
+  std::unordered_map<Expr, std::optional<sparse::Sparsity>> sparsities;
   std::deque<Network> networks;
   /// By signature: the expression, and where each of its modes stands among the open indices.
   std::map<std::vector<unsigned>, std::pair<Expr, llvm::SmallVector<unsigned>>> contractions;
@@ -162,6 +183,16 @@ bool divides(Expr coefficient);
 inline bool isMonomial(Expr factor) {
   return factor->facts.permutation || factor->isSquareDiagonal();
 }
+
+/// Whether a matrix has only a diagonal, and so is sparse beside a sparse one.
+inline bool isDiagonalMatrix(Expr expr) {
+  return !expr->isScalar() && !expr->isVector() &&
+         (expr->isSquareDiagonal() || expr->kind == Kind::Identity);
+}
+
+/// A value may be formed for the sake of accuracy if it is at most this many times what is stored
+/// anyway.
+inline constexpr double mostGrowth = 8;
 
 /// Whether a product passes through a vector.
 bool isOuterProduct(Expr expr);

@@ -48,10 +48,10 @@ Expr Pool::contract(const Network &network) {
   const Shape shape = shapeOf(flat.extentsOf(flat.result));
   Expr coefficient = constant(1);
   for (const Indexed &factor : flat.factors) {
-    if (factor.expr->isZero())
-      return zero(shape);
     if (factor.indices.empty())
       coefficient = times(coefficient, factor.expr);
+    else if (factor.expr->isZero())
+      return zero(shape);
   }
   llvm::erase_if(flat.factors, [](const Indexed &factor) { return factor.indices.empty(); });
   if (flat.factors.empty() && flat.significant(flat.result).empty() && flat.result.size() < 3)
@@ -75,6 +75,9 @@ Expr Pool::contract(const Network &network) {
 Expr Pool::contractFlat(Network network) {
   if (network.isPermutation())
     return arrange(network);
+  // A nest of loops takes factors over any indices, and has no use for a matrix form.
+  if (llvm::any_of(network.factors, [](const Indexed &factor) { return factor.expr->readsSparse; }))
+    return internNetwork(network);
   const auto isDiagonalResult = [&](const Indexed &factor) {
     return factor.expr->isSquareDiagonal() && network.result.size() == 2 &&
            std::ranges::is_permutation(factor.indices, network.result);

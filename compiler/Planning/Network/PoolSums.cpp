@@ -63,7 +63,8 @@ Expr Pool::scale(Expr scalar, Expr expr) {
     return times(scalar, expr);
   const auto [inner, body] = split(expr);
   const Expr coefficient = times(scalar, inner);
-  if (coefficient->isZero() || body->isZero())
+  // A sparse value keeps its entries, even where they cancel.
+  if ((coefficient->isZero() && !sparsityOf(body)) || body->isZero())
     return zero(expr->shape);
   return coefficient->isConstant(1) ? body
                                     : intern({Kind::Scale, expr->shape, {coefficient, body}});

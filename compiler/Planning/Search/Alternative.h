@@ -3,8 +3,10 @@
 
 #include "compiler/Planning/Kernels/Dense/ProductKernels.h"
 #include "compiler/Planning/Machine.h"
+#include "compiler/Planning/Network/Network.h"
 
 #include <limits>
+#include <memory>
 #include <vector>
 
 namespace texc::la {
@@ -26,6 +28,10 @@ struct Options {
   /// `memory` elements, and try nothing else for it.
   bool isPlain = false;
   double memory = std::numeric_limits<double>::infinity();
+  /// The most values in a sparse intermediate, unless a plan without it is far slower.
+  double sparseMemory = std::numeric_limits<double>::infinity();
+  /// Minimise seconds and not operations, which say little about the time of sparse loops.
+  bool minimisesTime = false;
   /// In the body of a loop: its passes, and the operands whose values are the same in each. What
   /// depends on those alone will be computed once.
   double passes = 1;
@@ -45,6 +51,8 @@ enum class Method : std::uint8_t {
   SymmetricProduct,
   /// As the diagonal of A B'.
   RowDots,
+  /// By one nest of loops over the entries of the sparse factors of `nest`.
+  Nest,
 };
 
 struct Alternative {
@@ -58,6 +66,8 @@ struct Alternative {
   const char *rule = nullptr;
   /// For a Rewrite: what the data must pass for it to be accurate.
   llvm::SmallVector<Expr, 0> tests = {};
+  /// For a Nest: the operands with their indices.
+  std::shared_ptr<const Network> nest = {};
 };
 
 using Alternatives = llvm::SmallVector<Alternative, 1>;

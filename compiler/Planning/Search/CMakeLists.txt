@@ -5,12 +5,14 @@ texc_library(TexcSearch TexcLlvm
   InverseRules.cpp
   LeastSquares.cpp
   Limits.cpp
+  NestRules.cpp
   NetworkFactoring.cpp
   NetworkRules.cpp
   Plan.cpp
   Printer.cpp
   Rules.cpp
   Sharing.cpp
+  SparseRules.cpp
   SumRules.cpp
   UpdateRules.cpp)
-target_link_libraries(TexcSearch PUBLIC TexcDensePlanning)
+target_link_libraries(TexcSearch PUBLIC TexcDensePlanning TexcSparsePlanning)

@@ -120,6 +120,8 @@ void Rules::addSplits(Alternatives &alternatives, Expr chain) {
 /// Whether applying the terms of `sum` one by one has no larger errors than forming it would. Two
 /// terms that are exact may cancel without any, unless one is a diagonal or a band.
 bool Rules::isOperator(Expr sum) {
+  if (isBracket(sum))
+    return true;
   if (sum->kind != Kind::Sum || (sum->isVector() && !Pool::isTensor(sum)) || !isWritten(sum))
     return false;
   const auto any = [&](auto holds) {
@@ -127,6 +129,12 @@ bool Rules::isOperator(Expr sum) {
   };
   return pool.hasRoundedTerm(sum->operands) ||
          (any(isOuterProduct) && any([](Expr body) { return body->isNarrow(); }));
+}
+
+Expr Rules::formOnce(Expr operand) {
+  const bool mayBeOpened =
+      operand->kind == Kind::Product || operand->kind == Kind::Sum || isBracket(operand);
+  return mayBeOpened ? pool.group(operand) : operand;
 }
 
 /// Always safe: (I - K*H)*P as P - K*(H*P), for a P that is formed once. Either way the errors are
@@ -140,9 +148,7 @@ void Rules::addDistributions(Alternatives &alternatives, Expr chain) {
     const ArrayRef<Expr> others = onLeft ? factors.drop_front() : factors.drop_back();
     if (!isOperator(sum) || isInverse(others))
       continue;
-    Expr operand = pool.subchain(others);
-    if (operand->kind == Kind::Product || operand->kind == Kind::Sum)
-      operand = pool.group(operand);
+    const Expr operand = formOnce(pool.subchain(others));
     distribute(alternatives, chain, sum, [&](Expr part) {
       return pool.product(onLeft ? Exprs{part, operand} : Exprs{operand, part}, Inverses::Stay);
     });
@@ -151,6 +157,9 @@ void Rules::addDistributions(Alternatives &alternatives, Expr chain) {
 
 void Rules::distribute(Alternatives &alternatives, Expr product, Expr sum,
                        llvm::function_ref<Expr(Expr)> apply) {
+  if (isBracket(sum))
+    return addRewrite(alternatives, product, apply(pool.ungroup(sum)),
+                      "a product that is a factor twice is applied in turn");
   const auto distributeOver = [&](ArrayRef<Expr> parts) {
     addRewrite(alternatives, product, pool.sum(llvm::map_to_vector(parts, apply)),
                "the sum is applied term by term");

@@ -12,10 +12,15 @@ namespace texc::la {
 Alternative Rules::addition(Expr result, ArrayRef<Expr> terms) {
   Alternative alternative{.method = Method::Add, .operands = {terms.begin(), terms.end()}};
   double largest = 0;
-  double elements = result->storedElements();
+  // An entry of a sparse tensor has indices to compare and to copy, besides its value.
+  constexpr double costOfEntry = 4;
+  const auto sizeOf = [&](Expr expr) {
+    return pool.sparsityOf(expr) ? costOfEntry * pool.storageOf(expr) : expr->storedElements();
+  };
+  double elements = sizeOf(result);
   for (const Expr term : terms) {
     const auto [coefficient, body] = pool.split(term);
-    const double size = std::min(body->storedElements(), result->storedElements());
+    const double size = std::min(sizeOf(body), sizeOf(result));
     // A product's kernel scales for nothing.
     const bool scaled = !coefficient->facts.isOrthogonal() && body->kind != Kind::Product &&
                         withoutTranspose(body)->kind != Kind::Network;

@@ -35,7 +35,8 @@ static constexpr std::size_t rewriteBudgetPerRoot = 1000;
 static constexpr double weightOfTime = 0.01;
 
 Graph::Graph(Pool &pool, llvm::ArrayRef<Expr> roots, const Options &options)
-    : pool(pool), costOfSecond(weightOfTime * options.machine.flopsPerSecond()),
+    : pool(pool), costOfFlop(options.minimisesTime ? 0 : 1),
+      costOfSecond((options.minimisesTime ? 1 : weightOfTime) * options.machine.flopsPerSecond()),
       passes(options.passes), invariantOperands(options.invariantOperands) {
   Rules rules(pool, options, roots);
   for (const Expr root : roots)
@@ -69,7 +70,7 @@ bool Graph::isInvariant(Expr expr) const {
   if (passes <= 1)
     return false;
   if (expr->kind == Kind::Operand)
-    return invariantOperands[expr->parameters[0]];
+    return !invariantOperands.empty() && invariantOperands[expr->parameters[0]];
   if (const auto known = invariants.find(expr); known != invariants.end())
     return known->second;
   const bool all = llvm::all_of(expr->operands, [&](Expr operand) { return isInvariant(operand); });
@@ -126,9 +127,9 @@ void Graph::addAlternatives(unsigned node, Alternatives alternatives) {
     if (repeats)
       continue;
     // A rewrite must gain something.
-    const double cost =
-        (alternative.flops + (costOfSecond * alternative.seconds) + (alternative.rule ? 1 : 0)) /
-        (isInvariant(nodes_[node].expr) ? passes : 1);
+    const double cost = ((costOfFlop * alternative.flops) + (costOfSecond * alternative.seconds) +
+                         (alternative.rule ? 1 : 0)) /
+                        (isInvariant(nodes_[node].expr) ? passes : 1);
     nodes_[node].choices.push_back({std::move(alternative), std::move(inputs), cost});
     ++choiceCount;
   }

@@ -17,7 +17,8 @@ public:
     Alternative alternative;
     /// The nodes that the alternative reads; one that it reads twice is listed once.
     llvm::SmallVector<unsigned, 2> inputs;
-    /// In operations, with a little of the time to settle ties.
+    /// In operations, with a little of the time to settle ties; or the time alone, in the
+    /// operations that GEMM would do in it.
     double cost;
   };
 
@@ -47,6 +48,7 @@ private:
   void breakCycles();
 
   Pool &pool;
+  double costOfFlop;
   double costOfSecond;
   double passes;
   std::vector<bool> invariantOperands;

@@ -1,6 +1,9 @@
 #include "compiler/Planning/Search/Limits.h"
 
+#include "compiler/Planning/Kernels/Sparse/CostModel.h"
+
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SetVector.h"
 
 using llvm::ArrayRef;
 
@@ -128,6 +131,48 @@ std::unique_ptr<Plan> planWithinLimits(Pool &pool, ArrayRef<Expr> roots, Options
   const bool isSafe = best && countIterations(*best, pool, roots, guesses)
                                   .isAtMostTwice(countIterations(*plain, pool, roots, guesses));
   return isSafe ? std::move(best) : std::move(plain);
+}
+
+/// The sparse products that the nests of `plan` read.
+static llvm::SmallVector<Expr> findSparseIntermediates(const Plan &plan, Pool &pool,
+                                                       ArrayRef<Expr> roots) {
+  llvm::SetVector<Expr> found;
+  llvm::DenseSet<Expr> seen;
+  for (const Expr root : roots)
+    forEachStep(plan, root, seen, [&](const Plan::Entry &entry) {
+      for (const Expr operand : entry.alternative.operands)
+        if (entry.alternative.method == Method::Nest && operand->kind == Kind::Network &&
+            pool.sparsityOf(operand))
+          found.insert(operand);
+    });
+  return found.takeVector();
+}
+
+NestPlan planNests(Pool &pool, ArrayRef<Expr> roots, Options options, double spareBytes) {
+  const int scalarBytes = options.machine.scalarBytes;
+  if (options.machine.memoryLimit > 0)
+    options.sparseMemory = options.memory =
+        static_cast<double>(options.machine.memoryLimit) / scalarBytes;
+  options.minimisesTime = true;
+  while (true) {
+    auto plan = std::make_unique<Plan>(pool, roots, options);
+    double all = 0;
+    double shared = 0;
+    double largest = 0;
+    for (const Expr intermediate : findSparseIntermediates(*plan, pool, roots)) {
+      const sparse::Product product = pool.measure(pool.networkOf(intermediate));
+      const double bytes =
+          sparseBytes(product, {product.result, *pool.sparsityOf(intermediate)}, scalarBytes);
+      all += bytes;
+      shared += (*plan)[intermediate].uses > 1 ? bytes : 0;
+      if (pool.storageOf(intermediate) <= options.sparseMemory)
+        largest = std::max(largest, pool.storageOf(intermediate));
+    }
+    if (largest == 0 ||
+        (all <= options.memory * scalarBytes && shared <= std::max(spareBytes, 0.0)))
+      return {std::move(plan), shared};
+    options.sparseMemory = 0.9 * largest;
+  }
 }
 
 double findWholeProduct(const Plan &plan, Pool &pool, Expr root, llvm::DenseSet<Expr> &seen) {

@@ -20,4 +20,14 @@ std::unique_ptr<Plan> planWithinLimits(Pool &pool, llvm::ArrayRef<Expr> roots, O
 /// any order of it; 0 if there is none. Products that `seen` has are passed over.
 double findWholeProduct(const Plan &plan, Pool &pool, Expr root, llvm::DenseSet<Expr> &seen);
 
+struct NestPlan {
+  std::unique_ptr<Plan> plan;
+  /// The memory of the sparse intermediates that several nests read.
+  double sharedBytes = 0;
+};
+
+/// The fastest plan for `roots` that read sparse operands. Under a memory limit, the largest sparse
+/// intermediates are given up until all fit, and the shared ones fit in `spareBytes`.
+NestPlan planNests(Pool &pool, llvm::ArrayRef<Expr> roots, Options options, double spareBytes);
+
 } // namespace texc::la

@@ -22,16 +22,6 @@ static std::array<llvm::SmallVector<Indexed>, 2> partition(const Network &networ
   return sides;
 }
 
-/// The product of `factors` over the indices `kept`, as one factor that is formed first.
-static Indexed form(Pool &pool, const Network &network, ArrayRef<Indexed> factors,
-                    const IndexList &kept) {
-  Indexed formed{pool.contract(network.with(factors, kept)), kept};
-  formed = lookThroughPermutation(pool, formed).value_or(formed);
-  if (!formed.expr->isScalar())
-    formed.expr = pool.group(formed.expr);
-  return formed;
-}
-
 /// One side of the last step of `network`: a factor as it is, or the product of several.
 static Indexed formSide(Pool &pool, const Network &network, ArrayRef<Indexed> inside,
                         ArrayRef<Indexed> outside) {
@@ -39,11 +29,8 @@ static Indexed formSide(Pool &pool, const Network &network, ArrayRef<Indexed> in
                             : form(pool, network, inside, network.keptBy(inside, outside));
 }
 
-/// `network` with each factor's diagonals taken first, and its sums over the indices that are its
-/// alone. Null if there are none.
-///
 /// Always safe: this is one more order of the product.
-static Expr reduceFactors(Pool &pool, const Network &network) {
+Expr reduceFactors(Pool &pool, const Network &network) {
   if (network.factors.size() < 2)
     return nullptr;
   IndexList all = network.result;
@@ -267,9 +254,7 @@ void Rules::addNetworkDistributions(Alternatives &alternatives, Expr expr) {
     if (!isOperator(sum.expr))
       continue;
     Network term = pair;
-    if (Expr &other = term.factors[1 - side].expr;
-        other->kind == Kind::Sum || other->kind == Kind::Product)
-      other = pool.group(other);
+    term.factors[1 - side].expr = formOnce(term.factors[1 - side].expr);
     distribute(alternatives, expr, sum.expr, [&](Expr part) {
       term.factors[side].expr = part;
       return pool.contract(term);

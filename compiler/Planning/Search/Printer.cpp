@@ -144,6 +144,8 @@ static llvm::StringRef functionName(Expr expr) {
     return "banded";
   case Kind::Reshape:
     return "reshape";
+  case Kind::Pattern:
+    return "pattern";
   case Kind::Probe:
     return "probe";
   case Kind::Scrambled:

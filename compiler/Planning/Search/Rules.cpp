@@ -35,6 +35,8 @@ Alternative Rules::costed(Alternative alternative, double elements, double effic
 }
 
 Alternatives Rules::essentialAlternatives(Expr expr) {
+  if (expr->readsSparse)
+    return sparseAlternatives(expr);
   if (const Expr inverse = unresolvedInverse(expr))
     return {resolve(expr, inverse)};
   if (expr->kind == Kind::Network)
@@ -60,6 +62,8 @@ Alternatives Rules::essentialAlternatives(Expr expr) {
 }
 
 Alternatives Rules::optionalAlternatives(Expr expr) {
+  if (expr->readsSparse)
+    return sparseRewrites(expr);
   Alternatives alternatives = options.isPlain ? Alternatives() : contractionRewrites(expr);
   if (expr->kind != Kind::Network && !(options.isPlain && Pool::isTensor(expr)))
     addMatrixRewrites(alternatives, expr);

@@ -3,6 +3,7 @@
 // Each rule says which of the three kinds of docs/accuracy.md it is: always safe, guarded or never.
 #pragma once
 
+#include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "compiler/Planning/Network/Pool.h"
 #include "compiler/Planning/Search/Alternative.h"
 
@@ -43,7 +44,10 @@ private:
   void addSplits(Alternatives &alternatives, Expr chain);
   void addDistributions(Alternatives &alternatives, Expr chain);
   void addMiddleFactorizations(Alternatives &alternatives, Expr chain);
+  /// Whether a sum or a bracket may be applied to an operand without being formed.
   bool isOperator(Expr sum);
+  /// What an operator is applied to.
+  Expr formOnce(Expr operand);
   /// `apply` gives `product` with a part of `sum` in the place of the whole.
   void distribute(Alternatives &alternatives, Expr product, Expr sum,
                   llvm::function_ref<Expr(Expr)> apply);
@@ -61,6 +65,21 @@ private:
 
   // NetworkFactoring.cpp
   void addNetworkFactorings(Alternatives &alternatives, Expr sum);
+
+  // SparseRules.cpp
+  Alternatives sparseAlternatives(Expr expr);
+  Alternatives sparseRewrites(Expr expr);
+  double countStoredTerms(Expr sum);
+  bool isSparseOperator(Expr product, const Network &applied);
+  void addSparseDistribution(Alternatives &alternatives, Expr expr, std::size_t position);
+  void addSampling(Alternatives &alternatives, Expr expr);
+
+  // NestRules.cpp
+  void addSteps(Alternatives &alternatives, Expr expr);
+  void addStep(Alternatives &alternatives, Expr expr, const Network &step, bool fitsInMemory);
+  bool fitsInMemory(Expr intermediate);
+  sparse::Candidate chooseNest(Expr result, const Network &step);
+  std::optional<sparse::Layout> findLayout(Expr expr);
 
   // InverseRules.cpp
   /// The inverse in `expr`'s chain to deal with first, if any needs a factorization.
@@ -91,7 +110,13 @@ private:
   /// coefficient.
   llvm::DenseMap<Expr, llvm::SmallVector<std::size_t>> sumsByTerm;
   std::size_t indexed = 0;
+  /// What `findLayout` has found.
+  llvm::DenseMap<Expr, sparse::Layout> layouts;
 };
+
+/// `network` with each factor's diagonals taken first, and its sums over the indices that are its
+/// alone. Null if there are none.
+Expr reduceFactors(Pool &pool, const Network &network);
 
 /// Whether the kernels for matrices do better with `factor` than a contraction would.
 bool hasStructure(Expr factor);

@@ -3,10 +3,8 @@
 #include "compiler/Analysis/Cuts.h"
 #include "compiler/Analysis/Divisions.h"
 #include "compiler/Analysis/Estimates.h"
-#include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
-#include "compiler/Planning/Kernels/Contraction/Subproduct.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
@@ -59,14 +57,6 @@ static bool isPromiseAboutInput(Operation *op) {
   return !source || isa<DiagonalMatrixOp>(source) || isView(source);
 }
 
-static bool broadcasts(EinsumOp einsum) {
-  IndexNames missing = einsum.getResultNames();
-  for (const Attribute names : einsum.getInputIndices())
-    for (const std::string &name : getIndexNames(names))
-      llvm::erase(missing, name);
-  return !missing.empty();
-}
-
 /// Whether `value` is an argument that the function updates, or the variable of a loop.
 static bool isUpdated(Value value) {
   const std::optional<analysis::UserName> name = analysis::getUserName(value);
@@ -99,8 +89,8 @@ static Value findStoredTranspose(Value matrix) {
 
 class BlockProgram::Reader {
 public:
-  Reader(BlockProgram &target, Block &block, NestedProducts nested)
-      : target(target), program(target.program), block(block), nested(nested),
+  Reader(BlockProgram &target, Block &block)
+      : target(target), program(target.program), block(block),
         estimates(findFunction(block), target.extents),
         escaping(analysis::findCuts(block.getParentOp(), target.extents)) {}
 
@@ -275,29 +265,8 @@ private:
   }
 
   SmallVector<Read> readFactors(EinsumOp einsum, const IndexList &indices) {
-    SmallVector<Read> factors;
-    addFactors(einsum, indices, factors);
-    return factors;
-  }
-
-  bool mayFlatten(EinsumOp inner, EinsumOp outer) const {
-    return isPrivate(inner) && !broadcasts(inner) && !analysis::isDivision(inner) &&
-           !analysis::isDivision(outer) && !analysis::isGramFactor(inner, outer, target.extents);
-  }
-
-  // Always safe: flattening only frees the order of the product.
-  // Never: distributing it over a sum. (A - B)*x is not A*x - B*x.
-  void addFactors(EinsumOp einsum, const IndexList &indices, SmallVectorImpl<Read> &factors) {
-    for (const Read &input : readInputs(einsum, indices)) {
-      const Read read = lookThroughViews(input);
-      auto inner = read.value.getDefiningOp<EinsumOp>();
-      if (nested == NestedProducts::Keep || !inner || !mayFlatten(inner, einsum)) {
-        factors.push_back(read);
-        continue;
-      }
-      addFactors(inner, read.indices, factors);
-      factors.back().coefficient = factors.back().coefficient * read.coefficient;
-    }
+    return llvm::map_to_vector(readInputs(einsum, indices),
+                               [&](const Read &input) { return lookThroughViews(input); });
   }
 
   /// Sums over one index of each diagonal matrix, which leaves its diagonal.
@@ -358,7 +327,6 @@ private:
   BlockProgram &target;
   TensorProgram &program;
   Block &block;
-  NestedProducts nested;
   const analysis::Estimates estimates;
   RepeatOp loop;
   llvm::DenseMap<Value, TensorId> tensors;
@@ -369,8 +337,8 @@ private:
   llvm::DenseSet<Index> settled;
 };
 
-BlockProgram::BlockProgram(Block &block, NestedProducts nested) : extents(findFunction(block)) {
-  Reader(*this, block, nested).read();
+BlockProgram::BlockProgram(Block &block) : extents(findFunction(block)) {
+  Reader(*this, block).read();
 }
 
 Type BlockProgram::getElementType() const {

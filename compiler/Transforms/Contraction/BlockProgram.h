@@ -12,14 +12,11 @@ namespace texc::contraction {
 /// The blocks in `root` that hold an einsum.
 llvm::SmallVector<mlir::Block *> findEinsumBlocks(mlir::Operation *root);
 
-/// What to make of an einsum that only another one reads. A division is always kept.
-enum class NestedProducts { Flatten, Keep };
-
 /// The einsums of a block, with the sums, scales and transposes of their results, as a program. A
 /// pass builds new ops for its results, records them with `setValue`, and calls `commit`.
 class BlockProgram {
 public:
-  BlockProgram(mlir::Block &block, NestedProducts nested);
+  explicit BlockProgram(mlir::Block &block);
 
   planning::TensorProgram program;
   analysis::ExtentAnalysis extents;

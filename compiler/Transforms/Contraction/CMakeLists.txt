@@ -1,7 +1,6 @@
 texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Contraction)
 
 texc_library(TexcContractionTransforms TexcMlir
-  AlgebraBuilder.cpp
   BlockProgram.cpp
   Formulas.cpp
   LowerContractions.cpp

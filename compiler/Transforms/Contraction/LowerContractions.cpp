@@ -149,7 +149,7 @@ private:
   }
 
   LogicalResult lower(Block &body, Formulas &formulas) const {
-    BlockProgram block(body, NestedProducts::Keep);
+    BlockProgram block(body);
     removeCopies(block.program);
     const auto plan = schedule(block.program, getOptions(block));
     formulas.enter(block);

@@ -24,7 +24,7 @@ struct OrderContractionsPass : impl::OrderContractionsPassBase<OrderContractions
         analysis::getMachine(getOperation(), {.memoryLimit = memoryLimit});
     la::forEachProgram(
         getOperation(), getAnalysis<analysis::PropertyAnalysis>(),
-        {.keepsAssertions = true, .keepsEinsums = false, .matrixForms = la::MatrixForms::Avoid},
+        {.keepsAssertions = true, .keepsEinsums = false, .reading = {la::MatrixForms::Avoid}},
         [&](la::Program &program) {
           if (!program.hasEinsums())
             return;

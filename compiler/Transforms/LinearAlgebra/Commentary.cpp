@@ -183,6 +183,7 @@ std::string Commentary::describeAlternative(Expr expr, const Alternative &altern
   case Method::RowDots:
     return fmt::format("diag({}*{})", enclosed(alternative.operands[0]),
                        enclosed(pool.transpose(alternative.operands[1])));
+  case Method::Nest:
   case Method::Direct:
     break;
   }

@@ -9,6 +9,8 @@ namespace texc::la {
 
 /// An index for each dimension of the array. One that holds a vector may have a dimension of 1 too.
 static IndexList indexArray(Network &step, IndexList indices, const EinsumInput &input) {
+  if (!isa<ShapedType>(input.value.getType()))
+    return indices;
   const ArrayRef<int64_t> shape = cast<ShapedType>(input.value.getType()).getShape();
   if (shape.size() > indices.size())
     indices.insert(shape.front() == 1 ? indices.begin() : indices.end(), step.addIndex({}));

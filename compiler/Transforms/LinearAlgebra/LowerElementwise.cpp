@@ -212,6 +212,21 @@ private:
                                        llvm::none_of(entry.alternative.operands, isAddedApart));
   }
 
+  /// The vector that a matrix repeats in each row or column, as a map reads it.
+  std::optional<Stored> findRepeatedVector(Expr matrix, bool transposed) {
+    if (matrix->kind != Kind::Network || matrix->operands.size() != 1)
+      return std::nullopt;
+    const Network &broadcast = pool.networkOf(matrix);
+    const auto &[vector, indices] = broadcast.factors.front();
+    if (broadcast.result.size() != 2 || indices.size() != 1 || broadcast.sums())
+      return std::nullopt;
+    const bool isRow = (indices.front() == broadcast.result.back()) != transposed;
+    Stored stored =
+        lowering.get(vector, Form::Dense).transposed(isRow != vector->shape.rows.isOne());
+    stored.temporary = false;
+    return stored;
+  }
+
   Element read(Expr expr, bool transposed, Form form) {
     const Entry entry = lowering.plan[expr];
     if (form == Form::Diagonal && expr->isIdentity())
@@ -220,6 +235,9 @@ private:
       return compute(entry, transposed != (entry.expr != expr), form);
     if (form == Form::Diagonal)
       return input(lowering.get(expr, Form::Diagonal));
+    if (const std::optional<Stored> vector =
+            findRepeatedVector(entry.expr, transposed != (entry.expr != expr)))
+      return input(*vector);
     Stored stored = lowering.get(expr, {}, {transposed});
     if (stored.form != form && stored.form != Form::Triangle)
       stored = lowering.get(expr, Form::Dense);

@@ -80,7 +80,7 @@ struct ShareSubexpressions : impl::ShareSubexpressionsBase<ShareSubexpressions> 
 };
 
 LogicalResult planKernels(func::FuncOp function, const PropertyAnalysis &properties,
-                          Boundaries boundaries, Options options) {
+                          const Boundaries &boundaries, Options options) {
   const planning::Machine machine = options.machine;
   LogicalResult result = success();
   NameTable names(function);
@@ -111,15 +111,14 @@ struct PlanPass : impl::PlanPassBase<PlanPass> {
 
   void runOnOperation() override {
     if (failed(analysis::Estimates::verify(getOperation())) ||
-        failed(
-            planKernels(getOperation(), getAnalysis<PropertyAnalysis>(),
-                        {.keepsEinsums = false,
-                         .matrixForms = keepEinsums ? MatrixForms::Avoid : MatrixForms::Recognise},
-                        {.machine = analysis::getMachine(getOperation()),
-                         .stable = stable,
-                         .guarded = guarded,
-                         .flatten = true,
-                         .isPlain = plain})))
+        failed(planKernels(getOperation(), getAnalysis<PropertyAnalysis>(),
+                           {.keepsEinsums = false,
+                            .reading = {keepEinsums ? MatrixForms::Avoid : MatrixForms::Recognise}},
+                           {.machine = analysis::getMachine(getOperation()),
+                            .stable = stable,
+                            .guarded = guarded,
+                            .flatten = true,
+                            .isPlain = plain})))
       signalPassFailure();
   }
 };

@@ -14,14 +14,14 @@ using namespace mlir;
 namespace texc::la {
 
 Program::Program(ArrayRef<Operation *> ops, const analysis::PropertyAnalysis &properties,
-                 Boundaries boundaries)
+                 const Boundaries &boundaries)
     : extents_(properties.getExtents()),
-      reader(extents_, properties.getEstimates(), boundaries.matrixForms), ops_(ops) {
+      reader(extents_, properties.getEstimates(), boundaries.reading), ops_(ops) {
   const llvm::DenseSet<Operation *> members(ops.begin(), ops.end());
   for (Operation *op : ops) {
     const Value value = op->getResult(0);
-    Expr expr = properties.read(reader, op);
-    const bool isCut = properties.isCut(value);
+    const bool isCut = properties.isCut(value) || boundaries.cuts.contains(value);
+    Expr expr = properties.read(reader, op, isCut);
     if (boundaries.keepsSharedValues && !isCut && !value.hasOneUse() && expr->kind == Kind::Product)
       reader.bind(value, expr = pool().group(expr));
     if (isCut ||
@@ -88,7 +88,7 @@ void Program::replace(OpBuilder &builder, function_ref<Value(const Result &)> bu
 }
 
 void forEachProgram(Operation *function, const analysis::PropertyAnalysis &properties,
-                    Boundaries boundaries, function_ref<void(Program &)> visit) {
+                    const Boundaries &boundaries, function_ref<void(Program &)> visit) {
   // Inner blocks come first, while the analysis still knows the outer values that they use.
   llvm::MapVector<std::pair<Block *, Type>, SmallVector<Operation *>> programs;
   function->walk([&](Block *block) {

@@ -14,7 +14,9 @@ struct Boundaries {
   bool keepsSharedValues = false;
   /// Einsums stay, and their results are operands.
   bool keepsEinsums = true;
-  MatrixForms matrixForms = MatrixForms::Recognise;
+  /// Values that are computed as they stand, besides those of `findCuts`.
+  llvm::DenseSet<mlir::Value> cuts = {};
+  analysis::Reading reading = {};
 };
 
 /// The algebra ops of one block and one element type.
@@ -27,7 +29,7 @@ public:
   };
 
   Program(llvm::ArrayRef<mlir::Operation *> ops, const analysis::PropertyAnalysis &properties,
-          Boundaries boundaries);
+          const Boundaries &boundaries);
 
   Pool &pool() { return reader.getPool(); }
   const analysis::ExpressionReader &expressions() const { return reader; }
@@ -59,6 +61,6 @@ private:
 };
 
 void forEachProgram(mlir::Operation *function, const analysis::PropertyAnalysis &properties,
-                    Boundaries boundaries, llvm::function_ref<void(Program &)> visit);
+                    const Boundaries &boundaries, llvm::function_ref<void(Program &)> visit);
 
 } // namespace texc::la

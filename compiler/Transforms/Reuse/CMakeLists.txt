@@ -2,6 +2,5 @@ texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Reuse)
 
 texc_library(TexcReuseTransforms TexcMlir
   CarryValues.cpp
-  Invariants.cpp
-  ShareProducts.cpp)
-target_link_libraries(TexcReuseTransforms PUBLIC TexcContractionTransforms TexcSparseTransforms)
+  Invariants.cpp)
+target_link_libraries(TexcReuseTransforms PUBLIC TexcSparseTransforms)

@@ -4,6 +4,7 @@
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
 #include "compiler/Transforms/Reuse/Passes.h"
+#include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
 
@@ -76,9 +77,31 @@ bool outgrowsOperands(Operation *op, const analysis::ExtentAnalysis &extents) {
   return isa<ProductOp, EinsumOp>(op) && extents.estimateElements(op->getResult(0)) > operands;
 }
 
-/// Gives the body its own copy of each outer op that costs nothing to read. An inverse that only
-/// the loop needs comes too, since a factorization may serve instead.
-void copyViewsInto(RepeatOp loop) {
+/// In a function with sparse operands: the products that may be far larger than their factors, such
+/// as A*A' and e*mu', and the sums that hold them, unless something needs their elements.
+DenseSet<Operation *> findOperators(func::FuncOp function) {
+  DenseSet<Operation *> operators;
+  if (!sparse::hasSparseOperands(function))
+    return operators;
+  const sparse::SparsityAnalysis analysis(function);
+  const auto isOperator = [&](Value term) {
+    return operators.contains(analysis::lookThroughViews(term).getDefiningOp());
+  };
+  function.walk([&](Operation *op) {
+    if (!isa<SumOp, ProductOp, EinsumOp>(op))
+      return;
+    const bool fillsIn = analysis::contracts(op) && analysis.isSparse(op->getResult(0));
+    const bool isLarge = fillsIn || outgrowsOperands(op, analysis.extents) ||
+                         (isa<SumOp>(op) && llvm::any_of(op->getOperands(), isOperator));
+    if (isLarge && !analysis::isFormedAnyway(op))
+      operators.insert(op);
+  });
+  return operators;
+}
+
+/// Gives the body its own copy of each outer op that costs nothing to read, and of `operators`. An
+/// inverse that only the loop needs comes too, since a factorization may serve instead.
+void copyViewsInto(RepeatOp loop, DenseSet<Operation *> &operators) {
   SmallVector<Operation *> readers;
   for (Operation &op : loop.getBody()->without_terminator())
     if (!isa<RepeatOp>(op))
@@ -93,15 +116,19 @@ void copyViewsInto(RepeatOp loop) {
       const Value value = operand.get();
       Operation *source = value.getDefiningOp();
       if (!source || !loop.isDefinedOutsideOfLoop(value) ||
-          !(isFreeToRead(source) || (isMatrixInverse(source) && isOnlyForLoop(source))))
+          !(isFreeToRead(source) || operators.contains(source) ||
+            (isMatrixInverse(source) && isOnlyForLoop(source))))
         continue;
       const bool isNew = !copies.contains(value);
       if (isNew)
         copies[value] = OpBuilder(reader).clone(*source)->getResult(0);
       Operation *copy = copies[value].getDefiningOp();
+      if (operators.contains(source))
+        operators.insert(copy);
       operand.set(copy->getResult(0));
       if (source->use_empty()) {
         copies.erase(value);
+        operators.erase(source);
         source->erase();
       }
       if (isNew)
@@ -143,8 +170,9 @@ struct MoveInvariants : impl::MoveInvariantsPassBase<MoveInvariants> {
     for (RepeatOp loop : loops)
       for (Operation *op : findInvariants(loop, mayMove))
         op->moveBefore(loop);
+    DenseSet<Operation *> operators = findOperators(getOperation());
     for (RepeatOp loop : llvm::reverse(loops))
-      copyViewsInto(loop);
+      copyViewsInto(loop, operators);
     int named = 0;
     for (RepeatOp loop : loops)
       nameInvariants(loop, named);

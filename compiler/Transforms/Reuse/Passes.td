@@ -18,24 +18,9 @@ def MoveInvariantsPass : Pass<"texc-move-invariants", "::mlir::func::FuncOp"> {
     What is the same in every pass moves out of the loop, unless it is an inverse, the matrix of
     normal equations, or larger than its operands: the planners may not need to form those. What
     costs nothing to read, such as a transpose or an identity, is copied into the loop, where the
-    planners can fold it.
+    planners can fold it. Beside sparse operands so are `A*A'` and `X - e*mu'`, which the loop can
+    apply without forming them.
   }];
-}
-
-def ShareProductsPass : Pass<"texc-share-products", "::mlir::func::FuncOp"> {
-  let summary = "Computes once the partial products of a sparse tensor that several einsums have in common";
-  let description = [{
-    Arranges the products of one tensor of order 3 or more as a dimension tree, by dynamic
-    programming over sets of them and by the estimated time of each nest. It generalises the reuse
-    in Baskaran et al., "Efficient and scalable computations with sparse tensors" (2012). Shared
-    products are semi-sparse, and are marked `algebra.shared` so that they are not fused again.
-
-    Under a memory limit, those that save the least time for their size are given up first.
-  }];
-  let options = [
-    Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
-    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">];
-  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
 }
 
 def HoistKernelsPass : Pass<"texc-hoist-kernels", "::mlir::func::FuncOp"> {

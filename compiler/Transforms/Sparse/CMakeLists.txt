@@ -7,9 +7,8 @@ texc_library(TexcSparseTransforms TexcMlir
   LowerNests.cpp
   LowerSparse.cpp
   Multilinear.cpp
-  Opening.cpp
+  NestWriter.cpp
   OrderSparse.cpp
-  Reader.cpp
-  SparsityAnalysis.cpp
-  Terms.cpp)
-target_link_libraries(TexcSparseTransforms PUBLIC TexcAnalysis TexcSparsePlanning)
+  Slice.cpp
+  SparsityAnalysis.cpp)
+target_link_libraries(TexcSparseTransforms PUBLIC TexcLinearAlgebraTransforms)

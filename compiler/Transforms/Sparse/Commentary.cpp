@@ -23,7 +23,7 @@ std::string Commentary::name(Value result) {
   return name;
 }
 
-std::string Commentary::spell(Value value, int depth) const {
+std::string Commentary::spell(Value value, int depth) {
   if (const std::optional<analysis::UserName> given = analysis::getEventualName(value))
     return given->text;
   if (names.contains(value))
@@ -31,6 +31,11 @@ std::string Commentary::spell(Value value, int depth) const {
   if (FloatAttr constant; matchPattern(value, m_Constant(&constant)))
     return fmt::format("{:g}", constant.getValueAsDouble());
   Operation *op = value.getDefiningOp();
+  if (op && isa<ShapedType>(value.getType()) &&
+      !isa<algebra::AssumeOp, algebra::DenseOp, algebra::TransposeOp>(op)) {
+    op->setAttr(algebra::nameAttr, StringAttr::get(op->getContext(), name(value)));
+    return name(value);
+  }
   constexpr int deepest = 3;
   if (!op || depth == deepest)
     return "...";
@@ -42,6 +47,8 @@ std::string Commentary::spell(Value value, int depth) const {
     return operands.front();
   if (isa<algebra::TransposeOp>(op))
     return operands.front() + "'";
+  if (isa<algebra::ScaleOp>(op) && operands.front() == "-1")
+    return "-" + operands.back();
   if (isMultilinear(op) || isa<algebra::SumOp>(op))
     return "(" + llvm::join(operands, isa<algebra::SumOp>(op) ? " + " : " * ") + ")";
   auto elementwise = dyn_cast<algebra::ElementwiseOp>(op);
@@ -54,8 +61,7 @@ static std::string listIndices(const Indices &indices, const Multilinear &op) {
   return llvm::join(llvm::map_range(indices, [&](int index) { return op.names[index]; }), ",");
 }
 
-std::string Commentary::subscript(Value value, const Indices &indices,
-                                  const Multilinear &op) const {
+std::string Commentary::subscript(Value value, const Indices &indices, const Multilinear &op) {
   const std::optional<analysis::UserName> given = analysis::getEventualName(value);
   const Indices typed = given && given->reversed ? Indices(llvm::reverse(indices)) : indices;
   return spell(value) + (typed.empty() ? "" : "[" + listIndices(typed, op) + "]");
@@ -76,7 +82,7 @@ static std::string describeLayout(const Layout &layout, const Indices &indices,
                      layout.dense.empty() ? "" : "; dense " + list(layout.dense), ordering);
 }
 
-std::string Commentary::describeWalk(const Multilinear &op, const Walk &walk) const {
+std::string Commentary::describeWalk(const Multilinear &op, const Walk &walk) {
   SmallVector<std::string> parts;
   for (const auto &[factor, layout] : walk.operands)
     parts.push_back(spell(op.tensors[factor]) + " in " +
@@ -133,7 +139,7 @@ static std::string explainOutput(const Multilinear &op, const Candidate &chosen)
   llvm_unreachable("unknown output");
 }
 
-std::string Commentary::explain(const Multilinear &op, ArrayRef<Candidate> candidates) const {
+std::string Commentary::explain(const Multilinear &op, ArrayRef<Candidate> candidates) {
   const Candidate &chosen = candidates.front();
   const Sparsity &leading = *op.product.factors[chosen.walk.operands.front().factor].sparsity;
   std::string text = fmt::format(
@@ -148,7 +154,7 @@ std::string Commentary::explain(const Multilinear &op, ArrayRef<Candidate> candi
 }
 
 kernel::Step Commentary::describe(const Multilinear &op, ArrayRef<Candidate> candidates,
-                                  Value result, Value base) {
+                                  Value result, const Indices &written, Value base) {
   const Candidate &chosen = candidates.front();
   kernel::Step step{.name = name(result),
                     .flops = chosen.cost.flops,
@@ -159,7 +165,7 @@ kernel::Step Commentary::describe(const Multilinear &op, ArrayRef<Candidate> can
     factors.push_back(spell(scalar));
   for (auto [tensor, factor] : llvm::zip_equal(op.tensors, op.product.factors))
     factors.push_back(subscript(tensor, factor.indices, op));
-  step.formula = fmt::format("{} = {}{}", subscript(result, op.product.result, op),
+  step.formula = fmt::format("{} = {}{}", subscript(result, written, op),
                              base ? subscript(base, op.product.result, op) + " + " : "",
                              llvm::join(factors, " * "));
   constexpr size_t mostRunnersUp = 3;

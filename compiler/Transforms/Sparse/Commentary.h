@@ -15,17 +15,19 @@ public:
 
   /// The name of a kernel's result: the user's, or a new one that later formulas will use.
   std::string name(mlir::Value result);
-  /// An operand, such as `A`, `2` or `inv(M)`.
-  std::string spell(mlir::Value value, int depth = 0) const;
+  /// An operand, such as `A'` or `2`. A tensor that the dense steps are to compute gets a name, by
+  /// which they will call it too.
+  std::string spell(mlir::Value value, int depth = 0);
 
   /// The step of the first of `candidates`, which sets `result` to `op` or adds `op` to `base`.
+  /// `written` has the indices of the array that it writes.
   kernel::Step describe(const Multilinear &op, llvm::ArrayRef<Candidate> candidates,
-                        mlir::Value result, mlir::Value base);
+                        mlir::Value result, const Indices &written, mlir::Value base);
 
 private:
-  std::string subscript(mlir::Value value, const Indices &indices, const Multilinear &op) const;
-  std::string describeWalk(const Multilinear &op, const Walk &walk) const;
-  std::string explain(const Multilinear &op, llvm::ArrayRef<Candidate> candidates) const;
+  std::string subscript(mlir::Value value, const Indices &indices, const Multilinear &op);
+  std::string describeWalk(const Multilinear &op, const Walk &walk);
+  std::string explain(const Multilinear &op, llvm::ArrayRef<Candidate> candidates);
 
   llvm::DenseMap<mlir::Value, std::string> names;
   llvm::StringSet<> taken;

@@ -109,7 +109,11 @@ void Lowering::defineNest(const Multilinear &op, ArrayRef<Candidate> candidates,
   const auto &[walk, nest, cost] = candidates.front();
   const Product &product = op.product;
   MLIRContext *context = builder.getContext();
-  const kernel::Step step = commentary.describe(op, candidates, result, base);
+  const Indices written =
+      cost.packsResult
+          ? getPackedIndices(product.result, nest.loops[nest.resultDepth].statement->kept)
+          : product.result;
+  const kernel::Step step = commentary.describe(op, candidates, result, written, base);
 
   Value alpha = op.scalars.empty() ? createOne(result) : getNew(op.scalars.front());
   for (const Value scalar : ArrayRef(op.scalars).drop_front(op.scalars.empty() ? 0 : 1))
@@ -136,10 +140,6 @@ void Lowering::defineNest(const Multilinear &op, ArrayRef<Candidate> candidates,
   }
   takenBytes += cost.convertedBytes;
 
-  const Indices written =
-      cost.packsResult
-          ? getPackedIndices(product.result, nest.loops[nest.resultDepth].statement->kept)
-          : product.result;
   const SmallVector<Extent> extents = getExtents(written, op);
   Type type = result.getType();
   SmallVector<Value> sizes;

@@ -1,39 +1,11 @@
 #include "compiler/Transforms/Sparse/Multilinear.h"
 
-#include "compiler/Planning/Kernels/Sparse/Order.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 using namespace mlir;
 using namespace texc::algebra;
 
 namespace texc::sparse {
-namespace {
-
-IndexSet getLongIndices(const Product &product, IndexSet among) {
-  for (auto [index, extent] : llvm::enumerate(product.extents))
-    if (extent.isOne())
-      among.reset(index);
-  return among;
-}
-
-IndexSet getFactorIndices(const Product &product) {
-  IndexSet indices;
-  for (const Factor &factor : product.factors)
-    indices |= toSet(factor.indices);
-  return indices;
-}
-
-} // namespace
-
-bool Multilinear::sums() const {
-  return getLongIndices(product, getFactorIndices(product) & ~toSet(product.result)).any();
-}
-
-bool Multilinear::broadcasts() const {
-  return getLongIndices(product, toSet(product.result) & ~getFactorIndices(product)).any();
-}
-
-bool Multilinear::isView() const { return tensors.size() == 1 && !sums() && !broadcasts(); }
 
 // A result that repeats an index is not among the sparse planner's products.
 bool isMultilinear(Operation *op) { return isProduct(op) && !isa<DiagonalMatrixOp>(op); }

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Analysis/Extents.h"
-#include "compiler/Planning/Kernels/Sparse/Product.h"
+#include "compiler/Planning/Sparsity/Product.h"
 
 #include <string>
 
@@ -15,12 +15,6 @@ struct Multilinear {
   llvm::SmallVector<mlir::Value> scalars;
   /// The user's name for each index; empty for an op in matrix notation.
   std::vector<std::string> names;
-
-  /// Whether an index longer than 1 is summed, or is only in the result.
-  bool sums() const;
-  bool broadcasts() const;
-  /// Whether it only scales and permutes one tensor.
-  bool isView() const;
 };
 
 /// Whether `op` is a product, an einsum, a transpose, a scale, a trace or the like.

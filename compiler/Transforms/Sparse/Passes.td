@@ -17,19 +17,34 @@ def InferSparsityPass : Pass<"texc-infer-sparsity", "::mlir::func::FuncOp"> {
 def OrderSparsePass : Pass<"texc-order-sparse", "::mlir::func::FuncOp"> {
   let summary = "Rewrites each sum of products with a sparse factor as one einsum for each nest";
   let description = [{
-    Flattens products, transposes, traces and diagonal matrices around a sparse operand, distributes
-    over one sum at a time where that avoids forming a large product, orders each term by its estimated nonzeros,
-    and fuses. A product of dense factors alone is left as an einsum for the later stages. An einsum
-    whose result is to be sparse is wrapped in `algebra.sparse`. Stored terms are added as
-    written, and divisions stay where they are.
-    A term whose intermediates exceed the memory limit becomes one nest, unless that is far slower.
+    The search of `texc-plan`, by estimated seconds, on the ops that read a sparse operand and the
+    dense algebra that feeds them. A nest of loops is one more kernel to it, which takes any number of
+    factors, so it chooses orders, fusions, distributions and shared partial products together. The
+    products of one tensor then form a dimension tree, as in Baskaran et al., "Efficient and scalable
+    computations with sparse tensors" (2012).
+
+    An einsum whose result is to be sparse is wrapped in `algebra.sparse`. The dense steps are left
+    unplanned, since `texc-lower-sparse` has yet to say which of their results it wants transposed.
+
+    Under a memory limit, the largest intermediates are given up first, unless that is far slower.
   }];
   let options = [
     Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
     Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">,
     Option<"mergeDivisions", "merge-divisions", "bool", "false",
            "Make a scalar divisor part of its term's coefficient, for a kernel that cannot divide">];
-  let dependentDialects = ["::mlir::tensor::TensorDialect"];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
+}
+
+def ShareProductsPass : Pass<"texc-share-products", "::mlir::func::FuncOp"> {
+  let summary = "Computes once the sparse partial products that several einsums have in common";
+  let description = [{
+    The search of `texc-order-sparse`, but a block in which sharing does not pay stays as it is.
+  }];
+  let options = [
+    Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
+    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">];
+  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
 }
 
 def LowerSparsePass : Pass<"texc-lower-sparse", "::mlir::func::FuncOp"> {

@@ -1,6 +1,5 @@
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 
-#include "compiler/Analysis/Cuts.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "dialects/Algebra/AlgebraOps.h"
@@ -20,8 +19,7 @@ static double getDefaultEntries(ArrayRef<Extent> shape) {
          static_cast<double>(std::ranges::max(shape, {}, &Extent::estimate).estimate);
 }
 
-SparsityAnalysis::SparsityAnalysis(func::FuncOp function)
-    : extents(function), cuts(analysis::findCuts(function, extents)) {
+SparsityAnalysis::SparsityAnalysis(func::FuncOp function) : extents(function) {
   for (const BlockArgument argument : function.getArguments()) {
     if (!isStoredSparse(argument.getType()))
       continue;
@@ -35,7 +33,6 @@ SparsityAnalysis::SparsityAnalysis(func::FuncOp function)
       sparsity.fibers.assign(fibers.asArrayRef().begin(), fibers.asArrayRef().end());
     sparsity.declared = getDeclaredFormat(argument.getType());
     sparsity.cached = {getNaturalLayout(sparsity.declared, sparsity.modes.size())};
-    touching.insert(argument);
   }
   function.walk([&](Operation *op) {
     if (isStorageCast(op) || (op->getNumResults() == 1 && isa<IndexedOpInterface>(op)))
@@ -68,14 +65,6 @@ void SparsityAnalysis::visit(Operation *op) {
     sparsities[result] = *sparsity;
   else if (makesDiagonal(op))
     diagonals.insert(result);
-  const auto touches = [&](Value operand) {
-    return isa<ShapedType>(operand.getType()) && touchesSparse(operand);
-  };
-  // Linear algebra fuses an elementwise product of dense matrices with the work around it.
-  const bool isDenseMap = isa<ElementwiseOp>(op) && getModes(result).size() > 1;
-  if (isSparse(result) || ((isMultilinear(op) || isa<SumOp>(op)) && !isDenseMap &&
-                           llvm::any_of(op->getOperands(), touches)))
-    touching.insert(result);
 }
 
 bool SparsityAnalysis::makesDiagonal(Operation *op) const {

@@ -19,9 +19,6 @@ public:
   bool isSparse(mlir::Value value) const { return sparsities.contains(value); }
   /// Whether `value` is a diagonal matrix by construction. Beside a sparse one it counts as sparse.
   bool isDiagonal(mlir::Value value) const { return diagonals.contains(value); }
-  /// Whether `value` is sparse, or a sum of products with a sparse factor.
-  bool touchesSparse(mlir::Value value) const { return touching.contains(value); }
-  bool isCut(mlir::Value value) const { return cuts.contains(value); }
 
   /// The sparsity of a tensor shaped like `value` whose modes are all sparse.
   Sparsity withEntries(mlir::Value value, double entries) const;
@@ -36,10 +33,8 @@ private:
   std::optional<Sparsity> inferSum(mlir::Operation *op) const;
   std::optional<Sparsity> getOperandSparsity(mlir::Value value) const;
 
-  llvm::DenseSet<mlir::Value> cuts;
   llvm::DenseMap<mlir::Value, Sparsity> sparsities;
   llvm::DenseSet<mlir::Value> diagonals;
-  llvm::DenseSet<mlir::Value> touching;
 };
 
 /// The format that the type of an argument or result declares, if any.

@@ -1,3 +1,3 @@
 texc_unit_test(sparse-planners
   SOURCES ChoiceTest.cpp NestTest.cpp OrderTest.cpp Reference.cpp
-  LIBRARIES TexcSparsePlanning)
+  LIBRARIES TexcSearch)

@@ -5,7 +5,5 @@ texc_library(TexcContractionPlanning TexcLlvm
   LoopNests.cpp
   LoopsOverGemm.cpp
   Program.cpp
-  Reuse.cpp
-  Schedule.cpp
-  Subproduct.cpp)
+  Schedule.cpp)
 target_link_libraries(TexcContractionPlanning PUBLIC TexcNetwork)

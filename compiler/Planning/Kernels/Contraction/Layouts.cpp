@@ -2,7 +2,6 @@
 // those that make its producer or one of its consumers a plain GEMM.
 
 #include "compiler/Planning/Kernels/Contraction/Schedule.h"
-#include "compiler/Planning/Kernels/Contraction/Subproduct.h"
 
 #include "llvm/ADT/STLExtras.h"
 

@@ -1,6 +1,5 @@
 #include "compiler/Planning/Kernels/Contraction/Program.h"
 
-#include "compiler/Planning/Kernels/Contraction/Subproduct.h"
 #include "compiler/Planning/PowerOfTwo.h"
 
 #include "llvm/ADT/STLExtras.h"
@@ -68,6 +67,13 @@ Contraction TensorProgram::contraction(const Term &term, ArrayRef<Index> output,
 IndexNamer TensorProgram::nameIndices(ArrayRef<Index> output, ArrayRef<Factor> inputs) const {
   return {joined({output, indicesOf(inputs)}),
           [&](Index index) -> llvm::StringRef { return indexNames[index]; }};
+}
+
+IndexList indicesOf(ArrayRef<Factor> factors) {
+  llvm::SmallVector<ArrayRef<Index>> lists;
+  for (const Factor &factor : factors)
+    lists.push_back(factor.indices);
+  return joined(lists);
 }
 
 void rename(IndexList &indices, ArrayRef<Index> from, ArrayRef<Index> to) {

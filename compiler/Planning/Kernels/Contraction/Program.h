@@ -75,6 +75,9 @@ struct TensorProgram {
   Contraction contraction(const Term &term, llvm::ArrayRef<Index> output, bool accumulates) const;
 };
 
+/// The indices of all `factors`, once each.
+IndexList indicesOf(llvm::ArrayRef<Factor> factors);
+
 /// Renames each index in `from` to the one at the same position in `to`.
 void rename(IndexList &indices, llvm::ArrayRef<Index> from, llvm::ArrayRef<Index> to);
 

@@ -1,7 +1,6 @@
 #include "compiler/Planning/Kernels/Contraction/Schedule.h"
 
 #include "compiler/Planning/Kernels/Contraction/CostModel.h"
-#include "compiler/Planning/Kernels/Contraction/Subproduct.h"
 #include "compiler/Planning/Network/IndexNamer.h"
 
 #include "llvm/ADT/STLExtras.h"

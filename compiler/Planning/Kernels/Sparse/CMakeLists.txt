@@ -1,7 +1,2 @@
-texc_library(TexcSparsePlanning TexcLlvm
-  Choice.cpp
-  CostModel.cpp
-  Layout.cpp
-  Nest.cpp
-  Order.cpp
-  Product.cpp)
+texc_library(TexcSparsePlanning TexcLlvm Choice.cpp CostModel.cpp Nest.cpp)
+target_link_libraries(TexcSparsePlanning PUBLIC TexcSparsity)

@@ -1,7 +1,7 @@
 // The loops that evaluate a product over given layouts.
 #pragma once
 
-#include "compiler/Planning/Kernels/Sparse/Product.h"
+#include "compiler/Planning/Sparsity/Product.h"
 
 namespace texc::sparse {
 

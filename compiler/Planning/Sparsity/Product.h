@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Planning/Extent.h"
-#include "compiler/Planning/Kernels/Sparse/Layout.h"
+#include "compiler/Planning/Sparsity/Layout.h"
 
 #include "llvm/ADT/ArrayRef.h"
 
@@ -15,6 +15,7 @@ using planning::Extent;
 
 /// Indices are numbered from 0 within a product.
 inline constexpr size_t maxIndices = 128;
+inline constexpr size_t maxFactors = 63;
 using IndexSet = std::bitset<maxIndices>;
 using Indices = llvm::SmallVector<int, 6>;
 

@@ -1,4 +1,4 @@
-#include "compiler/Planning/Kernels/Sparse/Layout.h"
+#include "compiler/Planning/Sparsity/Layout.h"
 
 #include "llvm/ADT/ArrayRef.h"
 

@@ -1,4 +1,4 @@
-#include "compiler/Planning/Kernels/Sparse/Product.h"
+#include "compiler/Planning/Sparsity/Product.h"
 
 #include "llvm/ADT/STLExtras.h"
 

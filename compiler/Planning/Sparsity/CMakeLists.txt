@@ -1,0 +1,1 @@
+texc_library(TexcSparsity TexcLlvm Layout.cpp Product.cpp)
