@@ -73,7 +73,7 @@ std::optional<hls::Estimate> getChosenSchedule(Operation *op) {
 std::optional<int> getSpmvMode(Operation *op) {
   auto loops = dyn_cast_if_present<kernel::SparseLoopsOp>(op);
   if (!loops || loops.getInputs().size() != 2 || loops.getOutputs().size() != 1 ||
-      isa<kernel::SparseType>(loops.getInputs()[1].getType()))
+      loops.getDivisor() || isa<kernel::SparseType>(loops.getInputs()[1].getType()))
     return std::nullopt;
   const algebra::IndexNames matrix = algebra::getIndexNames(loops.getInputIndices()[0]);
   const algebra::IndexNames x = algebra::getIndexNames(loops.getInputIndices()[1]);

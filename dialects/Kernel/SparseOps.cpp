@@ -81,6 +81,9 @@ LogicalResult SparseLoopsOp::verify() {
   if (std::cmp_not_equal(getSizes().size(),
                          sparse ? cast<ShapedType>(result).getNumDynamicDims() : 0))
     return emitOpError("needs one size for each dynamic extent of a sparse result");
+  if (const std::optional<uint64_t> divisor = getDivisor();
+      divisor && (*divisor > 2 || getInputs().size() != (*divisor == 0 ? 1 : 2)))
+    return emitOpError("needs one input beside its divisor");
   SmallVector<Type> types(getInputs().getTypes());
   SmallVector<Attribute> indices(getInputIndices().getValue());
   types.append({result, getAlpha().getType()});

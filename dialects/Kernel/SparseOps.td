@@ -11,6 +11,8 @@ def Kernel_SparseLoopsOp : Kernel_Op<"sparse_loops", [AttrSizedOperandSegments]>
     the first of them are in a format that can be searched: CSR, CSC or CSF. Any further sparse
     input repeats one of those, with the same indices. The layouts settle the loops.
 
+    With `divisor`, the operand of that number, which may be `alpha`, divides the one other input.
+
     A dense result is written to the output or, with `accumulate`, added to it. A scalar or sparse
     one is returned, and `sizes` has the dynamic extents of a sparse one.
 
@@ -28,12 +30,13 @@ def Kernel_SparseLoopsOp : Kernel_Op<"sparse_loops", [AttrSizedOperandSegments]>
                        Kernel_IndexLists:$inputIndices, StrArrayAttr:$resultIndices,
                        TypedArrayAttrBase<Kernel_LayoutAttr, "layouts">:$layouts,
                        OptionalAttr<Kernel_SparseOrdering>:$ordering,
+                       OptionalAttr<ConfinedAttr<I64Attr, [IntNonNegative]>>:$divisor,
                        UnitAttr:$accumulate, OptionalAttr<Kernel_StepAttr>:$step);
   let results = (outs Variadic<AnyTypeOf<[Kernel_Value, Kernel_SparseType]>>:$results);
   let assemblyFormat = [{
     $alpha `,` custom<IndexedOperands>($inputs, $inputIndices) `->` custom<IndexNames>($resultIndices)
     (`sizes` `(` $sizes^ `)`)? (`accumulate` $accumulate^)? (`outs` `(` $outputs^ `)`)?
-    `walks` $layouts (`ordered` $ordering^)? attr-dict
+    `walks` $layouts (`ordered` $ordering^)? (`divisor` $divisor^)? attr-dict
     `:` functional-type(operands, $results)
   }];
   let hasVerifier = 1;

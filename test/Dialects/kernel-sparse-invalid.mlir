@@ -73,6 +73,16 @@ func.func @f(%one: f64, %A: !A) {
 
 !A = !kernel.sparse<3x3xf64>
 func.func @f(%one: f64, %A: !A) {
+  // expected-error @+1 {{needs one input beside its divisor}}
+  %0 = kernel.sparse_loops %one, %A[i, j] -> [i, j] walks [#kernel.layout<csr [0, 1]>] divisor 1
+      : (f64, !A) -> !A
+  return
+}
+
+// -----
+
+!A = !kernel.sparse<3x3xf64>
+func.func @f(%one: f64, %A: !A) {
   // expected-error @+1 {{needs one output, or else one scalar or sparse result}}
   %0 = kernel.sparse_loops %one, %A[i, j] -> [] accumulate walks [#kernel.layout<csr [0, 1]>]
       : (f64, !A) -> f64

@@ -10,7 +10,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pytest
-from sparse_files import write_sparse
+from sparse_files import read_sparse, write_sparse
 
 SEEDS = range(*map(int, os.environ.get("TEXC_PRODUCT_SEEDS", "0:60").split(":")))
 EXTENTS = [5, 12, 40, 90, 200, 350]
@@ -407,4 +407,35 @@ def test_a_repeated_divisor_may_have_no_reciprocal(texc, rng, layout):
     expected = {"rows": b / d[:, None], "columns": (b / e).T, "total": b.T @ (1 / d)}
     expected |= {"slices": t / d, "fibers": t.transpose(2, 0, 1) / m[:, :, None]}
     for name, value in (expected | {"softmax": b / b.sum(axis=1, keepdims=True)}).items():
+        np.testing.assert_allclose(got[name], value, rtol=1e-11, err_msg=name)
+
+
+@pytest.mark.parametrize("layout", ["column", "row"])
+@pytest.mark.parametrize("stored", ["Sparse", "CSC", "COO"])
+def test_the_divisor_of_a_sparse_tensor_may_have_no_reciprocal(texc, rng, layout, stored):
+    a, t = (rng.uniform(1, 2, size) * (rng.random(size) < 0.5) for size in [(4, 5), (5, 3, 4)])
+    d, e, m = rng.uniform(1, 2, 4), rng.uniform(1, 2, 5), rng.uniform(1, 2, (4, 5))
+    program = f"""
+        Matrix A(4, 5) <{stored}>; Tensor T(5, 3, 4) <Sparse>; Scalar z
+        ColumnVector d(4); RowVector e(5); Matrix M(4, 5)
+        rows[i,j] = A[i,j]/d[i]
+        columns[j,i] = A[i,j]/e[j]
+        totals[j] = A[i,j]/d[i]
+        fibers[i,j,a] = T[j,a,i]/M[i,j]
+        spread[i,j,a,k] = T[j,a,k]/M[i,j]
+        elements = A ./ M
+        scaled = A/z
+        added = A/z - 3*(A ./ M)
+        applied = (A/z)*(e'/z)
+    """
+    for name, array in {"A": a, "T": t}.items():
+        write_sparse(texc.folder / f"{name}.tns", rng, 1e-310 * array, array != 0)
+    tiny = {"d": 1e-310 * d, "e": 1e-310 * e, "M": 1e-310 * m, "z": 1e-310}
+    got = texc.run(program, {"A": "A.tns", "T": "T.tns", **tiny}, f"--layout={layout}")
+    expected = {"rows": a / d[:, None], "columns": (a / e).T, "totals": a.T @ (1 / d)}
+    expected |= {"fibers": t.transpose(2, 0, 1) / m[:, :, None], "spread": t / m[:, :, None, None]}
+    expected |= {"elements": a / m, "scaled": a, "added": a - 3 * a / m, "applied": a @ e}
+    for name, value in expected.items():
+        if name not in got:
+            got[name] = read_sparse(next(texc.folder.glob(f"out/{name}.*")), value.shape)
         np.testing.assert_allclose(got[name], value, rtol=1e-11, err_msg=name)

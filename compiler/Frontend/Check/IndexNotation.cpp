@@ -378,9 +378,8 @@ private:
     *nearest = quotient(contract(*nearest, kept, range), divisor, kept, range);
   }
 
-  /// Neither may repeat an index.
-  ///
-  /// Always safe: multiplying by the reciprocals of a smaller divisor rounds once more.
+  /// Neither may repeat an index. The IR spells a division by a smaller tensor as a product with
+  /// its reciprocals, which the planners turn back into one.
   Tensor quotient(const Tensor &dividend, const Tensor &divisor, const Names &kept, SMRange range) {
     if (divisor.indices.empty())
       return {algebra.scale(algebra.reciprocal(divisor.value), dividend.value), dividend.indices};

@@ -24,6 +24,7 @@ private:
     mlir::Value block = {};
     /// A temporary that holds only the current strip of its index.
     bool isStrip = false;
+    bool divides = false;
   };
 
   /// A loop over dense indices that are contiguous in every array. `index` is the fastest of them.
@@ -82,6 +83,8 @@ private:
   mlir::Value getSize(llvm::ArrayRef<int> indices);
   std::optional<int64_t> getFixedSize(llvm::ArrayRef<int> indices) const;
   Elements getElements(sparse::Array array) const;
+  /// The operand that statements divide by, if that is an array.
+  std::optional<sparse::Array> findDivisor();
   mlir::Value getOffset(const Elements &elements);
   llvm::SmallVector<mlir::Value, 1> getSubscripts(const Elements &elements);
   mlir::Value read(const Elements &elements);

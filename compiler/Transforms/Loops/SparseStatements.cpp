@@ -45,6 +45,15 @@ SparseLoops::Elements SparseLoops::getElements(sparse::Array array) const {
                                         : Elements{resultBlock, block};
 }
 
+std::optional<sparse::Array> SparseLoops::findDivisor() {
+  if (op.getDivisor().value_or(0) == 0)
+    return std::nullopt;
+  // Of two factors, only a row of the divisor can be hoisted, as a copy.
+  if (const std::optional<Statement> &copy = plan.loops.front().hoisted)
+    return copy->target;
+  return sparse::Array{Kind::Factor, static_cast<int>(*op.getDivisor() - 1)};
+}
+
 Value SparseLoops::getOffset(const Elements &elements) {
   Value offset = b.index(0);
   for (auto [dimension, index] : llvm::enumerate(elements.indices)) {
@@ -193,14 +202,15 @@ void SparseLoops::openCounters(ArrayRef<Counter> counters) {
 }
 
 Value SparseLoops::getCoefficient(const Statement &statement) {
-  if (statement.target.kind != Kind::Result || isConstant(op.getAlpha(), 1))
+  if (statement.target.kind != Kind::Result || isConstant(op.getAlpha(), 1) || op.getDivisor() == 0)
     return {};
   return op.getAlpha();
 }
 
 Value SparseLoops::multiply(Value first, ArrayRef<Elements> factors) {
   for (const Elements &factor : factors)
-    first = b.times(first, read(factor));
+    first = factor.divides ? arith::DivFOp::create(b, first, read(factor))
+                           : b.times(first, read(factor));
   return first;
 }
 
@@ -215,19 +225,24 @@ Value SparseLoops::sumOver(ArrayRef<Counter> counters, ArrayRef<Elements> factor
 }
 
 /// Operands are multiplied in the order of the loops that they depend on, so that a compiler can
-/// hoist the leading products without reassociating.
+/// hoist the leading products without reassociating. A divisor comes last.
 Value SparseLoops::buildValue(const Statement &statement) {
   const SmallVector<Counter> sums = groupIndices(statement.summed, statement);
   Indices loops = statement.kept;
   loops.append(statement.summed);
   const auto getInnermost = [&](const Elements &array) {
+    if (array.divides)
+      return loops.size() + 1;
     size_t depth = loops.size();
     while (depth > 0 && !llvm::is_contained(array.indices, loops[depth - 1]))
       --depth;
     return depth;
   };
-  auto operands = llvm::map_to_vector(statement.operands,
-                                      [&](sparse::Array array) { return getElements(array); });
+  auto operands = llvm::map_to_vector(statement.operands, [&](sparse::Array array) {
+    Elements elements = getElements(array);
+    elements.divides = array == findDivisor();
+    return elements;
+  });
   llvm::stable_sort(operands, [&](const Elements &left, const Elements &right) {
     return getInnermost(left) < getInnermost(right);
   });
@@ -235,7 +250,10 @@ Value SparseLoops::buildValue(const Statement &statement) {
     return sums.empty() || getInnermost(array) <= statement.kept.size();
   });
   const Value scale = multiply(getCoefficient(statement), outside);
-  return b.times(scale, sumOver(sums, ArrayRef(operands).drop_front(outside.size())));
+  const Value value = b.times(scale, sumOver(sums, ArrayRef(operands).drop_front(outside.size())));
+  return statement.target.kind == Kind::Result && op.getDivisor() == 0
+             ? arith::DivFOp::create(b, value, op.getAlpha())
+             : value;
 }
 
 /// Makes the innermost loop one update of a row, if its length is fixed, every array is contiguous
@@ -243,7 +261,7 @@ Value SparseLoops::buildValue(const Statement &statement) {
 bool SparseLoops::buildRowUpdates(const Statement &statement, ArrayRef<Counter> counters,
                                   bool adds) {
   constexpr int64_t widestVector = 8;
-  if (counters.empty() || !statement.summed.empty())
+  if (counters.empty() || !statement.summed.empty() || op.getDivisor())
     return false;
   const Counter &row = counters.back();
   const int64_t length = getConstantIntValue(row.count).value_or(0);

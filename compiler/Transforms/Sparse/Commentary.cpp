@@ -165,9 +165,12 @@ kernel::Step Commentary::describe(const Multilinear &op, ArrayRef<Candidate> can
     factors.push_back(spell(scalar));
   for (auto [tensor, factor] : llvm::zip_equal(op.tensors, op.product.factors))
     factors.push_back(subscript(tensor, factor.indices, op));
-  step.formula = fmt::format("{} = {}{}", subscript(result, written, op),
+  if (op.divides && op.tensors.size() == 1)
+    std::swap(factors[0], factors[1]);
+  const std::string divisor = op.divides ? " / " + factors.pop_back_val() : "";
+  step.formula = fmt::format("{} = {}{}{}", subscript(result, written, op),
                              base ? subscript(base, op.product.result, op) + " + " : "",
-                             llvm::join(factors, " * "));
+                             llvm::join(factors, " * "), divisor);
   constexpr size_t mostRunnersUp = 3;
   for (const Candidate &other : candidates.drop_front().take_front(mostRunnersUp))
     step.runnersUp.push_back(fmt::format("{}: {:.2f} times as long", describeWalk(op, other.walk),

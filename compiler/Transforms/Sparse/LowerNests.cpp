@@ -1,4 +1,5 @@
 // The part of the lowering that makes `kernel.sparse_loops`.
+#include "compiler/Analysis/Divisions.h"
 #include "compiler/Analysis/SparseLayouts.h"
 #include "compiler/Transforms/Sparse/Lowering.h"
 #include "dialects/Kernel/KernelOps.h"
@@ -51,8 +52,34 @@ static bool fixesLayout(Operation *user) {
       user);
 }
 
+/// Has `op` divide, if it is a tensor times reciprocals that nothing adds up among themselves.
+///
+/// Never: taking those reciprocals, which may overflow where the quotients do not.
+static void takeDivisor(Multilinear &op) {
+  if (op.tensors.size() == 1 && op.scalars.size() == 1) {
+    if (auto inverse = op.scalars.front().getDefiningOp<InverseOp>()) {
+      op.scalars = {inverse.getInput()};
+      op.divides = true;
+    }
+    return;
+  }
+  if (op.tensors.size() != 2)
+    return;
+  auto &factors = op.product.factors;
+  for (const int side : {0, 1}) {
+    const IndexSet known = toSet(factors[1 - side].indices) | toSet(op.product.result);
+    if (!analysis::isReciprocal(op.tensors[side]) || (toSet(factors[side].indices) & ~known).any())
+      continue;
+    op.tensors = {op.tensors[1 - side], op.tensors[side].getDefiningOp()->getOperand(1)};
+    std::swap(factors[side], factors.back());
+    op.divides = true;
+    return;
+  }
+}
+
 Multilinear Lowering::readNest(EinsumOp einsum) const {
   Multilinear op = *readMultilinear(einsum, analysis.extents);
+  takeDivisor(op);
   for (auto [factor, tensor] : llvm::zip_equal(op.product.factors, op.tensors))
     if (isSparse(tensor))
       factor.sparsity = sparsities.at(tensor);
@@ -64,17 +91,18 @@ Multilinear Lowering::readNest(EinsumOp einsum) const {
   return op;
 }
 
-Multilinear Lowering::makeElementwise(ArrayRef<Value> tensors) const {
+void Lowering::lowerQuotient(ElementwiseOp quotient) {
   Multilinear op;
-  op.product.result = getModes(tensors.front());
-  llvm::append_range(op.product.extents, analysis.extents.getExtents(tensors.front()));
+  op.divides = true;
+  op.product.result = getModes(quotient);
+  llvm::append_range(op.product.extents, analysis.extents.getExtents(quotient));
   for (const int mode : op.product.result)
     op.names.emplace_back(1, static_cast<char>('i' + mode));
-  for (const Value tensor : tensors) {
+  for (const Value tensor : quotient.getInputs()) {
     op.tensors.push_back(tensor);
     op.product.factors.push_back({op.product.result, sparsities.at(tensor)});
   }
-  return op;
+  defineSparseNest(op, quotient);
 }
 
 Value Lowering::permute(Value value, const Indices &from, const Indices &to,
@@ -120,7 +148,10 @@ void Lowering::defineNest(const Multilinear &op, ArrayRef<Candidate> candidates,
     alpha = ScaleOp::create(builder, alpha.getType(), getNew(scalar), alpha);
   SmallVector<Value> inputs;
   SmallVector<Attribute> inputIndices;
+  IntegerAttr divisor = op.divides ? builder.getI64IntegerAttr(0) : nullptr;
   for (const int factor : getOperandOrder(product, walk)) {
+    if (op.divides && factor == 1)
+      divisor = builder.getI64IntegerAttr(std::ssize(inputs) + 1);
     Indices indices = product.factors[factor].indices;
     inputs.push_back(getNew(op.tensors[factor]));
     if (llvm::is_contained(cost.packedFactors, factor)) {
@@ -159,8 +190,8 @@ void Lowering::defineNest(const Multilinear &op, ArrayRef<Candidate> candidates,
   auto loops = kernel::SparseLoopsOp::create(
       builder, type, alpha, inputs, sizes, outputs, builder.getArrayAttr(inputIndices),
       getIndexNamesAttr(context, getNames(written, op)), builder.getArrayAttr(layouts),
-      analysis::getOrderingAttr(context, walk.operands.front().layout.ordering), base != nullptr,
-      kernel::StepAttr::get(context, step));
+      analysis::getOrderingAttr(context, walk.operands.front().layout.ordering), divisor,
+      base != nullptr, kernel::StepAttr::get(context, step));
   define(result,
          cost.packsResult ? permute(loops.getResult(0), written, product.result, op)
                           : loops.getResult(0),

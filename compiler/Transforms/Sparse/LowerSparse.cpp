@@ -160,16 +160,6 @@ void Lowering::lowerElementwise(ElementwiseOp op) {
   define(op, createMap(function.name, input, op, apply), afterMap(sparsities.at(input)));
 }
 
-void Lowering::lowerQuotient(ElementwiseOp op) {
-  const Value last = op.getInputs().back();
-  const auto invert = [&](Value value) -> Value {
-    return arith::DivFOp::create(builder, createOne(value), value);
-  };
-  // The denominator was sampled for this quotient alone, so its reciprocal can take its place.
-  replacements.map(last, createMap("reciprocal", last, last, invert));
-  defineSparseNest(makeElementwise({op.getInputs().front(), last}), op);
-}
-
 LogicalResult Lowering::lower(Operation *op) {
   builder.setInsertionPoint(op);
   builder.setLoc(op->getLoc());

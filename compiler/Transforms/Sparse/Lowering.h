@@ -24,7 +24,6 @@ private:
   void lowerSparse(algebra::SparseOp op);
   void lowerSum(algebra::SumOp sum);
   void lowerElementwise(algebra::ElementwiseOp op);
-  void lowerQuotient(algebra::ElementwiseOp op);
   void deliver(mlir::OpOperand &result);
   void markIntermediates();
 
@@ -37,9 +36,8 @@ private:
 
   // LowerNests.cpp
   void lowerEinsum(algebra::EinsumOp einsum);
+  void lowerQuotient(algebra::ElementwiseOp quotient);
   Multilinear readNest(algebra::EinsumOp einsum) const;
-  /// The product of `tensors`, element by element.
-  Multilinear makeElementwise(llvm::ArrayRef<mlir::Value> tensors) const;
   std::vector<Candidate> rank(const Multilinear &op, Request request, mlir::Value result) const;
   /// Defines `result` as `op`, or as `base` + `op`.
   void defineNest(const Multilinear &op, llvm::ArrayRef<Candidate> candidates, mlir::Value result,

@@ -15,6 +15,8 @@ struct Multilinear {
   llvm::SmallVector<mlir::Value> scalars;
   /// The user's name for each index; empty for an op in matrix notation.
   std::vector<std::string> names;
+  /// Whether the last operand divides: the second of two tensors, or a scalar beside one.
+  bool divides = false;
 };
 
 /// Whether `op` is a product, an einsum, a transpose, a scale, a trace or the like.

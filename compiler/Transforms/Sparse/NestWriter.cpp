@@ -248,11 +248,12 @@ private:
     if (!isNest)
       return store(scaled(isCopy ? first : createEinsum(builder, location, program, step, inputs)),
                    storage);
-    if (isCopy && (storage == Storage::SparseTerm || (isSparse && !scalar)))
+    // Never: multiplying by a reciprocal, which may overflow where the quotient does not.
+    const bool divides = la::divides(coefficient) && !coefficient->isConstant() &&
+                         program.expressions().getDivisions() == analysis::Divisions::Stay;
+    if (isCopy && ((storage == Storage::SparseTerm && !divides) || (isSparse && !scalar)))
       return scaled(first);
-    // A nest cannot divide, and a reciprocal may overflow where the quotient does not.
-    const bool dividesAfter = !isSparse && la::divides(coefficient) && !coefficient->isConstant() &&
-                              program.expressions().getDivisions() == analysis::Divisions::Stay;
+    const bool dividesAfter = divides && !isSparse;
     Value nest = createEinsum(builder, location, program, step, inputs,
                               scalar && !dividesAfter ? scalar : ValueRange());
     if (!isSparse && pool.measure(step).inferSparsity())
