@@ -31,22 +31,6 @@ public:
   }
 };
 
-/// CLI11 would take the next argument as the value of `--name=`, and `=x` as that of `-o=x`.
-std::vector<std::string> separateValues(llvm::ArrayRef<const char *> arguments,
-                                        const CLI::App &app) {
-  std::vector<std::string> words;
-  for (const llvm::StringRef argument : arguments) {
-    const auto [name, value] = argument.split('=');
-    const CLI::Option *option = app.get_option_no_throw(name.str());
-    if (option && option->get_expected() > 0 && name != argument &&
-        !llvm::is_contained(words, "--"))
-      words.insert(words.end(), {name.str(), value.str()});
-    else
-      words.push_back(argument.str());
-  }
-  return words;
-}
-
 } // namespace
 
 CommandLine::CommandLine(std::string command, std::string introduction,
@@ -101,8 +85,33 @@ void CommandLine::text(llvm::StringRef name, llvm::StringRef valueName, llvm::St
   option(name, valueName, help, [&target](llvm::StringRef value) { target = value.str(); });
 }
 
+/// CLI11 would take the next argument as the value of `--name=`, `=x` as that of `-o=x`, and a
+/// mistyped `-output` as `-o utput`.
+std::vector<std::string> CommandLine::separateValues() const {
+  std::vector<std::string> words;
+  bool isValue = false;
+  for (const llvm::StringRef argument : arguments) {
+    words.push_back(argument.str());
+    if (std::exchange(isValue, false) || !argument.starts_with("-") || argument == "-" ||
+        llvm::is_contained(words, "--"))
+      continue;
+    const auto [name, value] = argument.split('=');
+    const CLI::Option *option = app->get_option_no_throw(name.str());
+    if (!option && !name.starts_with("--") && app->get_option_no_throw(name.take_front(2).str()))
+      refuseUnknown(name);
+    if (!option || option->get_expected() == 0)
+      continue;
+    isValue = name == argument;
+    if (!isValue) {
+      words.back() = name.str();
+      words.push_back(value.str());
+    }
+  }
+  return words;
+}
+
 std::vector<std::string> CommandLine::parse() {
-  const std::vector<std::string> words = separateValues(arguments, *app);
+  const std::vector<std::string> words = separateValues();
   try {
     app->parse(std::vector(words.rbegin(), words.rend()));
   } catch (const CLI::ArgumentMismatch &) {

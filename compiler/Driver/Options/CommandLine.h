@@ -68,6 +68,7 @@ public:
 
 private:
   static size_t findChoice(llvm::StringRef given, llvm::StringRef words);
+  std::vector<std::string> separateValues() const;
   [[noreturn]] void refuseUnknown(llvm::StringRef name) const;
 
   std::string command;
