@@ -76,12 +76,13 @@ void svd(View<T, 2> a, View<T, 1> s, View<T, 2> v, const char *subject) {
   checkFinite<T>(a, Part::All, subject);
   Scratch scratch;
   if (m < n) {
-    // Rows of zeros change neither the singular values nor V.
-    const auto square = scratch.array<T>(n, n);
-    copyPart(a, rowRange(square, 0, m), Part::All);
-    scale(0, rowRange(square, m, n - m));
-    svd(square, s, v, subject);
-    copyPart(block(square, 0, 0, m, m), columnRange(a, 0, m), Part::All);
+    // The transpose is decomposed, since rows of unlike sizes would cost a wide matrix its
+    // accuracy. Columns of zeros change neither its singular values nor its left vectors.
+    const auto right = scratch.array<T>(n, n);
+    copyPart(transposed(a), columnRange(v, 0, m), Part::All);
+    scale(0, columnRange(v, m, n - m));
+    svd(v, s, right, subject);
+    copyPart(block(right, 0, 0, m, m), columnRange(a, 0, m), Part::All);
     scale(0, columnRange(a, m, n - m));
     return scale(0, column(segment(s, m, n - m)));
   }
