@@ -4,6 +4,8 @@ texc_library(TexcCanonicalizeTransforms TexcMlir
   Canonicalize.cpp
   EinsumBuilder.cpp
   Fit.cpp
+  MergedIndices.cpp
+  Products.cpp
   Quotients.cpp
   Reshapes.cpp
   Shapes.cpp

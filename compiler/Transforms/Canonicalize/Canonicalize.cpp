@@ -28,6 +28,8 @@ struct CanonicalizePass : impl::CanonicalizePassBase<CanonicalizePass> {
     });
     Shapes shapes(function);
     RewritePatternSet patterns(&getContext());
+    populateProductPatterns(patterns, shapes);
+    populateMergedIndexPatterns(patterns, shapes);
     populateReshapePatterns(patterns, shapes);
     populateFitPatterns(patterns, shapes);
     populateQuotientPatterns(patterns, shapes);

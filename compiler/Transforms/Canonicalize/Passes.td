@@ -7,8 +7,8 @@ def CanonicalizePass : Pass<"texc-canonicalize", "::mlir::func::FuncOp"> {
   let summary = "Keeps unfoldings, Kronecker products and the models of `fit` from being formed";
   let description = [{
     An unfolding, a Kronecker product or a Khatri-Rao product is an `algebra.reshape` of a tensor
-    to a matrix. Products, transposes, inverses, elementwise ops and norms are applied to the
-    tensor instead, so the reshape moves towards the results and often vanishes:
+    to a matrix. Products, einsums, traces, transposes, inverses, elementwise ops and norms are
+    applied to the tensor instead, so the reshape moves towards the results and often vanishes:
     `unfold(X, 1)*khatri_rao(C, B)` becomes the einsum `X[i,j,k]*B[j,r]*C[k,r]`. See Kolda and
     Bader, "Tensor decompositions and applications" (2009), for the identities.
 

@@ -16,6 +16,8 @@ struct ShapedPattern : mlir::OpRewritePattern<Op> {
   Shapes &shapes;
 };
 
+void populateProductPatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);
+void populateMergedIndexPatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);
 void populateReshapePatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);
 void populateFitPatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);
 void populateQuotientPatterns(mlir::RewritePatternSet &patterns, Shapes &shapes);

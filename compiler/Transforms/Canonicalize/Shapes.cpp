@@ -1,5 +1,6 @@
 #include "compiler/Transforms/Canonicalize/Shapes.h"
 
+#include "compiler/Analysis/Factors.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -11,6 +12,14 @@ namespace texc::canonicalize {
 
 /// A reshape has this extent in place of any larger one.
 static constexpr double hugeExtent = 0x1p53;
+
+bool isUnformed(Value matrix) {
+  using namespace algebra;
+  const auto type = dyn_cast<ShapedType>(matrix.getType());
+  return type && type.getRank() == 2 && !llvm::is_contained(type.getShape(), 1) &&
+         isa_and_present<ProductOp, InverseOp, PseudoinverseOp, IdentityOp, DiagonalMatrixOp,
+                         BandMatrixOp>(analysis::lookThroughViews(matrix).getDefiningOp());
+}
 
 Shapes::Shapes(func::FuncOp function) : analysis(function) {
   function.walk<WalkOrder::PreOrder>([&](Operation *op) {

@@ -18,6 +18,12 @@ struct Unfolding {
   Extents columns;
 };
 
+/// The most that the kernels take.
+inline constexpr size_t mostModes = 32;
+
+/// Whether the planner may well use `matrix` without forming it, which a reshape would prevent.
+bool isUnformed(mlir::Value matrix);
+
 class Shapes {
 public:
   explicit Shapes(mlir::func::FuncOp function);
