@@ -1,6 +1,8 @@
 // Calls of the kernels that multiply.
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 using texc::kernel::Operand;
 
@@ -45,6 +47,13 @@ Stored Lowering::multiply(const Entry &entry, const Hint &hint, const Folding &f
   return multiplyByKernel(entry, hint, folding);
 }
 
+/// Whether `formula` has the word `name`, and more than a sign of transposition.
+static bool mentions(StringRef formula, StringRef name) {
+  SmallVector<StringRef> words;
+  llvm::SplitString(formula, words, " '()*+-/.,");
+  return words.size() > 1 && llvm::is_contained(words, name);
+}
+
 Stored Lowering::multiplyByKernel(const Entry &entry, const Hint &hint, const Folding &folding) {
   const Alternative &alternative = entry.alternative;
   const ProductKernel &kernel = *alternative.kernel;
@@ -76,7 +85,10 @@ Stored Lowering::multiplyByKernel(const Entry &entry, const Hint &hint, const Fo
   const std::string first = kernel.solves
                                 ? "inv(" + printer.print(orient(left, shownTransposed)) + ")"
                                 : printer.printFactor(orient(left, shownTransposed));
-  const std::string second = printer.printFactor(orient(right, shownTransposed));
+  std::string second = printer.printFactor(orient(right, shownTransposed));
+  // A formula that names the array speaks of a value which an earlier step has overwritten.
+  if (overwrites && mentions(second, c.name))
+    second = c.name;
   const kernel::Step step =
       productStep(entry, c, folding, shownTransposed ? second + "*" + first : first + "*" + second,
                   kernel.reason);
