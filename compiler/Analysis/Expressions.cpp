@@ -134,7 +134,7 @@ Expr ExpressionReader::readOp(Operation *op, la::Exprs inputs) {
   return llvm::TypeSwitch<Operation *, Expr>(op)
       .Case<ProductOp, ScaleOp>([&](auto) { return rounding.multiply(op, inputs); })
       .Case([&](EinsumOp einsum) { return readEinsum(einsum, inputs); })
-      .Case([&](SumOp) { return pool.sum(inputs); })
+      .Case([&](SumOp) { return rounding.add(inputs); })
       .Case([&](DenseOp) { return inputs[0]; })
       .Case([&](TransposeOp) { return pool.transpose(inputs[0]); })
       .Case([&](InverseOp) { return pool.inverse(inputs[0]); })

@@ -11,6 +11,7 @@ using namespace mlir;
 using namespace texc::algebra;
 using texc::la::Expr;
 using texc::la::Kind;
+using texc::la::solves;
 
 namespace texc::analysis {
 namespace {
@@ -99,12 +100,6 @@ bool isReadTwice(Value value) {
   while (value.hasOneUse() && value.getDefiningOp() && isView(value.getDefiningOp()))
     value = value.getDefiningOp()->getOperands().back();
   return !value.hasOneUse();
-}
-
-bool solves(Expr factor) {
-  factor = la::withoutTranspose(factor);
-  return (factor->kind == Kind::Inverse || factor->kind == Kind::Pseudoinverse) &&
-         !factor->facts.isDiagonal();
 }
 
 /// A multiple of the identity, and a product through a narrower space.
@@ -330,6 +325,31 @@ Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
                            ? multiplyInDifference(inputs)
                            : pool.product(inputs);
   return reaches(result, Through::Views, needsElements) ? applyInTurn(product) : product;
+}
+
+/// Never: reordering the terms of r - Q*(Q'*r), where r is a sum that is written out twice. The
+/// correction must see the rounding errors of the terms before it, as it does if r has a name.
+Expr RoundingRules::add(ArrayRef<Expr> terms) {
+  la::Exprs earlier;
+  for (const Expr term : terms) {
+    const auto [coefficient, body] = pool.split(term);
+    const auto isCorrected = [&](Expr factor) {
+      return factor->kind == Kind::Sum && earlier.size() <= factor->operands.size() &&
+             factor->shape == term->shape && factor == pool.sum(earlier);
+    };
+    const auto *found = body->kind == Kind::Product && !earlier.empty()
+                            ? llvm::find_if(body->operands, isCorrected)
+                            : body->operands.end();
+    if (found == body->operands.end()) {
+      earlier.push_back(term);
+      continue;
+    }
+    const Expr rounded = pool.group(*found);
+    la::Exprs factors(body->operands);
+    std::ranges::replace(factors, *found, rounded);
+    earlier = {rounded, pool.scale(coefficient, pool.product(factors, la::Inverses::Stay))};
+  }
+  return pool.sum(earlier);
 }
 
 /// Never: computing a value in one way for one use, and in another for the next, where a formula

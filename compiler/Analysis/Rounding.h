@@ -23,6 +23,8 @@ public:
   /// The expression for a scaling, or for a product whose inputs are a chain in this order.
   la::Expr multiply(mlir::Operation *op, la::Exprs inputs);
 
+  la::Expr add(llvm::ArrayRef<la::Expr> terms);
+
   /// Makes Groups of those inputs of an einsum or an elementwise product that are not to be opened.
   void keepFactors(mlir::Operation *op, la::Exprs &inputs);
 

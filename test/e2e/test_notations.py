@@ -6,7 +6,9 @@ TEXC_PRODUCT_SEEDS=0:2000 tries more random products.
 import itertools
 import os
 import random
+import re
 from dataclasses import dataclass
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -170,6 +172,63 @@ def test_a_product_costs_what_it_would_by_hand(texc, statement, by_hand):
     assert count_flops(texc, OPERANDS, statement) == pytest.approx(by_hand, rel=0.1)
 
 
+KRONECKER = {
+    "C": (9, 12), "D": (14, 11), "E": (12, 12), "F": (11, 11), "A": (126, 126), "B": (126, 126),
+    "X": (132, 5), "x": (132, 1), "w": (126, 1), "U": (9, 3), "V": (14, 3), "T": (6, 14, 9),
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("matrix", "indexed", "by_hand", "value"),
+    [
+        ("kron(C, D)*x", "[i] = kron(C, D)[i,j]*x[j]", 5148, lambda v: v.K @ v.x),
+        ("kron(C, D)*X", " = mode_product(X, kron(C, D), 1)", 5 * 5148, lambda v: v.K @ v.X),
+        (
+            "A*B*kron(C, D)*x",
+            "[i] = (A*B)[i,k]*kron(C, D)[k,j]*x[j]",
+            5148 + 4 * 126**2,
+            lambda v: v.A @ v.B @ v.K @ v.x,
+        ),
+        (
+            "w'*A*kron(C, D)*x",
+            " = w[i]*A[i,k]*kron(C, D)[k,j]*x[j]",
+            5148 + 2 * 126**2,
+            lambda v: v.w.T @ v.A @ v.K @ v.x,
+        ),
+        (
+            "inv(A)*kron(C, D)*x",
+            "[i] = inv(A)[i,k]*kron(C, D)[k,j]*x[j]",
+            2 * 126**3 / 3 + 2 * 126**2,
+            lambda v: np.linalg.solve(v.A, v.K @ v.x),
+        ),
+        (
+            "A*B*khatri_rao(U, V)",
+            "[i,r] = A[i,j]*B[j,k]*khatri_rao(U, V)[k,r]",
+            12 * 126**2,
+            lambda v: v.A @ v.B @ v.R,
+        ),
+        (
+            "unfold(T, 1)*khatri_rao(U, V)",
+            "[i,r] = unfold(T, 1)[i,k]*khatri_rao(U, V)[k,r]",
+            (12 + 1) * 3 * 126,
+            lambda v: v.T.reshape(6, -1, order="F") @ v.R,
+        ),
+        ("trace(kron(E, F))", " = kron(E, F)[i,i]", 23, lambda v: np.trace(np.kron(v.E, v.F))),
+    ],
+)
+def test_a_kronecker_product_is_applied_by_its_factors(texc, rng, matrix, indexed, by_hand, value):
+    names = {name: shape for name, shape in KRONECKER.items() if re.search(rf"\b{name}\b", matrix)}
+    declarations = [f"Tensor {name}{shape}".replace(", 1)", ")") for name, shape in names.items()]
+    v = SimpleNamespace(**{name: rng.standard_normal(shape) for name, shape in KRONECKER.items()})
+    v.K, v.R = np.kron(v.C, v.D), (v.U[:, None] * v.V).reshape(-1, 3)
+    expected = np.squeeze(value(v))
+    for statement in (f"Y = {matrix}", f"Y{indexed}"):
+        assert count_flops(texc, declarations, statement) == pytest.approx(by_hand, rel=0.1)
+        inputs = {name: np.squeeze(getattr(v, name)) for name in names}
+        got = texc.run("\n".join([*declarations, statement]), inputs)["Y"]
+        assert np.linalg.norm(got - expected) < 1e-10 * np.linalg.norm(expected)
+
+
 LADDER = "R[i,j,a,b] = t[i,j,e,f]*(V[a,b,e,f] + t[m,n,a,b]*G[m,n,e,f])"
 
 
@@ -191,6 +250,24 @@ def test_a_sum_of_stored_terms_is_formed(texc):
         "Tensor T(4, 50, 60); Matrix X(50, 60); Matrix Y(50, 60)\ny[a] = T[a,i,j]*(X[i,j] - Y[i,j])"
     )
     assert texc.explain(program)["flops"] == 2 * 4 * 50 * 60 + 50 * 60
+
+
+def test_a_sparse_tensor_may_lose_its_modes_of_one(texc, rng):
+    t, u, s = (rng.standard_normal(size) for size in [(3, 1, 1, 1), (1, 4, 3), (2, 2)])
+    p, r, x = rng.standard_normal(2), rng.standard_normal(4), rng.standard_normal((4, 2))
+    program = """
+        Tensor T(3, 1, 1, 1) <Sparse>; Tensor U(1, 4, 3) <Sparse>; Matrix S(2, 2) <CSC>
+        ColumnVector p(2); RowVector r(4); Matrix X(4, 2); Matrix A(3, 1); Matrix B(4, 3)
+        A[i,c] = T[i,d,c,d]
+        B[i,j] = sum[c](U[c,i,j])
+        y = (r - p'*S*X')*X*p
+    """
+    for name, array in {"T": t, "U": u, "S": s}.items():
+        write_sparse(texc.folder / f"{name}.tns", rng, array, array != 0)
+    got = texc.run(program, {"T": "T.tns", "U": "U.tns", "S": "S.tns", "p": p, "r": r, "X": x})
+    np.testing.assert_array_equal(got["A"].ravel(), t.ravel())
+    np.testing.assert_array_equal(got["B"], u[0])
+    assert got["y"] == pytest.approx((r - p @ s @ x.T) @ x @ p, rel=1e-12)
 
 
 def test_a_mode_of_one_may_stand_anywhere(texc, rng):

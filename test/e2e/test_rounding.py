@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from hard_data import Case, eye, graded, inv, spd
+from sparse_files import write_sparse
 
 CASES = {}
 
@@ -221,6 +222,59 @@ def test_a_second_projection_restores_orthogonality(texc, rng, columns, orthogon
         W = U - Q*Q'*U"""
     W = texc.run(program, {"Q": Q, "V": V})["W"]
     assert np.linalg.norm(Q.T @ W) < 1e-14 * np.linalg.norm(W)
+
+
+@pytest.mark.parametrize("first", ["v - Q*(Q'*v)", "(v - Q*Q'*v)"])
+def test_a_projection_may_be_written_out_twice(texc, rng, first):
+    Q = np.linalg.qr(rng.standard_normal((200, 3)))[0]
+    v = 1e9 * Q @ rng.standard_normal(3) + rng.standard_normal(200)
+    program = f"""Matrix Q(200, 3); ColumnVector v(200); ColumnVector u(200)
+        w = {first} - Q*Q'*({first}) + u"""
+    u = rng.standard_normal(200)
+    w = texc.run(program, {"Q": Q, "v": v, "u": u})["w"]
+    assert np.linalg.norm(Q.T @ (w - u)) < 1e-13
+
+
+@pytest.mark.parametrize("centred", ["Z", "(X - e*(X'*e/m)')"])
+def test_a_sparse_matrix_is_centred_by_one_mean(texc, rng, centred):
+    X = (1e6 + rng.standard_normal((31, 6))) * (np.arange(6) % 2)
+    write_sparse(texc.folder / "X.tns", rng, X, X != 0)
+    program = f"""m ~ 10; Matrix X(m, 6) <COO>; ColumnVector e(m)
+        let Z = X - e*(X'*e/m)'
+        Y = {centred}'*{centred}"""
+    Y = texc.run(program, {"X": "X.tns", "e": np.ones(31)})["Y"]
+    Z = X.astype(np.longdouble) - X.mean(axis=0, dtype=np.longdouble)
+    assert np.linalg.norm(Y - Z.T @ Z) < 1e-14 * np.linalg.norm(Y)
+
+
+def test_a_size_is_one_scalar_wherever_it_stands(texc):
+    program = "m ~ 5000; Matrix X(m, 60); ColumnVector e(m)\n"
+    centred = "(X - e*(e'*X/m))"
+    named = texc.explain(f"{program}let Z = {centred}\nY = Z'*Z")
+    assert texc.explain(f"{program}Y = {centred}'*{centred}")["flops"] == named["flops"]
+
+
+def test_refinement_takes_sparse_right_hand_sides(texc, rng):
+    A = 2 * np.eye(45) - np.tri(45)
+    A[:, -1] = 1
+    A *= rng.uniform(1, 1.01, 45)
+    B = rng.standard_normal((45, 45)) * (rng.random((45, 45)) < 0.2)
+    write_sparse(texc.folder / "B.tns", rng, B, B != 0)
+    program = """Matrix A(45, 45); Matrix B(45, 45) <CSR>
+        X = inv(A)*B
+        Z = X + inv(A)*(B - A*X)"""
+    out = texc.run(program, {"A": A, "B": "B.tns"})
+    assert np.linalg.norm(B - A @ out["Z"]) < 1e-3 * np.linalg.norm(B - A @ out["X"])
+
+
+def test_pinv_takes_graded_columns_whatever_shape_was_estimated(texc, rng):
+    A = rng.standard_normal((7, 3))
+    scales = np.array([1, 1e8, 1])
+    program = "n ~ 20; Matrix A(7, n)\nP = pinv(A)"
+    P = texc.run(program, {"A": A * scales}, "--size=n=20", "--accuracy=stable")["P"]
+    literal = np.linalg.pinv(A * scales)
+    exact = np.linalg.pinv(A) / scales[:, None]
+    assert np.linalg.norm(P - exact) <= 100 * max(np.linalg.norm(literal - exact), 1e-16)
 
 
 @pytest.mark.parametrize("columns", [1, 6])

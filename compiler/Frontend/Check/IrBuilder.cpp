@@ -172,11 +172,15 @@ Value IrBuilder::number(double value, SMRange range) {
 Value IrBuilder::number(const Extent &extent, SMRange range) {
   if (!extent.isRuntime)
     return number(static_cast<double>(extent.value), range);
+  // One value for all its uses, so that the formulas around them are seen to be equal.
+  if (const Value known = sizesAsScalars.lookup(extent.name))
+    return known.at(range);
+  const InsertionGuard guard = leaveLoops();
   const mlir::Value integer =
       arith::IndexCastOp::create(*this, locate(range), getI64Type(), getSize(extent, range));
   const Value real = make<arith::SIToFPOp>({}, range, element, integer);
   setName(real, extent.name);
-  return real;
+  return sizesAsScalars[extent.name] = real;
 }
 
 Value IrBuilder::identity(const Shape &shape, SMRange range) {

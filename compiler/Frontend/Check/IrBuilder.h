@@ -119,6 +119,7 @@ private:
   std::deque<Shape> shapes;
   /// The run-time sizes and their products.
   llvm::StringMap<mlir::Value> sizes;
+  llvm::StringMap<Value> sizesAsScalars;
 };
 
 } // namespace texc::frontend

@@ -184,6 +184,13 @@ inline bool isMonomial(Expr factor) {
   return factor->facts.permutation || factor->isSquareDiagonal();
 }
 
+/// Whether a factor is applied by solving a system.
+inline bool solves(Expr factor) {
+  factor = withoutTranspose(factor);
+  return (factor->kind == Kind::Inverse || factor->kind == Kind::Pseudoinverse) &&
+         !factor->facts.isDiagonal();
+}
+
 /// Whether a matrix has only a diagonal, and so is sparse beside a sparse one.
 inline bool isDiagonalMatrix(Expr expr) {
   return !expr->isScalar() && !expr->isVector() &&

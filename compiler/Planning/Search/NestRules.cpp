@@ -79,6 +79,29 @@ public:
     return around(best->second);
   }
 
+  /// For an outer product in which something is summed: each part that sums, as one operand.
+  ///
+  /// Never: a nest over all of them. It would add e*(w'*X) to its result piece by piece, where
+  /// X - e*(w'*X) as written takes one rounded mean from all of a column.
+  std::optional<Network> separateParts() {
+    Network step = network.with({}, network.result);
+    int parts = 0;
+    bool sums = false;
+    for (Block rest = all; rest != 0;) {
+      const Block part = findComponent(rest);
+      rest &= ~part;
+      const SmallVector<Indexed> factors = factorsIn(part);
+      parts += factors.front().indices.empty() ? 0 : 1;
+      if (network.with(factors, keptBy(part)).sums()) {
+        step.factors.push_back(la::form(pool, network, factors, keptBy(part)));
+        sums = true;
+      } else {
+        step.factors.append(factors);
+      }
+    }
+    return sums && parts > 1 ? std::optional(step) : std::nullopt;
+  }
+
   /// The operand that stands for `block`.
   Indexed form(Block block) {
     if (std::has_single_bit(block))
@@ -114,7 +137,10 @@ private:
     return blocks;
   }
 
-  bool isConnected(Block block) const {
+  bool isConnected(Block block) const { return findComponent(block) == block; }
+
+  /// The factors of `block` that shared indices link with its first.
+  Block findComponent(Block block) const {
     Block reached = block & -block;
     for (Block before = 0; before != reached;) {
       const IndexList indices = indicesOf(factorsIn(before = reached));
@@ -122,7 +148,7 @@ private:
         if (!planning::common(indices, network.factors[std::countr_zero(rest)].indices).empty())
           reached |= rest & -rest;
     }
-    return reached == block;
+    return reached;
   }
 
   sparse::Product measure(Block block) {
@@ -213,6 +239,8 @@ Indexed lookThroughViews(Pool &pool, Indexed factor) {
 void Rules::addSteps(Alternatives &alternatives, Expr expr) {
   const Network &network = pool.networkOf(expr);
   Partitioner partitioner(pool, network);
+  if (const std::optional<Network> step = partitioner.separateParts())
+    return addStep(alternatives, expr, *step, /*fitsInMemory=*/true);
   llvm::DenseMap<Block, Indexed> formed;
   bool fits = true;
   const auto toStep = [&](const Partition &blocks) {

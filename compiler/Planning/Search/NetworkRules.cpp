@@ -50,15 +50,10 @@ Expr reduceFactors(Pool &pool, const Network &network) {
   return reduces ? pool.contract(reduced) : nullptr;
 }
 
-static bool solves(Expr factor) {
-  return llvm::any_of(factorsOf(factor), [](Expr each) {
-    const Kind kind = withoutTranspose(each)->kind;
-    return kind == Kind::Inverse || kind == Kind::Pseudoinverse;
-  });
-}
+static bool hasSolve(Expr factor) { return llvm::any_of(factorsOf(factor), solves); }
 
 bool hasStructure(Expr factor) {
-  return solves(factor) || factor->facts.isTriangular() || factor->facts.permutation ||
+  return hasSolve(factor) || factor->facts.isTriangular() || factor->facts.permutation ||
          factor->isBanded();
 }
 
@@ -82,7 +77,7 @@ Expr Rules::applyToUnfolding(Expr expr, const Indexed &matrix, const Indexed &te
   // The tensor is copied to and from its unfolding, and permuted both ways for any other mode.
   // Zeros are not worth skipping if that takes longer than multiplying by them.
   const double copies = isLast || tensor.indices.front() == summed.front() ? 1 : 2;
-  if (!solves(matrix.expr) &&
+  if (!hasSolve(matrix.expr) &&
       options.machine.seconds(0, 2 * copies * (tensor.expr->rows() + expr->storedElements())) >
           contraction(expr).seconds)
     return nullptr;

@@ -76,9 +76,13 @@ double Rules::countStoredTerms(Expr sum) {
 ///
 /// Guarded by size: X - e*mu' is exact but for one rounding, and X*v - e*(mu'*v) is not. So such a
 /// sum is sampled if it can be, and otherwise formed unless nothing else is nearly as large.
-/// Never: a sum of stored terms alone. (A - B)*x is not A*x - B*x.
+/// Never: a sum of stored terms alone. (A - B)*x is not A*x - B*x. Nor one under an inverse, which
+/// would undo the product in a residual.
 bool Rules::isSparseOperator(Expr product, const Network &applied) {
   const Indexed &factor = applied.factors.front();
+  if (llvm::any_of(llvm::drop_begin(applied.factors),
+                   [](const Indexed &other) { return solves(other.expr); }))
+    return false;
   if (isOperator(factor.expr))
     return true;
   if (factor.expr->kind != Kind::Sum || !isWritten(factor.expr) || pool.sparsityOf(factor.expr) ||

@@ -40,7 +40,13 @@ Type AlgebraWriter::typeOf(Shape shape) const {
 Value AlgebraWriter::convert(Value value, Type type) {
   if (value.getType() != type && value.getType() == element)
     value = scale(value, create<IdentityOp>(RankedTensorType::get({1, 1}, element), ValueRange()));
-  return value.getType() == type ? value : create<ProductOp>(type, value);
+  if (value.getType() == type)
+    return value;
+  const auto given = dyn_cast<ShapedType>(value.getType());
+  const auto wanted = dyn_cast<ShapedType>(type);
+  const bool isRow =
+      given && wanted && given.getRank() < wanted.getRank() && wanted.getShape().back() != 1;
+  return isRow ? create<TransposeOp>(type, value) : create<ProductOp>(type, value);
 }
 
 Value AlgebraWriter::write(Expr expr, bool transposed) {

@@ -132,9 +132,10 @@ private:
     const la::Alternative &alternative = plan[expr].alternative;
     if (alternative.method == Method::Add && coefficient->isConstant(1))
       return writeSum(view, alternative.operands, storage);
-    if (alternative.method != Method::Nest)
+    // The one permutation that is a step of its own drops modes of extent 1.
+    if (alternative.method != Method::Nest && expr->kind != Kind::Network)
       return {};
-    Network nest = *alternative.nest;
+    Network nest = alternative.nest ? *alternative.nest : pool.networkOf(expr);
     const la::IndexList modes = std::exchange(nest.result, {});
     for (const la::Index index : view.result) {
       const auto *place = llvm::find(indices, index);
