@@ -218,6 +218,21 @@ void RoundingRules::divideSmallestFactors(la::Exprs &factors) {
   }
 }
 
+/// Never: diag(1./d)*(A*x) for a sparse A. Where d is zero because a row of A is empty, as written
+/// no entry meets the infinity.
+void RoundingRules::keepScaledRows(la::Exprs &factors) {
+  if (divisions == Divisions::Merge || factors.size() < 2 ||
+      factors[0]->kind != Kind::DiagonalMatrix || !pool.sparsityOf(factors[1]))
+    return;
+  Expr weights = pool.ungroup(pool.split(factors[0]->operand()).body);
+  while (weights->kind == Kind::Elementwise && weights->operands.size() == 1)
+    weights = pool.ungroup(weights->operand());
+  if (weights->applies(Function::Divide)) {
+    factors[1] = pool.group(pool.product({factors[0], factors[1]}));
+    factors.erase(factors.begin());
+  }
+}
+
 Expr RoundingRules::keepQuotient(Operation *op, Expr expr) {
   return divisions == Divisions::Stay && isDivision(op) && !expr->isScalar() ? pool.group(expr)
                                                                              : expr;
@@ -235,7 +250,7 @@ void RoundingRules::keepFactors(Operation *op, la::Exprs &inputs) {
     if (input->isScalar())
       continue;
     const auto [coefficient, body] = pool.split(input);
-    if (la::divides(coefficient))
+    if (la::divides(coefficient) && !solves(body))
       input = pool.group(input);
     else if ((divides && la::flatten(pool, body).factors.size() > 1) ||
              isGramFactor(value, op, extents) || (isReadTwice(value) && isCheapProduct(pool, body)))
@@ -319,6 +334,7 @@ Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
     keepScalings(inputs);
   if (isa<ScaleOp>(op))
     return scale(inputs.front(), inputs.back());
+  keepScaledRows(inputs);
   keepGramFactors(result, inputs);
   keepTwins(inputs);
   const Expr product = reaches(result, Through::Products, isDifference)

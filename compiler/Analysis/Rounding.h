@@ -41,6 +41,7 @@ private:
   void keepAllButOneContraction(mlir::Operation *op, la::Exprs &inputs);
   void keepTwins(la::Exprs &factors);
   void divideSmallestFactors(la::Exprs &factors);
+  void keepScaledRows(la::Exprs &factors);
   void keepScalings(la::Exprs &factors);
   void keepGramFactors(mlir::Value result, la::Exprs &factors);
 

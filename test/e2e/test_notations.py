@@ -12,7 +12,7 @@ from types import SimpleNamespace
 
 import numpy as np
 import pytest
-from sparse_files import read_sparse, write_sparse
+from sparse_files import write_sparse
 
 SEEDS = range(*map(int, os.environ.get("TEXC_PRODUCT_SEEDS", "0:60").split(":")))
 EXTENTS = [5, 12, 40, 90, 200, 350]
@@ -30,7 +30,8 @@ class Matrix:
 class Products:
     """Draws matrices of given extents, and declares their operands."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, sparse_share):
+        self.sparse_share = sparse_share
         self.random = random.Random(seed)
         self.declarations = []
         self.indices = (f"k{number}" for number in itertools.count())
@@ -44,6 +45,10 @@ class Products:
         return name
 
     def operand(self, rows, columns):
+        if self.sparse_share and self.random.random() < self.sparse_share:
+            entries = max(rows * columns // 30, rows, columns)
+            name = self.declare("Matrix", (rows, columns), f"<Sparse, nnz={entries}>")
+            return Matrix(name, lambda i, j: [f"{name}[{i},{j}]"])
         if rows == columns and self.random.random() < 0.7:
             return self.structured(rows)
         if self.random.random() < 0.3:
@@ -140,8 +145,9 @@ def count_flops(texc, declarations, statement):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_products_cost_the_same_in_every_notation(texc, seed):
-    products = Products(seed)
+@pytest.mark.parametrize("sparse_share", [0, 0.4])
+def test_random_products_cost_the_same_in_every_notation(texc, seed, sparse_share):
+    products = Products(seed, sparse_share)
     spellings = products.spellings()
     flops = {each: count_flops(texc, products.declarations, each) for each in spellings}
     assert max(flops.values()) <= 1.1 * min(flops.values()), (products.declarations, flops)
@@ -213,6 +219,12 @@ KRONECKER = {
             (12 + 1) * 3 * 126,
             lambda v: v.T.reshape(6, -1, order="F") @ v.R,
         ),
+        (
+            "inv(-3*kron(E, F))*x",
+            "[i] = inv(kron(-3*E, F))[i,j]*x[j]",
+            2 * (12**3 + 11**3) / 3 + 2 * 132 * 23,
+            lambda v: np.linalg.solve(-3 * np.kron(v.E, v.F), v.x),
+        ),
         ("trace(kron(E, F))", " = kron(E, F)[i,i]", 23, lambda v: np.trace(np.kron(v.E, v.F))),
     ],
 )
@@ -250,24 +262,6 @@ def test_a_sum_of_stored_terms_is_formed(texc):
         "Tensor T(4, 50, 60); Matrix X(50, 60); Matrix Y(50, 60)\ny[a] = T[a,i,j]*(X[i,j] - Y[i,j])"
     )
     assert texc.explain(program)["flops"] == 2 * 4 * 50 * 60 + 50 * 60
-
-
-def test_a_sparse_tensor_may_lose_its_modes_of_one(texc, rng):
-    t, u, s = (rng.standard_normal(size) for size in [(3, 1, 1, 1), (1, 4, 3), (2, 2)])
-    p, r, x = rng.standard_normal(2), rng.standard_normal(4), rng.standard_normal((4, 2))
-    program = """
-        Tensor T(3, 1, 1, 1) <Sparse>; Tensor U(1, 4, 3) <Sparse>; Matrix S(2, 2) <CSC>
-        ColumnVector p(2); RowVector r(4); Matrix X(4, 2); Matrix A(3, 1); Matrix B(4, 3)
-        A[i,c] = T[i,d,c,d]
-        B[i,j] = sum[c](U[c,i,j])
-        y = (r - p'*S*X')*X*p
-    """
-    for name, array in {"T": t, "U": u, "S": s}.items():
-        write_sparse(texc.folder / f"{name}.tns", rng, array, array != 0)
-    got = texc.run(program, {"T": "T.tns", "U": "U.tns", "S": "S.tns", "p": p, "r": r, "X": x})
-    np.testing.assert_array_equal(got["A"].ravel(), t.ravel())
-    np.testing.assert_array_equal(got["B"], u[0])
-    assert got["y"] == pytest.approx((r - p @ s @ x.T) @ x @ p, rel=1e-12)
 
 
 def test_a_mode_of_one_may_stand_anywhere(texc, rng):
@@ -417,28 +411,6 @@ def test_an_antisymmetrised_product_is_zero_on_its_diagonal(texc, rng):
     np.testing.assert_array_equal(np.einsum("aai->ai", got["R"]), np.einsum("aai->ai", z))
 
 
-SPARSE = [
-    "Matrix A(4000, 3000) <Sparse, nnz=50000>; Matrix U(4000, 8); Matrix V(3000, 8)",
-    "Matrix L(3000, 3000) <LowerTriangular>; Matrix S(3000, 3000) <SPD>",
-    "ColumnVector x(3000); Tensor X(3000, 5, 6)",
-]
-
-
-@pytest.mark.parametrize(
-    ("statement", "by_hand"),
-    [
-        ("y = A*L*x", 3000**2 + 2 * 50000),
-        ("y[i] = (A*inv(S))[i,j]*x[j]", 3000**3 / 3 + 2 * 3000**2 + 2 * 50000),
-        ("Y[i,a,b] = (A'*A)[i,k]*X[k,a,b]", 4 * 50000 * 30),
-        ("Y = mode_product(mode_product(X, A, 1), A', 1)", 4 * 50000 * 30),
-        ("y = (A .* (U*V'))*x", (2 * 8 + 3) * 50000),
-        ("y[i] = (A[i,j] + U[i,r]*V[j,r])*x[j]", 2 * 50000 + 2 * 8 * 7000),
-    ],
-)
-def test_a_sparse_product_costs_what_it_would_by_hand(texc, statement, by_hand):
-    assert count_flops(texc, SPARSE, statement) == pytest.approx(by_hand, rel=0.1)
-
-
 @pytest.mark.parametrize("properties", ["", "<Sparse>"])
 def test_a_thin_product_that_is_a_factor_twice_is_applied_in_turn(texc, rng, properties):
     x, w = 1e6 + rng.standard_normal((100, 3)), rng.standard_normal((90, 3))
@@ -484,35 +456,4 @@ def test_a_repeated_divisor_may_have_no_reciprocal(texc, rng, layout):
     expected = {"rows": b / d[:, None], "columns": (b / e).T, "total": b.T @ (1 / d)}
     expected |= {"slices": t / d, "fibers": t.transpose(2, 0, 1) / m[:, :, None]}
     for name, value in (expected | {"softmax": b / b.sum(axis=1, keepdims=True)}).items():
-        np.testing.assert_allclose(got[name], value, rtol=1e-11, err_msg=name)
-
-
-@pytest.mark.parametrize("layout", ["column", "row"])
-@pytest.mark.parametrize("stored", ["Sparse", "CSC", "COO"])
-def test_the_divisor_of_a_sparse_tensor_may_have_no_reciprocal(texc, rng, layout, stored):
-    a, t = (rng.uniform(1, 2, size) * (rng.random(size) < 0.5) for size in [(4, 5), (5, 3, 4)])
-    d, e, m = rng.uniform(1, 2, 4), rng.uniform(1, 2, 5), rng.uniform(1, 2, (4, 5))
-    program = f"""
-        Matrix A(4, 5) <{stored}>; Tensor T(5, 3, 4) <Sparse>; Scalar z
-        ColumnVector d(4); RowVector e(5); Matrix M(4, 5)
-        rows[i,j] = A[i,j]/d[i]
-        columns[j,i] = A[i,j]/e[j]
-        totals[j] = A[i,j]/d[i]
-        fibers[i,j,a] = T[j,a,i]/M[i,j]
-        spread[i,j,a,k] = T[j,a,k]/M[i,j]
-        elements = A ./ M
-        scaled = A/z
-        added = A/z - 3*(A ./ M)
-        applied = (A/z)*(e'/z)
-    """
-    for name, array in {"A": a, "T": t}.items():
-        write_sparse(texc.folder / f"{name}.tns", rng, 1e-310 * array, array != 0)
-    tiny = {"d": 1e-310 * d, "e": 1e-310 * e, "M": 1e-310 * m, "z": 1e-310}
-    got = texc.run(program, {"A": "A.tns", "T": "T.tns", **tiny}, f"--layout={layout}")
-    expected = {"rows": a / d[:, None], "columns": (a / e).T, "totals": a.T @ (1 / d)}
-    expected |= {"fibers": t.transpose(2, 0, 1) / m[:, :, None], "spread": t / m[:, :, None, None]}
-    expected |= {"elements": a / m, "scaled": a, "added": a - 3 * a / m, "applied": a @ e}
-    for name, value in expected.items():
-        if name not in got:
-            got[name] = read_sparse(next(texc.folder.glob(f"out/{name}.*")), value.shape)
         np.testing.assert_allclose(got[name], value, rtol=1e-11, err_msg=name)

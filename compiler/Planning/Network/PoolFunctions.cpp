@@ -147,6 +147,14 @@ Expr Pool::elementwise(const Function &function, llvm::ArrayRef<Expr> operands) 
       if (const double value = function.evaluate(first->number); std::isfinite(value))
         return constant(value);
   }
+  // Always safe: only zeros are left out.
+  if (!first->isScalar() && function.arity == 1 && function.keepsZeros() &&
+      first->isSquareDiagonal()) {
+    const Expr matrix = diagonalMatrix(elementwise(function, diagonal(first)));
+    if (function.sign == algebra::Sign::Magnitude && first->facts.definite)
+      assume(matrix, {.definite = true});
+    return matrix;
+  }
   Exprs ordered(operands);
   if (function == Function::Multiply && ordered[1]->id < ordered[0]->id)
     std::swap(ordered[0], ordered[1]);

@@ -239,8 +239,12 @@ Indexed lookThroughViews(Pool &pool, Indexed factor) {
 void Rules::addSteps(Alternatives &alternatives, Expr expr) {
   const Network &network = pool.networkOf(expr);
   Partitioner partitioner(pool, network);
-  if (const std::optional<Network> step = partitioner.separateParts())
-    return addStep(alternatives, expr, *step, /*fitsInMemory=*/true);
+  if (const std::optional<Network> step = partitioner.separateParts()) {
+    addStep(alternatives, expr, *step, /*fitsInMemory=*/true);
+    // Only a nest can give a sparse result.
+    if (!alternatives.empty())
+      return;
+  }
   llvm::DenseMap<Block, Indexed> formed;
   bool fits = true;
   const auto toStep = [&](const Partition &blocks) {

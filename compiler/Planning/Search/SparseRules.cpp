@@ -122,11 +122,17 @@ void Rules::addSparseDistribution(Alternatives &alternatives, Expr expr, std::si
     });
 }
 
-/// Whether `expr` is a product that is larger than its factors, or a sum that holds one.
+static bool isBroadcast(Pool &pool, Expr expr) {
+  expr = withoutTranspose(expr);
+  return expr->kind == Kind::Network && pool.networkOf(expr).broadcasts();
+}
+
+/// Whether `expr` is a broadcast or a product that is larger than its factors, or a sum that holds
+/// one.
 static bool holdsLargeProduct(Pool &pool, Expr expr) {
   const Expr body = pool.split(pool.ungroup(expr)).body;
   if (body->kind != Kind::Sum)
-    return pool.growthOf(pool.ungroup(body)) > 1;
+    return isBroadcast(pool, body) || pool.growthOf(pool.ungroup(body)) > 1;
   return llvm::any_of(body->operands, [&](Expr term) { return holdsLargeProduct(pool, term); });
 }
 
@@ -141,8 +147,22 @@ static Expr sample(Pool &pool, const Network &masked, Expr expr) {
   if (expr->kind == Kind::Sum && holdsLargeProduct(pool, expr))
     return pool.sum(
         llvm::map_to_vector(expr->operands, [&](Expr term) { return sample(pool, masked, term); }));
-  const Expr sampled =
-      pool.contract(masked.with({masked.factors.front(), {expr, masked.result}}, masked.result));
+  Network product = masked.with({masked.factors.front(), {expr, masked.result}}, masked.result);
+  if (isBroadcast(pool, expr)) {
+    // The pattern has every index, so the operand of the broadcast can stand in its place.
+    IndexList indices = product.factors.pop_back_val().indices;
+    if (expr->kind == Kind::Transpose)
+      std::ranges::reverse(indices);
+    const Network &broadcast = pool.networkOf(withoutTranspose(expr));
+    for (Indexed factor : broadcast.factors) {
+      for (Index &index : factor.indices)
+        index = broadcast.extents[index].isOne()
+                    ? product.addIndex({})
+                    : indices[llvm::find(broadcast.result, index) - broadcast.result.begin()];
+      product.factors.push_back({pool.group(factor.expr), factor.indices});
+    }
+  }
+  const Expr sampled = pool.contract(product);
   return sampled->shape == expr->shape ? sampled : pool.transpose(sampled);
 }
 

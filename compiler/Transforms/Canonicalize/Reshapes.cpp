@@ -1,4 +1,5 @@
 // Moves ops from a reshape to the tensor that it reshapes.
+#include "compiler/Analysis/Factors.h"
 #include "compiler/Transforms/Canonicalize/EinsumBuilder.h"
 #include "compiler/Transforms/Canonicalize/Patterns.h"
 
@@ -37,13 +38,18 @@ struct InvertKroneckerProduct : ShapedPattern<InverseOp> {
 
   LogicalResult matchAndRewrite(InverseOp op, PatternRewriter &rewriter) const override {
     const std::optional<Unfolding> matrix = shapes.matchUnfolding(op.getInput());
-    auto product = matrix ? matrix->tensor.getDefiningOp<EinsumOp>() : EinsumOp();
+    if (!matrix)
+      return failure();
+    auto scale = matrix->tensor.getDefiningOp<ScaleOp>();
+    auto product = (scale ? scale.getInput() : matrix->tensor).getDefiningOp<EinsumOp>();
     if (!product || !isKroneckerProductOfSquares(product))
       return failure();
     TensorBuilder builder(rewriter, shapes, op);
-    const SmallVector<Value> inverses = llvm::map_to_vector(product.getInputs(), [&](Value factor) {
-      return builder.create<InverseOp>(shapes.getExtents(factor), factor);
-    });
+    SmallVector<Value> inverses(product.getInputs());
+    if (scale)
+      inverses.front() = builder.scale(scale.getFactor(), inverses.front());
+    for (Value &factor : inverses)
+      factor = builder.create<InverseOp>(shapes.getExtents(factor), factor);
     const Value tensor =
         builder.create<EinsumOp>(shapes.getExtents(product), inverses, ValueRange(),
                                  product.getInputIndices(), product.getResultIndices());
@@ -67,6 +73,11 @@ struct InvertKroneckerProduct : ShapedPattern<InverseOp> {
   }
 };
 
+/// Whether `tensor` is a sparse operand, or a multiple or a permutation of one.
+bool isSparseOperand(Value tensor) {
+  return isStoredSparse(lookThroughStorageCast(analysis::lookThroughViews(tensor)).getType());
+}
+
 /// An op that treats all elements alike is applied before its operands are reshaped.
 ///
 /// Always safe: the elements and their operations are the same in another shape.
@@ -77,19 +88,28 @@ struct ApplyBeforeReshape : ShapedPattern<Op> {
   LogicalResult matchAndRewrite(Op op, PatternRewriter &rewriter) const override {
     Shapes &shapes = this->shapes;
     SmallVector<Value> operands;
-    Extents extents;
+    Value model;
     for (const Value operand : op->getOperands()) {
       auto reshape = operand.getDefiningOp<ReshapeOp>();
       operands.push_back(reshape ? reshape.getInput() : operand);
-      if (!isa<ShapedType>(operand.getType()))
-        continue;
-      if (!reshape || (!extents.empty() && extents != shapes.getExtents(operands.back())))
-        return failure();
-      extents = shapes.getExtents(operands.back());
+      if (reshape && (!model || isSparseOperand(operands.back())))
+        model = operands.back();
     }
-    if (extents.empty())
+    if (!model)
+      return failure();
+    const Extents extents = shapes.getExtents(model);
+    const auto differs = [&](Value operand) {
+      return isa<ShapedType>(operand.getType()) && shapes.getExtents(operand) != extents;
+    };
+    // A sparse tensor cannot be reshaped, so the others are copied to its shape.
+    if (llvm::any_of(operands, [&](Value operand) {
+          return differs(operand) && (!isSparseOperand(model) || isSparseOperand(operand));
+        }))
       return failure();
     TensorBuilder builder(rewriter, shapes, op);
+    for (Value &operand : operands)
+      if (differs(operand))
+        operand = builder.reshape(operand, extents);
     const Extents result = shapes.getExtents(op);
     const Value value = builder.create<Op>(result.empty() ? result : extents, ValueRange(operands),
                                            op->getAttrDictionary().getValue());

@@ -39,7 +39,9 @@ Value Shapes::add(Value value, ArrayRef<Extent> extents) {
     return value;
   Operation *op = value.getDefiningOp();
   const bool inherits =
-      op && extents.size() >= 2 && !isa<algebra::DenseOp>(op) &&
+      op && extents.size() >= 2 &&
+      !isa<algebra::DenseOp, algebra::InverseOp, algebra::PseudoinverseOp,
+           algebra::LeadingVectorsOp>(op) &&
       llvm::any_of(op->getOperands(), [&](Value operand) { return mayBeSparse(operand); });
   const bool isStoredSparse =
       algebra::isStoredSparse(algebra::lookThroughStorageCast(value).getType());

@@ -141,7 +141,7 @@ bool Lowering::isContracted(const Addend &addend) const {
       isComputedInPlace(addend.body) ? findContraction(plan[addend.body]) : std::nullopt;
   if (!step || step->factors.size() == 1)
     return step && mayScaleLater(addend.coefficient, step->factors.front().expr);
-  return addend.coefficient->isConstant() || !divides(addend.coefficient);
+  return step->factors.empty() || addend.coefficient->isConstant() || !divides(addend.coefficient);
 }
 
 /// Whether the addend is a sum that nothing else reads, and that has a contraction among its terms.

@@ -47,8 +47,9 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
     return emitError(op->getLoc()) << subject << ", but its inverse would be dense; " << remedy;
   if (isa<ReshapeOp>(op))
     return emitError(op->getLoc())
-           << "the indices of a sparse product cannot be merged; write it in index notation, or "
-              "write dense(...) around its sparse operands to work on dense copies";
+           << "this would form an unfolding or a Kronecker product that is sparse; write it in "
+              "index notation, or write dense(...) around its sparse operands to work on dense "
+              "copies";
   if (op->getNumRegions() > 0 || op->hasTrait<OpTrait::IsTerminator>())
     return emitError(op->getLoc())
            << "a sparse tensor cannot outlive the pass of a loop that assigns it; name it with "
@@ -88,7 +89,8 @@ void addGramMatrix(LeadingVectorsOp vectors) {
 
 /// The denominator is needed only where the numerator has entries.
 void sampleDenominator(ElementwiseOp quotient) {
-  ImplicitLocOpBuilder builder(quotient.getLoc(), quotient);
+  const auto name = dyn_cast<NameLoc>(quotient.getLoc());
+  ImplicitLocOpBuilder builder(name ? name.getChildLoc() : quotient.getLoc(), quotient);
   const Value pattern = PatternOp::create(builder, quotient.getType(), quotient.getOperand(0));
   quotient->setOperand(1, ElementwiseOp::create(builder, Function::Multiply,
                                                 ValueRange{pattern, quotient.getOperand(1)}));

@@ -103,6 +103,8 @@ void Lowering::lowerQuotient(ElementwiseOp quotient) {
     op.product.factors.push_back({op.product.result, sparsities.at(tensor)});
   }
   defineSparseNest(op, quotient);
+  // The two have one pattern, which the estimate for a product does not know.
+  sparsities.at(quotient).entries = sparsities.at(op.tensors.front()).entries;
 }
 
 Value Lowering::permute(Value value, const Indices &from, const Indices &to,
