@@ -10,14 +10,16 @@ using namespace texc::algebra;
 
 namespace texc::sparse {
 
-/// Whether all that becomes of the result of `op` is that it is multiplied by a sparse tensor.
-static bool meetsSparseFactor(Operation *op, const SparsityAnalysis &analysis) {
+/// Whether the result of `op` need not be formed: all that becomes of it is that it is multiplied
+/// by a sparse tensor, or contracted.
+static bool isOnlyFactor(Operation *op, const SparsityAnalysis &analysis) {
   constexpr int mostProducts = 8;
   for (int products = 0; products < mostProducts && op->hasOneUse(); ++products) {
     op = *op->user_begin();
     if (!isProduct(op))
       return false;
-    if (llvm::any_of(op->getOperands(), [&](Value value) { return analysis.isSparse(value); }))
+    if (analysis::contracts(op) || isa<DiagonalOp, TraceOp>(op) ||
+        llvm::any_of(op->getOperands(), [&](Value value) { return analysis.isSparse(value); }))
       return true;
   }
   return false;
@@ -27,8 +29,7 @@ static bool meetsSparseFactor(Operation *op, const SparsityAnalysis &analysis) {
 static bool joinsProducts(Operation *op, const SparsityAnalysis &analysis) {
   if (!isProduct(op) && !isa<SumOp, DenseOp>(op))
     return false;
-  if (analysis.isSparse(op->getResult(0)) ||
-      (isa<ElementwiseOp>(op) && meetsSparseFactor(op, analysis)))
+  if (analysis.isSparse(op->getResult(0)) || (isa<ElementwiseOp>(op) && isOnlyFactor(op, analysis)))
     return true;
   // The dense steps need what is asserted of a matrix, and fuse its elementwise products.
   return !isa<AssumeOp, DiagonalMatrixOp>(op) &&
