@@ -162,3 +162,17 @@ def test_an_identity_may_be_all_that_keeps_a_product_sparse(texc, rng):
     """
     Y = run(texc, rng, program, {"x": x}, {"A": A})("Y", (3, 3, 4))
     np.testing.assert_allclose(Y, np.multiply.outer(np.eye(3), A @ x))
+
+
+def test_a_dense_value_may_come_from_a_sparse_one(texc, rng):
+    x, t = np.array([0, 3.0, 0, 1]), rng.standard_normal((1, 5, 5))
+    u, w = rng.standard_normal(4), rng.standard_normal(5)
+    program = """
+        IdentityMatrix I(3, 2); ColumnVector x(4) <Sparse>; ColumnVector u(4)
+        Tensor T(1, 5, 5) <Sparse>; Matrix w(5, 1)
+        Y = outer(I, u + x)
+        z[e,p] = w'[e,p] + sum[q](T[e,q,q])
+    """
+    read = run(texc, rng, program, {"x": x, "T": t}, {"u": u, "w": w[:, None]})
+    np.testing.assert_allclose(read("Y", (3, 2, 4)), np.multiply.outer(np.eye(3, 2), u + x))
+    np.testing.assert_allclose(read("z", (1, 5)).ravel(), w + np.trace(t[0]))

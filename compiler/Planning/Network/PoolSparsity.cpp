@@ -62,11 +62,14 @@ std::optional<Sparsity> Pool::inferSparsity(Expr expr) {
     if (const Sparsity *same = sparsityOf(expr->operands.back()))
       return Sparsity{.modes = same->modes, .entries = same->entries, .fibers = same->fibers};
     return std::nullopt;
-  case Kind::Network:
-    return measure(networkOf(expr)).inferSparsity();
   default:
-    return measure(flatten(*this, expr)).inferSparsity();
+    break;
   }
+  // A diagonal matrix counts as sparse only beside a factor that is.
+  const Network network = expr->kind == Kind::Network ? networkOf(expr) : flatten(*this, expr);
+  if (llvm::none_of(network.factors, [&](const Indexed &each) { return sparsityOf(each.expr); }))
+    return std::nullopt;
+  return measure(network).inferSparsity();
 }
 
 sparse::Product Pool::measure(const Network &network) {

@@ -69,7 +69,7 @@ public:
         .name = name,
         .seconds = analysis::forScalars(machine, op.getType())
                        .seconds(0, 2 * extents.estimateElements(op)),
-        .reason = "the unfolding itself is needed"};
+        .reason = "the elements are needed in another shape"};
     return kernel::ReshapeOp::create(builder, op.getLoc(), kernel::Operand{op.getInput()},
                                      kernel::Operand{createEmpty(builder, op)}, step)
         .getResult(0);

@@ -70,7 +70,7 @@ Value AlgebraWriter::write(Expr expr, bool transposed) {
            (*plan)[subject].alternative.method == Method::Rewrite)
     value = write((*plan)[subject].alternative.operands.front());
   else if (subject->kind == Kind::Network)
-    value = writeNetwork(pool.networkOf(subject));
+    value = convert(writeNetwork(pool.networkOf(subject)), typeOf(subject->shape));
   else if (plan && subject->kind == Kind::Sum && !subject->isScalar())
     value = create<SumOp>(plannedTerms(subject));
   else

@@ -101,7 +101,9 @@ Operation *Arrays::create(const OperationState &state) {
 Operation *Arrays::call(Kernel kernel, ArrayRef<Operand> inputs, ArrayRef<Operand> outputs,
                         const kernel::Step &step, Expr subject) {
   OperationState state(location, analysis::getOperationName(kernel));
-  kernel::buildKernel(state, inputs, outputs, commentary.annotate(step));
+  // What has been noted is about the step that needs the check.
+  kernel::buildKernel(state, inputs, outputs,
+                      kernel == Kernel::CheckPivots ? step : commentary.annotate(step));
   if (outputs.empty() && !step.name.empty())
     state.addTypes(program.elementType());
   if (subject)
