@@ -12,7 +12,6 @@
 
 #include <bit>
 
-using llvm::ArrayRef;
 using llvm::SmallVector;
 
 namespace texc::la {

@@ -3,8 +3,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-using llvm::ArrayRef;
-
 namespace texc::la {
 
 Alternatives Rules::sparseAlternatives(Expr expr) {
