@@ -180,6 +180,7 @@ OPERANDS = [
         ("Y = mode_product(X, L, 1)", N**2 * A * B),
         ("s = (P*Q)[i,i]*x[i]", 2 * N * R + 2 * N),
         ("y = (P*Q .* D)*x", 2 * N * R + 2 * N),
+        ("Y[i,j] = inv(L)[i,k]*inv(S)[k,j]*U[i,r]*V[j,r]", 2 * N**3 + 2 * N**2 * R),
         ("y = ((U*U') .* (V*V'))*x", 4 * N * R * R + 3 * N * R),
     ],
 )

@@ -159,7 +159,11 @@ void Rules::addSplit(Alternatives &alternatives, Expr expr, const llvm::BitVecto
   const auto [first, second] = partition(network, subset);
   const std::array pair{formSide(pool, network, first, second),
                         formSide(pool, network, second, first)};
-  if (formsInverse(pair[0].expr) || formsInverse(pair[1].expr))
+  // No solve can stand in for inverses that are multiplied element by element.
+  const IndexList shared = planning::common(pair[0].indices, pair[1].indices);
+  const bool isElementwise =
+      shared.size() == 2 && !planning::common(shared, network.result).empty();
+  if (!isElementwise && (formsInverse(pair[0].expr) || formsInverse(pair[1].expr)))
     return;
   const Expr last = pool.contract(network.with(pair, network.result));
   if (expr->facts.symmetric)
