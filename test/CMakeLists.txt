@@ -1,6 +1,9 @@
 add_subdirectory(fuzz)
 add_subdirectory(unit)
 include(lit.cmake)
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  include(e2e/compiler.cmake)
+endif()
 
 # Each file of end-to-end tests is a test of its own, so that they run side by side.
 set(TEXC_TEST_PYTHON python3 CACHE STRING "A Python that has the packages of scripts/requirements.txt")

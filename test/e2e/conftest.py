@@ -10,6 +10,7 @@ import pytest
 
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TEXC_BUILD", ROOT / "build")).resolve()
+QUICK_COMPILER = BUILD / "test" / "compiler.sh"
 
 
 class Texc:
@@ -22,6 +23,8 @@ class Texc:
     def __init__(self, folder):
         self.folder = folder
         self.environment = {**os.environ, "XDG_CACHE_HOME": str(BUILD / "test" / "cache")}
+        if QUICK_COMPILER.exists() and "TEXC_CXXFLAGS" not in os.environ:
+            self.environment.setdefault("CXX", str(QUICK_COMPILER))
 
     def __call__(self, *arguments, status=0):
         result = subprocess.run(
