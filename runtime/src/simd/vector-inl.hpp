@@ -17,8 +17,13 @@ namespace texc::simd::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Arrays of vectors stay in registers only if every loop over them is unrolled.
+// Arrays of vectors stay in registers only if every loop over them is unrolled. With a sanitizer's
+// check at every access, the unrolled loops would take minutes to compile.
+#ifdef __SANITIZE_ADDRESS__
+#define TEXC_UNROLL
+#else
 #define TEXC_UNROLL _Pragma("GCC unroll 16")
+#endif
 
 template <class T>
 using Tag = hn::ScalableTag<T>;
