@@ -29,6 +29,7 @@ add_compile_options($<$<CONFIG:>:-O2>)
 include(GNUInstallDirs)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(TexcAddLibrary)
+include(TexcPrecompile)
 find_package(fmt REQUIRED)
 # Later versions leave fmt::format out of <fmt/core.h> without this.
 if(fmt_VERSION VERSION_GREATER_EQUAL 12)

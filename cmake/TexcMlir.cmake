@@ -25,29 +25,24 @@ add_library(TexcMlir INTERFACE)
 target_link_libraries(TexcMlir INTERFACE TexcLlvm MLIR)
 target_compile_options(TexcMlir INTERFACE $<BUILD_INTERFACE:$<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O1>>)
 
-# Most of a source's compile time would go into these headers, so each set is parsed once.
-function(texc_precompile base)
-  file(CONFIGURE OUTPUT ${base}Headers.cpp CONTENT "")
-  add_library(${base}Headers OBJECT ${CMAKE_CURRENT_BINARY_DIR}/${base}Headers.cpp)
-  target_link_libraries(${base}Headers PRIVATE ${base})
-  target_precompile_headers(${base}Headers PRIVATE ${ARGN})
-  # With a timestamp in it, ccache would never meet the same header twice.
-  target_compile_options(${base}Headers PRIVATE
-    "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>")
-endfunction()
-set(llvm_headers <fmt/format.h> <llvm/ADT/STLExtras.h> <llvm/ADT/StringExtras.h>
-  <llvm/Support/raw_ostream.h> <map> <set> <variant>)
-texc_precompile(TexcLlvm ${llvm_headers})
-texc_precompile(TexcMlir ${llvm_headers}
+set(llvm_headers <fmt/format.h> <fmt/ranges.h> <llvm/ADT/STLExtras.h> <llvm/ADT/SetVector.h>
+  <llvm/ADT/StringExtras.h> <llvm/ADT/StringSet.h> <llvm/Support/raw_ostream.h> <cmath> <filesystem>
+  <map> <set> <variant>)
+set(mlir_headers ${llvm_headers}
   <mlir/Dialect/Arith/IR/Arith.h> <mlir/Dialect/Func/IR/FuncOps.h> <mlir/IR/Matchers.h>
   <mlir/IR/PatternMatch.h> <mlir/Interfaces/DestinationStyleOpInterface.h> <mlir/Pass/Pass.h>)
+texc_shared_headers(TexcLlvmHeaders TexcLlvm ${llvm_headers})
+texc_shared_headers(TexcMlirHeaders TexcMlir ${mlir_headers})
+# The precompiled headers of each base. A folder may set larger ones for its libraries.
+set(TexcLlvm_HEADERS TexcLlvmHeaders)
+set(TexcMlir_HEADERS TexcMlirHeaders)
 
 # texc_library(NAME BASE SOURCE...) adds a library of the compiler. BASE is TexcLlvm or TexcMlir.
 # It is installed, with the headers of its folder, if texc::mlir or texc::api depends on it.
 function(texc_library name base)
   add_library(${name} STATIC ${ARGN})
   target_link_libraries(${name} PUBLIC ${base})
-  target_precompile_headers(${name} REUSE_FROM ${base}Headers)
+  target_precompile_headers(${name} REUSE_FROM ${${base}_HEADERS})
 endfunction()
 
 add_custom_target(texc-generated)

@@ -13,6 +13,8 @@ set_target_properties(texc_runtime PROPERTIES EXPORT_NAME runtime
 # OpenMP precedes the BLAS so that a BLAS built on another OpenMP library binds to ours, and the
 # two share one pool of threads.
 target_link_libraries(texc_runtime PRIVATE OpenMP::OpenMP_CXX LAPACK::LAPACK BLAS::BLAS fmt::fmt)
+texc_precompile(texc_runtime <algorithm> <array> <atomic> <cmath> <functional> <memory> <numeric>
+  <optional> <span> <stdexcept> <string> <vector> <fmt/ranges.h>)
 
 add_subdirectory(src/c)
 add_subdirectory(src/contraction)

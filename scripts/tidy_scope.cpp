@@ -13,7 +13,7 @@ namespace {
 struct Confiner : ASTConsumer {
   void HandleTranslationUnit(ASTContext &context) override {
     std::vector<Decl *> own;
-    // This leaves the precompiled header unread. It holds only system headers.
+    // This leaves the precompiled header unread. Ours in it are checked through other sources.
     for (Decl *declaration : context.getTranslationUnitDecl()->noload_decls())
       if (const SourceLocation place = declaration->getLocation();
           place.isValid() && !context.getSourceManager().isInSystemHeader(place))

@@ -16,6 +16,8 @@ foreach(property IN ITEMS COMPILE_DEFINITIONS INCLUDE_DIRECTORIES LINK_LIBRARIES
   get_property(value TARGET texc_runtime PROPERTY ${property})
   set_property(TARGET texc_runtime_sanitized PROPERTY ${property} ${value})
 endforeach()
+get_target_property(headers texc_runtime PRECOMPILE_HEADERS)
+texc_precompile(texc_runtime_sanitized ${headers})
 target_compile_options(texc_runtime_sanitized PRIVATE ${sanitize} -O1 -g1)
 # The library's calls must reach its own instrumented copies of inline functions.
 target_link_options(texc_runtime_sanitized PUBLIC ${sanitize} PRIVATE LINKER:-Bsymbolic-functions)

@@ -1,12 +1,21 @@
 find_package(GTest REQUIRED)
 
+add_library(TexcUnitTest INTERFACE)
+target_compile_options(TexcUnitTest INTERFACE -O1)
+target_link_libraries(TexcUnitTest INTERFACE GTest::gtest_main)
+texc_shared_headers(TexcUnitTestHeaders TexcUnitTest <gtest/gtest.h> <algorithm> <cmath>
+  <filesystem> <fstream> <numeric> <random> <span>)
+
 # texc_unit_test(NAME SOURCES file... LIBRARIES target...)
 function(texc_unit_test name)
   cmake_parse_arguments(PARSE_ARGV 1 test "" "" "SOURCES;LIBRARIES")
   add_executable(${name} ${test_SOURCES})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test/unit)
-  target_compile_options(${name} PRIVATE -O1)
-  target_link_libraries(${name} PRIVATE GTest::gtest_main ${test_LIBRARIES})
+  target_link_libraries(${name} PRIVATE TexcUnitTest ${test_LIBRARIES})
+  # A program's sources must be compiled as the precompiled header was, which is for a library.
+  set_target_properties(${name} PROPERTIES POSITION_INDEPENDENT_CODE OFF)
+  target_compile_options(${name} PRIVATE -fPIC)
+  target_precompile_headers(${name} REUSE_FROM TexcUnitTestHeaders)
   add_test(NAME ${name} COMMAND ${name})
 endfunction()
 

@@ -15,3 +15,5 @@ foreach(setting IN ITEMS OMP_DYNAMIC=true OMP_MAX_ACTIVE_LEVELS=0 OMP_NUM_THREAD
   set_tests_properties(runtime-host-test-${setting} PROPERTIES
     ENVIRONMENT "${team};TEXC_BLAS_ONLY=1;${setting}" TIMEOUT 300)
 endforeach()
+# The shared precompiled header is made without OpenMP.
+set_target_properties(runtime-host-test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
