@@ -34,6 +34,7 @@ texc_library(TexcDialects TexcMlir
   Algebra/ElementTypes.cpp
   Algebra/Factorizations.cpp
   Algebra/IndexMap.cpp
+  Algebra/ScalarOps.cpp
   Algebra/Storage.cpp
   Kernel/Bufferization.cpp
   Kernel/Contractions.cpp

@@ -32,7 +32,7 @@ struct Expression {
     Call,    ///< `name` applied to the operands; `A'` is a call of `trans`
     Sum,     ///< a negation is a sum of one term
     Product,
-    Power,        ///< one operand, to the power `number`
+    Power,        ///< an operand to the power `number`, or to that of a second operand
     ElementPower, ///< the same for each element
     Summation,    ///< one operand, added up over `indices`
   };
@@ -54,6 +54,11 @@ struct Expression {
       operand.walk(visit);
   }
 };
+
+inline bool isPower(const Expression &expression) {
+  return expression.kind == Expression::Kind::Power ||
+         expression.kind == Expression::Kind::ElementPower;
+}
 
 struct Property {
   Name name;

@@ -1,11 +1,13 @@
 // What checking finds out about a program's text. What the program computes is in the IR.
 #pragma once
 
+#include "compiler/Frontend/Ast.h"
 #include "compiler/Frontend/Options.h"
 #include "compiler/Frontend/Shape.h"
 
 #include "llvm/Support/SMLoc.h"
 
+#include <map>
 #include <set>
 
 namespace texc::frontend {
@@ -26,6 +28,20 @@ struct Operand {
   bool isInput = false;
 };
 
+/// The parts of a program that LaTeX must spell in another way for an array than for a scalar.
+struct ArrayUses {
+  using Place = std::pair<const char *, const char *>;
+
+  static Place locate(const ast::Expression &part) {
+    return {part.range.Start.getPointer(), part.range.End.getPointer()};
+  }
+
+  /// The calls that apply a function to each element of an array, with its shape.
+  std::map<Place, Shape> calls;
+  /// The scalars that are added to every element of a square matrix, with its order.
+  std::map<Place, Extent> squareTerms;
+};
+
 struct Program {
   /// The inputs and outputs.
   std::vector<Operand> operands;
@@ -33,8 +49,7 @@ struct Program {
   std::vector<std::string> equations;
   /// The positions of the file's assignments that define sizes.
   std::set<size_t> sizeDefinitions;
-  /// Where the calls end that apply a function to each element of an array.
-  std::set<const char *> arrayCalls;
+  ArrayUses arrayUses;
 };
 
 } // namespace texc::frontend

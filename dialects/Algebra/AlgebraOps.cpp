@@ -182,14 +182,6 @@ bool applies(Operation *op, const Function &function) {
   return elementwise && elementwise.getFunction() == function;
 }
 
-Value createScalarOp(OpBuilder &builder, Location location, const Function &function,
-                     ValueRange arguments) {
-  return builder
-      .create(location, builder.getStringAttr(function.scalarOp), arguments,
-              arguments.front().getType())
-      ->getResult(0);
-}
-
 LogicalResult ReshapeOp::verify() {
   const TensorType from = getInput().getType();
   // An unfolding that is never formed may be too large to count, and has 2^53 for such an extent.

@@ -21,7 +21,7 @@
 
 namespace texc::algebra {
 
-/// The op of `arith` or `math` that applies `function` to scalars.
+/// Applies `function` to scalars, with ops of `arith` and `math`.
 mlir::Value createScalarOp(mlir::OpBuilder &builder, mlir::Location location,
                            const Function &function, mlir::ValueRange arguments);
 

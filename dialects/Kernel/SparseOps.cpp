@@ -96,12 +96,13 @@ LogicalResult SparseMapOp::verifyRegions() {
   Block &body = *getBody();
   const Type element = getType().getElementType();
   auto yield = dyn_cast<YieldOp>(body.getTerminator());
-  const auto computes = [](Operation &op) { return !op.hasTrait<OpTrait::ConstantLike>(); };
+  const auto isShared = [](Operation &op) {
+    return !op.hasTrait<OpTrait::ConstantLike>() && !op.hasOneUse();
+  };
   if (!yield || yield.getValue().getType() != element || body.getNumArguments() != 1 ||
-      body.getArgument(0).getType() != element ||
-      llvm::count_if(body.without_terminator(), computes) > 1)
+      body.getArgument(0).getType() != element || llvm::any_of(body.without_terminator(), isShared))
     return emitOpError() << "needs a body that takes one " << element
-                         << " and yields one, with at most one op besides constants";
+                         << " and yields one, and uses each value that it computes once";
   return success();
 }
 

@@ -63,7 +63,8 @@ def Kernel_SparseMapOp : Kernel_SparseCallOp<"sparse_map", (ins Kernel_SparseTyp
     [AllTypesMatch<["input", "result"]>, IsolatedFromAbove, SingleBlock]> {
   let summary = "A function of each stored value";
   let description = [{
-    The body takes the old value and yields the new one. Besides constants it has one op at most.
+    The body takes the old value and yields the new one. It is one expression: only its
+    argument and constants are used more than once.
   }];
   let regions = (region SizedRegion<1>:$region);
   let assemblyFormat = "$input attr-dict `:` functional-type(operands, results) $region";

@@ -140,12 +140,12 @@ func.func @f(%one: f64, %A: !A) {
 // -----
 
 func.func @f(%A: !kernel.sparse<3x4xf64>) {
-  // expected-error @+1 {{with at most one op besides constants}}
+  // expected-error @+1 {{uses each value that it computes once}}
   %0 = kernel.sparse_map %A : (!kernel.sparse<3x4xf64>) -> !kernel.sparse<3x4xf64> {
   ^bb0(%value: f64):
     %size = math.absf %value : f64
-    %root = math.sqrt %size : f64
-    kernel.yield %root : f64
+    %square = arith.mulf %size, %size : f64
+    kernel.yield %square : f64
   }
   return
 }

@@ -8,6 +8,7 @@ from pathlib import Path
 import numpy as np
 import pytest
 from numpy.linalg import inv, norm
+from scipy import special
 from test_sparse import FORMATS, RandomProgram, random_sparse
 
 TOOLS = Path(os.environ.get("TEXC_LLVM_TOOLS", "/usr/lib/llvm-22/bin"))
@@ -215,6 +216,15 @@ def test_sparse_fit_and_leading_vectors(texc, rng):
     ir = check(texc, program, dict(A=A, U=U, V=V), expected)
     assert "kernel.fit" in ir
     assert "kernel.sparse_leading_vectors" in ir
+
+
+def test_functions_of_small_elements(texc, rng):
+    program = """ColumnVector x(9)
+        a = 1e20*(log1p(1e-20*x) + expm1(1e-20*x))
+        b = erf(x) + sigmoid(x) + sign(x) + atan2(x, 2) + abs(x).^0.3"""
+    x = rng.normal(size=9)
+    b = special.erf(x) + special.expit(x) + np.sign(x) + np.arctan2(x, 2) + np.abs(x) ** 0.3
+    check(texc, program, {"x": x}, {"a": 2 * x, "b": b})
 
 
 def test_wide_indices(texc, rng):

@@ -1,8 +1,11 @@
 #include "compiler/Frontend/Check/Ambiguities.h"
 
+#include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
 #include <fmt/format.h>
+
+#include <cmath>
 
 using llvm::ArrayRef;
 
@@ -37,23 +40,34 @@ SMRange locate(const std::string &name, const Expression &expression) {
   return llvm::find_if(expression.indices, [&](auto &index) { return index.text == name; })->range;
 }
 
+/// Whether it is a call such as `log(x)`, or a power whose exponent is no whole number as written.
+bool isTranscendental(const Expression &expression) {
+  if (ast::isPower(expression))
+    return expression.operands.size() > 1 || expression.number != std::floor(expression.number);
+  return expression.kind == Kind::Call && findElementwise(expression.name) &&
+         !llvm::is_contained({"sqrt", "abs", "max", "sign"}, expression.name);
+}
+
+/// Whether the index stands in a square, a higher power or a transcendental function.
 bool isRaised(const std::string &name, const Expression &expression) {
   bool found = false;
   expression.walk([&](const Expression &part) {
-    found |= (part.kind == Kind::Power || part.kind == Kind::ElementPower) &&
-             std::abs(part.number) >= 2 && namesIn(part).contains(name);
+    found |= ((ast::isPower(part) && std::abs(part.number) >= 2) || isTranscendental(part)) &&
+             namesIn(part).contains(name);
   });
   return found;
 }
 
-/// The innermost root in `expression` of a power that has the index, or null.
-const Expression *findRootOfPower(const std::string &name, const Expression &expression) {
-  const Expression *root = nullptr;
+/// The innermost root or transcendental function in `expression` whose argument raises the index.
+const Expression *findFunctionOfPower(const std::string &name, const Expression &expression) {
+  const Expression *function = nullptr;
+  const auto raises = [&](const Expression &argument) { return isRaised(name, argument); };
   expression.walk([&](const Expression &part) {
-    if (part.kind == Kind::Call && part.name == "sqrt" && isRaised(name, part))
-      root = &part;
+    if ((isTranscendental(part) || (part.kind == Kind::Call && part.name == "sqrt")) &&
+        llvm::any_of(part.operands, raises))
+      function = &part;
   });
-  return root;
+  return function;
 }
 
 /// Whether a term of a sum within `expression` is a power that has the index.
@@ -184,10 +198,12 @@ private:
                         [&](const Expression &argument) { return check(argument, kept); });
   }
 
-  /// The root of a square is a norm if it is added up first, and an absolute value if not.
+  /// The root of a square is a norm if it is added up first, and an absolute value if not. So it is
+  /// with `exp(-x[i]^2)`, a Gaussian or a sum of them, and with `log(exp(x[i]))`.
   bool checkRoots(const Expression &function, const Names &outside) {
     for (const std::string &name : singleIndices(function))
-      if (const Expression *root = findRootOfPower(name, function); root && !outside.contains(name))
+      if (const Expression *root = findFunctionOfPower(name, function);
+          root && !outside.contains(name))
         return reportTwoReadings(name, *root, root->range);
     return true;
   }

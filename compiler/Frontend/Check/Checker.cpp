@@ -294,7 +294,7 @@ Checked check(const ast::File &file, const Options &options, Diagnostics &diagno
     checker.finishFunction(options.functionName);
   if (diagnostics.hasErrors())
     return {};
-  program.arrayCalls = std::move(evaluator.arrayCalls);
+  program.arrayUses = std::move(evaluator.arrayUses);
   return {std::move(program), builder.takeModule()};
 }
 

@@ -61,7 +61,12 @@ Value Evaluator::evaluateSum(const Expression &sum) {
     const Value term = evaluate(operand);
     terms.push_back(op == Operator::Minus ? algebra.negate(term) : term);
   }
-  return algebra.sum(terms, sum.range);
+  const Value total = algebra.sum(terms, sum.range);
+  if (total && total.shape().isSquare() && !total.shape().actsAsScalar())
+    for (const auto &[term, operand] : llvm::zip_equal(terms, sum.operands))
+      if (term.shape().rank() == 0)
+        arrayUses.squareTerms[ArrayUses::locate(operand)] = total.shape().rowCount();
+  return total;
 }
 
 Value Evaluator::evaluateProduct(const Expression &product) {
@@ -85,23 +90,35 @@ void Evaluator::extendProduct(std::vector<Value> &factors, Operator op, const Ex
   }
 }
 
-std::optional<int> Evaluator::getExponent(const Expression &power) {
-  if (power.number == std::floor(power.number) && std::abs(power.number) <= limits::exponent)
-    return static_cast<int>(power.number);
-  diagnostics.error(
-      power.range,
-      fmt::format("an exponent must be a whole number from -{0} to {0}{1}", limits::exponent,
-                  power.number == 0.5 ? "; `sqrt` takes the root of each element" : ""));
-  return {};
+Value Evaluator::evaluateExponent(const Expression &power) {
+  return power.operands.size() == 1 ? evaluateNumber({Kind::Number, power.range, power.number})
+                                    : evaluate(power.operands.back());
 }
 
 Value Evaluator::evaluatePower(const Expression &power) {
   const Value base = evaluate(power.operands.front());
-  const std::optional<int> exponent = getExponent(power);
-  if (!exponent)
+  const Value exponent = evaluateExponent(power);
+  return power.kind == Kind::Power ? algebra.power(base, exponent, power.range)
+                                   : algebra.elementPower(base, exponent, power.range);
+}
+
+Value Evaluator::evaluateConstant(const Expression &call) {
+  if (call.operands.empty() || call.operands.size() > (call.name == "eye" ? 2 : limits::rank)) {
+    diagnostics.error(call.range, fmt::format("`{0}` takes from 1 to {1} sizes, as in `{0}(m, n)`",
+                                              call.name, call.name == "eye" ? 2 : limits::rank));
     return {};
-  return power.kind == Kind::Power ? algebra.power(base, *exponent, power.range)
-                                   : algebra.elementPower(base, *exponent, power.range);
+  }
+  Shape shape;
+  for (const Expression &operand : call.operands) {
+    const std::optional<Extent> extent = sizes.evaluate(operand);
+    if (!extent)
+      return {};
+    shape.extents.push_back(*extent);
+  }
+  IrBuilder &builder = algebra.getBuilder();
+  if (call.name == "eye")
+    return builder.identity({{shape.extents.front(), shape.extents.back()}}, call.range);
+  return call.name == "ones" ? builder.ones(shape, call.range) : builder.zero(shape, call.range);
 }
 
 Value Evaluator::evaluateCall(const Expression &call, const TensorFunction &function) {
@@ -147,7 +164,7 @@ Value Evaluator::evaluateCall(const Expression &call, const algebra::Function &f
       call.operands, [&](const Expression &operand) { return evaluate(operand); });
   const Value value = algebra.apply(function, arguments, call.range);
   if (value && value.shape().rank() > 0)
-    arrayCalls.insert(call.range.End.getPointer());
+    arrayUses.calls[ArrayUses::locate(call)] = value.shape();
   return value;
 }
 
@@ -155,11 +172,9 @@ Value Evaluator::evaluateCall(const Expression &call, const algebra::Function &f
 static constexpr std::pair<llvm::StringRef, llvm::StringRef> foreignFunctions[] = {
     {"det", "there is only its logarithm, `log(det(A))` or `logdet(A)`"},
     {"dot", "write `x'*y`"},
-    {"eye", "declare `IdentityMatrix I(n, n)`"},
-    {"log", "`logdet` is the logarithm of the absolute value of a scalar, or of a determinant"},
+    {"ln", "the natural logarithm is `log`"},
     {"solve", "write `inv(A)*b`, which forms no inverse"},
-    {"sum", "name the indices to add up, as in `sum[i](x[i])`"},
-    {"zeros", "declare `ZeroMatrix Z(m, n)`"}};
+    {"sum", "name the indices to add up, as in `sum[i](x[i])`"}};
 
 /// The `A` of `log(det(A))`, or null.
 static const Expression *matchLogDeterminant(const Expression &call) {
@@ -175,6 +190,8 @@ static const Expression *matchLogDeterminant(const Expression &call) {
 Value Evaluator::evaluateCall(const Expression &call) {
   if (const Expression *matrix = matchLogDeterminant(call))
     return algebra.logDeterminant(evaluate(*matrix), call.range);
+  if (isConstantArray(call.name))
+    return evaluateConstant(call);
   for (const TensorFunction &function : getTensorFunctions())
     if (function.name == call.name)
       return evaluateCall(call, function);

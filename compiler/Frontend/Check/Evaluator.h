@@ -18,17 +18,16 @@ public:
   Value evaluate(const ast::Expression &expression);
   /// Applies `op` and `operand` to the product of `factors`.
   void extendProduct(std::vector<Value> &factors, ast::Operator op, const ast::Expression &operand);
-  /// The exponent of a power, if it is one that the language has.
-  std::optional<int> getExponent(const ast::Expression &power);
+  Value evaluateExponent(const ast::Expression &power);
 
-  /// Where the calls end that have applied a function to each element of an array.
-  std::set<const char *> arrayCalls;
+  ArrayUses arrayUses;
 
 private:
   Value evaluateNumber(const ast::Expression &number);
   Value evaluateSum(const ast::Expression &sum);
   Value evaluateProduct(const ast::Expression &product);
   Value evaluatePower(const ast::Expression &power);
+  Value evaluateConstant(const ast::Expression &call);
   Value evaluateCall(const ast::Expression &call);
   Value evaluateCall(const ast::Expression &call, const TensorFunction &function);
   Value evaluateCall(const ast::Expression &call, const algebra::Function &function);

@@ -4,9 +4,16 @@
 
 namespace texc::frontend {
 
+static constexpr llvm::StringRef constantArrays[] = {"ones", "zeros", "eye"};
+
 const algebra::Function *findElementwise(llvm::StringRef name) {
   const algebra::Function *function = algebra::findFunction(name);
   return function && function->infix.empty() ? function : nullptr;
+}
+
+bool isMatrixFunction(llvm::StringRef name) {
+  const algebra::Function *function = findElementwise(name);
+  return function && function->arity == 1 && !llvm::is_contained({"sqrt", "abs", "sigmoid"}, name);
 }
 
 std::vector<llvm::StringRef> getFunctionNames() {
@@ -16,7 +23,12 @@ std::vector<llvm::StringRef> getFunctionNames() {
       names.push_back(function.name);
   for (const TensorFunction &function : getTensorFunctions())
     names.push_back(function.name);
+  llvm::append_range(names, constantArrays);
   return names;
+}
+
+bool isConstantArray(llvm::StringRef function) {
+  return llvm::is_contained(constantArrays, function);
 }
 
 bool endsInSize(llvm::StringRef function) {

@@ -8,8 +8,15 @@ namespace texc::frontend {
 /// The row of the algebra dialect's table that is called by this name, or null.
 const algebra::Function *findElementwise(llvm::StringRef name);
 
+/// Whether, on paper, the elementwise function of this name has another meaning for a square
+/// matrix.
+bool isMatrixFunction(llvm::StringRef name);
+
 /// All that can be called.
 std::vector<llvm::StringRef> getFunctionNames();
+
+/// Whether it is `ones`, `zeros` or `eye`, all of whose arguments are sizes.
+bool isConstantArray(llvm::StringRef function);
 
 /// Whether the last argument of the function of this name is a size.
 bool endsInSize(llvm::StringRef function);

@@ -293,23 +293,25 @@ private:
       return evaluateSummation(factor, outside);
     if (factor.kind == Kind::Indexed)
       return evaluateIndexed(factor);
-    if (factor.kind == Kind::Power || factor.kind == Kind::ElementPower) {
-      const Tensor base = evaluateArgument(factor.operands.front(), outside);
-      const std::optional<int> exponent = evaluator.getExponent(factor);
-      return {exponent ? algebra.elementPower(base.value, *exponent, factor.range) : Value(),
-              base.indices};
-    }
+    if (ast::isPower(factor))
+      return applyToElements(factor, outside, [&](ArrayRef<Value> values) {
+        const Value exponent = values.size() > 1 ? values[1] : evaluator.evaluateExponent(factor);
+        return algebra.elementPower(values[0], exponent, factor.range);
+      });
     const algebra::Function *function = findElementwise(factor.name);
     if (function ? factor.operands.size() == function->arity
                  : factor.name == "min" && factor.operands.size() == 2)
-      return evaluateCall(factor, function, outside);
+      return applyToElements(factor, outside, [&](ArrayRef<Value> values) {
+        return function ? algebra.apply(*function, values, factor.range)
+                        : algebra.minimum(values[0], values[1], factor.range);
+      });
     // No other function takes elements, as the evaluator will report.
     return {evaluator.evaluate(factor)};
   }
 
-  /// Without a `function` it is `min`, which the dialect's table lacks.
-  Tensor evaluateCall(const Expression &call, const algebra::Function *function,
-                      const Names &outside) {
+  /// Gives `apply` the operands of `call` as scalars, or with all their indices in one order.
+  Tensor applyToElements(const Expression &call, const Names &outside,
+                         llvm::function_ref<Value(ArrayRef<Value>)> apply) {
     const auto arguments = llvm::map_to_vector<2>(call.operands, [&](const Expression &operand) {
       return evaluateArgument(operand, outside);
     });
@@ -320,9 +322,7 @@ private:
     const auto values = llvm::map_to_vector(arguments, [&](const Tensor &argument) {
       return argument.indices.empty() ? argument.value : arrange(argument, indices);
     });
-    return {function ? algebra.apply(*function, values, call.range)
-                     : algebra.minimum(values[0], values[1], call.range),
-            indices};
+    return {apply(values), indices};
   }
 
   Tensor evaluateIndexed(const Expression &indexed) {

@@ -1,8 +1,12 @@
 #include "compiler/Frontend/Check/MatrixAlgebra.h"
 
+#include "compiler/Frontend/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <fmt/format.h>
+
+#include <cmath>
 
 using llvm::ArrayRef;
 using llvm::StringRef;
@@ -82,22 +86,24 @@ Value MatrixAlgebra::scale(Value scalar, Value value) {
 Value MatrixAlgebra::sum(ArrayRef<Value> terms, SMRange range) {
   if (!allPresent(terms))
     return {};
-  const Value first = terms.front();
-  for (const Value term : terms) {
-    if (term.shape().conformsTo(first.shape()))
-      continue;
-    const bool shifts = (term.shape().rank() == 0 && first.shape().isSquare()) ||
-                        (first.shape().rank() == 0 && term.shape().isSquare());
-    diagnostics
-        .error(term.range,
-               fmt::format("the terms of a sum must have one shape, but {}{}", term.describe(),
-                           shifts ? "; to shift a diagonal, use an `IdentityMatrix`" : ""))
-        .note(first.range, first.describe());
-    return {};
-  }
   if (terms.size() == 1)
-    return first.at(range);
-  return builder.make<algebra::SumOp>(first.shape(), range, builder.asAlike(terms));
+    return terms.front().at(range);
+  const Value *array =
+      llvm::find_if(terms, [](Value term) { return !term.shape().actsAsScalar(); });
+  const Value first = array == terms.end() ? terms.front() : *array;
+  std::vector<Value> alike;
+  for (const Value term : terms) {
+    const bool conforms = term.shape().conformsTo(first.shape());
+    if (!conforms && term.shape().rank() > 0) {
+      diagnostics
+          .error(term.range,
+                 fmt::format("the terms of a sum must have one shape, but {}", term.describe()))
+          .note(first.range, first.describe());
+      return {};
+    }
+    alike.push_back(conforms ? term : fill(term, first.shape()));
+  }
+  return builder.make<algebra::SumOp>(first.shape(), range, builder.asAlike(alike));
 }
 
 Value MatrixAlgebra::chain(ArrayRef<Value> factors) {
@@ -204,9 +210,36 @@ Value MatrixAlgebra::inverse(Value square, SMRange range) {
   return builder.make<algebra::InverseOp>(square.shape(), range, input.getType(), input);
 }
 
-Value MatrixAlgebra::power(Value base, int exponent, SMRange range) {
-  if (!base || !require(base.shape().isSquare(), "^", "a square matrix or a scalar", base))
+/// The exponent of a power that is computed by multiplying.
+static std::optional<int> getSmallWholeNumber(Value exponent) {
+  const std::optional<double> number = exponent.getNumber();
+  if (!number || *number != std::floor(*number) || std::abs(*number) > limits::exponent)
     return {};
+  return static_cast<int>(*number);
+}
+
+Value MatrixAlgebra::power(Value base, Value power, SMRange range) {
+  if (!base || !power)
+    return {};
+  if (!base.shape().isSquare() || !power.shape().actsAsScalar()) {
+    const Value misfit = base.shape().isSquare() ? power : base;
+    diagnostics.error(misfit.range,
+                      fmt::format("`^` raises a square matrix or a scalar to a scalar, but {}; "
+                                  "`.^` raises each element",
+                                  misfit.describe()));
+    return {};
+  }
+  power = builder.recast(power, {});
+  const std::optional<int> whole = getSmallWholeNumber(power);
+  if (!whole && base.shape().actsAsScalar())
+    return elementPower(base, power, range);
+  if (!whole) {
+    diagnostics.error(range, fmt::format("the exponent of a matrix must be a fixed whole number "
+                                         "from -{0} to {0}; `.^` raises each element",
+                                         limits::exponent));
+    return {};
+  }
+  const int exponent = *whole;
   if (exponent == 0)
     return base.shape().rank() == 2 ? builder.identity(base.shape(), range)
                                     : fill(builder.number(1, range), base.shape());
@@ -278,9 +311,15 @@ Value MatrixAlgebra::minimum(Value left, Value right, SMRange range) {
   return negate(apply(Function::Max, {negate(left), negate(right)}, range));
 }
 
-Value MatrixAlgebra::elementPower(Value base, int exponent, SMRange range) {
-  if (!base)
+Value MatrixAlgebra::elementPower(Value base, Value power, SMRange range) {
+  if (!base || !power || !requireOneShape(".^", base, power))
     return {};
+  if (power.getNumber() == 0.5)
+    return apply(Function::Sqrt, base, range);
+  const std::optional<int> whole = getSmallWholeNumber(power);
+  if (!whole)
+    return apply(Function::Power, {base, power}, range);
+  const int exponent = *whole;
   if (exponent == 0)
     return fill(builder.number(1, range), base.shape());
   Value result = base;

@@ -17,18 +17,19 @@ public:
 
   Value negate(Value value);
   Value scale(Value scalar, Value value);
+  /// A scalar is added to every element.
   Value sum(llvm::ArrayRef<Value> terms, SMRange range);
   /// Scalars and inner products may stand anywhere among the factors.
   Value product(llvm::ArrayRef<Value> factors);
   Value reciprocal(Value divisor);
-  Value power(Value base, int exponent, SMRange range);
+  Value power(Value base, Value power, SMRange range);
 
   /// Element by element. Here and below, a scalar stands for each element of the other operand.
   Value apply(const algebra::Function &function, llvm::ArrayRef<Value> arguments, SMRange range);
   Value multiplyElements(Value left, Value right);
   Value divideElements(Value left, Value right);
   Value minimum(Value left, Value right, SMRange range);
-  Value elementPower(Value base, int exponent, SMRange range);
+  Value elementPower(Value base, Value power, SMRange range);
 
   /// The functions that `call` knows.
   static std::vector<llvm::StringRef> getFunctionNames();

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <numbers>
+
 using llvm::StringRef;
 
 namespace texc::frontend {
@@ -119,6 +121,10 @@ Value Operands::read(const ast::Name &name) {
   if (!symbol) {
     if (const Sizes::Entry *size = sizes.findSize(name.text))
       return size->extent ? builder.number(*size->extent, name.range) : Value();
+    if (name.text == "pi" && llvm::none_of(file.assignments, [&](const ast::Assignment &each) {
+          return each.target.text == name.text;
+        }))
+      return builder.number(std::numbers::pi, name.range);
     // TCCG, which has no declarations, knows these two coefficients.
     if (!file.declarations.empty() || (name.text != "alpha" && name.text != "beta")) {
       reportUnknown(name);
@@ -165,7 +171,7 @@ void Operands::reportUnknown(const ast::Name &name) {
   }
   std::string hint = suggest(name.text, getNames());
   if (hint.empty() && name.text == "I")
-    hint = "; for an identity, add `IdentityMatrix I(n, n)`";
+    hint = "; for an identity, write `eye(n)` or add `IdentityMatrix I(n, n)`";
   diagnostics.error(name.range, fmt::format("`{}` is not declared{}", name.text, hint));
 }
 

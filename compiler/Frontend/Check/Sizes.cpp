@@ -48,6 +48,9 @@ public:
         addIndices(part.indices);
         if (part.kind == Kind::Call && !part.operands.empty() && endsInSize(part.name))
           addExtents(part.operands.back());
+        if (part.kind == Kind::Call && isConstantArray(part.name))
+          for (const Expression &extent : part.operands)
+            addExtents(extent);
       });
       if (!isWholeNumber(assignment.value) || assignment.isLet)
         computed.insert(assignment.target.text);

@@ -28,10 +28,8 @@ Formula applyOperation(Formula base, const Operation &operation, SMRange range,
     return wrap(Kind::Exact, makeCall("pinv", range, {}), std::move(base));
   const bool isElementwise = operation.kind == Operation::Kind::ElementPower;
   double exponent = operation.exponent;
-  if (exponent != std::floor(exponent)) {
+  if (exponent != std::floor(exponent) && 2 * exponent == std::floor(2 * exponent)) {
     exponent *= 2;
-    if (exponent != std::floor(exponent))
-      throw Refusal{range, "an exponent must be a whole number, or half of one"};
     base = wrap(isElementwise ? Kind::Exact : Kind::Root, makeCall("sqrt", range, {}),
                 std::move(base));
     if (exponent == 1)
@@ -263,8 +261,8 @@ Formula applyScripts(Formula base, const Atom &atom, const Scope &scope) {
   const bool isPower = upper.size() == 1 && lower.empty() && scope.isKnown(upper[0].text) &&
                        !scope.isIndex(upper[0].text);
   if (!operates && (!upperIndices || isPower || atom.kind != Atom::Kind::Symbol))
-    throw Refusal{getRange(upper), fmt::format("the superscript {} is not understood; an exponent "
-                                               "must be a number",
+    throw Refusal{getRange(upper), fmt::format("the superscript {} is not understood; it is "
+                                               "neither indices nor an exponent",
                                                quote(getRange(upper)))};
   if (operates)
     parts.operations = upper;

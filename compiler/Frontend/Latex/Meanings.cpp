@@ -1,6 +1,6 @@
 #include "compiler/Frontend/Latex/Meanings.h"
 
-#include "dialects/Algebra/Scalars/Functions.h"
+#include "compiler/Frontend/Check/Functions.h"
 
 #include <fmt/format.h>
 
@@ -74,10 +74,15 @@ public:
                                                              : "it has no inverse"}};
     case Root:
       return {interpretRoot()};
+    case Power:
+      return {interpretPower()};
     case Bars:
       return interpretBars();
     case LogarithmOfBars:
-      return {{call(isScalar(shapes[0]) ? "logdet" : logDeterminant.str())}};
+      if (shapes[0].rank() == 1 && !shapes[0].actsAsScalar())
+        return {{makeCall("log", range, {call("norm")})}, {makeCall("log", range, {call("abs")})}};
+      return {{isScalar(shapes[0]) ? makeCall("log", range, {call("abs")})
+                                   : call(logDeterminant.str())}};
     case Norm:
       return {interpretNorm()};
     case InnerProduct:
@@ -117,17 +122,41 @@ private:
     const bool isCall =
         formula.kind == Formula::Kind::Prefix ||
         (formula.kind == Formula::Kind::Exact && formula.node.kind == Expression::Kind::Call);
-    const algebra::Function *function = isCall ? algebra::findFunction(formula.node.name) : nullptr;
-    if (!function || function->latex.empty() || function->arity != 1 ||
+    if (!isCall || !isMatrixFunction(formula.node.name) ||
         llvm::all_of(shapes, std::mem_fn(&Shape::actsAsScalar)))
       return "";
+    const llvm::StringRef command = findElementwise(formula.node.name)->latex;
+    const std::string function =
+        command.empty() ? "\\operatorname{" + formula.node.name + "}" : command.str();
     if (shapes.size() > 1)
-      return fmt::format("`{}` needs one argument, in brackets", function->latex.str());
+      return fmt::format("`{}` needs one argument, in brackets", function);
     if (shapes[0].rank() != 2 || !shapes[0].isSquare())
       return "";
     return fmt::format("{0}, so this may be a function of the whole matrix; for that of each "
-                       "element give it indices, as in `{1}(A_{{ij}})`",
-                       describe(), function->latex.str());
+                       "element write `{1}^\\circ(A)`, or give it indices, as in `{1}(A_{{ij}})`",
+                       describe(), function);
+  }
+
+  /// On paper, a scalar beside a square matrix is often a multiple of the identity.
+  std::string checkSum() const {
+    const Shape *square = llvm::find_if(
+        shapes, [](const Shape &shape) { return shape.isSquare() && !shape.actsAsScalar(); });
+    if (square == shapes.end() || llvm::none_of(shapes, isScalar))
+      return "";
+    return fmt::format("{}, so a scalar may be added to its diagonal or to every element; multiply "
+                       "it by `I` or by `\\operatorname{{ones}}(n, n)`",
+                       describe(square - shapes.begin()));
+  }
+
+  Meaning interpretPower() const {
+    Expression power = formula.node;
+    power.operands = operands;
+    if (power.kind == Expression::Kind::ElementPower || isScalar(shapes[0]))
+      return {std::move(power)};
+    return {std::move(power),
+            fmt::format("the base of {} is {}, so the exponent must be a number; for the power of "
+                        "each element write `^{{\\circ p}}`",
+                        quote(range), shapes[0].str())};
   }
 
   Meaning interpretExact() {
@@ -137,6 +166,8 @@ private:
     Expression &node = meaning.expression;
     if (node.kind == Expression::Kind::Indexed)
       meaning.objection = checkRank(node);
+    else if (node.kind == Expression::Kind::Sum)
+      meaning.objection = checkSum();
     else if (!node.indices.empty() && !shapes.empty() && !shapes[0].actsAsScalar())
       meaning.objection =
           describe() + ", but only elements can be summed or permuted; give it indices";

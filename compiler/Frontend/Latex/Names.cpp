@@ -310,12 +310,12 @@ void refuseName(const Atom &atom, const Scope &scope) {
 
 std::optional<std::string> findFunction(StringRef word) {
   std::string name = word.lower();
-  if (name == "tr")
-    return "trace";
+  for (const auto &[other, plain] : {std::pair{"tr", "trace"}, {"ln", "log"}, {"sgn", "sign"}})
+    if (name == other)
+      return plain;
   if (const auto *function = algebra::findFunction("\\" + word.str(), &algebra::Function::latex))
     return function->name.str();
-  if (llvm::is_contained(getFunctionNames(), name) ||
-      llvm::is_contained({"log", "ln", "det"}, name))
+  if (llvm::is_contained(getFunctionNames(), name) || name == "det")
     return name;
   return {};
 }

@@ -1,11 +1,11 @@
 #include "compiler/Frontend/Latex/Parser.h"
 
+#include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Latex/Factors.h"
 #include "compiler/Frontend/Latex/IndexRanges.h"
 #include "compiler/Frontend/Latex/Names.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Limits.h"
-#include "dialects/Algebra/Scalars/Functions.h"
 
 #include "llvm/Support/SaveAndRestore.h"
 
@@ -175,7 +175,7 @@ private:
       return rest.front().side == Atom::Side::Opens ||
              (rest.front().side == Atom::Side::Either && getBar() != openBar);
     return rest.front().kind != Atom::Kind::Symbol || rest.front().opens() ||
-           at({"\\sum", "\\log", "\\ln", "\\det", "\\min"}) ||
+           at({"\\sum", "\\ln", "\\det", "\\min"}) ||
            algebra::findFunction(rest.front().text, &algebra::Function::latex);
   }
 
@@ -235,7 +235,8 @@ private:
     if (measureBar() > 0)
       return parseBars();
     if (const auto function = findFunction(StringRef(atom.text).ltrim('\\'));
-        function && atom.kind != Atom::Kind::Prose && !scope.isOperand(atom.text))
+        function && atom.kind != Atom::Kind::Prose && !scope.isOperand(atom.text) &&
+        !(atom.isName() && isReference(atom)))
       return parseCall(*function);
     if (const auto use = findLikelyOperator(rest, scope))
       throw Refusal{getRange(rest.take_front(use->length)),
@@ -245,8 +246,66 @@ private:
     take();
     refuseMixedNumber(atom);
     if (atom.isName())
+      return parseName(atom);
+    return parseScripts(parsePrimary(atom), atom);
+  }
+
+  bool isReference(const Atom &atom) const {
+    return !findReferences(atom, scope, bound, /*mayInfer=*/false).empty();
+  }
+
+  /// A superscript is an exponent only if the name has no other reading.
+  Formula parseName(const Atom &atom) {
+    const std::optional<Raised> raised = splitExponent(atom);
+    if (!raised || isReference(atom) || !findReferences(atom, scope, bound, true).empty())
       return readName(atom, scope, bound);
-    return applyScripts(parsePrimary(atom), atom, scope);
+    const Atom &base = raised->base;
+    if (base.text == "e" && base.isBare() && !isReference(base) && !raised->isOfElements)
+      return wrap(Kind::Exact, makeCall("exp", atom.range, {}),
+                  parseRow(raised->exponent, atom.range));
+    const auto isElement = [&](const Reference &reference) {
+      return scope.findShape(reference.name).value_or(Shape()).rank() == reference.indices.size();
+    };
+    const std::vector<Reference> references = findReferences(base, scope, bound, true);
+    const bool isScalar = references.empty() ? base.text == "pi" : isElement(references.front());
+    if ((!isScalar && !raised->isOfElements) || !isExponent(atom, *raised))
+      return readName(atom, scope, bound);
+    return raise(readName(base, scope, bound), *raised);
+  }
+
+  /// Whether the superscript is neither an operation, such as `T` or `2`, nor an iterate's `(k)`,
+  /// and names nothing but operands, sizes and functions.
+  bool isExponent(const Atom &atom, const Raised &raised) const {
+    const Row exponent = raised.exponent;
+    if (readOperations(gatherScripts(atom, /*isUpper=*/true)) ||
+        (exponent.front().is("(") && findClosing(exponent) + 1 == exponent.size()))
+      return false;
+    return llvm::none_of(regroupNames(exponent, scope), [&](const Atom &part) {
+      return part.isName() && part.isBare() && part.text != "pi" && !findFunction(part.text) &&
+             (scope.isIndex(part.text) || bound.contains(part.text) || !isReference(part));
+    });
+  }
+
+  Formula raise(Formula base, const Raised &raised) {
+    const SMRange range = {base.node.range.Start, raised.base.range.End};
+    Formula power = wrap(
+        Kind::Power,
+        {raised.isOfElements ? Expression::Kind::ElementPower : Expression::Kind::Power, range},
+        std::move(base));
+    power.operands.push_back(parseRow(raised.exponent, range));
+    return power;
+  }
+
+  /// Applies the scripts of `atom`, with which `base` ends.
+  Formula parseScripts(Formula base, const Atom &atom) {
+    const std::optional<Raised> raised = splitExponent(atom);
+    // Several letters, as in `(A B)^{ij}`, are indices even if they are sizes too.
+    if (!raised || !isExponent(atom, *raised) ||
+        (atom.kind == Atom::Kind::Symbol &&
+         (raised->exponent.size() > 1 || !raised->base.isBare()) &&
+         readIndices(gatherScripts(atom, /*isUpper=*/true), scope)))
+      return applyScripts(std::move(base), atom, scope);
+    return raise(applyScripts(std::move(base), raised->base, scope), *raised);
   }
 
   void refuseMixedNumber(const Atom &whole) const {
@@ -365,7 +424,7 @@ private:
                           scope);
     // The sign of `-(a b)` stays outside.
     Formula group = wrap(Kind::Either, {.range = range}, std::move(items.front()));
-    return applyScripts(std::move(group), *closing, scope);
+    return parseScripts(std::move(group), *closing);
   }
 
   Formula parseBars() {
@@ -387,24 +446,60 @@ private:
       formula.node.name = spell(gatherScripts(closing, false));
       llvm::erase_if(closing.scripts, [](const Script &script) { return !script.isUpper; });
     }
-    return applyScripts(std::move(formula), closing, scope);
+    return parseScripts(std::move(formula), closing);
   }
 
+  /// The name of a function of elements may carry a `\circ` or, as in `\sin^2 x`, a square or
+  /// higher power. `\sin^{-1}` is no reciprocal.
   Formula parseCall(std::string function) {
-    const Atom &name = takeBare();
-    if (function == "log" || function == "ln")
-      return parseLogarithm(name);
+    const Atom &name = isMatrixFunction(function) ? take() : takeBare();
+    const Atoms upper = gatherScripts(name, /*isUpper=*/true);
+    const bool isOfElements = upper.size() == 1 && upper[0].isOneOf({"\\circ", "\\odot"});
+    const double power = readNumber(upper).value_or(0);
+    if (!name.isBare() && (name.scripts.size() != 1 || !name.accents.empty() ||
+                           (!isOfElements && (power < 2 || power != std::floor(power)))))
+      throw Refusal{name.range,
+                    fmt::format("{} is not understood; the name of a function may carry "
+                                "only `^\\circ` or a power such as `^2`",
+                                quote(name.range))};
     if (function == "logdet")
       function = logDeterminant;
+    if (isOfElements && !at({"(", "[", "\\{"}))
+      throw Refusal{name.range,
+                    fmt::format("{} needs its argument in brackets", quote(name.range))};
+    Formula call = function == "log" && !isOfElements
+                       ? parseLogarithm(name)
+                       : parseArguments(std::move(function), name,
+                                        isOfElements ? Kind::OfElements : Kind::Exact);
+    if (power == 0)
+      return call;
+    if (call.kind == Kind::Prefix && call.operands.size() > 1)
+      throw Refusal{call.node.range,
+                    fmt::format("{} needs its argument in brackets", quote(name.range))};
+    return wrap(Kind::Exact, {Expression::Kind::ElementPower, from(name.range), power},
+                std::move(call));
+  }
+
+  Formula parseArguments(std::string function, const Atom &name, Kind kind) {
     if (at({"(", "[", "\\{"}) && bracketsEndCall(function, name)) {
       auto [arguments, closing] = parseList();
-      return applyScripts(
-          {Kind::Exact, makeCall(std::move(function), from(name.range), {}), std::move(arguments)},
-          *closing, scope);
+      return parseScripts(
+          {kind, makeCall(std::move(function), from(name.range), {}), std::move(arguments)},
+          *closing);
     }
     Formula call{Kind::Prefix, makeCall(std::move(function), {}, {}), parseBareArgument()};
     call.node.range = from(name.range);
+    if (isMatrixFunction(call.node.name))
+      refuseSlash(call.node.range);
     return call;
+  }
+
+  /// After a function without brackets, as in `\sin x/2`.
+  void refuseSlash(SMRange call) const {
+    if (at({"/"}))
+      throw Refusal{call, fmt::format("the `/` after {} may divide the function or its argument; "
+                                      "put the argument in brackets",
+                                      quote(call))};
   }
 
   /// The factors after a function that has no brackets.
@@ -441,19 +536,20 @@ private:
   Formula parseLogarithm(const Atom &name) {
     const bool isDelimited = at({"(", "[", "\\{", "|"}) ||
                              (!rest.empty() && rest.front().text == "det") || at({"\\det"});
-    const std::vector<Formula> factors =
-        isDelimited ? std::vector{parseFactor()} : parseBareArgument();
+    const size_t closing = at({"(", "[", "\\{"}) ? findClosing(rest) : rest.size();
+    const bool isRaised = closing < rest.size() && !gatherScripts(rest[closing], true).empty();
+    std::vector<Formula> factors = isDelimited ? std::vector{parseFactor()} : parseBareArgument();
     const SMRange range = from(name.range);
-    if (std::optional<Formula> logarithm = readLogarithm(factors, range)) {
-      if (!isDelimited && at({"/"}) && logarithm->node.kind == Expression::Kind::Number)
-        throw Refusal{range, fmt::format("the `/` after {} may divide the logarithm or its "
-                                         "argument; put the argument in brackets",
-                                         quote(range))};
-      return std::move(*logarithm);
-    }
-    throw Refusal{range, fmt::format("{} is not understood; a logarithm is taken only of a number, "
-                                     "a determinant, or what stands in bars, as in `\\log|s|`",
-                                     quote(range))};
+    if (isRaised)
+      throw Refusal{range,
+                    fmt::format("in {} the power may be of the argument or of the value; put "
+                                "it inside the brackets, or bracket the whole call",
+                                quote(range))};
+    std::optional<Formula> special = readLogarithm(factors, range);
+    if (!isDelimited && (!special || special->node.kind == Expression::Kind::Number))
+      refuseSlash(range);
+    return special ? std::move(*special)
+                   : Formula{Kind::Prefix, makeCall("log", range, {}), std::move(factors)};
   }
 
   Row rest;

@@ -8,8 +8,9 @@ namespace texc::frontend::latex {
 /// An expression in which shapes have yet to settle what some symbols mean.
 struct Formula {
   enum class Kind {
-    Exact,  ///< `node`, once it is given the operands
-    Either, ///< one of the operands
+    Exact,      ///< `node`, once it is given the operands
+    OfElements, ///< the same, for a call that says that it is of each element
+    Either,     ///< one of the operands
     Product,
     Infix,  ///< the operands joined by a symbol such as `\odot`
     Prefix, ///< the function `node`, and the factors that follow it without brackets
@@ -19,6 +20,7 @@ struct Formula {
     Inverse,
     InverseElement, ///< with the indices of `node`: of the inverse, or the reciprocal of one
     Root,
+    Power, ///< of the first operand, to the second
     Bars,
     LogarithmOfBars,
     Norm, ///< `node` names the subscript

@@ -101,7 +101,7 @@ Text printNumber(double number) {
 
 class LatexPrinter {
 public:
-  explicit LatexPrinter(const Program &program) : arrayCalls(program.arrayCalls) {
+  explicit LatexPrinter(const Program &program) : arrayUses(program.arrayUses) {
     for (const Operand &operand : program.operands)
       if (operand.shape.rank() > 0)
         arrays.insert(operand.name);
@@ -168,9 +168,7 @@ private:
       return printProduct(expression, outside);
     case Kind::Power:
     case Kind::ElementPower:
-      return raise(
-          operands[0], outside,
-          fmt::format("{}{}", expression.kind == Kind::Power ? "" : "\\circ ", expression.number));
+      return printPower(expression, outside);
     case Kind::Call:
       return printCall(expression, outside);
     default:
@@ -182,10 +180,40 @@ private:
     return {printTerm(base, outside).at(Atom) + "^{" + script + "}", Scripted};
   }
 
+  /// As a superscript, a name could be an index or a label, and `1/2` the root of a matrix.
+  Text printPower(const Expression &power, const Names &outside) {
+    if (power.operands.size() == 1)
+      return raise(power.operands[0], outside,
+                   fmt::format("{}{}", power.kind == Kind::Power ? "" : "\\circ ",
+                               printNumber(power.number).text));
+    return {fmt::format("\\operatorname{{pow}}\\left({}, {}\\right)",
+                        printTerm(power.operands[0], outside).text,
+                        printTerm(power.operands[1], outside).text),
+            Atom};
+  }
+
+  /// A scalar beside a square matrix would be read as a multiple of the identity.
+  Text printAddend(const Expression &addend, const Names &outside) {
+    const Text term = printTerm(addend, outside);
+    const auto found = arrayUses.squareTerms.find(ArrayUses::locate(addend));
+    if (found == arrayUses.squareTerms.end())
+      return term;
+    const std::string order = llvm::join(llvm::map_range(found->second.getFactors(),
+                                                         [](const std::string &factor) {
+                                                           return llvm::isDigit(factor[0])
+                                                                      ? factor
+                                                                      : printName(factor, {}).text;
+                                                         }),
+                                         " \\cdot ");
+    return {
+        fmt::format("{0} \\operatorname{{ones}}\\left({1}, {1}\\right)", term.at(Product), order),
+        Product};
+  }
+
   Text printSum(const Expression &sum, const Names &outside) {
     std::string text;
     for (const auto &[op, operand] : llvm::zip_equal(sum.operators, sum.operands)) {
-      const Text term = printTerm(operand, outside);
+      const Text term = printAddend(operand, outside);
       const char *sign = op == Operator::Minus ? text.empty() ? "-" : " - "
                          : text.empty()        ? ""
                                                : " + ";
@@ -252,7 +280,10 @@ private:
       return llvm::join(llvm::map_range(arguments, [&](auto &text) { return text.at(level); }),
                         separator);
     };
-    const bool isOfScalar = hasIndices(call) || !arrayCalls.contains(call.range.End.getPointer());
+    const auto array = arrayUses.calls.find(ArrayUses::locate(call));
+    const bool isOfScalar = hasIndices(call) || array == arrayUses.calls.end();
+    const char *ofElements =
+        !isOfScalar && array->second.isSquare() && isMatrixFunction(name) ? "^{\\circ}" : "";
     if (name == "norm")
       return {"\\left\\|" + arguments[0].text + "\\right\\|_F", Atom};
     if (name == "sqrt" && isOfScalar)
@@ -261,7 +292,7 @@ private:
       return {"\\left|" + arguments[0].text + "\\right|", Atom};
     if (name == "logdet")
       return {"\\log\\left|\\det\\left(" + arguments[0].text + "\\right)\\right|", Scripted};
-    if (name == "log")
+    if (name == "log" && operands[0].kind == Kind::Call && operands[0].name == "det")
       return {"\\log" + arguments[0].text, Scripted};
     if (name == "det")
       return {"\\det\\left(" + arguments[0].text + "\\right)", Scripted};
@@ -285,15 +316,18 @@ private:
               Term};
     if (const algebra::Function *function = findElementwise(name);
         function && !function->latex.empty())
-      return {fmt::format("{}\\left({}\\right)", function->latex.str(), join(", ", Sum)), Atom};
+      return {
+          fmt::format("{}{}\\left({}\\right)", function->latex.str(), ofElements, join(", ", Sum)),
+          name == "log" ? Scripted : Atom};
     const std::string word = name == "trace" ? "tr" : llvm::join(llvm::split(name, '_'), "\\_");
     // A power straight after it could be read as one of the argument.
     const Level level = name == "trace" ? Scripted : Atom;
-    return {fmt::format("\\operatorname{{{}}}\\left({}\\right)", word, join(", ", Sum)), level};
+    return {
+        fmt::format("\\operatorname{{{}}}{}\\left({}\\right)", word, ofElements, join(", ", Sum)),
+        level};
   }
 
-  /// Where the calls on arrays end. For those, roots and bars would say something else.
-  const std::set<const char *> &arrayCalls;
+  const ArrayUses &arrayUses;
   /// The inputs and outputs that are no scalars.
   Names arrays;
 };

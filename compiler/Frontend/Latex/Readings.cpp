@@ -134,27 +134,53 @@ private:
     return readings;
   }
 
-  /// The ways to take one reading of each operand. The terms of a sum have one shape.
-  static std::vector<std::vector<const Reading *>> combine(const Formula &formula,
-                                                           ArrayRef<Readings> operands) {
-    const bool isSum = formula.node.kind == Expression::Kind::Sum;
-    std::vector<std::vector<const Reading *>> combinations(1);
+  using Combination = std::vector<const Reading *>;
+
+  /// Whether a term of this shape may follow those of `start`.
+  using Fit = bool (*)(const Combination &start, const Shape &shape);
+
+  /// The shape of the first term that is no scalar, if there is one.
+  static const Shape &getShapeOfSum(const Combination &terms) {
+    const auto array = llvm::find_if(terms, [](auto *term) { return term->shape.rank() > 0; });
+    return (array == terms.end() ? terms.front() : *array)->shape;
+  }
+
+  /// The ways to take one reading of each operand. The terms of a sum have one shape if they can,
+  /// and only otherwise is a scalar added to every element.
+  static std::vector<Combination> combine(const Formula &formula, ArrayRef<Readings> operands) {
+    if (formula.node.kind != Expression::Kind::Sum)
+      return combine(formula, operands, nullptr);
+    for (const Fit fits : std::initializer_list<Fit>{
+             [](const Combination &start, const Shape &shape) {
+               return getShapeOfSum(start).conformsTo(shape);
+             },
+             [](const Combination &start, const Shape &shape) {
+               const Shape &known = getShapeOfSum(start);
+               return known.rank() == 0 || shape.rank() == 0 || known.conformsTo(shape);
+             }})
+      if (std::vector<Combination> found = combine(formula, operands, fits); !found.empty())
+        return found;
+    // Let the misfit be reported.
+    return combine(formula, operands, [](const Combination &, const Shape &) { return true; });
+  }
+
+  /// With `fits` they are terms, and two ways to a sum of each shape are enough.
+  static std::vector<Combination> combine(const Formula &formula, ArrayRef<Readings> operands,
+                                          Fit fits) {
+    std::vector<Combination> combinations(1);
     for (const Readings &readings : operands) {
-      std::vector<std::vector<const Reading *>> longer;
-      for (const std::vector<const Reading *> &start : combinations)
+      std::vector<Combination> longer;
+      for (const Combination &start : combinations)
         for (const Reading &reading : readings) {
-          const auto isAlike = [&](auto &other) {
-            return other[0]->shape.conformsTo(reading.shape);
+          Combination next = start;
+          next.push_back(&reading);
+          const auto isAlike = [&](const Combination &other) {
+            return getShapeOfSum(other).conformsTo(getShapeOfSum(next));
           };
-          if (isSum && !start.empty() && (!isAlike(start) || llvm::count_if(longer, isAlike) >= 2))
-            continue;
-          longer.emplace_back(start).push_back(&reading);
+          if (!fits || start.empty() ||
+              (fits(start, reading.shape) && llvm::count_if(longer, isAlike) < 2))
+            longer.push_back(std::move(next));
         }
-      // Let the misfit be reported.
-      if (longer.empty())
-        for (const std::vector<const Reading *> &start : ArrayRef(combinations).take_front(2))
-          for (const Reading &reading : ArrayRef(readings).take_front(2))
-            longer.emplace_back(start).push_back(&reading);
       if (longer.size() > limits::latex::readings)
         throw Refusal{formula.node.range,
                       "this has too many readings; give identities their sizes, as in `I_n`, or "

@@ -20,7 +20,8 @@ using Kind = Expression::Kind;
 /// sum     = product {("+" | "-") product}
 /// product = signed {("*" | "/" | ".*" | "./") signed | name "[" indices "]" ...}
 /// signed  = ("+" | "-") signed | postfix
-/// postfix = primary {"'" | "[" indices "]" | ("^" | ".^") integer}
+/// postfix = primary {"'" | "[" indices "]" | ("^" | ".^") exponent}
+/// exponent = ["-"] (primary | name "[" indices "]")
 /// primary = number | name | name "(" arguments ")" | ["sum" "[" indices "]"] "(" sum ")"
 class ExpressionParser {
 public:
@@ -105,10 +106,14 @@ private:
     std::optional<Expression> operand = parseSigned();
     if (!operand || sign.is("+"))
       return operand;
-    if (operand->kind == Kind::Number)
-      return Expression{Kind::Number, tokens.rangeFrom(sign.range), -operand->number};
-    Expression negation{.kind = Kind::Sum, .range = tokens.rangeFrom(sign.range)};
-    negation.operands.push_back(std::move(*operand));
+    return negate(std::move(*operand), sign.range);
+  }
+
+  Expression negate(Expression operand, SMRange sign) const {
+    if (operand.kind == Kind::Number)
+      return Expression{Kind::Number, tokens.rangeFrom(sign), -operand.number};
+    Expression negation{.kind = Kind::Sum, .range = tokens.rangeFrom(sign)};
+    negation.operands.push_back(std::move(operand));
     negation.operators.push_back(Operator::Minus);
     return negation;
   }
@@ -123,7 +128,9 @@ private:
       if (!outer)
         return {};
       outer->range = tokens.rangeFrom(result->range);
-      outer->operands.push_back(std::move(*result));
+      if (!checkTower(*outer, *result))
+        return {};
+      outer->operands.insert(outer->operands.begin(), std::move(*result));
       result = std::move(outer);
       if (result->kind == Kind::Indexed && tokens.peek().is("(") && !parseSummand(*result))
         return {};
@@ -164,28 +171,46 @@ private:
       return Expression{.kind = Kind::Indexed, .indices = std::move(*indices)};
     }
     const Kind kind = tokens.take().is("^") ? Kind::Power : Kind::ElementPower;
-    const std::optional<double> exponent = parseExponent();
+    std::optional<Expression> exponent = parseExponent();
     if (!exponent)
       return {};
-    return Expression{.kind = kind, .number = *exponent};
+    if (exponent->kind == Kind::Number)
+      return Expression{.kind = kind, .number = exponent->number};
+    return Expression{.kind = kind, .operands = {std::move(*exponent)}};
   }
 
-  std::optional<double> parseExponent() {
-    const Token &opening = tokens.peek();
-    const bool enclosed = tokens.takeIf("(");
-    const double sign = tokens.takeIf("-") ? -1 : 1;
-    if (tokens.peek().is("T")) {
-      diagnostics.error(tokens.peek().range, "a transpose is written `A'` or `trans(A)`");
+  std::optional<Expression> parseExponent() {
+    const SMRange start = tokens.peek().range;
+    const bool isNegated = tokens.takeIf("-");
+    if (tokens.peek().is("T") && !tokens.peek(1).is("[")) {
+      diagnostics.error(tokens.peek().range,
+                        "a transpose is written `A'` or `trans(A)`, and this power `s^(T)`");
       return {};
     }
-    if (tokens.peek().kind != Token::Kind::Number) {
-      tokens.expected("a number as the exponent");
-      return {};
+    const bool isName = tokens.peek().isName();
+    std::optional<Expression> exponent = parsePrimary();
+    if (exponent && isName && tokens.peek().is("[")) {
+      std::optional<Expression> indexed = parsePostfixOperator();
+      if (!indexed)
+        return {};
+      indexed->range = tokens.rangeFrom(exponent->range);
+      indexed->operands.push_back(std::move(*exponent));
+      exponent = std::move(indexed);
     }
-    const std::optional<Expression> number = parseNumber();
-    if (!number || (enclosed && !tokens.expectClosing(")", opening)))
-      return {};
-    return sign * number->number;
+    return exponent && isNegated ? negate(std::move(*exponent), start) : exponent;
+  }
+
+  /// `a^b^c` is `(a^b)^c` in MATLAB, and `a^(b^c)` on paper. Whole numbers go as in MATLAB.
+  bool checkTower(const Expression &outer, const Expression &base) {
+    const auto isWhole = [](const Expression &power, size_t operands) {
+      return power.operands.size() == operands && power.number == std::floor(power.number);
+    };
+    if (!ast::isPower(outer) || !ast::isPower(base) ||
+        base.range.Start != base.operands.front().range.Start ||
+        (isWhole(outer, 0) && isWhole(base, 1)))
+      return true;
+    diagnostics.error(outer.range, "brackets must say which of two powers is taken first");
+    return false;
   }
 
   std::optional<Expression> parsePrimary() {

@@ -60,6 +60,17 @@ static std::string printChain(const Expression &chain) {
   return text;
 }
 
+static std::string printPower(const Expression &power) {
+  const Expression &base = power.operands.front();
+  const Expression &last = power.operands.back();
+  const bool isName = last.kind == Kind::Name && last.name != "T";
+  const std::string exponent = power.operands.size() == 1 ? fmt::format("{}", power.number)
+                               : isName                   ? last.name
+                                                          : printArguments(last);
+  return (ast::isPower(base) ? printArguments(base) : printAt(Postfix, base)) +
+         (power.kind == Kind::Power ? "^" : ".^") + exponent;
+}
+
 std::string printPlain(const Expression &expression) {
   switch (expression.kind) {
   case Kind::Invalid:
@@ -69,6 +80,9 @@ std::string printPlain(const Expression &expression) {
   case Kind::Name:
     return expression.name;
   case Kind::Indexed:
+    // Without brackets, the indices would be those of an exponent that is a name.
+    if (const Expression &base = expression.operands.front(); ast::isPower(base))
+      return printArguments(base) + printIndices(expression.indices);
     return printAt(Postfix, expression.operands.front()) + printIndices(expression.indices);
   case Kind::Summation:
     return "sum" + printIndices(expression.indices) + printArguments(expression.operands);
@@ -77,8 +91,7 @@ std::string printPlain(const Expression &expression) {
     return printChain(expression);
   case Kind::Power:
   case Kind::ElementPower:
-    return fmt::format("{}{}{}", printAt(Postfix, expression.operands.front()),
-                       expression.kind == Kind::Power ? "^" : ".^", expression.number);
+    return printPower(expression);
   case Kind::Call:
     break;
   }

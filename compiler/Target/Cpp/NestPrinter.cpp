@@ -209,6 +209,17 @@ void printFlush(Printer &printer, nest::FlushOp op) {
                     printer.address(op.getSums()));
 }
 
+/// Only `<` and `>` occur.
+void printRealComparison(Printer &printer, arith::CmpFOp op) {
+  assert(op.getPredicate() == arith::CmpFPredicate::OLT ||
+         op.getPredicate() == arith::CmpFPredicate::OGT);
+  printer.bindResult(op,
+                     {fmt::format("{} {} {}", printer.scalar(op.getLhs()).atLeast(Precedence::Sum),
+                                  op.getPredicate() == arith::CmpFPredicate::OLT ? '<' : '>',
+                                  printer.scalar(op.getRhs()).atLeast(Precedence::Sum)),
+                      Precedence::Comparison});
+}
+
 void printSelect(Printer &printer, arith::SelectOp op) {
   printer.bindResult(
       op, {fmt::format("{} ? {} : {}", printer.scalar(op.getCondition()).atLeast(Precedence::And),
@@ -229,6 +240,7 @@ void addNestScalarPrinters(PrinterTable &table) {
   table.add(+[](Printer &printer, arith::CmpIOp op) {
     printer.bindResult(op, spellComparison(printer, op, op.getPredicate()));
   });
+  table.add(printRealComparison);
   table.add(+[](Printer &printer, arith::AndIOp op) {
     printer.bindResult(op, {printer.scalar(op.getLhs()).atLeast(Precedence::And) + " && " +
                                 printer.scalar(op.getRhs()).atLeast(Precedence::And),

@@ -6,7 +6,6 @@
 #include "dialects/Nest/NestOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
-#include "mlir/Dialect/Math/IR/Math.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
 #include <fmt/core.h>
@@ -210,7 +209,6 @@ void addScalarPrinters(PrinterTable &table) {
       table.add(function.scalarOp, [&function](Printer &printer, Operation *op) {
         printFunction(printer, op, function.cpp);
       });
-  table.add(+[](Printer &printer, math::LogOp op) { printFunction(printer, op, "std::log"); });
   table.add(printIndexCast);
   table.add(printShow);
   table.add(printIntegerToReal);

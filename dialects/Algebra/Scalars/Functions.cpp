@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <numbers>
 
 namespace texc::algebra {
 namespace {
@@ -27,7 +28,7 @@ Formula operator/(const Formula &a, const Formula &b) { return call("div", {a, b
 Formula operator-(const Formula &a) { return number(-1) * a; }
 
 /// 1 where `a` is positive, and 0 where it is negative.
-Formula step(const Formula &a) { return (number(1) + (a / call("abs", {a}))) / number(2); }
+Formula step(const Formula &a) { return (number(1) + call("sign", {a})) / number(2); }
 
 constexpr Function table[] = {
     {.name = "mul",
@@ -65,6 +66,87 @@ constexpr Function table[] = {
      .cpp = "std::exp",
      .evaluate = [](auto a, auto) { return std::exp(a); },
      .differentiate = [] { return Formulas{f}; }},
+    {.name = "expm1",
+     .keepsZerosOf = {true},
+     .scalarOp = "math.expm1",
+     .cpp = "std::expm1",
+     .evaluate = [](auto a, auto) { return std::expm1(a); },
+     .differentiate = [] { return Formulas{call("exp", {x})}; }},
+    {.name = "log",
+     .latex = "\\log",
+     .scalarOp = "math.log",
+     .cpp = "std::log",
+     .evaluate = [](auto a, auto) { return std::log(a); },
+     .differentiate = [] { return Formulas{number(1) / x}; }},
+    {.name = "log1p",
+     .keepsZerosOf = {true},
+     .scalarOp = "math.log1p",
+     .cpp = "std::log1p",
+     .evaluate = [](auto a, auto) { return std::log1p(a); },
+     .differentiate = [] { return Formulas{number(1) / (number(1) + x)}; }},
+    {.name = "pow",
+     .arity = 2,
+     .broadcastsScalar = true,
+     .scalarOp = "math.powf",
+     .cpp = "std::pow",
+     .evaluate = [](auto a, auto b) { return std::pow(a, b); },
+     .differentiate =
+         [] { return Formulas{y * call("pow", {x, y + number(-1)}), f * call("log", {x})}; }},
+    {.name = "sin",
+     .latex = "\\sin",
+     .keepsZerosOf = {true},
+     .scalarOp = "math.sin",
+     .cpp = "std::sin",
+     .evaluate = [](auto a, auto) { return std::sin(a); },
+     .differentiate = [] { return Formulas{call("cos", {x})}; }},
+    {.name = "cos",
+     .latex = "\\cos",
+     .scalarOp = "math.cos",
+     .cpp = "std::cos",
+     .evaluate = [](auto a, auto) { return std::cos(a); },
+     .differentiate = [] { return Formulas{-call("sin", {x})}; }},
+    {.name = "tan",
+     .latex = "\\tan",
+     .keepsZerosOf = {true},
+     .scalarOp = "math.tan",
+     .cpp = "std::tan",
+     .evaluate = [](auto a, auto) { return std::tan(a); },
+     .differentiate = [] { return Formulas{number(1) + (f * f)}; }},
+    {.name = "tanh",
+     .latex = "\\tanh",
+     .keepsZerosOf = {true},
+     .scalarOp = "math.tanh",
+     .cpp = "std::tanh",
+     .evaluate = [](auto a, auto) { return std::tanh(a); },
+     .differentiate =
+         [] {
+           return Formulas{number(4) * call("sigmoid", {x + x}) * call("sigmoid", {-(x + x)})};
+         }},
+    {.name = "atan2",
+     .arity = 2,
+     .broadcastsScalar = true,
+     .scalarOp = "math.atan2",
+     .cpp = "std::atan2",
+     .evaluate = [](auto a, auto b) { return std::atan2(a, b); },
+     .differentiate = [] { return Formulas{y / ((x * x) + (y * y)), -x / ((x * x) + (y * y))}; }},
+    {.name = "erf",
+     .keepsZerosOf = {true},
+     .scalarOp = "math.erf",
+     .cpp = "std::erf",
+     .evaluate = [](auto a, auto) { return std::erf(a); },
+     .differentiate =
+         [] { return Formulas{number(2 * std::numbers::inv_sqrtpi) * call("exp", {-x * x})}; }},
+    {.name = "sigmoid",
+     .sign = Sign::Positive,
+     .evaluate = [](auto a,
+                    auto) { return (a < 0 ? std::exp(a) : 1) / (1 + std::exp(-std::abs(a))); },
+     .differentiate = [] { return Formulas{f * call("sigmoid", {-x})}; }},
+    {.name = "sign",
+     .keepsZerosOf = {true},
+     .evaluate = [](auto a, auto) { return a > 0   ? 1
+                                           : a < 0 ? -1
+                                                   : a; },
+     .differentiate = [] { return Formulas{number(0)}; }},
     {.name = "max",
      .latex = "\\max",
      .arity = 2,
@@ -85,9 +167,12 @@ consteval const Function &getRow(std::string_view name) {
 
 const Function &Function::Multiply = getRow("mul");
 const Function &Function::Divide = getRow("div");
+const Function &Function::Power = getRow("pow");
 const Function &Function::Sqrt = getRow("sqrt");
 const Function &Function::Abs = getRow("abs");
 const Function &Function::Max = getRow("max");
+const Function &Function::Sigmoid = getRow("sigmoid");
+const Function &Function::Signum = getRow("sign");
 
 llvm::ArrayRef<Function> getFunctions() { return table; }
 

@@ -65,8 +65,9 @@ struct Function {
   /// For each argument, whether the value is zero wherever that argument is.
   std::array<bool, 2> keepsZerosOf = {};
   Sign sign = Sign::Unknown;
-  /// The op of `arith` or `math` that computes one element.
-  llvm::StringRef scalarOp;
+  /// The op of `arith` or `math` that computes one element. Without one, `createScalarOp` spells
+  /// the function out.
+  llvm::StringRef scalarOp = {};
   /// The C++ function that does, in which `{}` is the element type. Empty if C++ has an operator.
   llvm::StringRef cpp = {};
   Evaluator evaluate;
@@ -78,7 +79,7 @@ struct Function {
   bool operator==(const Function &other) const { return name == other.name; }
 
   /// The functions that the compiler itself introduces, or has rules for.
-  static const Function &Multiply, &Divide, &Sqrt, &Abs, &Max;
+  static const Function &Multiply, &Divide, &Power, &Sqrt, &Abs, &Max, &Sigmoid, &Signum;
 };
 
 llvm::ArrayRef<Function> getFunctions();

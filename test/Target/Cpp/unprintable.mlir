@@ -8,8 +8,8 @@ func.func @tensors(%x: tensor<3xf64>) -> tensor<3xf64> {
 // -----
 
 func.func @foreign(%x: f64) {
-  // expected-error @+1 {{'math.tanh' op cannot be printed as C++}}
-  %0 = math.tanh %x : f64
+  // expected-error @+1 {{'math.cbrt' op cannot be printed as C++}}
+  %0 = math.cbrt %x : f64
   return
 }
 

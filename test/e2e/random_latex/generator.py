@@ -130,6 +130,9 @@ class Generator:
             lambda: self.call("norm", [norm + "_F" for norm in norms], sub(k, self.size())),
             lambda: self.call("trace", traces, sub(k, k)),
             lambda: self.call("sqrt", [r"\sqrt{@}"], sub()),
+            lambda: self.call("exp", [r"\exp(@)", r"\exp\left\{@\right\}"], sub()),
+            lambda: self.call("tanh", [r"\tanh(@)", r"\tanh\left[@\right]"], sub()),
+            lambda: self.call("sign", [r"\operatorname{sgn}(@)", r"\mathrm{sign}(@)"], sub()),
             lambda: self.raised(sub(), "{}^2", self.style.pick("^2", "^{2}", "²")),
         ]
 

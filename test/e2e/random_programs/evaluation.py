@@ -7,6 +7,7 @@ from functools import partial, reduce
 import numpy as np
 
 from . import factorizations
+from .elements import apply_to_elements
 from .expressions import Unsuitable
 from .rounding import (
     MAX_ERROR,
@@ -93,19 +94,6 @@ def power(base, exponent):
     if exponent == 0:
         return Value.of(np.eye(len(base.reference)), base.dtype)
     return multiply([invert(base) if exponent < 0 else base] * abs(exponent))
-
-
-def apply_to_elements(op, value, exponent=None):
-    if op == "abs":
-        return exactly(np.abs, value)
-    if op == "exp":
-        # A larger argument leaves little of the range of f32 to what is done with the value.
-        if np.any(np.abs(value.reference) > 10):
-            raise Unsuitable
-        return rounded(np.exp, value)
-    if op == ".^":
-        return rounded(lambda array: array**exponent, value)
-    return rounded(np.sqrt, clear_of_zero(value))
 
 
 def kron(expr, left, right):
@@ -202,6 +190,8 @@ def evaluate(expr, values):
             return first
         case "max" | "min":
             return exactly(np.maximum if expr.op == "max" else np.minimum, first, *rest)
+        case "atan2":
+            return rounded(np.arctan2, clear_of_zero(first), *rest)
         case "+" | "-" | ".*":
             return reduce(partial(rounded, ARITHMETIC[expr.op]), rest, first)
         case "./" | "/":

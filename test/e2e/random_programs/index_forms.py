@@ -1,5 +1,6 @@
 """Draws expressions in index notation."""
 
+from .elements import TRANSCENDENTAL
 from .expressions import SCALAR, SIZE_OF, Expr, padded
 from .tensor_forms import TensorForms
 
@@ -50,13 +51,16 @@ class IndexForms(TensorForms):
         if self.chance(0.5):
             other = self.indexed(self.random.sample(letters, self.random.randint(1, len(letters))))
             argument = Expr("-", None, (argument, other))
-        return Expr(self.random.choice(["abs", "exp", ".^"]), None, (argument,), 2)
+        op = self.random.choice(["abs", ".^", self.random.choice([*TRANSCENDENTAL])])
+        return Expr(op, None, (argument,), 2)
 
     def spell_sums(self, term, factors, summed, is_nested):
         """Names the letters with `sum[...]` at times, and always if one could be a typing error."""
         present = "".join(letter for letter in summed if letter in term.letters())
         is_lone = any(sum(letter in each.letters() for each in factors) < 2 for letter in present)
-        is_plain = not is_nested and len(factors) == 1 and term.op in ("[]", "abs", "exp", ".^")
+        is_plain = (
+            not is_nested and len(factors) == 1 and term.op in ("[]", "abs", ".^", *TRANSCENDENTAL)
+        )
         if present and ((is_lone and not is_plain) or self.chance(0.15)):
             return Expr("sum", None, (term,), present)
         return term

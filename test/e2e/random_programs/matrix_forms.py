@@ -1,6 +1,7 @@
 """Draws expressions in matrix notation."""
 
 from . import operands
+from .elements import OF_POSITIVES, TRANSCENDENTAL
 from .expressions import SCALAR, Expr, add, inverse, product, subtract, transpose
 from .scope import Scope
 
@@ -64,18 +65,27 @@ class MatrixForms(Scope):
 
     def elementwise(self, shape, depth):
         value = self.matrix(shape, depth)
-        op = self.random.choice(
-            [".*", ".*", "./", ".^", "abs", "sqrt", "exp", "trans", "max", "min"]
-        )
+        if self.chance(0.3):
+            return self.function(value)
+        op = self.random.choice([".*", ".*", "./", ".^", "abs", "trans", "max", "min", "+", "-"])
         if op == "trans":
             return Expr(op, shape, (self.matrix(shape[::-1], depth),))
-        if op in ("max", "min"):
-            other = self.matrix(self.random.choice([shape, SCALAR]), depth)
+        if op in ("max", "min", "+", "-"):
+            other = self.matrix(SCALAR if op in "+-" or self.chance(0.5) else shape, depth)
             return Expr(op, shape, tuple(self.random.sample([value, other], 2)))
         if op in (".*", "./"):
             other = self.matrix(shape, depth) if op == ".*" else self.declare(shape, ("Positive",))
             return Expr(op, shape, (value, other))
-        return Expr(op, shape, (Expr("abs", shape, (value,)) if op == "sqrt" else value,), 2)
+        return Expr(op, shape, (value,), 2)
+
+    def function(self, value):
+        shape, magnitude = value.shape, Expr("abs", value.shape, (value,))
+        op = self.random.choice([*TRANSCENDENTAL, *OF_POSITIVES, "sqrt", "sign", ".^", "atan2"])
+        if op == ".^":
+            return Expr(op, shape, (magnitude,), self.random.choice([1.5, -0.25, 0.3]))
+        if op == "atan2":
+            return Expr(op, shape, (value, self.leaf(self.random.choice([shape, SCALAR]))))
+        return Expr(op, shape, (magnitude if op in OF_POSITIVES else value,))
 
     def reduction(self, shape, depth):
         op, size = self.random.choice(["trace", "logdet", "log_det", "norm"]), self.size()

@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from .elements import FILL_ZEROS
 from .expressions import SCALAR, Expr
 
-NEED_EVERY_ELEMENT = {"inv", "pinv", "logdet", "log_det", "exp", "max", "min", "leading_vectors"}
+NEED_EVERY_ELEMENT = {"inv", "pinv", "logdet", "log_det", "max", "min", "leading_vectors"}
 MERGE_INDICES = {"kron", "khatri_rao", "unfold"}
 
 
@@ -35,6 +36,7 @@ def ask_for_dense(expr, sparse_names):
     args = [ask_for_dense(arg, sparse_names) for arg in expr.args]
     if dissolves_unfolding(expr):
         args[0] = replace(args[0], args=(ask_for_dense(expr.args[0].args[0], sparse_names),))
-    if expr.op in NEED_EVERY_ELEMENT | MERGE_INDICES or (expr.op == "^" and expr.data < 0):
+    is_dense_power = expr.op in ("^", ".^") and (expr.data < 0 or isinstance(expr.data, float))
+    if expr.op in NEED_EVERY_ELEMENT | FILL_ZEROS | MERGE_INDICES or is_dense_power:
         args = [dense(arg, sparse_names) for arg in args]
     return replace(expr, args=tuple(args))

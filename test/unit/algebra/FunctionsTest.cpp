@@ -55,8 +55,10 @@ TEST(Functions, DerivativesAgreeWithCentralDifferences) {
 
 TEST(Functions, ZerosAreKeptExactlyWhereClaimed) {
   for (const Function &f : getFunctions()) {
-    EXPECT_EQ(f.keepsZerosOf[0], f.evaluate(0.0, 2.0) == 0) << f.name.str();
-    EXPECT_EQ(f.keepsZerosOf[1], f.evaluate(2.0, 0.0) == 0) << f.name.str();
+    EXPECT_EQ(f.keepsZerosOf[0], f.evaluate(0.0, 2.0) == 0 && f.evaluate(0.0, -2.0) == 0)
+        << f.name.str();
+    EXPECT_EQ(f.keepsZerosOf[1], f.evaluate(2.0, 0.0) == 0 && f.evaluate(-2.0, 0.0) == 0)
+        << f.name.str();
   }
 }
 
