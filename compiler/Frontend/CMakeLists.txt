@@ -41,6 +41,7 @@ texc_library(TexcLatex TexcLlvm
   Latex/Environments.cpp
   Latex/Equations.cpp
   Latex/Expander.cpp
+  Latex/Exponents.cpp
   Latex/Extents.cpp
   Latex/Factors.cpp
   Latex/Files.cpp

@@ -175,6 +175,18 @@ LogicalResult ElementwiseOp::verify() {
   return verifySharedType(*this, broadcasts ? inputs.drop_back() : inputs);
 }
 
+std::optional<double> ElementwiseOp::getPositiveExponent() {
+  FloatAttr exponent;
+  if (getFunction() == Function::Power && matchPattern(getInputs().back(), m_Constant(&exponent)) &&
+      exponent.getValueAsDouble() > 0)
+    return exponent.getValueAsDouble();
+  return std::nullopt;
+}
+
+bool ElementwiseOp::keepsZerosOf(unsigned input) {
+  return getFunction().keepsZerosOf[input] || getPositiveExponent();
+}
+
 bool ElementwiseOp::isProduct() { return getFunction() == Function::Multiply; }
 
 bool applies(Operation *op, const Function &function) {

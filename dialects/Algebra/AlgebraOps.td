@@ -168,6 +168,10 @@ def Algebra_ElementwiseOp
   }];
   let extraClassDeclaration = [{
     const Function &getFunction() { return *findFunction(getFunctionName()); }
+    /// The exponent, if this is a power to a positive constant.
+    std::optional<double> getPositiveExponent();
+    /// Whether the result is zero wherever that input is.
+    bool keepsZerosOf(unsigned input);
   }];
   let hasVerifier = 1;
 }

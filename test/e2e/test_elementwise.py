@@ -145,11 +145,15 @@ def test_functions_that_keep_zeros_take_sparse_operands(texc, rng):
     write_sparse(texc.folder / "A.tns", rng, A, A != 0)
     cases = {f" = s*{name}(A)*x": 2 * FUNCTIONS[name](A) @ x for name in KEEP_ZEROS}
     cases[" = abs(A).^0.5*x"] = np.sqrt(np.abs(A)) @ x
+    cases[" = abs(A).^1.3*x"] = np.abs(A) ** 1.3 @ x
+    cases["[j] = A[i,j]^40*x[j]"] = np.sum(A**40, axis=0) * x
     cases[" = (A + s)*x"] = (A + 2) @ x
     compare(texc, SPARSE, cases, {"A": "A.tns", "x": x, "s": 2}, rtol=1e-13, atol=1e-15)
 
 
-@pytest.mark.parametrize("call", ["log(A)", "cos(A)", "sigmoid(A)", "atan2(A, s)", "A.^s", "s.^A"])
+@pytest.mark.parametrize(
+    "call", ["log(A)", "cos(A)", "sigmoid(A)", "atan2(A, s)", "A.^s", "A.^-0.3", "2.^A"]
+)
 def test_the_others_refuse_them(texc, call):
     error = texc(texc.write(f"{SPARSE}y = {call}*x"), status=1).stderr
     assert "does not keep its zeros; write dense(A)" in error

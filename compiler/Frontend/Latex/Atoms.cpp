@@ -33,6 +33,15 @@ bool isOneFactor(Row row) {
   });
 }
 
+/// Whether an operator stands outside all the brackets of `row`.
+bool hasOpenOperator(Row row) {
+  int depth = 0;
+  return llvm::any_of(row, [&](const Atom &atom) {
+    depth += atom.opens() - atom.closes();
+    return depth == 0 && atom.isOneOf({"+", "-", "\\cdot", "\\times"});
+  });
+}
+
 /// Joins the letters of an upright font into words.
 Atoms makeWords(Atoms atoms) {
   Atoms words;
@@ -364,6 +373,12 @@ private:
     const bool isEmpty = group.empty();
     const bool isWhole = isEmpty || reader.isOneFont || isOneFactor(group);
     const bool isFirst = atoms.empty();
+    if (!isWhole && !isFirst && hasOpenOperator(group) &&
+        atoms.back().isOneOf({"\\exp", "\\log", "\\ln", "\\sin", "\\cos", "\\tan", "\\tanh"}))
+      add(Kind::Invalid,
+          "braces are not printed, so the page does not show this as the function's argument; "
+          "put it in parentheses",
+          first);
     splice(std::move(group), first);
     isOneFont = isFirst && rest.empty() && reader.isOneFont;
     if (isEmpty && base == Base::LastAtom)

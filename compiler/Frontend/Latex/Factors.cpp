@@ -28,7 +28,8 @@ Formula applyOperation(Formula base, const Operation &operation, SMRange range,
     return wrap(Kind::Exact, makeCall("pinv", range, {}), std::move(base));
   const bool isElementwise = operation.kind == Operation::Kind::ElementPower;
   double exponent = operation.exponent;
-  if (exponent != std::floor(exponent) && 2 * exponent == std::floor(2 * exponent)) {
+  // A higher power would multiply the rounding error of the root.
+  if (std::abs(exponent) == 0.5 || std::abs(exponent) == 1.5) {
     exponent *= 2;
     base = wrap(isElementwise ? Kind::Exact : Kind::Root, makeCall("sqrt", range, {}),
                 std::move(base));
@@ -64,6 +65,11 @@ Formula applyParts(Formula base, const Reference &parts, bool comesFirst, SMRang
                   std::move(base));
   };
   for (const Operation &operation : operations) {
+    if (indices.size() == 1 && operation.letter && scope.isScalar(operation.letter->text))
+      throw Refusal{range, fmt::format("`{0}` is declared, so this may be a transposition or a "
+                                       "power; write `^\\top` for the one, and "
+                                       "`\\operatorname{{pow}}(x_i, {0})` for the other",
+                                       operation.letter->text)};
     const bool inverts = operation.kind == Operation::Kind::Power && operation.exponent == -1;
     if (inverts && !indices.empty() && !comesFirst && operations.size() == 1) {
       index(Kind::InverseElement);
@@ -284,7 +290,7 @@ void refuseAtom(const Atom &atom) {
     throw Refusal{atom.range, fmt::format("a `{}` environment cannot be compiled", atom.text)};
   case Atom::Kind::Ones:
     throw Refusal{atom.range,
-                  text + " may be ones or an identity; declare an operand, or write `I`"};
+                  text + " may be ones or an identity; write `\\operatorname{ones}(n)` or `I`"};
   default:
     break;
   }

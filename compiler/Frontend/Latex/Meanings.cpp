@@ -60,7 +60,8 @@ public:
           {operands[0], isScalar(shapes[0])
                             ? fmt::format("{} has a scalar base, so it may be a power, a "
                                           "derivative, a positive part or another name; write a "
-                                          "number for an exponent or `^\\top`, or declare the name",
+                                          "number for an exponent, `\\operatorname{{pow}}(s, t)` "
+                                          "or `^\\top`, or declare the name",
                                           quote(range))
                             : ""}};
     case Inverse:

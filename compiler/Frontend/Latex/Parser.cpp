@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Parser.h"
 
 #include "compiler/Frontend/Check/Functions.h"
+#include "compiler/Frontend/Latex/Exponents.h"
 #include "compiler/Frontend/Latex/Factors.h"
 #include "compiler/Frontend/Latex/IndexRanges.h"
 #include "compiler/Frontend/Latex/Names.h"
@@ -236,7 +237,7 @@ private:
       return parseBars();
     if (const auto function = findFunction(StringRef(atom.text).ltrim('\\'));
         function && atom.kind != Atom::Kind::Prose && !scope.isOperand(atom.text) &&
-        !(atom.isName() && isReference(atom)))
+        (!atom.isName() || findReferences(atom, scope, bound, /*mayInfer=*/false).empty()))
       return parseCall(*function);
     if (const auto use = findLikelyOperator(rest, scope))
       throw Refusal{getRange(rest.take_front(use->length)),
@@ -245,45 +246,20 @@ private:
                                 quote(getRange(rest.take_front(use->length))))};
     take();
     refuseMixedNumber(atom);
+    refuseScientificNumber(atom);
     if (atom.isName())
       return parseName(atom);
     return parseScripts(parsePrimary(atom), atom);
   }
 
-  bool isReference(const Atom &atom) const {
-    return !findReferences(atom, scope, bound, /*mayInfer=*/false).empty();
-  }
-
-  /// A superscript is an exponent only if the name has no other reading.
   Formula parseName(const Atom &atom) {
-    const std::optional<Raised> raised = splitExponent(atom);
-    if (!raised || isReference(atom) || !findReferences(atom, scope, bound, true).empty())
+    const std::optional<Raised> raised = findExponentOfName(atom, scope, bound);
+    if (!raised)
       return readName(atom, scope, bound);
-    const Atom &base = raised->base;
-    if (base.text == "e" && base.isBare() && !isReference(base) && !raised->isOfElements)
+    if (raised->isExponential)
       return wrap(Kind::Exact, makeCall("exp", atom.range, {}),
                   parseRow(raised->exponent, atom.range));
-    const auto isElement = [&](const Reference &reference) {
-      return scope.findShape(reference.name).value_or(Shape()).rank() == reference.indices.size();
-    };
-    const std::vector<Reference> references = findReferences(base, scope, bound, true);
-    const bool isScalar = references.empty() ? base.text == "pi" : isElement(references.front());
-    if ((!isScalar && !raised->isOfElements) || !isExponent(atom, *raised))
-      return readName(atom, scope, bound);
-    return raise(readName(base, scope, bound), *raised);
-  }
-
-  /// Whether the superscript is neither an operation, such as `T` or `2`, nor an iterate's `(k)`,
-  /// and names nothing but operands, sizes and functions.
-  bool isExponent(const Atom &atom, const Raised &raised) const {
-    const Row exponent = raised.exponent;
-    if (readOperations(gatherScripts(atom, /*isUpper=*/true)) ||
-        (exponent.front().is("(") && findClosing(exponent) + 1 == exponent.size()))
-      return false;
-    return llvm::none_of(regroupNames(exponent, scope), [&](const Atom &part) {
-      return part.isName() && part.isBare() && part.text != "pi" && !findFunction(part.text) &&
-             (scope.isIndex(part.text) || bound.contains(part.text) || !isReference(part));
-    });
+    return raise(readName(raised->base, scope, bound), *raised);
   }
 
   Formula raise(Formula base, const Raised &raised) {
@@ -298,14 +274,22 @@ private:
 
   /// Applies the scripts of `atom`, with which `base` ends.
   Formula parseScripts(Formula base, const Atom &atom) {
-    const std::optional<Raised> raised = splitExponent(atom);
-    // Several letters, as in `(A B)^{ij}`, are indices even if they are sizes too.
-    if (!raised || !isExponent(atom, *raised) ||
-        (atom.kind == Atom::Kind::Symbol &&
-         (raised->exponent.size() > 1 || !raised->base.isBare()) &&
-         readIndices(gatherScripts(atom, /*isUpper=*/true), scope)))
+    const std::optional<Raised> raised = findExponent(atom, scope, bound);
+    if (!raised)
       return applyScripts(std::move(base), atom, scope);
     return raise(applyScripts(std::move(base), raised->base, scope), *raised);
+  }
+
+  void refuseScientificNumber(const Atom &digits) const {
+    if (rest.empty() || !readNumber(digits) || rest.front().text != "e" || scope.isOperand("e"))
+      return;
+    const Atoms upper = gatherScripts(rest.front(), /*isUpper=*/true);
+    if (upper.empty() || !readNumber(Row(upper).drop_front(upper[0].isOneOf({"+", "-"}))))
+      return;
+    const SMRange range = {digits.range.Start, rest.front().range.End};
+    throw Refusal{range, fmt::format("{} may hold a power of 10 or of e; write `\\cdot 10` or "
+                                     "`\\cdot e` before the exponent",
+                                     quote(range))};
   }
 
   void refuseMixedNumber(const Atom &whole) const {

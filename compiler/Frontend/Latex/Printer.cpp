@@ -198,16 +198,17 @@ private:
     const auto found = arrayUses.squareTerms.find(ArrayUses::locate(addend));
     if (found == arrayUses.squareTerms.end())
       return term;
-    const std::string order = llvm::join(llvm::map_range(found->second.getFactors(),
-                                                         [](const std::string &factor) {
-                                                           return llvm::isDigit(factor[0])
-                                                                      ? factor
-                                                                      : printName(factor, {}).text;
-                                                         }),
-                                         " \\cdot ");
-    return {
-        fmt::format("{0} \\operatorname{{ones}}\\left({1}, {1}\\right)", term.at(Product), order),
-        Product};
+    const Extent &extent = found->second;
+    const auto printFactor = [](const std::string &factor) {
+      return llvm::isDigit(factor[0]) ? factor : printName(factor, {}).text;
+    };
+    const std::string order =
+        !extent.isRuntime && !extent.name.empty()
+            ? printName(extent.name, {}).text
+            : llvm::join(llvm::map_range(extent.getFactors(), printFactor), " \\cdot ");
+    return {fmt::format("{0}\\operatorname{{ones}}\\left({1}, {1}\\right)",
+                        term.text == "1" ? "" : term.at(Product) + " ", order),
+            Product};
   }
 
   Text printSum(const Expression &sum, const Names &outside) {

@@ -124,16 +124,6 @@ std::optional<std::vector<ast::Name>> readIndices(Row row, const Scope &scope) {
   return indices;
 }
 
-std::optional<Raised> splitExponent(const Atom &atom) {
-  Atom base = atom;
-  const size_t count = std::erase_if(base.scripts, [](auto &script) { return script.isUpper; });
-  const Atoms upper = gatherScripts(atom, /*isUpper=*/true);
-  if (count != 1 || upper.empty())
-    return {};
-  const bool isOfElements = upper.size() > 1 && upper[0].isOneOf({"\\circ", "\\odot"});
-  return Raised{std::move(base), Row(upper).drop_front(isOfElements), isOfElements};
-}
-
 std::optional<double> readNumber(Row row) {
   if (row.size() != 1 || row[0].kind != Kind::Number || !row[0].isBare())
     return {};

@@ -33,17 +33,6 @@ struct Operation {
 /// `T`, `-1`, `-\top`, `\dagger`, `1/2` or nothing at all.
 std::optional<std::vector<Operation>> readOperations(Row row);
 
-/// A symbol whose one superscript is taken for an exponent.
-struct Raised {
-  /// With its subscripts.
-  Atom base;
-  Atoms exponent;
-  /// Whether a `\circ` stood before the exponent.
-  bool isOfElements;
-};
-
-std::optional<Raised> splitExponent(const Atom &atom);
-
 /// The number that is all of `row`.
 std::optional<double> readNumber(Row row);
 

@@ -5,6 +5,8 @@
 
 #include <fmt/format.h>
 
+#include <map>
+
 using llvm::ArrayRef;
 
 namespace texc::frontend::latex {
@@ -42,6 +44,38 @@ int countUses(const Expression &expression, const std::string &name) {
   return uses;
 }
 
+/// The `\sum` with which `term` ends, if no bracket closes it.
+const Expression *findOpenSum(const Expression &term) {
+  if (term.operands.empty())
+    return nullptr;
+  const Expression &last = isMark(term, marks::sum) ? term.operands.front() : term.operands.back();
+  if (last.range.End != term.range.End)
+    return nullptr;
+  if (isMark(term, marks::sum))
+    return &term;
+  return term.kind == Kind::Product || term.kind == Kind::Sum ? findOpenSum(last) : nullptr;
+}
+
+/// In `-\sum_i a_i b_i + c_i d_i`, the last term may be meant to stand under the sum and its sign.
+void checkReachOfSums(const Expression &sum, const Names &visible) {
+  // The sums so far that have a sign or a factor, by their indices.
+  std::map<std::string, const Expression *> scaled;
+  for (const auto &[op, term] : llvm::zip_equal(sum.operators, sum.operands)) {
+    for (const ast::Name &index : findFree(term))
+      if (scaled.contains(index.text) && !visible.contains(index.text))
+        throw Refusal{term.range,
+                      fmt::format("this term has the index `{}`, so it may be meant to stand under "
+                                  "the `\\sum` before it; put brackets around the terms of that, "
+                                  "or give this one its own",
+                                  index.text),
+                      {{scaled[index.text]->range, "a `\\sum` ends with its term"}}};
+    if (const Expression *open = findOpenSum(term);
+        open && (open != &term || op == Operator::Minus))
+      for (const ast::Name &index : open->indices)
+        scaled[index.text] = open;
+  }
+}
+
 /// Where a part of an equation stands.
 struct Place {
   /// The indices that have one value there.
@@ -71,6 +105,8 @@ public:
     if (const std::vector<ast::Name> bound = findImplicit(expression, place); !bound.empty())
       return lowerSum(expression, bound, place);
 
+    if (expression.kind == Kind::Sum)
+      checkReachOfSums(expression, place.visible);
     const bool isProduct = expression.kind == Kind::Product;
     Names taken = place.taken, seen;
     for (const Expression &operand :

@@ -72,6 +72,8 @@ public:
   /// A flat product without scalars as a Network, even if it has a matrix form.
   Expr internNetwork(const Network &network);
   const Network &networkOf(Expr network) const { return networks[network->parameters[0]]; }
+  /// Whether it is an array of ones, as a scalar in a sum is multiplied by.
+  bool isOnes(Expr expr) const;
   Expr reshape(Expr expr, Shape shape);
 
   Expr trace(Expr expr);

@@ -43,6 +43,11 @@ static bool joinInverseToNeighbour(Pool &pool, Network &network) {
   return false;
 }
 
+bool Pool::isOnes(Expr expr) const {
+  const Expr stored = withoutTranspose(expr);
+  return stored->kind == Kind::Network && stored->operands.empty() && !networkOf(stored).sums();
+}
+
 Expr Pool::contract(const Network &network) {
   Network flat = flatten(*this, network);
   const Shape shape = shapeOf(flat.extentsOf(flat.result));

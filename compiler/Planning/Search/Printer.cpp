@@ -75,7 +75,7 @@ void Printer::write(std::string &text, Expr expr, Binding context, bool isWhole)
   Binding binding = Atomic;
   if (expr->kind == Kind::Sum || (expr->isElementwise() && !expr->function->infix.empty()))
     binding = Additive;
-  else if (expr->kind == Kind::Product || expr->kind == Kind::Network ||
+  else if (expr->kind == Kind::Product || (expr->kind == Kind::Network && !pool.isOnes(expr)) ||
            expr->kind == Kind::Scale || expr->kind == Kind::Times)
     binding = Multiplicative;
   text += binding < context ? "(" : "";
@@ -195,6 +195,8 @@ void Printer::writeStructure(std::string &text, Expr expr) const {
       text += "/";
       return write(text, expr->operand()->operand(), Atomic);
     }
+    if (pool.isOnes(expr->operands[1]))
+      return write(text, expr->operand(), Multiplicative);
     if (!expr->operand()->isConstant(-1))
       return writeList(text, expr->operands, "*", Multiplicative);
     text += "-";

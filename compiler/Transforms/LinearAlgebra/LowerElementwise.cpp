@@ -159,7 +159,7 @@ private:
   }
 
   Element scaled(Expr coefficient, const Addend &addend, Form form) {
-    if (form == Form::Diagonal && addend.body->isIdentity())
+    if ((form == Form::Diagonal && addend.body->isIdentity()) || pool.isOnes(addend.body))
       return scalar(coefficient);
     Element body = read(addend.body, addend.transposed, form);
     if (coefficient->isConstant(1))
@@ -229,7 +229,7 @@ private:
 
   Element read(Expr expr, bool transposed, Form form) {
     const Entry entry = lowering.plan[expr];
-    if (form == Form::Diagonal && expr->isIdentity())
+    if ((form == Form::Diagonal && expr->isIdentity()) || pool.isOnes(expr))
       return scalar(pool.constant(1));
     if (isFusible(entry, form))
       return compute(entry, transposed != (entry.expr != expr), form);

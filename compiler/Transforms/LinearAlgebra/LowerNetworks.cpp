@@ -173,11 +173,12 @@ bool Lowering::hasContraction(const Entry &entry) {
   if (entry.alternative.method != Method::Add && entry.alternative.method != Method::Rewrite)
     return findContraction(entry).has_value();
   if (!contracting.contains(entry.expr)) {
-    const bool has = updatesByBeta(entry.alternative.operands) ||
-                     llvm::any_of(entry.alternative.operands, [&](Expr term) {
-                       const Expr body = pool.split(term).body;
-                       return isComputedInPlace(body) && hasContraction(plan[body]);
-                     });
+    const bool has =
+        updatesByBeta(entry.alternative.operands) ||
+        llvm::any_of(entry.alternative.operands, [&](Expr term) {
+          const Expr body = pool.split(term).body;
+          return isComputedInPlace(body) && !pool.isOnes(body) && hasContraction(plan[body]);
+        });
     contracting[entry.expr] = has;
   }
   return contracting[entry.expr];

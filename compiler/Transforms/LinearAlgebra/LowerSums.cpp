@@ -103,7 +103,7 @@ Stored Lowering::addDense(Expr sum, ArrayRef<Addend> addends, const std::string 
   const auto accumulatesWhole = [&](const Addend &term) { return accumulates(term, Form::Dense); };
   if ((updatesByBeta(termsOf(sum)) && llvm::none_of(addends, accumulatesWhole)) ||
       llvm::any_of(addends, [&](const Addend &term) {
-        return isContracted(term) || isContractedBracket(term);
+        return (isContracted(term) && !pool.isOnes(term.body)) || isContractedBracket(term);
       })) {
     SmallVector<Addend> products;
     SmallVector<Addend> others;

@@ -29,7 +29,7 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
     return emitError(op->getLoc())
            << "a sparse divisor is zero wherever it has no entry; " << remedy;
   if (auto elementwise = dyn_cast<ElementwiseOp>(op);
-      elementwise && !elementwise.getFunction().keepsZerosOf[use.getOperandNumber()])
+      elementwise && !elementwise.keepsZerosOf(use.getOperandNumber()))
     return emitError(op->getLoc()) << subject << ", but " << elementwise.getFunctionName()
                                    << " does not keep its zeros; " << remedy;
   if (isMultilinear(op) && !readMultilinear(op, analysis.extents))

@@ -155,7 +155,11 @@ void Lowering::lowerElementwise(ElementwiseOp op) {
   const Value input = op.getInputs().front();
   const Function &function = op.getFunction();
   const auto apply = [&](Value value) {
-    return createScalarOp(builder, op.getLoc(), function, value);
+    SmallVector<Value, 2> arguments{value};
+    // The body sees nothing outside it.
+    if (op.getPositiveExponent())
+      arguments.push_back(builder.clone(*op.getInputs().back().getDefiningOp())->getResult(0));
+    return createScalarOp(builder, op.getLoc(), function, arguments);
   };
   define(op, createMap(function.name, input, op, apply), afterMap(sparsities.at(input)));
 }
@@ -182,7 +186,8 @@ LogicalResult Lowering::lower(Operation *op) {
     lowerSum(cast<SumOp>(op));
   else if (applies(op, Function::Divide) && allSparse)
     lowerQuotient(elementwise);
-  else if (elementwise && op->getNumOperands() == 1 && elementwise.getFunction().keepsZeros())
+  else if (elementwise && elementwise.keepsZerosOf(0) &&
+           (op->getNumOperands() == 1 || elementwise.getPositiveExponent()))
     lowerElementwise(elementwise);
   else if (auto pattern = dyn_cast<PatternOp>(op))
     define(pattern,

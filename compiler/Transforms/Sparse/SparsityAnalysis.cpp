@@ -118,7 +118,7 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
   }
   const std::optional<Sparsity> input = getSparsity(op->getOperand(0));
   auto elementwise = dyn_cast<ElementwiseOp>(op);
-  if (input && (elementwise ? elementwise.getFunction().keepsZerosOf[0] : isa<PatternOp>(op)))
+  if (input && (elementwise ? elementwise.keepsZerosOf(0) : isa<PatternOp>(op)))
     return Sparsity{input->modes, input->entries};
   return std::nullopt;
 }

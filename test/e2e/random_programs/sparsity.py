@@ -36,7 +36,7 @@ def ask_for_dense(expr, sparse_names):
     args = [ask_for_dense(arg, sparse_names) for arg in expr.args]
     if dissolves_unfolding(expr):
         args[0] = replace(args[0], args=(ask_for_dense(expr.args[0].args[0], sparse_names),))
-    is_dense_power = expr.op in ("^", ".^") and (expr.data < 0 or isinstance(expr.data, float))
+    is_dense_power = expr.op in ("^", ".^") and expr.data < 0
     if expr.op in NEED_EVERY_ELEMENT | FILL_ZEROS | MERGE_INDICES or is_dense_power:
         args = [dense(arg, sparse_names) for arg in args]
     return replace(expr, args=tuple(args))

@@ -1,0 +1,67 @@
+#include "compiler/Frontend/Latex/Exponents.h"
+
+#include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Regrouping.h"
+
+namespace texc::frontend::latex {
+
+static std::optional<Raised> splitExponent(const Atom &atom) {
+  Atom base = atom;
+  const size_t count = std::erase_if(base.scripts, [](auto &script) { return script.isUpper; });
+  const Atoms upper = gatherScripts(atom, /*isUpper=*/true);
+  if (count != 1 || upper.empty())
+    return {};
+  const bool isOfElements = upper.size() > 1 && upper[0].isOneOf({"\\circ", "\\odot"});
+  return Raised{std::move(base), Row(upper).drop_front(isOfElements), isOfElements};
+}
+
+/// Whether the superscript is neither an operation, such as `T` or `2`, nor an iterate's `(k)`, and
+/// names nothing but operands, sizes and functions.
+static bool isFormula(const Atom &atom, Row exponent, const Scope &scope, const Names &bound) {
+  if (readOperations(gatherScripts(atom, /*isUpper=*/true)) ||
+      (exponent.front().is("(") && findClosing(exponent) + 1 == exponent.size()))
+    return false;
+  return llvm::none_of(regroupNames(exponent, scope), [&](const Atom &part) {
+    return part.isName() && part.isBare() && part.text != "pi" && !findFunction(part.text) &&
+           (scope.isIndex(part.text) || bound.contains(part.text) ||
+            findReferences(part, scope, bound, /*mayInfer=*/false).empty());
+  });
+}
+
+std::optional<Raised> findExponentOfName(const Atom &name, const Scope &scope, const Names &bound) {
+  const auto isReference = [&](bool mayInfer) {
+    return !findReferences(name, scope, bound, mayInfer).empty();
+  };
+  std::optional<Raised> raised = splitExponent(name);
+  if (!raised || isReference(/*mayInfer=*/false) || isReference(/*mayInfer=*/true))
+    return {};
+  const Atom &base = raised->base;
+  const std::vector<Reference> references = findReferences(base, scope, bound, /*mayInfer=*/true);
+  raised->isExponential =
+      base.text == "e" && base.isBare() && references.empty() && !raised->isOfElements;
+  if (raised->isExponential)
+    return raised;
+  // On an array, `x^{k+1}` is an iterate.
+  const bool isScalar = references.empty()
+                            ? base.text == "pi"
+                            : scope.findShape(references.front().name).value_or(Shape()).rank() ==
+                                  references.front().indices.size();
+  if ((isScalar || raised->isOfElements) && isFormula(name, raised->exponent, scope, bound))
+    return raised;
+  return {};
+}
+
+std::optional<Raised> findExponent(const Atom &atom, const Scope &scope, const Names &bound) {
+  std::optional<Raised> raised = splitExponent(atom);
+  if (!raised || !isFormula(atom, raised->exponent, scope, bound))
+    return {};
+  // Sizes that are not alone, as in `(A B)^{ij}`, are indices.
+  const auto isOperand = [&](const Atom &part) { return scope.isOperand(part.text); };
+  if (atom.kind == Atom::Kind::Symbol && (raised->exponent.size() > 1 || !raised->base.isBare()) &&
+      llvm::none_of(raised->exponent, isOperand) &&
+      readIndices(gatherScripts(atom, /*isUpper=*/true), scope))
+    return {};
+  return raised;
+}
+
+} // namespace texc::frontend::latex
