@@ -114,6 +114,11 @@ def test_structure_hides_no_element(texc, values):
     compare(texc, STRUCTURED, cases, values, rtol=1e-11, atol=1e-13)
 
 
+def test_a_vector_of_one_element_stays_a_vector(texc):
+    cases = {" = 1 - x": [-2], " = x - 1": [2], " = 2.^x": [8], " = atan2(0, x)": [0]}
+    compare(texc, "n = 1\nColumnVector x(n)\n", cases, {"x": np.array([3.0])})
+
+
 def test_a_large_mean_is_subtracted_first(texc, rng):
     mean = 1e9
     X, x = mean + rng.standard_normal((40, 7)), mean + rng.standard_normal(40)

@@ -88,8 +88,7 @@ Value MatrixAlgebra::sum(ArrayRef<Value> terms, SMRange range) {
     return {};
   if (terms.size() == 1)
     return terms.front().at(range);
-  const Value *array =
-      llvm::find_if(terms, [](Value term) { return !term.shape().actsAsScalar(); });
+  const Value *array = llvm::find_if(terms, [](Value term) { return term.shape().rank() > 0; });
   const Value first = array == terms.end() ? terms.front() : *array;
   std::vector<Value> alike;
   for (const Value term : terms) {
