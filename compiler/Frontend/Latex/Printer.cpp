@@ -194,7 +194,7 @@ private:
 
   /// A scalar beside a square matrix would be read as a multiple of the identity.
   Text printAddend(const Expression &addend, const Names &outside) {
-    const Text term = printTerm(addend, outside);
+    Text term = printTerm(addend, outside);
     const auto found = arrayUses.squareTerms.find(ArrayUses::locate(addend));
     if (found == arrayUses.squareTerms.end())
       return term;
