@@ -48,13 +48,16 @@ void printParallel(Printer &printer, scf::ParallelOp loop) {
                                           spellIndexLambda(printer, "[=]", *loop.getBody())});
 }
 
+Expression spellComparison(const Printer &printer, Operation *op, const char *symbol) {
+  return {printer.scalar(op->getOperand(0)).atLeast(Precedence::Sum) + symbol +
+              printer.scalar(op->getOperand(1)).atLeast(Precedence::Sum),
+          Precedence::Comparison};
+}
+
 Expression spellComparison(const Printer &printer, arith::CmpIOp op,
                            arith::CmpIPredicate predicate) {
   static constexpr std::array symbols{" == ", " != ", " < ", " <= ", " > ", " >= "};
-  return {printer.scalar(op.getLhs()).atLeast(Precedence::Sum) +
-              symbols.at(static_cast<size_t>(predicate)) +
-              printer.scalar(op.getRhs()).atLeast(Precedence::Sum),
-          Precedence::Comparison};
+  return spellComparison(printer, op, symbols.at(static_cast<size_t>(predicate)));
 }
 
 /// The statement that skips `op`, if nothing follows it in one turn of a loop; otherwise empty.
@@ -209,17 +212,6 @@ void printFlush(Printer &printer, nest::FlushOp op) {
                     printer.address(op.getSums()));
 }
 
-/// Only `<` and `>` occur.
-void printRealComparison(Printer &printer, arith::CmpFOp op) {
-  assert(op.getPredicate() == arith::CmpFPredicate::OLT ||
-         op.getPredicate() == arith::CmpFPredicate::OGT);
-  printer.bindResult(op,
-                     {fmt::format("{} {} {}", printer.scalar(op.getLhs()).atLeast(Precedence::Sum),
-                                  op.getPredicate() == arith::CmpFPredicate::OLT ? '<' : '>',
-                                  printer.scalar(op.getRhs()).atLeast(Precedence::Sum)),
-                      Precedence::Comparison});
-}
-
 void printSelect(Printer &printer, arith::SelectOp op) {
   printer.bindResult(
       op, {fmt::format("{} ? {} : {}", printer.scalar(op.getCondition()).atLeast(Precedence::And),
@@ -240,7 +232,10 @@ void addNestScalarPrinters(PrinterTable &table) {
   table.add(+[](Printer &printer, arith::CmpIOp op) {
     printer.bindResult(op, spellComparison(printer, op, op.getPredicate()));
   });
-  table.add(printRealComparison);
+  table.add(+[](Printer &printer, arith::CmpFOp op) {
+    const bool isLess = op.getPredicate() == arith::CmpFPredicate::OLT;
+    printer.bindResult(op, spellComparison(printer, op, isLess ? " < " : " > "));
+  });
   table.add(+[](Printer &printer, arith::AndIOp op) {
     printer.bindResult(op, {printer.scalar(op.getLhs()).atLeast(Precedence::And) + " && " +
                                 printer.scalar(op.getRhs()).atLeast(Precedence::And),
@@ -305,6 +300,10 @@ bool isPrintableInNest(Operation *op) {
       })
       .Case([](scf::IfOp branch) { return branch.getElseRegion().empty(); })
       .Case([](arith::CmpIOp cmp) { return cmp.getPredicate() <= arith::CmpIPredicate::sge; })
+      .Case([](arith::CmpFOp cmp) {
+        return cmp.getPredicate() == arith::CmpFPredicate::OLT ||
+               cmp.getPredicate() == arith::CmpFPredicate::OGT;
+      })
       .Case([](arith::AndIOp both) { return both.getType().isInteger(1); })
       .Case([&](memref::ReinterpretCastOp view) { return !isNested(view.getSource()); })
       .Case([&](memref::SubViewOp view) {

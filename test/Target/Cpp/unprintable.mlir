@@ -20,3 +20,12 @@ func.func @size(%n: index {algebra.name = "n"}) {
   %0 = kernel.workspace block 0 bytes 8(%n) : memref<?xf64>
   return
 }
+
+// -----
+
+func.func @equality(%x: f64) {
+  %0 = arith.cmpf olt, %x, %x : f64
+  // expected-error @+1 {{'arith.cmpf' op cannot be printed as C++}}
+  %1 = arith.cmpf oeq, %x, %x : f64
+  return
+}
