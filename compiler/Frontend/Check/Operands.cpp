@@ -31,7 +31,9 @@ static StringRef findRankError(DeclarationKind kind, size_t rank) {
 Operands::Operands(const ast::File &file, const Options &options, Sizes &sizes, IrBuilder &builder,
                    Diagnostics &diagnostics)
     : loops(builder, diagnostics), file(file), options(options), sizes(sizes), builder(builder),
-      diagnostics(diagnostics) {
+      diagnostics(diagnostics),
+      assignsPi(llvm::any_of(
+          file.assignments, [](const ast::Assignment &each) { return each.target.text == "pi"; })) {
   for (const ast::Declaration &declaration : file.declarations)
     declare(declaration);
 }
@@ -121,9 +123,7 @@ Value Operands::read(const ast::Name &name) {
   if (!symbol) {
     if (const Sizes::Entry *size = sizes.findSize(name.text))
       return size->extent ? builder.number(*size->extent, name.range) : Value();
-    if (name.text == "pi" && llvm::none_of(file.assignments, [&](const ast::Assignment &each) {
-          return each.target.text == name.text;
-        }))
+    if (name.text == "pi" && !assignsPi)
       return builder.number(std::numbers::pi, name.range);
     // TCCG, which has no declarations, knows these two coefficients.
     if (!file.declarations.empty() || (name.text != "alpha" && name.text != "beta")) {

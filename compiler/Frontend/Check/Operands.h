@@ -59,6 +59,8 @@ private:
   Sizes &sizes;
   IrBuilder &builder;
   Diagnostics &diagnostics;
+  /// The name is then a variable throughout the file, and not the number.
+  bool assignsPi;
   std::deque<Symbol> symbols;
   llvm::StringMap<Symbol *> byName;
 };

@@ -2,6 +2,7 @@
 
 #include "compiler/Frontend/Latex/Vocabulary.h"
 #include "compiler/Frontend/Limits.h"
+#include "dialects/Algebra/Scalars/Functions.h"
 
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/Regex.h"
@@ -31,6 +32,12 @@ bool isOneFactor(Row row) {
   return llvm::all_of(row.drop_back(), [&](const Atom &atom) {
     return (depth += atom.opens() - atom.closes()) > 0;
   });
+}
+
+/// Whether it is a command such as `\exp`.
+bool isFunctionOfElements(const Atom &atom) {
+  const algebra::Function *function = algebra::findFunction(atom.text, &algebra::Function::latex);
+  return atom.is("\\ln") || (atom.kind == Kind::Symbol && function && function->arity == 1);
 }
 
 /// Whether an operator stands outside all the brackets of `row`.
@@ -373,8 +380,7 @@ private:
     const bool isEmpty = group.empty();
     const bool isWhole = isEmpty || reader.isOneFont || isOneFactor(group);
     const bool isFirst = atoms.empty();
-    if (!isWhole && !isFirst && hasOpenOperator(group) &&
-        atoms.back().isOneOf({"\\exp", "\\log", "\\ln", "\\sin", "\\cos", "\\tan", "\\tanh"}))
+    if (!isWhole && !isFirst && isFunctionOfElements(atoms.back()) && hasOpenOperator(group))
       add(Kind::Invalid,
           "braces are not printed, so the page does not show this as the function's argument; "
           "put it in parentheses",

@@ -511,10 +511,13 @@ private:
     // Nobody would bracket one name to raise it.
     if (operations.empty() || (function == "trace" && end == 2))
       return true;
-    const SMRange range = {name.range.Start, rest[end].range.End};
-    throw Refusal{range, fmt::format("in {} the power may be of the argument or of the value; put "
-                                     "it inside the brackets, or bracket the whole call",
-                                     quote(range))};
+    refusePowerOfCall({name.range.Start, rest[end].range.End});
+  }
+
+  [[noreturn]] static void refusePowerOfCall(SMRange call) {
+    throw Refusal{call, fmt::format("in {} the power may be of the argument or of the value; put "
+                                    "it inside the brackets, or bracket the whole call",
+                                    quote(call))};
   }
 
   Formula parseLogarithm(const Atom &name) {
@@ -525,10 +528,7 @@ private:
     std::vector<Formula> factors = isDelimited ? std::vector{parseFactor()} : parseBareArgument();
     const SMRange range = from(name.range);
     if (isRaised)
-      throw Refusal{range,
-                    fmt::format("in {} the power may be of the argument or of the value; put "
-                                "it inside the brackets, or bracket the whole call",
-                                quote(range))};
+      refusePowerOfCall(range);
     std::optional<Formula> special = readLogarithm(factors, range);
     if (!isDelimited && (!special || special->node.kind == Expression::Kind::Number))
       refuseSlash(range);
