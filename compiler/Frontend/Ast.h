@@ -34,7 +34,18 @@ struct Expression {
     Product,
     Power,        ///< an operand to the power `number`, or to that of a second operand
     ElementPower, ///< the same for each element
-    Summation,    ///< one operand, added up over `indices`
+    /// The first operand, added up over `indices`, or reduced by the function `name`, such as
+    /// `max`. A second operand is a `Condition` on the indices, as in `sum[i<j]`.
+    Summation,
+    /// The first operand with the others as subscripts, of which some are no bare names. Each is an
+    /// index, a position or a `Range`.
+    Slice,
+    Range,     ///< `:` has no operands, `a:b` two, and `a:step:b` three
+    Condition, ///< `name` compares two operands, or is `and` or `or` and joins several
+    Blocks,    ///< a matrix in brackets, whose operands are each a `BlockRow`
+    BlockRow,
+    /// The position of the one index in `indices`. Only the checks make it, from a `Name`.
+    Position,
   };
 
   Kind kind = Kind::Invalid;
@@ -101,6 +112,23 @@ struct Assignment {
   std::optional<std::vector<Name>> indices{};
   Expression value{};
   bool isLet = false;
+  /// Those of the target, where they would make it a `Slice`. It then has no `indices`.
+  std::vector<Expression> subscripts{};
+  /// The `R` of `Q, R = qr(A)`.
+  std::vector<Name> moreTargets{};
+
+  std::vector<Name> getTargets() const {
+    std::vector<Name> targets{target};
+    targets.insert(targets.end(), moreTargets.begin(), moreTargets.end());
+    return targets;
+  }
+};
+
+/// `let f(a, b) = e`
+struct Function {
+  Name name;
+  std::vector<Name> parameters{};
+  Expression body{};
 };
 
 struct Comparison {
@@ -114,7 +142,8 @@ struct Comparison {
 /// Holds if all the comparisons of any of its clauses do.
 using Condition = std::vector<std::vector<Comparison>>;
 
-/// What stands between the assignments: `repeat COUNT {`, `} until CONDITION` or `show NAME`.
+/// What stands between the assignments: `repeat COUNT while CONDITION {`, `for t = RANGE {`,
+/// `} until CONDITION` or `show NAME`.
 struct Control {
   enum class Kind { Repeat, End, Show };
 
@@ -122,9 +151,12 @@ struct Control {
   SMRange range;
   /// The number of assignments before it.
   size_t position;
-  /// The count or the name.
+  /// The count, the range or the name.
   Expression value{};
+  /// That of `until`, or in the head of a loop that of `while`.
   Condition until{};
+  /// That of a `for`, which is a `Repeat` over a `Range`.
+  std::optional<Name> variable{};
 };
 
 struct File {
@@ -134,6 +166,7 @@ struct File {
   std::vector<Assignment> assignments;
   /// In order, with an `End` for each `Repeat`.
   std::vector<Control> controls;
+  std::vector<Function> functions{};
 };
 
 } // namespace texc::frontend::ast

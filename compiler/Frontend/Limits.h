@@ -13,6 +13,8 @@ inline constexpr size_t loopNesting = 8;
 inline constexpr size_t operands = 4000;
 /// Of one product, which takes quadratic time to check and to order.
 inline constexpr size_t factors = 2000;
+/// Names before one `=`.
+inline constexpr size_t targets = 8;
 inline constexpr size_t rank = 32;
 inline constexpr size_t sparseRank = 16;
 inline constexpr int exponent = 32;

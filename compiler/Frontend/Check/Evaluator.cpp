@@ -18,6 +18,12 @@ using Kind = Expression::Kind;
 Value Evaluator::evaluate(const Expression &expression) {
   switch (expression.kind) {
   case Kind::Invalid:
+  case Kind::Slice:
+  case Kind::Range:
+  case Kind::Condition:
+  case Kind::Blocks:
+  case Kind::BlockRow:
+  case Kind::Position:
     return {};
   case Kind::Number:
     return evaluateNumber(expression);

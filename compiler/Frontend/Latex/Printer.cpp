@@ -157,6 +157,13 @@ private:
       return {fmt::format("\\left({}\\right)_{{{}}}", print(operands[0], {}).text,
                           printIndices(expression.indices)),
               Scripted};
+    case Kind::Slice:
+    case Kind::Range:
+    case Kind::Condition:
+    case Kind::Blocks:
+    case Kind::BlockRow:
+    case Kind::Position:
+      return {printPlain(expression), Scripted};
     case Kind::Summation:
       return {
           fmt::format("\\sum_{{{}}} {}", printIndices(expression.indices),

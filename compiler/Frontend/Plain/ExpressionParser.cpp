@@ -17,12 +17,28 @@ using ast::Expression;
 using ast::Operator;
 using Kind = Expression::Kind;
 
-/// sum     = product {("+" | "-") product}
-/// product = signed {("*" | "/" | ".*" | "./") signed | name "[" indices "]" ...}
-/// signed  = ("+" | "-") signed | postfix
-/// postfix = primary {"'" | "[" indices "]" | ("^" | ".^") exponent}
-/// exponent = ["-"] (primary | name "[" indices "]")
-/// primary = number | name | name "(" arguments ")" | ["sum" "[" indices "]"] "(" sum ")"
+constexpr StringRef reductionNames[] = {"sum", "mean", "max", "min", "prod", "logsumexp"};
+constexpr StringRef relations[] = {"<", "<=", ">", ">=", "==", "!="};
+
+bool isBareName(const Expression &subscript) {
+  // Brackets widen the range, and make `x[(n)]` a position.
+  return subscript.kind == Kind::Name &&
+         std::cmp_equal(subscript.range.End.getPointer() - subscript.range.Start.getPointer(),
+                        subscript.name.size());
+}
+
+/// condition = clause {"or" clause}
+/// clause    = relation {"and" relation}
+/// relation  = sum {("<" | "<=" | ">" | ">=" | "==" | "!=") sum}
+/// sum       = product {("+" | "-") product}
+/// product   = signed {("*" | "/" | ".*" | "./") signed | name subscripts ...}
+/// signed    = ("+" | "-") signed | postfix
+/// postfix   = primary {"'" | subscripts | ("^" | ".^") exponent}
+/// exponent  = ["-"] (primary | name subscripts)
+/// primary   = number | name | name "(" arguments ")" | [name subscripts] "(" sum ")" | blocks
+/// subscripts = "[" range {"," range} "]"
+/// range     = ":" | relation [":" sum [":" sum]]
+/// blocks    = "[" sum {("," | ";") sum} "]"
 class ExpressionParser {
 public:
   ExpressionParser(TokenStream &tokens, Diagnostics &diagnostics)
@@ -33,13 +49,16 @@ public:
                       &ExpressionParser::parseProduct);
   }
 
-  std::optional<std::vector<Expression>> parseArguments() {
+  /// The first argument of `where` is a condition.
+  std::optional<std::vector<Expression>> parseArguments(bool startsWithCondition = false) {
+    const llvm::SaveAndRestore outerBlocks(isInBlocks, false);
     const Token &opening = tokens.take();
     std::vector<Expression> arguments;
     if (tokens.takeIf(")"))
       return arguments;
     do {
-      std::optional<Expression> argument = parseSum();
+      const llvm::SaveAndRestore outer(isInCondition, startsWithCondition && arguments.empty());
+      std::optional<Expression> argument = parseInner();
       if (!argument)
         return {};
       arguments.push_back(std::move(*argument));
@@ -49,9 +68,110 @@ public:
     return arguments;
   }
 
+  std::optional<Expression> parseRange() {
+    const SMRange start = tokens.peek().range;
+    if (tokens.takeIf(":"))
+      return Expression{.kind = Kind::Range, .range = start};
+    std::optional<Expression> part = parseRelation();
+    if (!part || !tokens.peek().is(":"))
+      return part;
+    Expression range{.kind = Kind::Range, .operands = {std::move(*part)}};
+    while (range.operands.size() < 3 && tokens.takeIf(":")) {
+      part = parseSum();
+      if (!part)
+        return {};
+      range.operands.push_back(std::move(*part));
+    }
+    range.range = tokens.rangeFrom(start);
+    return range;
+  }
+
+  /// An `Indexed` or a `Slice`, still without the operand that the subscripts follow.
+  std::optional<Expression> parseSubscripts() {
+    const llvm::SaveAndRestore outer(isInCondition, false);
+    const llvm::SaveAndRestore outerBlocks(isInBlocks, false);
+    const Token &opening = tokens.take();
+    Expression slice{.kind = Kind::Slice};
+    if (!tokens.peek().is("]"))
+      do {
+        const size_t operandsBefore = operandCount;
+        if (!tokens.peek().isName() && tokens.peek().kind != Token::Kind::Number &&
+            !llvm::is_contained({":", "(", "-"}, tokens.peek().text)) {
+          tokens.expected("an index, a position or a range");
+          return {};
+        }
+        std::optional<Expression> subscript = parseRange();
+        if (!subscript)
+          return {};
+        if (isBareName(*subscript))
+          operandCount = operandsBefore;
+        else if (subscript->kind == Kind::Name)
+          subscript = Expression{.kind = Kind::Sum,
+                                 .range = subscript->range,
+                                 .operands = {*subscript},
+                                 .operators = {Operator::Plus}};
+        slice.operands.push_back(std::move(*subscript));
+      } while (tokens.takeIf(","));
+    if (!tokens.expectClosing("]", opening))
+      return {};
+    if (!llvm::all_of(slice.operands, isBareName))
+      return slice;
+    Expression indexed{.kind = Kind::Indexed};
+    for (const Expression &index : slice.operands)
+      indexed.indices.push_back({index.name, index.range});
+    return indexed;
+  }
+
 private:
   using Spelling = std::pair<StringRef, Operator>;
   using Rule = std::optional<Expression> (ExpressionParser::*)();
+
+  /// What stands in parentheses.
+  std::optional<Expression> parseInner() {
+    return isInCondition ? parseJunction("or", &ExpressionParser::parseClause) : parseSum();
+  }
+
+  std::optional<Expression> parseClause() {
+    return parseJunction("and", &ExpressionParser::parseRelation);
+  }
+
+  static Expression join(StringRef word, std::vector<Expression> parts) {
+    if (parts.size() == 1)
+      return std::move(parts.front());
+    return {.kind = Kind::Condition,
+            .range = {parts.front().range.Start, parts.back().range.End},
+            .name = word.str(),
+            .operands = std::move(parts)};
+  }
+
+  std::optional<Expression> parseJunction(StringRef word, Rule rule) {
+    std::vector<Expression> parts;
+    do {
+      std::optional<Expression> part = (this->*rule)();
+      if (!part)
+        return {};
+      parts.push_back(std::move(*part));
+    } while (tokens.takeIf(word));
+    return join(word, std::move(parts));
+  }
+
+  /// As on paper, `a < b < c` is `a < b and b < c`.
+  std::optional<Expression> parseRelation() {
+    std::optional<Expression> left = parseSum();
+    std::vector<Expression> comparisons;
+    while (left && llvm::is_contained(relations, tokens.peek().text)) {
+      const StringRef relation = tokens.take().text;
+      const size_t operandsBefore = operandCount;
+      std::optional<Expression> right = parseSum();
+      if (!right)
+        return {};
+      comparisons.push_back(join(relation, {std::move(*left), *right}));
+      left = std::move(right);
+      if (llvm::is_contained(relations, tokens.peek().text))
+        operandCount += operandCount - operandsBefore;
+    }
+    return comparisons.empty() ? left : join("and", std::move(comparisons));
+  }
 
   /// The first of `spellings` is the operator that the first operand gets.
   std::optional<Expression> parseChain(Kind kind, llvm::ArrayRef<Spelling> spellings, Rule rule) {
@@ -80,10 +200,12 @@ private:
   /// As in TCCG, an operand with indices needs no `*` before it. After a division it does, since
   /// `a/b C[i]` has two readings.
   const Spelling *takeOperator(const Expression &chain, llvm::ArrayRef<Spelling> spellings) {
-    if (chain.kind == Kind::Product && llvm::none_of(chain.operators, ast::isDivision) &&
-        tokens.peek().isName() && tokens.peek(1).is("[") && !tokens.peek().startsLine &&
-        !tokens.atStatement())
+    if (chain.kind == Kind::Product && !isInBlocks &&
+        llvm::none_of(chain.operators, ast::isDivision) && tokens.peek().isName() &&
+        tokens.peek(1).is("[") && !tokens.peek().startsLine && !tokens.atStatement())
       return spellings.begin();
+    if (atNextBlock())
+      return spellings.end();
     return llvm::find_if(spellings, [&](auto next) { return tokens.takeIf(next.first); });
   }
 
@@ -120,7 +242,8 @@ private:
 
   std::optional<Expression> parsePostfix() {
     std::optional<Expression> result = parsePrimary();
-    while (result && llvm::is_contained({"'", "[", "^", ".^"}, tokens.peek().text)) {
+    while (result && llvm::is_contained({"'", "[", "^", ".^"}, tokens.peek().text) &&
+           !atNextBlock()) {
       // These deepen the tree without a recursion of the parser.
       if (height(*result) >= limits::nesting)
         return tooDeep();
@@ -132,7 +255,8 @@ private:
         return {};
       outer->operands.insert(outer->operands.begin(), std::move(*result));
       result = std::move(outer);
-      if (result->kind == Kind::Indexed && tokens.peek().is("(") && !parseSummand(*result))
+      if ((result->kind == Kind::Indexed || result->kind == Kind::Slice) && tokens.peek().is("(") &&
+          !parseSummand(*result))
         return {};
     }
     return result;
@@ -140,23 +264,49 @@ private:
 
   /// Makes `sum[k]`, which would be an element but for the brackets that follow, their sum.
   bool parseSummand(Expression &head) {
-    if (const Expression &word = head.operands.front();
-        word.kind != Kind::Name || word.name != "sum") {
+    const Expression word = head.operands.front();
+    if (word.kind != Kind::Name || !llvm::is_contained(reductionNames, word.name)) {
       tokens.expected("an operator such as `*`");
-      if (llvm::is_contained({"mean", "prod", "max", "min"}, word.name))
-        diagnostics.note(word.range, "only `sum` takes indices and then an argument");
       return false;
     }
     std::optional<std::vector<Expression>> arguments = parseArguments();
     if (!arguments)
       return false;
     head.range = tokens.rangeFrom(head.range);
-    if (head.indices.empty() || arguments->size() != 1) {
-      diagnostics.error(head.range, "`sum` takes indices and one argument, as in `sum[i](x[i])`");
+    std::vector<Expression> comparisons;
+    const bool areIndices = llvm::all_of(llvm::drop_begin(head.operands), [&](auto &subscript) {
+      return addIndices(subscript, head.indices, comparisons);
+    });
+    if (!areIndices || head.indices.empty() || arguments->size() != 1) {
+      diagnostics.error(
+          head.range,
+          fmt::format("`{0}` takes indices and one argument, as in `{0}[i](x[i])`", word.name));
       return false;
     }
     head.kind = Kind::Summation;
+    head.name = word.name == "sum" ? "" : word.name;
     head.operands = std::move(*arguments);
+    if (!comparisons.empty())
+      head.operands.push_back(join("and", std::move(comparisons)));
+    return true;
+  }
+
+  /// Whether `subscript` is an index, or compares some.
+  static bool addIndices(const Expression &subscript, std::vector<ast::Name> &indices,
+                         std::vector<Expression> &comparisons) {
+    if (subscript.kind == Kind::Name)
+      indices.push_back({subscript.name, subscript.range});
+    if (subscript.kind != Kind::Condition)
+      return subscript.kind == Kind::Name;
+    if (subscript.name == "and")
+      return llvm::all_of(subscript.operands,
+                          [&](auto &part) { return addIndices(part, indices, comparisons); });
+    for (const Expression &side : subscript.operands)
+      if (side.kind != Kind::Name)
+        return false;
+      else if (llvm::none_of(indices, [&](auto &index) { return index.text == side.name; }))
+        indices.push_back({side.name, side.range});
+    comparisons.push_back(subscript);
     return true;
   }
 
@@ -164,12 +314,8 @@ private:
   std::optional<Expression> parsePostfixOperator() {
     if (tokens.takeIf("'"))
       return Expression{.kind = Kind::Call, .name = "trans"};
-    if (tokens.peek().is("[")) {
-      std::optional<std::vector<ast::Name>> indices = parseIndices(tokens);
-      if (!indices)
-        return {};
-      return Expression{.kind = Kind::Indexed, .indices = std::move(*indices)};
-    }
+    if (tokens.peek().is("["))
+      return parseSubscripts();
     const Kind kind = tokens.take().is("^") ? Kind::Power : Kind::ElementPower;
     std::optional<Expression> exponent = parseExponent();
     if (!exponent)
@@ -194,7 +340,7 @@ private:
       if (!indexed)
         return {};
       indexed->range = tokens.rangeFrom(exponent->range);
-      indexed->operands.push_back(std::move(*exponent));
+      indexed->operands.insert(indexed->operands.begin(), std::move(*exponent));
       exponent = std::move(indexed);
     }
     return exponent && isNegated ? negate(std::move(*exponent), start) : exponent;
@@ -216,12 +362,15 @@ private:
   std::optional<Expression> parsePrimary() {
     const Token &first = tokens.peek();
     if (tokens.takeIf("(")) {
-      std::optional<Expression> inner = parseSum();
+      const llvm::SaveAndRestore outer(isInBlocks, false);
+      std::optional<Expression> inner = parseInner();
       if (!inner || !tokens.expectClosing(")", first))
         return {};
       inner->range = tokens.rangeFrom(first.range);
       return inner;
     }
+    if (first.is("["))
+      return parseBlocks();
     if (tokens.atBoundary() || (!first.isName() && first.kind != Token::Kind::Number)) {
       tokens.expected("an expression");
       return {};
@@ -235,11 +384,45 @@ private:
     return first.isName() ? parseNameOrCall() : parseNumber();
   }
 
+  /// Whether MATLAB would start another block here, as it does in `[a -b]` and `[a [b]]`.
+  bool atNextBlock() const {
+    const Token &next = tokens.peek();
+    if (!isInBlocks || next.range.Start == tokens.rangeFrom({}).End)
+      return false;
+    return next.is("[") ||
+           ((next.is("+") || next.is("-")) && next.range.End == tokens.peek(1).range.Start);
+  }
+
+  std::optional<Expression> parseBlocks() {
+    const llvm::SaveAndRestore outerCondition(isInCondition, false);
+    const llvm::SaveAndRestore outerBlocks(isInBlocks, true);
+    const Token &opening = tokens.take();
+    Expression blocks{.kind = Kind::Blocks};
+    do {
+      Expression &row = blocks.operands.emplace_back(Kind::BlockRow, tokens.peek().range);
+      do {
+        std::optional<Expression> block = parseSum();
+        if (!block)
+          return {};
+        row.operands.push_back(std::move(*block));
+      } while (tokens.takeIf(","));
+      row.range = tokens.rangeFrom(row.range);
+    } while (tokens.takeIf(";") && !tokens.peek().is("]"));
+    if (!tokens.peek().is("]") && !tokens.atStatement() && tokens.peek().kind != Token::Kind::End) {
+      tokens.expected("`,` between blocks, `;` between their rows, or `]`");
+      return {};
+    }
+    if (!tokens.expectClosing("]", opening))
+      return {};
+    blocks.range = tokens.rangeFrom(opening.range);
+    return blocks;
+  }
+
   std::optional<Expression> parseNameOrCall() {
     const Token &name = tokens.take();
     if (!tokens.peek().is("("))
       return Expression{.kind = Kind::Name, .range = name.range, .name = name.text.str()};
-    std::optional<std::vector<Expression>> arguments = parseArguments();
+    std::optional<std::vector<Expression>> arguments = parseArguments(name.is("where"));
     if (!arguments)
       return {};
     return Expression{.kind = Kind::Call,
@@ -284,6 +467,9 @@ private:
   Diagnostics &diagnostics;
   unsigned depth = 0;
   size_t operandCount = 0;
+  bool isInCondition = false;
+  /// Whether a space may have been meant to end a block.
+  bool isInBlocks = false;
 };
 
 } // namespace
@@ -297,20 +483,12 @@ std::optional<std::vector<Expression>> parseArguments(TokenStream &tokens,
   return ExpressionParser(tokens, diagnostics).parseArguments();
 }
 
-std::optional<std::vector<ast::Name>> parseIndices(TokenStream &tokens) {
-  const Token &opening = tokens.take();
-  std::vector<ast::Name> indices;
-  if (tokens.takeIf("]"))
-    return indices;
-  do {
-    std::optional<ast::Name> index = parseName(tokens, "the name of an index");
-    if (!index)
-      return {};
-    indices.push_back(std::move(*index));
-  } while (tokens.takeIf(","));
-  if (!tokens.expectClosing("]", opening))
-    return {};
-  return indices;
+std::optional<Expression> parseSubscripts(TokenStream &tokens, Diagnostics &diagnostics) {
+  return ExpressionParser(tokens, diagnostics).parseSubscripts();
+}
+
+std::optional<Expression> parseRange(TokenStream &tokens, Diagnostics &diagnostics) {
+  return ExpressionParser(tokens, diagnostics).parseRange();
 }
 
 std::optional<ast::Name> parseName(TokenStream &tokens, StringRef what) {

@@ -11,8 +11,10 @@ std::optional<ast::Expression> parseExpression(TokenStream &tokens, Diagnostics 
 /// `(a, b)`
 std::optional<std::vector<ast::Expression>> parseArguments(TokenStream &tokens,
                                                            Diagnostics &diagnostics);
-/// `[i, j]`
-std::optional<std::vector<ast::Name>> parseIndices(TokenStream &tokens);
+/// `[i, j]` or `[:, 2]`: an `Indexed` or a `Slice`, without the operand that they follow.
+std::optional<ast::Expression> parseSubscripts(TokenStream &tokens, Diagnostics &diagnostics);
+/// `1:n`, or an expression.
+std::optional<ast::Expression> parseRange(TokenStream &tokens, Diagnostics &diagnostics);
 std::optional<ast::Name> parseName(TokenStream &tokens, llvm::StringRef what);
 
 } // namespace texc::frontend

@@ -1,5 +1,7 @@
 #include "compiler/Frontend/Plain/Lexer.h"
 
+#include "compiler/Frontend/Limits.h"
+
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 #include "llvm/Support/ConvertUTF.h"
@@ -12,15 +14,15 @@ using llvm::StringRef;
 namespace texc::frontend {
 
 /// Longer symbols come before their prefixes.
-static constexpr StringRef symbols[] = {"+=", "-=", "<=", ">=", ".*", "./", ".^", "+", "-",
-                                        "*",  "/",  "^",  "'",  "=",  "~",  ",",  ";", "(",
-                                        ")",  "[",  "]",  "<",  ">",  "{",  "}"};
+static constexpr StringRef symbols[] = {"+=", "-=", "<=", ">=", "==", "!=", ":", ".*", "./", ".^",
+                                        "+",  "-",  "*",  "/",  "^",  "'",  "=", "~",  ",",  ";",
+                                        "(",  ")",  "[",  "]",  "<",  ">",  "{", "}"};
 
 /// What word processors and PDF viewers put in the place of ASCII.
 static constexpr std::pair<StringRef, StringRef> lookalikes[] = {
-    {"\u2212=", "-="}, {"\u2212", "-"}, {"\u2013", "-"},  {"\u2010", "-"}, {"\u2011", "-"},
-    {"\u00D7", "*"},   {"\u00B7", "*"}, {"\u22C5", "*"},  {"\u2217", "*"}, {"\u2019", "'"},
-    {"\u2032", "'"},   {"\u223C", "~"}, {"\u2264", "<="}, {"\u2265", ">="}};
+    {"\u2212=", "-="}, {"\u2212", "-"}, {"\u2013", "-"},  {"\u2010", "-"},  {"\u2011", "-"},
+    {"\u00D7", "*"},   {"\u00B7", "*"}, {"\u22C5", "*"},  {"\u2217", "*"},  {"\u2019", "'"},
+    {"\u2032", "'"},   {"\u223C", "~"}, {"\u2264", "<="}, {"\u2265", ">="}, {"\u2260", "!="}};
 
 static constexpr StringRef spaces[] = {" ",      "\t",     "\f",     "\v",     "\u00A0", "\u2002",
                                        "\u2003", "\u2009", "\u200B", "\u202F", "\u3000", "\uFEFF"};
@@ -159,13 +161,23 @@ bool TokenStream::atStatement() const {
     return false;
   size_t ahead = 1;
   if (peek(ahead).is("[")) {
+    // A target has no brackets within its own.
     do
       ++ahead;
-    while (peek(ahead).isName() || peek(ahead).is(","));
-    ++ahead;
+    while (peek(ahead).kind != Token::Kind::End &&
+           !llvm::is_contained({"[", "]", "=", ";"}, peek(ahead).text));
+    if (!peek(ahead++).is("]"))
+      return false;
   }
   const Token &next = peek(ahead);
   return next.is("=") || next.is("+=") || next.is("-=") || next.is("~");
+}
+
+bool TokenStream::atTargets() const {
+  size_t ahead = 0;
+  while (ahead < 2 * limits::targets && peek(ahead).isName() && peek(ahead + 1).is(","))
+    ahead += 2;
+  return ahead > 0 && peek(ahead).isName() && peek(ahead + 1).is("=");
 }
 
 bool TokenStream::atBoundary() const {

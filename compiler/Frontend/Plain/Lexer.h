@@ -42,6 +42,8 @@ public:
 
   /// Whether the next tokens can only be the start of a statement.
   bool atStatement() const;
+  /// Whether they are several names and `=`, as in `Q, R =`.
+  bool atTargets() const;
   /// Whether the file ends here, or a new line starts with a statement. Line ends mean nothing in
   /// a correct program, but they are the best place to resume after an error.
   bool atBoundary() const;

@@ -30,6 +30,11 @@ Expression readTarget(const ast::Assignment &assignment, SMRange range) {
   Expression name{.kind = Expression::Kind::Name,
                   .range = assignment.target.range,
                   .name = assignment.target.text};
+  if (!assignment.subscripts.empty()) {
+    Expression slice{.kind = Expression::Kind::Slice, .range = range, .operands = {name}};
+    llvm::append_range(slice.operands, assignment.subscripts);
+    return slice;
+  }
   if (!assignment.indices)
     return name;
   return {.kind = Expression::Kind::Indexed,
@@ -75,8 +80,10 @@ private:
     }
     if (tokens.peek(1).is("~"))
       return parseRuntimeSize();
-    if (tokens.atStatement())
+    if (tokens.atStatement() || tokens.atTargets())
       return parseAssignment(/*isLet=*/false);
+    if (first.is("for") && tokens.peek(1).isName())
+      return parseFor();
     if (first.is("repeat"))
       return parseRepeat();
     if (first.is("show") && tokens.peek(1).isName())
@@ -86,7 +93,8 @@ private:
       return false;
     }
     if (tokens.takeIf("let"))
-      return parseAssignment(/*isLet=*/true);
+      return tokens.peek().isName() && tokens.peek(1).is("(") ? parseFunction()
+                                                              : parseAssignment(/*isLet=*/true);
     if (tokens.takeIf("Index"))
       return parseIndexDeclaration();
     for (const auto &[keyword, kind] : declarationKeywords)
@@ -100,7 +108,7 @@ private:
   bool atEnd() const {
     const Token &next = tokens.peek();
     return next.kind == Token::Kind::End || next.startsLine || next.is(";") || next.is("}") ||
-           next.is("repeat") || tokens.atStatement() ||
+           next.is("repeat") || next.is("for") || tokens.atStatement() ||
            llvm::is_contained(llvm::make_first_range(declarationKeywords), next.text);
   }
 
@@ -143,9 +151,16 @@ private:
     file.assignments.push_back({.target = {name.text.str(), name.range}, .isLet = isLet});
     ast::Assignment &assignment = file.assignments.back();
     if (tokens.peek().is("[")) {
-      assignment.indices = parseIndices(tokens);
-      if (!assignment.indices)
+      std::optional<Expression> subscripted = parseSubscripts(tokens, diagnostics);
+      if (!subscripted)
         return false;
+      if (subscripted->kind == Expression::Kind::Indexed)
+        assignment.indices = std::move(subscripted->indices);
+      else
+        assignment.subscripts = std::move(subscripted->operands);
+    } else if (tokens.takeIf(",")) {
+      return parseNames(assignment.moreTargets, "a name") && tokens.expect("=") &&
+             parseLastExpression(assignment.value);
     }
     const SMRange target = tokens.rangeFrom(name.range);
     if (isLet || (!tokens.peek().is("+=") && !tokens.peek().is("-=")))
@@ -162,15 +177,29 @@ private:
     return true;
   }
 
-  bool parseIndexDeclaration() {
-    ast::IndexDeclaration &declaration = file.indices.emplace_back();
+  bool parseNames(std::vector<ast::Name> &names, StringRef what) {
     do {
-      std::optional<ast::Name> name = parseName(tokens, "the name of an index");
+      std::optional<ast::Name> name = parseName(tokens, what);
       if (!name)
         return false;
-      declaration.names.push_back(std::move(*name));
+      names.push_back(std::move(*name));
     } while (tokens.takeIf(","));
-    return tokens.expect("in") && parseLastExpression(declaration.extent);
+    return true;
+  }
+
+  bool parseFunction() {
+    const Token &name = tokens.take();
+    const Token &opening = tokens.take();
+    ast::Function &function = file.functions.emplace_back(ast::Name{name.text.str(), name.range});
+    return parseNames(function.parameters, "the name of a parameter") &&
+           tokens.expectClosing(")", opening) && tokens.expect("=") &&
+           parseLastExpression(function.body);
+  }
+
+  bool parseIndexDeclaration() {
+    ast::IndexDeclaration &declaration = file.indices.emplace_back();
+    return parseNames(declaration.names, "the name of an index") && tokens.expect("in") &&
+           parseLastExpression(declaration.extent);
   }
 
   /// At the comma of `Scalar u, v`, and not at one that a statement follows.
@@ -252,12 +281,12 @@ private:
   bool refuseKeyword() {
     const Token &word = tokens.take();
     llvm::SmallVector<StringRef> keywords(llvm::make_first_range(declarationKeywords));
-    keywords.append({"Index", "let", "repeat", "show"});
+    keywords.append({"Index", "let", "repeat", "for", "show"});
     std::string hint = suggest(word.text, keywords);
     if (word.text.equals_insensitive("Vector"))
       hint = "; write `ColumnVector` or `RowVector`";
-    else if (word.is("for") || word.is("while"))
-      hint = "; a loop is `repeat 10 { ... }`";
+    else if (word.is("while"))
+      hint = "; write `repeat 100 while r > tol { ... }`, with the most passes to make";
     diagnostics.error(word.range, fmt::format("unknown keyword {}{}", quote(word.range), hint));
     const Token &name = tokens.take();
     file.declarations.push_back({.name = {name.text.str(), name.range}});
@@ -269,22 +298,42 @@ private:
   }
 
   /// A loop with a faulty head is opened all the same, so that its body and end are no news.
-  bool parseRepeat() {
+  ast::Control &openLoop() {
     const SMRange keyword = tokens.take().range;
-    Expression &count = addControl(ast::Control::Kind::Repeat, keyword).value;
     openLoops.push_back(keyword);
     if (openLoops.size() == limits::loopNesting + 1)
       diagnostics.error(keyword,
                         fmt::format("loops may be nested at most {} deep", limits::loopNesting));
+    return addControl(ast::Control::Kind::Repeat, keyword);
+  }
+
+  bool parseRepeat() {
+    ast::Control &head = openLoop();
     if (tokens.takeIf("{")) {
-      diagnostics.error(keyword, "`repeat` needs the most passes to make, as in `repeat 100 {`");
+      diagnostics.error(head.range, "`repeat` needs the most passes to make, as in `repeat 100 {`");
       return true;
     }
-    std::optional<Expression> parsed = parseExpression(tokens, diagnostics);
-    if (!parsed || !tokens.expect("{"))
+    std::optional<Expression> count = parseExpression(tokens, diagnostics);
+    if (!count || (tokens.takeIf("while") && !parseCondition(head.until)) || !tokens.expect("{"))
       return false;
-    count = std::move(*parsed);
+    head.value = std::move(*count);
     return true;
+  }
+
+  bool parseFor() {
+    ast::Control &head = openLoop();
+    const Token &name = tokens.take();
+    head.variable = {name.text.str(), name.range};
+    if (!tokens.expect("="))
+      return false;
+    std::optional<Expression> range = parseRange(tokens, diagnostics);
+    if (!range)
+      return false;
+    if (range->kind != Expression::Kind::Range || range->operands.empty())
+      diagnostics.error(range->range, "`for` needs a range, such as `1:n` or `n:-1:1`");
+    else
+      head.value = std::move(*range);
+    return tokens.expect("{");
   }
 
   bool parseLoopEnd() {
@@ -292,6 +341,10 @@ private:
     ast::Control &end = addControl(ast::Control::Kind::End, tokens.take().range);
     if (tokens.atStatement() || !tokens.takeIf("until"))
       return true;
+    return parseCondition(end.until) && parseEnd();
+  }
+
+  bool parseCondition(ast::Condition &result) {
     ast::Condition condition;
     do {
       condition.emplace_back();
@@ -300,8 +353,8 @@ private:
           return false;
       } while (!tokens.atStatement() && tokens.takeIf("and"));
     } while (!tokens.atStatement() && tokens.takeIf("or"));
-    end.until = std::move(condition);
-    return parseEnd();
+    result = std::move(condition);
+    return true;
   }
 
   bool parseComparison(std::vector<ast::Comparison> &clause) {

@@ -14,10 +14,14 @@ using ast::Operator;
 using Kind = Expression::Kind;
 
 namespace {
-enum Level { Sum, Product, Signed, Postfix };
+enum Level { Disjunction, Conjunction, Comparison, Sum, Product, Signed, Postfix };
 } // namespace
 
 static Level getLevel(const Expression &expression) {
+  if (expression.kind == Kind::Condition)
+    return expression.name == "or"    ? Disjunction
+           : expression.name == "and" ? Conjunction
+                                      : Comparison;
   if (expression.kind == Kind::Sum)
     return expression.operands.size() == 1 ? Signed : Sum;
   if (expression.kind == Kind::Number && expression.number < 0)
@@ -30,18 +34,48 @@ static std::string printAt(Level level, const Expression &expression) {
   return getLevel(expression) >= level ? text : "(" + text + ")";
 }
 
+static std::string printNames(llvm::ArrayRef<ast::Name> names, llvm::StringRef separator = ", ") {
+  return llvm::join(llvm::map_range(names, std::mem_fn(&ast::Name::text)), separator);
+}
+
 static std::string printIndices(llvm::ArrayRef<ast::Name> indices) {
-  std::string text;
-  for (const ast::Name &index : indices)
-    text += (text.empty() ? "" : ",") + index.text;
-  return "[" + text + "]";
+  return "[" + printNames(indices, ",") + "]";
+}
+
+static std::string printList(llvm::ArrayRef<Expression> parts, llvm::StringRef separator,
+                             Level level = Disjunction) {
+  return llvm::join(llvm::map_range(parts, [&](auto &part) { return printAt(level, part); }),
+                    separator);
 }
 
 static std::string printArguments(llvm::ArrayRef<Expression> arguments) {
-  std::string text;
-  for (const Expression &argument : arguments)
-    text += (text.empty() ? "" : ", ") + printPlain(argument);
-  return "(" + text + ")";
+  return "(" + printList(arguments, ", ") + ")";
+}
+
+static std::string printSubscripts(llvm::ArrayRef<Expression> subscripts) {
+  const auto print = [](const Expression &subscript) {
+    const bool isSignedName = subscript.kind == Kind::Sum && subscript.operands.size() == 1 &&
+                              subscript.operators.front() == Operator::Plus;
+    return isSignedName ? printArguments(subscript.operands) : printPlain(subscript);
+  };
+  return "[" + llvm::join(llvm::map_range(subscripts, print), ",") + "]";
+}
+
+static std::string printSummation(const Expression &summation) {
+  std::vector<std::string> parts;
+  std::set<std::string> compared;
+  for (const Expression &restriction : llvm::drop_begin(summation.operands))
+    restriction.walk([&](const Expression &part) {
+      if (part.kind != Kind::Condition)
+        compared.insert(printPlain(part));
+      else if (getLevel(part) == Comparison)
+        parts.push_back(printList(part.operands, part.name));
+    });
+  for (const ast::Name &index : summation.indices)
+    if (!compared.contains(index.text))
+      parts.push_back(index.text);
+  return fmt::format("{}[{}]{}", summation.name.empty() ? "sum" : summation.name,
+                     llvm::join(parts, ","), printArguments(summation.operands.front()));
 }
 
 static const char *spell(Operator op) {
@@ -84,8 +118,24 @@ std::string printPlain(const Expression &expression) {
     if (const Expression &base = expression.operands.front(); ast::isPower(base))
       return printArguments(base) + printIndices(expression.indices);
     return printAt(Postfix, expression.operands.front()) + printIndices(expression.indices);
+  case Kind::Slice:
+    return (ast::isPower(expression.operands.front())
+                ? printArguments(expression.operands.front())
+                : printAt(Postfix, expression.operands.front())) +
+           printSubscripts(llvm::ArrayRef(expression.operands).drop_front());
+  case Kind::Range:
+    return expression.operands.empty() ? ":" : printList(expression.operands, ":");
+  case Kind::Condition:
+    return printList(expression.operands, " " + expression.name + " ",
+                     static_cast<Level>(getLevel(expression) + 1));
+  case Kind::Blocks:
+    return "[" + printList(expression.operands, "; ") + "]";
+  case Kind::BlockRow:
+    return printList(expression.operands, ", ");
+  case Kind::Position:
+    return expression.indices.front().text;
   case Kind::Summation:
-    return "sum" + printIndices(expression.indices) + printArguments(expression.operands);
+    return printSummation(expression);
   case Kind::Sum:
   case Kind::Product:
     return printChain(expression);
@@ -101,9 +151,15 @@ std::string printPlain(const Expression &expression) {
 }
 
 std::string printPlain(const ast::Assignment &assignment) {
-  return (assignment.isLet ? "let " : "") + assignment.target.text +
-         (assignment.indices ? printIndices(*assignment.indices) : "") + " = " +
+  return (assignment.isLet ? "let " : "") + printNames(assignment.getTargets()) +
+         (assignment.indices ? printIndices(*assignment.indices) : "") +
+         (assignment.subscripts.empty() ? "" : printSubscripts(assignment.subscripts)) + " = " +
          printPlain(assignment.value);
+}
+
+std::string printPlain(const ast::Function &function) {
+  return fmt::format("let {}({}) = {}", function.name.text, printNames(function.parameters),
+                     printPlain(function.body));
 }
 
 std::string printPlain(const ast::Condition &condition) {
@@ -119,8 +175,11 @@ std::string printPlain(const ast::Condition &condition) {
 }
 
 std::string printPlain(const ast::Control &control) {
+  if (control.variable)
+    return fmt::format("for {} = {} {{", control.variable->text, printPlain(control.value));
   if (control.kind == ast::Control::Kind::Repeat)
-    return "repeat " + printPlain(control.value) + " {";
+    return "repeat " + printPlain(control.value) +
+           (control.until.empty() ? "" : " while " + printPlain(control.until)) + " {";
   if (control.kind == ast::Control::Kind::Show)
     return "show " + printPlain(control.value);
   return control.until.empty() ? "}" : "} until " + printPlain(control.until);
@@ -170,9 +229,7 @@ std::vector<std::string> printDeclarations(const ast::File &file, const Program 
   for (const auto &[name, estimate] : file.runtimeSizes)
     lines.push_back(name.text + " ~ " + printPlain(estimate));
   for (const auto &[names, extent] : file.indices)
-    lines.push_back(fmt::format(
-        "Index {} in {}", llvm::join(llvm::map_range(names, std::mem_fn(&ast::Name::text)), ", "),
-        printPlain(extent)));
+    lines.push_back(fmt::format("Index {} in {}", printNames(names), printPlain(extent)));
   for (const ast::Declaration &declaration : file.declarations)
     lines.push_back(printDeclaration(declaration));
   for (const Operand &operand : program.operands)

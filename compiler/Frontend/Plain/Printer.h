@@ -14,6 +14,7 @@ struct Program;
 /// With the parentheses that parsing it again to the same tree needs.
 std::string printPlain(const ast::Expression &expression);
 std::string printPlain(const ast::Assignment &assignment);
+std::string printPlain(const ast::Function &function);
 std::string printPlain(const ast::Condition &condition);
 std::string printPlain(const ast::Control &control);
 
