@@ -23,7 +23,7 @@ texc_dialect(Kernel)
 texc_tablegen(Kernel/KernelBase.td Kernel/Types.h.inc -gen-typedef-decls -typedefs-dialect=kernel)
 texc_tablegen(Kernel/KernelBase.td Kernel/Types.cpp.inc -gen-typedef-defs -typedefs-dialect=kernel)
 
-texc_library(TexcScalars TexcLlvm Algebra/Scalars/Functions.cpp)
+texc_library(TexcScalars TexcLlvm Algebra/Scalars/Functions.cpp Algebra/Scalars/SizeFormula.cpp)
 
 texc_library(TexcDialects TexcMlir
   Algebra/AlgebraDialect.cpp
@@ -34,6 +34,7 @@ texc_library(TexcDialects TexcMlir
   Algebra/ElementTypes.cpp
   Algebra/Factorizations.cpp
   Algebra/IndexMap.cpp
+  Algebra/PartOps.cpp
   Algebra/ScalarOps.cpp
   Algebra/Storage.cpp
   Kernel/Bufferization.cpp

@@ -27,7 +27,7 @@ def Algebra_Dialect : Dialect {
     | --- | --- |
     | `algebra.name` | the user's name; a result named like an argument updates it |
     | `algebra.description` | words for the generated header |
-    | `algebra.extents` | for each dimension, the name of its size or `""` |
+    | `algebra.extents` | for each dimension, the name of its size, a formula such as `"n - 1"`, or `""` |
     | `algebra.estimate` | on an `index` argument: the run-time size to plan for |
     | `algebra.reversed` | a row-major operand whose dimensions `texc-resolve-layouts` has reversed |
     | `algebra.nonzeros` | the number of nonzeros to plan for |

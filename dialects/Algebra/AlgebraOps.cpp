@@ -169,7 +169,8 @@ LogicalResult ElementwiseOp::verify() {
   const ValueRange inputs = getInputs();
   if (inputs.size() != function->arity)
     return emitOpError() << function->name << " takes "
-                         << (function->arity == 2 ? "two operands" : "one operand");
+                         << std::array{"one operand", "two operands",
+                                       "three operands"}[function->arity - 1];
   const bool broadcasts =
       function->broadcastsScalar && inputs.back().getType() == getElementTypeOrSelf(getType());
   return verifySharedType(*this, broadcasts ? inputs.drop_back() : inputs);
@@ -194,6 +195,47 @@ bool applies(Operation *op, const Function &function) {
   return elementwise && elementwise.getFunction() == function;
 }
 
+LogicalResult DetOp::verify() { return verifySquare(*this, getInput()); }
+
+static LogicalResult verifyMatrixFunction(Operation *op) {
+  return success(succeeded(verifySquare(op, op->getOperand(0))) &&
+                 succeeded(verifyResultShape(op, shapeOf(op->getOperand(0)))));
+}
+
+LogicalResult ExpmOp::verify() { return verifyMatrixFunction(*this); }
+LogicalResult SqrtmOp::verify() { return verifyMatrixFunction(*this); }
+
+LogicalResult PositionsOp::verify() {
+  return verifySizes(*this, getSizes(), getType().getNumDynamicDims());
+}
+
+LogicalResult verifyReduction(Operation *op, StringRef function, Type input, ArrayRef<int64_t> kept,
+                              Type result) {
+  if (function != Function::Max.name && function != Function::Multiply.name)
+    return op->emitOpError("reduces with max or mul");
+  const ArrayRef<int64_t> from = cast<ShapedType>(input).getShape();
+  SmallVector<int64_t> expected;
+  int64_t previous = -1;
+  for (const int64_t dimension : kept) {
+    if (dimension <= std::exchange(previous, dimension) || dimension >= std::ssize(from))
+      return op->emitOpError("must keep dimensions of its input, in their order");
+    expected.push_back(from[dimension]);
+  }
+  if (expected.empty())
+    expected.push_back(1);
+  if (cast<ShapedType>(result).getShape() != ArrayRef(expected))
+    return op->emitOpError("needs a result with the dimensions that it keeps, or one element");
+  return success();
+}
+
+double getNeutralElement(const Function &function) {
+  return function == Function::Max ? -std::numeric_limits<double>::infinity() : 1;
+}
+
+LogicalResult ReduceOp::verify() {
+  return verifyReduction(*this, getFunctionName(), getInput().getType(), getKept(), getType());
+}
+
 LogicalResult ReshapeOp::verify() {
   const TensorType from = getInput().getType();
   // An unfolding that is never formed may be too large to count, and has 2^53 for such an extent.
@@ -211,8 +253,9 @@ LogicalResult ReshapeOp::verify() {
 LogicalResult LeadingVectorsOp::verify() {
   const ArrayRef<int64_t> shape = getInput().getType().getShape();
   if (getMode() >= shape.size() || getType().getDimSize(0) != shape[getMode()] ||
-      getType().isDynamicDim(1))
-    return emitOpError("needs a row for each value of the mode, and a fixed number of columns");
+      getType().isDynamicDim(1) != (getCount() != nullptr))
+    return emitOpError("needs a row for each value of the mode, and a fixed number of columns or "
+                       "a count");
   return success();
 }
 

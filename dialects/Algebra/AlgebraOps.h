@@ -28,6 +28,20 @@ mlir::Value createScalarOp(mlir::OpBuilder &builder, mlir::Location location,
 /// Whether `op` is an `algebra.elementwise` of `function`. It may be null.
 bool applies(mlir::Operation *op, const Function &function);
 
+/// Verifies an op that takes `part` from `whole` as `algebra.slice` does, or puts it there.
+llvm::LogicalResult verifyPart(mlir::Operation *op, mlir::Type whole, mlir::Type part,
+                               mlir::ValueRange offsets, mlir::ValueRange sizes,
+                               llvm::ArrayRef<int64_t> steps);
+
+/// Verifies an op that reduces `input` to `result` as `algebra.reduce` does.
+llvm::LogicalResult verifyReduction(mlir::Operation *op, llvm::StringRef function, mlir::Type input,
+                                    llvm::ArrayRef<int64_t> kept, mlir::Type result);
+/// What such a reduction of no elements gives.
+double getNeutralElement(const Function &function);
+
+/// What an `index` is expected to be, if it follows from constants and the estimates of sizes.
+std::optional<double> estimateIndex(mlir::Value index);
+
 /// The loops in `root`, each after those within it.
 llvm::SmallVector<RepeatOp, 2> findLoops(mlir::Operation *root);
 

@@ -139,6 +139,42 @@ def Algebra_DetSignOp : Algebra_UnaryOp<"det_sign", Algebra_Matrix, Algebra_Scal
   let summary = "The sign of a non-singular matrix's determinant: 1 or -1";
 }
 
+def Algebra_DetOp : Algebra_UnaryOp<"det", Algebra_Matrix, Algebra_Scalar> {
+  let summary = "The determinant of a square matrix, which may be singular";
+}
+
+def Algebra_ExpmOp : Algebra_UnaryOp<"expm", Algebra_Matrix, Algebra_Matrix> {
+  let summary = "The exponential of a square matrix";
+}
+
+def Algebra_SqrtmOp : Algebra_UnaryOp<"sqrtm", Algebra_Matrix, Algebra_Matrix> {
+  let summary = "The principal square root of a square matrix; fails if that is not real";
+}
+
+def Algebra_PositionsOp : Algebra_ConstantOp<"positions", Algebra_Vector> {
+  let summary = "The vector 1, 2, 3, ...";
+}
+
+def Algebra_ReduceOp : Algebra_Op<"reduce", [AllElementTypesMatch<["input", "result"]>]> {
+  let summary = "The maxima or the products of a tensor's elements, over some of its dimensions";
+  let description = [{
+    The function is `max` or `mul`; a sum is an einsum. The result has the dimensions that are
+    `kept`, in their order, and one element if there are none. The maximum of no elements is minus
+    infinity.
+
+    ```mlir
+    %m = algebra.reduce max %A keeping [0] : tensor<3x4xf64> -> tensor<3xf64>
+    ```
+  }];
+  let arguments = (ins StrAttr:$functionName, Algebra_Tensor:$input, DenseI64ArrayAttr:$kept);
+  let results = (outs Algebra_Tensor:$result);
+  let assemblyFormat = [{
+    custom<Keyword>($functionName) $input `keeping` $kept attr-dict
+    `:` type($input) `->` type($result)
+  }];
+  let hasVerifier = 1;
+}
+
 def Algebra_NormOp : Algebra_UnaryOp<"norm", Algebra_Tensor, Algebra_Scalar> {
   let summary = "The square root of the sum of the squares of all elements";
   let hasVerifier = 0;
@@ -149,7 +185,7 @@ def Algebra_ElementwiseOp
   let summary = "A function of its inputs, element by element";
   let description = [{
     The functions are those of the table in `Scalars/Functions.cpp`. The inputs have the type of the
-    result, except that some functions take a scalar as their second. There is no minimum: it is
+    result, except that some functions take a scalar as their last. There is no minimum: it is
     the negated maximum of the negated values.
 
     ```mlir
@@ -190,20 +226,21 @@ def Algebra_ReshapeOp : Algebra_Op<"reshape", [AllElementTypesMatch<["input", "r
   let hasVerifier = 1;
 }
 
-def Algebra_LeadingVectorsOp
-    : Algebra_Op<"leading_vectors", [AllElementTypesMatch<["input", "result"]>]> {
+def Algebra_LeadingVectorsOp : Algebra_Op<"leading_vectors",
+    [AllElementTypesMatch<["input", "result"]>, AttrSizedOperandSegments]> {
   let summary = "The leading left singular vectors of a tensor's unfolding";
   let description = [{
-    The unfolding has a row for each value of the index `mode`, which counts from 0. The result has
-    a fixed number of columns, and the largest element of each is positive. `gram` is the unfolding
-    times its transpose, which is computed beforehand if the input is sparse.
+    The unfolding has a row for each value of the index `mode`, which counts from 0. The largest
+    element of each column of the result is positive, and `count` is their number if that is
+    dynamic. `gram` is the unfolding times its transpose, which is computed beforehand if the input
+    is sparse.
   }];
   let arguments = (ins Algebra_Tensor:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$mode,
-                       Optional<Algebra_Matrix>:$gram);
+                       Optional<Algebra_Matrix>:$gram, Optional<Index>:$count);
   let results = (outs Algebra_Matrix:$result);
   let assemblyFormat = [{
-    $input `mode` $mode (`gram` `(` $gram^ `:` type($gram) `)`)? attr-dict
-    `:` type($input) `->` type($result)
+    $input `mode` $mode (`gram` `(` $gram^ `:` type($gram) `)`)? (`count` $count^)?
+    attr-dict `:` type($input) `->` type($result)
   }];
   let hasVerifier = 1;
 }
@@ -351,5 +388,7 @@ def Algebra_SvdOp : Algebra_FactorizationOp<"svd",
     each pair of columns is left open.
   }];
 }
+
+include "dialects/Algebra/PartOps.td"
 
 #endif // TEXC_ALGEBRA_OPS_TD

@@ -1,9 +1,12 @@
 // Loops and their conditions.
 #include "dialects/Algebra/AlgebraOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Utils/StaticValueUtils.h"
 #include "mlir/IR/PatternMatch.h"
 #include "mlir/Interfaces/FunctionInterfaces.h"
+
+#include <cmath>
 
 using namespace mlir;
 
@@ -12,7 +15,8 @@ namespace texc::algebra {
 /// The body leaves each variable as it is.
 void RepeatOp::build(OpBuilder &builder, OperationState &state, Value count, ValueRange inits,
                      ArrayRef<StringRef> names) {
-  build(builder, state, inits.getTypes(), count, inits, builder.getStrArrayAttr(names), nullptr);
+  build(builder, state, inits.getTypes(), count, inits, builder.getStrArrayAttr(names),
+        /*reversed=*/nullptr, /*skip=*/nullptr);
   const OpBuilder::InsertionGuard restore(builder);
   Block *body = builder.createBlock(state.regions.front().get());
   body->addArgument(builder.getIndexType(), state.location);
@@ -30,6 +34,8 @@ LogicalResult RepeatOp::verifyRegions() {
   const size_t variables = getInits().size();
   if (getNames().size() != variables || (getReversed() && getReversed()->size() != variables))
     return emitOpError("needs a name for each variable, and a flag for each if any is reversed");
+  if (getSkip() && (!getFirstTest() || !getYield().getStop()))
+    return emitOpError("may be skipped only by an algebra.until, and must then have another");
   return success();
 }
 
@@ -69,16 +75,50 @@ UntilOp RepeatOp::getUntil() {
 
 void RepeatOp::setUntil(UntilOp until) { getYield().getStopMutable().assign(until.getResult()); }
 
-double RepeatOp::estimateCount() {
-  std::optional<int64_t> count = getConstantIntValue(getCount());
-  if (const auto size = dyn_cast<BlockArgument>(getCount()))
-    if (auto function = dyn_cast<FunctionOpInterface>(size.getOwner()->getParentOp()))
-      if (auto estimate = function.getArgAttrOfType<IntegerAttr>(size.getArgNumber(), estimateAttr))
-        count = estimate.getInt();
-  return static_cast<double>(count.value_or(1));
+UntilOp RepeatOp::getFirstTest() {
+  return getSkip() ? getSkip().getDefiningOp<UntilOp>() : UntilOp();
 }
 
-bool RepeatOp::mayBeSkipped() { return getConstantIntValue(getCount()).value_or(0) <= 0; }
+static std::optional<double> estimateArgument(BlockArgument argument) {
+  if (RepeatOp loop = getLoopAround(argument.getOwner()))
+    return std::floor(loop.estimateCount() / 2);
+  if (auto function = dyn_cast<FunctionOpInterface>(argument.getOwner()->getParentOp()))
+    if (auto estimate =
+            function.getArgAttrOfType<IntegerAttr>(argument.getArgNumber(), estimateAttr))
+      return estimate.getInt();
+  return std::nullopt;
+}
+
+std::optional<double> estimateIndex(Value index) {
+  // Enough passes for work that they share to be done once.
+  constexpr double usualCount = 100;
+  if (const std::optional<int64_t> number = getConstantIntValue(index))
+    return *number;
+  if (const auto argument = dyn_cast<BlockArgument>(index))
+    return estimateArgument(argument);
+  Operation *op = index.getDefiningOp();
+  if (isa<CountOp>(op))
+    return usualCount;
+  if (!isa<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::DivSIOp>(op))
+    return std::nullopt;
+  const std::optional<double> left = estimateIndex(op->getOperand(0));
+  const std::optional<double> right = estimateIndex(op->getOperand(1));
+  if (!left || !right)
+    return std::nullopt;
+  if (isa<arith::AddIOp, arith::SubIOp>(op))
+    return isa<arith::AddIOp>(op) ? *left + *right : *left - *right;
+  return isa<arith::MulIOp>(op) ? *left * *right : std::trunc(*left / std::max(*right, 1.0));
+}
+
+double RepeatOp::estimateCount() {
+  // A loop that may run is planned as if it did.
+  return std::max(estimateIndex(getCount()).value_or(1),
+                  getConstantIntValue(getCount()) || isa<BlockArgument>(getCount()) ? 0.0 : 1.0);
+}
+
+bool RepeatOp::mayBeSkipped() {
+  return getSkip() || getConstantIntValue(getCount()).value_or(0) <= 0;
+}
 
 SmallVector<RepeatOp::Variable> RepeatOp::getVariables() {
   SmallVector<Variable> variables;
@@ -115,8 +155,9 @@ void RepeatOp::redefine(const Variable &variable, Type type) {
 static RepeatOp rebuild(RepeatOp loop, ArrayRef<RepeatOp::Variable> variables,
                         OpBuilder::Listener *listener = nullptr) {
   IRRewriter builder(loop, listener);
-  auto replacement = RepeatOp::create(builder, loop.getLoc(), loop.getInits().getTypes(),
-                                      loop.getCount(), loop.getInits(), loop.getNames(), nullptr);
+  auto replacement =
+      RepeatOp::create(builder, loop.getLoc(), loop.getInits().getTypes(), loop.getCount(),
+                       loop.getInits(), loop.getNames(), /*reversed=*/nullptr, loop.getSkip());
   describeVariables(replacement, variables);
   replacement.getRegion().takeBody(loop.getRegion());
   for (auto [variable, result] : llvm::zip_equal(variables, replacement.getResults()))

@@ -7,6 +7,7 @@ include "mlir/Interfaces/LoopLikeInterface.td"
 include "mlir/Interfaces/SideEffectInterfaces.td"
 
 def Algebra_RepeatOp : Op<Algebra_Dialect, "repeat", [RecursiveMemoryEffects, SingleBlock,
+    AttrSizedOperandSegments,
     DeclareOpInterfaceMethods<LoopLikeOpInterface, ["getLoopInductionVars", "getLoopResults",
                                                     "getRegionIterArgs", "getYieldedValuesMutable"]>,
     DeclareOpInterfaceMethods<RegionBranchOpInterface, ["getEntrySuccessorOperands"]>]> {
@@ -14,7 +15,9 @@ def Algebra_RepeatOp : Op<Algebra_Dialect, "repeat", [RecursiveMemoryEffects, Si
   let description = [{
     The body takes the number of the pass, from 0, and the value of each variable, and yields their
     new values. The results are the last values, which are the initial ones if `count` is not
-    positive. `reversed` marks the variables that `texc-resolve-layouts` has reversed.
+    positive, or if `skip` holds, which is the result of an `algebra.until` before the loop.
+    `reversed` marks the variables that `texc-resolve-layouts` has reversed, and `parallel` a loop
+    whose passes threads may share.
 
     ```mlir
     %y = algebra.repeat %n carrying ["x"] (%x0) : (f64) -> f64 {
@@ -26,14 +29,15 @@ def Algebra_RepeatOp : Op<Algebra_Dialect, "repeat", [RecursiveMemoryEffects, Si
     ```
   }];
   let arguments = (ins Index:$count, Variadic<Algebra_Value>:$inits, StrArrayAttr:$names,
-                       OptionalAttr<DenseBoolArrayAttr>:$reversed);
+                       OptionalAttr<DenseBoolArrayAttr>:$reversed, Optional<I1>:$skip,
+                       UnitAttr:$parallel);
   let results = (outs Variadic<Algebra_Value>:$results);
   let regions = (region SizedRegion<1>:$region);
   let builders = [OpBuilder<(ins "::mlir::Value":$count, "::mlir::ValueRange":$inits,
                                  "::llvm::ArrayRef<::llvm::StringRef>":$names)>];
   let assemblyFormat = [{
-    $count `carrying` $names ` ` `(` $inits `)` (`reversed` $reversed^)? attr-dict
-    `:` functional-type($inits, $results) $region
+    $count `carrying` $names ` ` `(` $inits `)` (`reversed` $reversed^)? (`unless` $skip^)?
+    (`parallel` $parallel^)? attr-dict `:` functional-type($inits, $results) $region
   }];
   let hasRegionVerifier = 1;
   let extraClassDeclaration = [{
@@ -61,6 +65,8 @@ def Algebra_RepeatOp : Op<Algebra_Dialect, "repeat", [RecursiveMemoryEffects, Si
     /// Null if the loop always runs to its count.
     UntilOp getUntil();
     void setUntil(UntilOp until);
+    /// Null unless a condition is tested before the first pass too.
+    UntilOp getFirstTest();
 
     /// The count, or the estimate of a run-time one.
     double estimateCount();
@@ -75,6 +81,19 @@ def Algebra_YieldOp : Op<Algebra_Dialect, "yield", [Pure, Terminator, HasParent<
   let arguments = (ins Variadic<Algebra_Value>:$values, Optional<I1>:$stop);
   let assemblyFormat = "($values^ `:` type($values))? (`until` $stop^)? attr-dict";
   let hasVerifier = 1;
+}
+
+def Algebra_CountOp : Op<Algebra_Dialect, "count", [Pure]> {
+  let summary = "A scalar as an `index`; fails unless it is a whole number below 2^53 in magnitude";
+  let arguments = (ins StrAttr:$label, Algebra_Scalar:$value);
+  let results = (outs Index:$result);
+  let assemblyFormat = "$label $value attr-dict `:` type($value)";
+}
+
+def Algebra_RequireOp : Op<Algebra_Dialect, "require", [MemoryEffects<[MemWrite]>]> {
+  let summary = "Fails with its message unless one size is at most another";
+  let arguments = (ins Index:$smaller, Index:$larger, StrAttr:$message);
+  let assemblyFormat = "$smaller `at_most` $larger $message attr-dict";
 }
 
 def Algebra_ShowOp : Op<Algebra_Dialect, "show", [MemoryEffects<[MemWrite]>]> {

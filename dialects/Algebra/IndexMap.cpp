@@ -143,6 +143,9 @@ IndexMap BandMatrixOp::getIndexMap() { return mapUnary({1, 0}, {0, 0}); }
 IndexMap TraceOp::getIndexMap() { return mapUnary({0, 0}, {}); }
 IndexMap LogdetOp::getIndexMap() { return mapUnary({0, 0}, {}); }
 IndexMap DetSignOp::getIndexMap() { return mapUnary({0, 0}, {}); }
+IndexMap DetOp::getIndexMap() { return mapUnary({0, 0}, {}); }
+IndexMap ExpmOp::getIndexMap() { return mapUnary({0, 0}, {0, 0}); }
+IndexMap SqrtmOp::getIndexMap() { return mapUnary({0, 0}, {0, 0}); }
 IndexMap NormOp::getIndexMap() { return mapUnary(inOrder(getInput()), {}); }
 
 IndexMap ColumnNormsOp::getIndexMap() {
@@ -154,7 +157,44 @@ IndexMap LeadingVectorsOp::getIndexMap() {
   IndexMap map = mapUnary(inOrder(getInput()), {mode, rankOf(getInput())});
   if (getGram())
     map.operands.push_back({mode, mode});
+  if (getCount())
+    map.operands.push_back({rankOf(getInput())});
   return map;
+}
+
+IndexMap PositionsOp::getIndexMap() { return withSizes({{}, {Indices{0}}}, getResult()); }
+
+IndexMap ReduceOp::getIndexMap() {
+  return mapUnary(inOrder(getInput()), getKept().empty()
+                                           ? Indices{rankOf(getInput())}
+                                           : Indices(getKept().begin(), getKept().end()));
+}
+
+// An offset has no index, since it is no extent.
+IndexMap SliceOp::getIndexMap() {
+  IndexMap map = mapUnary(inOrder(getInput()), inOrder(getResult(), rankOf(getInput())));
+  map.operands.resize(1 + getOffsets().size());
+  return withSizes(std::move(map), getResult());
+}
+
+IndexMap UpdateOp::getIndexMap() {
+  const Indices part = inOrder(getPart(), rankOf(getInput()));
+  IndexMap map{{part, inOrder(getInput())}, {part}};
+  map.operands.resize(2 + getOffsets().size());
+  map = withSizes(std::move(map), getPart());
+  map.results = {inOrder(getResult())};
+  return map;
+}
+
+IndexMap BlocksOp::getIndexMap() {
+  const unsigned rows = getRows();
+  const unsigned columns = getColumns();
+  IndexMap map{{},
+               {asMatrix(getResult(), rows == 1 ? 0 : rows + columns,
+                         columns == 1 ? rows : rows + columns + 1)}};
+  for (auto [position, block] : llvm::enumerate(getBlocks()))
+    map.operands.push_back(asMatrix(block, position / columns, rows + (position % columns)));
+  return withSizes(std::move(map), getResult());
 }
 
 IndexMap CholOp::getIndexMap() { return mapUnary({0, 0}, {0, 0}); }

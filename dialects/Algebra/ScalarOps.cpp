@@ -3,6 +3,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Math/IR/Math.h"
+#include "mlir/IR/Matchers.h"
 
 using namespace mlir;
 
@@ -33,9 +34,36 @@ static Value createSign(ImplicitLocOpBuilder &b, Value x) {
   return arith::SelectOp::create(b, isPositive, createLike(b, x, 1), otherwise);
 }
 
+/// Whether `x` is not zero, as an `i1`. What a condition has made a number is taken back.
+static Value createTruth(ImplicitLocOpBuilder &b, Value x) {
+  if (auto number = x.getDefiningOp<arith::SelectOp>();
+      number && matchPattern(number.getTrueValue(), m_OneFloat()) &&
+      matchPattern(number.getFalseValue(), m_AnyZeroFloat()))
+    return number.getCondition();
+  return compareWithZero(b, arith::CmpFPredicate::UNE, x);
+}
+
+static Value createCondition(ImplicitLocOpBuilder &b, const Function &function, Value x, Value y) {
+  Value holds;
+  if (const auto predicate = arith::symbolizeCmpFPredicate(function.scalarOp)) {
+    holds = arith::CmpFOp::create(b, *predicate, x, y);
+  } else {
+    const std::array truths{createTruth(b, x), createTruth(b, y)};
+    holds =
+        b.OpBuilder::create(b.getLoc(), b.getStringAttr(function.scalarOp), truths, b.getI1Type())
+            ->getResult(0);
+  }
+  const Value one = createLike(b, x, 1);
+  return arith::SelectOp::create(b, holds, one, createLike(b, x, 0));
+}
+
 Value createScalarOp(OpBuilder &builder, Location location, const Function &function,
                      ValueRange arguments) {
   ImplicitLocOpBuilder b(location, builder);
+  if (function.isCondition)
+    return createCondition(b, function, arguments[0], arguments[1]);
+  if (function == Function::Where)
+    return arith::SelectOp::create(b, createTruth(b, arguments[0]), arguments[1], arguments[2]);
   if (function == Function::Sigmoid)
     return createSigmoid(b, arguments.front());
   if (function == Function::Signum)

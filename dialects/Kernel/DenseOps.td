@@ -66,6 +66,8 @@ def Kernel_RowDotsOp : Kernel_CallOp<"row_dots", ". mn mn -> m", "y = alpha diag
 def Kernel_NormOp : Kernel_CallOp<"norm", "* =>", "The Frobenius norm">;
 def Kernel_TotalOp : Kernel_CallOp<"total", "n =>", "The sum of a vector's elements">;
 def Kernel_LogProductOp : Kernel_CallOp<"log_product", "n =>", "The logarithm of the absolute product of a vector's elements">;
+def Kernel_ProductOp : Kernel_CallOp<"product", "n =>", "The product of a vector's elements, which overflows only if its value does">;
+def Kernel_DetOp : Kernel_CallOp<"det", "nn =>", "The determinant of a matrix that may be singular">;
 def Kernel_SignProductOp : Kernel_CallOp<"sign_product", "n =>", "The sign of the product of a vector's elements">;
 def Kernel_LuSignOp : Kernel_CallOp<"lu_sign", "n P:n =>", "The sign of a determinant, from the pivots and row numbers of `lu`">;
 def Kernel_BandLuSignOp : Kernel_CallOp<"band_lu_sign", "n P:n =>", "The same from the pivots and swaps of `band_lu`">;
@@ -75,6 +77,7 @@ def Kernel_ReshapeOp : Kernel_CallOp<"reshape", "* -> *", "B = the elements of A
 def Kernel_SymmetrizeOp : Kernel_CallOp<"symmetrize", "-> nn", "Mirrors the lower triangle into the upper">;
 def Kernel_CopyTriangleOp : Kernel_CallOp<"copy_triangle", "T:mn -> mn", "B = T, zeros included">;
 def Kernel_HalveOp : Kernel_CallOp<"halve", "nn -> nn", "The lower triangular T with S = T + T'">;
+def Kernel_PositionsOp : Kernel_CallOp<"positions", "-> n", "x = 1, 2, 3, ...">;
 def Kernel_CheckPivotsOp : Kernel_CallOp<"check_pivots", "n ->", "Fails if an element is zero">;
 
 def Kernel_FindPermutationOp : Kernel_CallOp<"find_permutation", "nn -> P:n", "The column of the 1 in each row">;
@@ -94,6 +97,8 @@ def Kernel_LeadingEigenvectorsOp : Kernel_CallOp<"leading_eigenvectors", "nn -> 
 def Kernel_SvdOp : Kernel_CallOp<"svd", "-> mn n nn", "A = U diag(s) V'">;
 def Kernel_InvertNonzerosOp : Kernel_CallOp<"invert_nonzeros", "-> n", "Reciprocals, with 0 for what is negligible">;
 def Kernel_InvertSingularValuesOp : Kernel_CallOp<"invert_singular_values", "mn -> n", "Reciprocals, with 0 for what is negligible in a matrix of that shape">;
+def Kernel_ExpmOp : Kernel_CallOp<"expm", "nn -> nn", "B = the exponential of A">;
+def Kernel_SqrtmOp : Kernel_CallOp<"sqrtm", "nn -> nn", "B = the principal square root of A">;
 def Kernel_TrtriOp : Kernel_CallOp<"trtri", "-> T:nn", "T = inv(T)">;
 def Kernel_LauumOp : Kernel_CallOp<"lauum", "-> nn", "S = L' L, over L">;
 

@@ -1,5 +1,7 @@
 #include "dialects/Kernel/KernelOps.h"
 
+#include "dialects/Algebra/AlgebraOps.h"
+
 #include "mlir/IR/Matchers.h"
 #include "mlir/IR/TypeUtilities.h"
 
@@ -51,6 +53,27 @@ LogicalResult MapOp::verifyRegions() {
     return emitOpError() << "needs a body that takes one " << element
                          << " for each operand and yields one";
   return success();
+}
+
+LogicalResult ReduceOp::verify() {
+  return algebra::verifyReduction(*this, getFunctionName(), getInput().getType(), getKept(),
+                                  getOutput().getType());
+}
+
+template <class Op>
+static LogicalResult verifyPart(Op op, Value whole, Value part) {
+  return algebra::verifyPart(op, whole.getType(), part.getType(), op.getOffsets(), op.getSizes(),
+                             op.getSteps());
+}
+
+LogicalResult ExtractOp::verify() { return verifyPart(*this, getInput(), getOutput()); }
+LogicalResult InsertOp::verify() { return verifyPart(*this, getOutput(), getInput()); }
+LogicalResult ViewOp::verify() { return verifyPart(*this, getViewSource(), getResult()); }
+
+Value getViewedArray(Value buffer) {
+  while (auto view = buffer.getDefiningOp<ViewOp>())
+    buffer = view.getViewSource();
+  return buffer;
 }
 
 LogicalResult WorkspaceOp::verify() {

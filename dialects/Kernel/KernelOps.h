@@ -6,6 +6,7 @@
 
 #include "mlir/Bytecode/BytecodeOpInterface.h"
 #include "mlir/IR/Builders.h"
+#include "mlir/Interfaces/ViewLikeInterface.h"
 
 #define GET_OP_CLASSES
 #include "dialects/Kernel/Ops.h.inc"
@@ -18,6 +19,9 @@ bool overwritesDestination(mlir::Operation *op);
 /// Whether `operand` belongs to a map that touches it only at the subscripts that it is writing,
 /// so that it may be the destination itself.
 bool isAlignedWithDestination(mlir::OpOperand &operand);
+
+/// The array that `buffer` is a view of, through any number of `kernel.view`s, or else itself.
+mlir::Value getViewedArray(mlir::Value buffer);
 
 /// Whether `op` is one of the `expect_*` kernels, whose failure calls for a fallback.
 bool isGuardTest(mlir::Operation *op);

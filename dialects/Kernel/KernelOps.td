@@ -5,6 +5,7 @@ include "dialects/Kernel/KernelOpBase.td"
 include "dialects/Kernel/ContractionOps.td"
 include "dialects/Kernel/DenseOps.td"
 include "dialects/Kernel/GuardOps.td"
+include "dialects/Kernel/PartOps.td"
 include "dialects/Kernel/SparseOps.td"
 
 def Kernel_MapOp : Kernel_Op<"map", [AttrSizedOperandSegments, SingleBlock]> {
@@ -44,6 +45,20 @@ def Kernel_LeadingVectorsOp : Kernel_Op<"leading_vectors"> {
   let extraClassDeclaration = kernelDeclarations # [{
     ::mlir::MutableOperandRange getOutputsMutable() { return {getOperation(), 1, 1}; }
   }];
+}
+
+def Kernel_ReduceOp : Kernel_Op<"reduce"> {
+  let summary = "`algebra.reduce`, in one pass over the input";
+  let arguments = (ins StrAttr:$functionName, Kernel_Array:$input, DenseI64ArrayAttr:$kept,
+                       Kernel_Array:$output, OptionalAttr<Kernel_StepAttr>:$step);
+  let assemblyFormat = [{
+    $functionName $input `keeping` $kept `outs` `(` $output `)` attr-dict
+    `:` functional-type(operands, $results)
+  }];
+  let extraClassDeclaration = kernelDeclarations # [{
+    ::mlir::MutableOperandRange getOutputsMutable() { return {getOperation(), 1, 1}; }
+  }];
+  let hasVerifier = 1;
 }
 
 def Kernel_WorkspaceOp : Op<Kernel_Dialect, "workspace"> {

@@ -32,6 +32,13 @@ void Until::test(Truth truth) {
   isMet_ = truth >= Truth::TrueByInfinity;
 }
 
+void Until::testFirst(Truth truth) {
+  if (truth == Truth::Undefined)
+    throw Breakdown(fmt::format(
+        "`until {}` compares a NaN or two infinities, before the first pass", condition_));
+  isMet_ = truth >= Truth::TrueByInfinity;
+}
+
 void Until::reportOverflow() const {
   throw Breakdown(fmt::format("`until {}` has overflowed, in pass {}: the loop diverges",
                               condition_, lastFinite_ + 1));

@@ -30,6 +30,18 @@ Formula operator-(const Formula &a) { return number(-1) * a; }
 /// 1 where `a` is positive, and 0 where it is negative.
 Formula step(const Formula &a) { return (number(1) + call("sign", {a})) / number(2); }
 
+constexpr Function condition(llvm::StringRef name, llvm::StringRef infix, llvm::StringRef scalarOp,
+                             Evaluator evaluate) {
+  return {.name = name,
+          .infix = infix,
+          .arity = 2,
+          .broadcastsScalar = true,
+          .scalarOp = scalarOp,
+          .isCondition = true,
+          .evaluate = evaluate,
+          .differentiate = [] { return Formulas{number(0), number(0)}; }};
+}
+
 constexpr Function table[] = {
     {.name = "mul",
      .infix = ".*",
@@ -156,6 +168,23 @@ constexpr Function table[] = {
      .cpp = "texc::maximum<{}>",
      .evaluate = [](auto a, auto b) { return std::isnan(b) ? b : std::max(a, b); },
      .differentiate = [] { return Formulas{step(x + -y), step(y + -x)}; }},
+    condition("less", "<", "olt", [](auto a, auto b) { return a < b; }),
+    condition("less_equal", "<=", "ole", [](auto a, auto b) { return a <= b; }),
+    condition("greater", ">", "ogt", [](auto a, auto b) { return a > b; }),
+    condition("greater_equal", ">=", "oge", [](auto a, auto b) { return a >= b; }),
+    condition("equal", "==", "oeq", [](auto a, auto b) { return a == b; }),
+    condition("not_equal", "!=", "une", [](auto a, auto b) { return a != b; }),
+    condition("and", "and", "arith.andi", [](auto a, auto b) { return a != 0 && b != 0; }),
+    condition("or", "or", "arith.ori", [](auto a, auto b) { return a != 0 || b != 0; }),
+    {.name = "where",
+     .arity = 3,
+     .broadcastsScalar = true,
+     .evaluate = [](auto c, auto a, auto b) { return c != 0 ? a : b; },
+     .differentiate =
+         [] {
+           return Formulas{number(0), call("not_equal", {x, number(0)}),
+                           call("equal", {x, number(0)})};
+         }},
 };
 
 consteval const Function &getRow(std::string_view name) {
@@ -173,6 +202,7 @@ const Function &Function::Abs = getRow("abs");
 const Function &Function::Max = getRow("max");
 const Function &Function::Sigmoid = getRow("sigmoid");
 const Function &Function::Signum = getRow("sign");
+const Function &Function::Where = getRow("where");
 
 llvm::ArrayRef<Function> getFunctions() { return table; }
 

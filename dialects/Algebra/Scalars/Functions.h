@@ -23,20 +23,30 @@ struct Formula {
   std::vector<Formula> operands = {};
 };
 
-/// One generic lambda, compiled for each precision. A function of one argument ignores the second.
+/// One generic lambda of two or three arguments, compiled for each precision. A function of one
+/// argument ignores the second.
 class Evaluator {
 public:
   template <class Lambda>
-  constexpr Evaluator(Lambda lambda) : precisions(lambda, lambda, lambda) {}
+  constexpr Evaluator(Lambda)
+      : precisions(call<Lambda, float>, call<Lambda, double>, call<Lambda, long double>) {}
 
   template <class T>
-  T operator()(T x, T y = 0) const {
-    return std::get<Pointer<T>>(precisions)(x, y);
+  T operator()(T x, T y = 0, T z = 0) const {
+    return std::get<Pointer<T>>(precisions)(x, y, z);
   }
 
 private:
   template <class T>
-  using Pointer = T (*)(T, T);
+  using Pointer = T (*)(T, T, T);
+
+  template <class Lambda, class T>
+  static T call(T x, T y, [[maybe_unused]] T z) {
+    if constexpr (std::is_invocable_v<Lambda, T, T>)
+      return Lambda()(x, y);
+    else
+      return Lambda()(x, y, z);
+  }
 
   std::tuple<Pointer<float>, Pointer<double>, Pointer<long double>> precisions;
 };
@@ -60,14 +70,17 @@ struct Function {
   /// The LaTeX command that is followed by its arguments, such as `\max`, if there is one.
   llvm::StringRef latex = {};
   unsigned arity = 1;
-  /// The second argument may be one scalar for all elements.
+  /// The last argument may be one scalar for all elements.
   bool broadcastsScalar = false;
   /// For each argument, whether the value is zero wherever that argument is.
-  std::array<bool, 2> keepsZerosOf = {};
+  std::array<bool, 3> keepsZerosOf = {};
   Sign sign = Sign::Unknown;
   /// The op of `arith` or `math` that computes one element. Without one, `createScalarOp` spells
   /// the function out.
   llvm::StringRef scalarOp = {};
+  /// Its value is 1 if it holds and 0 if not. The `scalarOp` of a comparison is a predicate of
+  /// `arith.cmpf`.
+  bool isCondition = false;
   /// The C++ function that does, in which `{}` is the element type. Empty if C++ has an operator.
   llvm::StringRef cpp = {};
   Evaluator evaluate;
@@ -79,7 +92,7 @@ struct Function {
   bool operator==(const Function &other) const { return name == other.name; }
 
   /// The functions that the compiler itself introduces, or has rules for.
-  static const Function &Multiply, &Divide, &Power, &Sqrt, &Abs, &Max, &Sigmoid, &Signum;
+  static const Function &Multiply, &Divide, &Power, &Sqrt, &Abs, &Max, &Sigmoid, &Signum, &Where;
 };
 
 llvm::ArrayRef<Function> getFunctions();

@@ -25,6 +25,8 @@ public:
   /// Ends a pass. Throws a `Breakdown` if the condition is undefined, or is met only by an
   /// overflow.
   void test(Truth truth);
+  /// The same before the first pass.
+  void testFirst(Truth truth);
   bool isMet() const { return isMet_; }
 
 private:

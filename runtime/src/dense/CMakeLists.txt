@@ -6,6 +6,8 @@ target_sources(texc_runtime PRIVATE
   cancelling_rows.cpp
   cholesky.cpp
   copy.cpp
+  determinants.cpp
+  exponential.cpp
   fit.cpp
   fortran.cpp
   guards.cpp
@@ -22,6 +24,7 @@ target_sources(texc_runtime PRIVATE
   reductions.cpp
   scratch.cpp
   spectral.cpp
+  square_root.cpp
   swaps.cpp
   triangular.cpp
   unfolding.cpp)
