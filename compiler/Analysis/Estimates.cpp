@@ -2,7 +2,6 @@
 
 #include "dialects/Algebra/AlgebraDialect.h"
 
-#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -18,9 +17,11 @@ Estimates::Estimates(Operation *root, const ExtentAnalysis &extents) {
   const auto isEstimated = [&](Value size) {
     return matchPattern(size, m_Constant()) || !isGuess(extents.getSize(size));
   };
-  root->walk([&](arith::MulIOp product) {
-    if (product.getType().isIndex() && llvm::all_of(product->getOperands(), isEstimated))
-      known.try_emplace(extents.getSize(product).symbol, extents.getSize(product).estimate);
+  root->walk([&](Operation *op) {
+    if (!isSizeArithmetic(op) || !llvm::all_of(op->getOperands(), isEstimated))
+      return;
+    const Extent size = extents.getSize(op->getResult(0));
+    known.try_emplace(size.symbol, size.estimate);
   });
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/Analysis/Expressions.h"
 
+#include "compiler/Planning/Kernels/Dense/Decompositions.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/Matchers.h"
@@ -12,9 +13,14 @@ using texc::la::Expr;
 namespace texc::analysis {
 
 bool isLinearAlgebra(Operation *op) {
-  return isa<AssumeOp, BandMatrixOp, DetSignOp, DiagonalMatrixOp, DiagonalOp, EinsumOp,
-             ElementwiseOp, IdentityOp, InverseOp, LogdetOp, NormOp, ProductOp, PseudoinverseOp,
-             ScaleOp, SumOp, TraceOp, TransposeOp, ZeroOp>(op);
+  // Of a matrix that is not promised to be symmetric, `chol` must read just the lower triangle.
+  if (auto chol = dyn_cast<CholOp>(op)) {
+    auto promise = chol.getInput().getDefiningOp<AssumeOp>();
+    return promise && bitEnumContainsAny(promise.getFacts().getFlags(), Property::SPD);
+  }
+  return isa<AssumeOp, BandMatrixOp, DetOp, DetSignOp, DiagonalMatrixOp, DiagonalOp, EinsumOp,
+             ExpmOp, SqrtmOp, ElementwiseOp, IdentityOp, InverseOp, LogdetOp, NormOp, ProductOp,
+             PseudoinverseOp, ScaleOp, SumOp, TraceOp, TransposeOp, ZeroOp>(op);
 }
 
 SmallVector<Extent> ExpressionReader::getExtents(Value value) {
@@ -149,6 +155,14 @@ Expr ExpressionReader::readOp(Operation *op, la::Exprs inputs) {
       .Case([&](TraceOp) { return pool.trace(inputs[0]); })
       .Case([&](LogdetOp) { return pool.logdet(inputs[0]); })
       .Case([&](DetSignOp) { return pool.detSign(inputs[0]); })
+      .Case([&](DetOp) { return pool.det(inputs[0]); })
+      .Case([&](ExpmOp) { return pool.expm(inputs[0]); })
+      .Case([&](SqrtmOp) { return pool.sqrtm(inputs[0]); })
+      .Case([&](CholOp) {
+        return inputs[0]->isScalar() || inputs[0]->isSquareDiagonal()
+                   ? pool.sqrtm(inputs[0])
+                   : factorize(pool, la::Decomposition::Cholesky, inputs[0]).front();
+      })
       .Case([&](NormOp) { return pool.norm(inputs[0]); })
       .Case([&](ElementwiseOp elementwise) {
         if (isProduct(op) && !inputs.front()->isScalar())

@@ -1,6 +1,7 @@
 #include "compiler/Analysis/Extents.h"
 
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/Scalars/SizeFormula.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -29,17 +30,31 @@ ExtentAnalysis::ExtentAnalysis(Operation *function) {
   });
   function->walk([&](Operation *op) { visit(op); });
   visitArguments(function);
-  function->walk([&](arith::MulIOp product) { estimateProduct(product); });
+  function->walk([&](Operation *op) {
+    if (isSizeArithmetic(op))
+      estimateResult(op);
+  });
 }
 
-void ExtentAnalysis::estimateProduct(Operation *product) {
-  if (!product->getResult(0).getType().isIndex())
-    return;
-  double estimate = 1;
-  for (const Value factor : product->getOperands())
-    estimate *= static_cast<double>(getConstantIntValue(factor).value_or(getSize(factor).estimate));
-  estimates.try_emplace(classes.findLeader(numbers[{product->getResult(0), 0}]),
-                        static_cast<int64_t>(std::min(estimate, 0x1p53)));
+bool isSizeArithmetic(Operation *op) {
+  return isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(op) &&
+         op->getResult(0).getType().isIndex();
+}
+
+void ExtentAnalysis::setEstimate(Source source, double estimate) {
+  estimates.try_emplace(classes.findLeader(numbers[source]),
+                        static_cast<int64_t>(std::clamp(estimate, 1.0, 0x1p53)));
+}
+
+void ExtentAnalysis::estimateResult(Operation *arithmetic) {
+  const auto operand = [&](unsigned position) {
+    const Value size = arithmetic->getOperand(position);
+    return static_cast<double>(getConstantIntValue(size).value_or(getSize(size).estimate));
+  };
+  setEstimate({arithmetic->getResult(0), 0},
+              isa<arith::MulIOp>(arithmetic)   ? operand(0) * operand(1)
+              : isa<arith::AddIOp>(arithmetic) ? operand(0) + operand(1)
+                                               : operand(0) - operand(1));
 }
 
 void ExtentAnalysis::add(Value value) {
@@ -76,21 +91,29 @@ void ExtentAnalysis::visitArguments(Operation *op) {
   auto function = dyn_cast<FunctionOpInterface>(op);
   if (!function || function.isExternal())
     return;
-  llvm::StringMap<Value> sizes;
+  // By name, and for a formula the first dimension that has it.
+  llvm::StringMap<Source> sizes;
   for (const BlockArgument argument : function.getArguments())
     if (auto name =
             function.getArgAttrOfType<StringAttr>(argument.getArgNumber(), algebra::nameAttr);
         name && argument.getType().isIndex())
-      sizes[name] = argument;
+      sizes[name] = {argument, 0};
   for (const BlockArgument argument : function.getArguments())
     if (auto names = function.getArgAttr(argument.getArgNumber(), algebra::extentsAttr))
       for (auto [dimension, name] : llvm::enumerate(algebra::getIndexNames(names)))
-        join({argument, dimension}, {sizes.lookup(name), 0});
+        if (const Source own{argument, dimension}; numbers.contains(own) && !name.empty())
+          join(own, sizes.try_emplace(name, own).first->second);
   for (const BlockArgument argument : function.getArguments())
     if (auto estimate =
             function.getArgAttrOfType<IntegerAttr>(argument.getArgNumber(), algebra::estimateAttr);
         estimate && argument.getType().isIndex())
       estimates.try_emplace(classes.findLeader(numbers[{argument, 0}]), estimate.getInt());
+  const auto estimateName = [&](const std::string &name) -> algebra::SizeFormula {
+    return sizes.contains(name) ? getExtent(sizes.at(name)).estimate : defaultEstimate;
+  };
+  for (const auto &[text, source] : sizes)
+    if (const auto formula = algebra::SizeFormula::parse(text); !formula.isName())
+      setEstimate(source, static_cast<double>(*formula.substitute(estimateName).getNumber()));
 }
 
 void ExtentAnalysis::visitIndexed(Operation *op) {
@@ -125,6 +148,7 @@ void ExtentAnalysis::visit(Operation *op) {
       })
       .Case<tensor::EmptyOp, memref::AllocOp, kernel::WorkspaceOp>(
           [&](auto allocation) { joinSizes(allocation, allocation->getOperands()); })
+      .Case([&](kernel::ViewOp view) { joinSizes(view, view.getSizes()); })
       .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp>(
           [&](auto same) { joinAll(same, same->getOperands().back()); })
       .Case([&](kernel::SparseIdentityOp identity) { joinSizes(identity, identity.getSizes()); })

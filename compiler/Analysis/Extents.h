@@ -11,6 +11,9 @@ namespace texc::analysis {
 
 using planning::Extent;
 
+/// Whether `op` adds, subtracts or multiplies `index` values.
+bool isSizeArithmetic(mlir::Operation *op);
+
 /// Gives each dynamic extent in a function a symbol, shared by all extents that its ops force to
 /// be equal. A snapshot: it does not know values made afterwards.
 class ExtentAnalysis {
@@ -45,7 +48,8 @@ private:
   void joinAll(mlir::Value left, mlir::Value right);
   void joinSizes(mlir::Value value, mlir::ValueRange sizes);
   void visitArguments(mlir::Operation *function);
-  void estimateProduct(mlir::Operation *product);
+  void setEstimate(Source source, double estimate);
+  void estimateResult(mlir::Operation *arithmetic);
   void visitIndexed(mlir::Operation *op);
   void visit(mlir::Operation *op);
   Extent getExtent(Source source) const;

@@ -70,8 +70,11 @@ static std::optional<UserName> getSizeName(Value value) {
 std::optional<UserName> getUserName(Value value) {
   if (std::optional<UserName> operand = getOperandName(value))
     return operand;
-  const std::optional<UserName> variable = getVariableName(value);
-  return variable ? variable : getSizeName(value);
+  if (std::optional<UserName> variable = getVariableName(value))
+    return variable;
+  if (auto slice = value.getDefiningOp<algebra::SliceOp>())
+    return UserName{slice.getLabel().str(), slice->hasAttr(algebra::reversedAttr)};
+  return getSizeName(value);
 }
 
 StringRef getAssignedName(Value value) {

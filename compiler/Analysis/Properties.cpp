@@ -1,6 +1,7 @@
 #include "compiler/Analysis/Properties.h"
 
 #include "compiler/Analysis/Cuts.h"
+#include "compiler/Analysis/Parts.h"
 
 using namespace mlir;
 using texc::algebra::Property;
@@ -21,6 +22,10 @@ PropertyAnalysis::PropertyAnalysis(Operation *function)
       if (isLinearAlgebra(op)) {
         read(reader, op, isCut(op->getResult(0)));
         values.push_back(op->getResult(0));
+      } else if (auto slice = dyn_cast<algebra::SliceOp>(op)) {
+        reader.getPool().assume(reader.get(slice), inferFacts(slice, reader));
+      } else if (auto blocks = dyn_cast<algebra::BlocksOp>(op)) {
+        reader.getPool().assume(reader.get(blocks), inferFacts(blocks, reader));
       }
     });
     for (const Value value : llvm::concat<const Value>(values, reader.getOperands()))

@@ -12,6 +12,7 @@ texc_library(TexcConversion TexcMlir
   LinalgToAlgebra/Polynomial.cpp
   LinalgToAlgebra/RaiseLinalg.cpp
   LinalgToAlgebra/RaiseSparseSignature.cpp
+  Parts.cpp
   Repeat.cpp
   Tensors.cpp)
 target_link_libraries(TexcConversion PUBLIC TexcLoopTransforms)

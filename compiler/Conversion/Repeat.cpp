@@ -1,6 +1,6 @@
 #include "compiler/Conversion/Repeat.h"
 
-#include "dialects/Algebra/AlgebraOps.h"
+#include "compiler/Conversion/Parts.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -77,11 +77,16 @@ struct Progress {
   Value truth;
 };
 
-/// The progress after one more pass.
-SmallVector<Value> advance(ImplicitLocOpBuilder &b, const Progress &before, UntilOp until) {
+Value decideOrFail(ImplicitLocOpBuilder &b, UntilOp until) {
   const Value truth = decide(b, until);
   cf::AssertOp::create(b, compare(b, truth, CmpIPredicate::ne, Undefined),
                        ("texc: `until " + until.getLabel() + "` compares a NaN").str());
+  return truth;
+}
+
+/// The progress after one more pass.
+SmallVector<Value> advance(ImplicitLocOpBuilder &b, const Progress &before, UntilOp until) {
+  const Value truth = decideOrFail(b, until);
   const Value passes = arith::AddIOp::create(b, before.passes, createIndex(b, 1));
   const Value isFinite = compare(b, truth, CmpIPredicate::eq, False);
   return {passes, arith::SelectOp::create(b, isFinite, passes, before.lastFinite), truth};
@@ -115,6 +120,8 @@ void lowerToFor(RepeatOp loop, PatternRewriter &rewriter) {
 void lowerToWhile(RepeatOp loop, PatternRewriter &rewriter) {
   ImplicitLocOpBuilder b(loop.getLoc(), rewriter);
   SmallVector<Value> inits(Progress::size, createIndex(b, 0));
+  if (UntilOp first = loop.getFirstTest())
+    inits.back() = decideOrFail(b, first);
   llvm::append_range(inits, loop.getInits());
   const auto createHead = [&](OpBuilder &builder, Location location, ValueRange values) {
     ImplicitLocOpBuilder head(location, builder);
@@ -140,7 +147,10 @@ void lowerToWhile(RepeatOp loop, PatternRewriter &rewriter) {
   scf::YieldOp::create(b, next);
   rewriter.eraseOp(yield);
   rewriter.eraseOp(until);
+  const UntilOp first = loop.getFirstTest();
   rewriter.replaceOp(loop, lowered.getResults().drop_front(Progress::size));
+  if (first)
+    rewriter.eraseOp(first);
 }
 
 /// Assigns the tensors as if all at once: a new value that no op has written may be the old value
@@ -178,6 +188,9 @@ LogicalResult lowerRepeat(RepeatOp loop, PatternRewriter &rewriter) {
 
 } // namespace
 
-void populateRepeatPatterns(RewritePatternSet &patterns) { patterns.add(lowerRepeat); }
+void populateRepeatPatterns(RewritePatternSet &patterns) {
+  patterns.add(lowerRepeat);
+  populateSizeCheckPatterns(patterns);
+}
 
 } // namespace texc::conversion

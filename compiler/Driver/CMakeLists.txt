@@ -4,6 +4,7 @@ texc_library(TexcDriverSupport TexcLlvm
   Checking/Factorizations.cpp
   Checking/Judge.cpp
   Checking/Literal.cpp
+  Checking/MatrixFunctions.cpp
   Checking/Product.cpp
   Decomposition/ModelFolder.cpp
   Decomposition/Operands.cpp

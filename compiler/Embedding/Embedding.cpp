@@ -6,6 +6,7 @@
 #include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
+#include "compiler/Transforms/Parts/Passes.h"
 #include "compiler/Transforms/Report/Passes.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -30,6 +31,7 @@ struct KernelOptions : PassPipelineOptions<KernelOptions> {
 
 void addRaisingAndOrdering(OpPassManager &functions, bool skipLone) {
   functions.addPass(conversion::createRaiseLinalgPass({.skipLone = skipLone}));
+  functions.addPass(parts::createExpandBlocksPass());
   functions.addPass(canonicalize::createCanonicalizePass());
   // The order is chosen as if all were dense, which must not take a fused sparse kernel apart.
   functions.addPass(conversion::createLowerToLinalgPass({.scope = Scope::SparseNests}));

@@ -2,4 +2,4 @@ texc_library(TexcPipelines TexcMlir Pipelines.cpp PlanVersions.cpp Registration.
 target_link_libraries(TexcPipelines PUBLIC TexcBufferTransforms
   TexcCanonicalizeTransforms TexcContractionTransforms TexcFactorizationTransforms
   TexcHlsTransforms TexcLinearAlgebraTransforms TexcLoopTransforms TexcMachineTransforms
-  TexcReuseTransforms TexcSparseTransforms TexcVersionTransforms)
+  TexcPartTransforms TexcReuseTransforms TexcSparseTransforms TexcVersionTransforms)

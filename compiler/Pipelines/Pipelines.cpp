@@ -9,6 +9,7 @@
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Loops/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
+#include "compiler/Transforms/Parts/Passes.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 
@@ -72,6 +73,7 @@ static void addDensePasses(OpPassManager &passes, const Options &options, Guards
                                      .plain = options.isPlain}));
   passes.addPass(contraction::createLowerContractionsPass(
       {.strategies = allowedStrategies(options)}, options.contraction.recall));
+  passes.addPass(parts::createLowerPartsPass());
 }
 
 void addDensePasses(OpPassManager &passes, const Options &options) {
@@ -82,10 +84,13 @@ void addDensePasses(OpPassManager &passes, const Options &options) {
 static void addBufferPasses(OpPassManager &passes) {
   passes.addPass(buffers::createBufferizePass());
   passes.addPass(buffers::createCoalesceBuffersPass());
+  passes.addPass(buffers::createMakeViewsPass());
   passes.addPass(buffers::createAssignWorkspacePass());
 }
 
 void addPlanningPasses(OpPassManager &functions, const Options &options, Guards guards) {
+  functions.addPass(parts::createExpandBlocksPass(
+      {.guarded = guards == Guards::Allowed && options.accuracy != Accuracy::Stable}));
   addSparsePasses(functions, options, /*mergeDivisions=*/false);
   if (options.hls.onCpu)
     addSpmvSchedule(functions, options.hls, /*synthesize=*/false);

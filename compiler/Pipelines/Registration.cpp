@@ -8,6 +8,7 @@
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Loops/Passes.h"
 #include "compiler/Transforms/Machine/Passes.h"
+#include "compiler/Transforms/Parts/Passes.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
@@ -76,6 +77,7 @@ void registerPasses() {
   hls::registerHlsPasses();
   loops::registerLoopPasses();
   machine::registerMachinePasses();
+  parts::registerPartPasses();
   reuse::registerReusePasses();
   sparse::registerSparsePasses();
   contraction::registerContractionPasses();

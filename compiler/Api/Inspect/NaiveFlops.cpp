@@ -23,6 +23,10 @@ public:
   double count(algebra::ColumnNormsOp op) const { return 2 * elements(op.getInput()); }
   double count(algebra::InverseOp op) const { return elements(op) > 1 ? 2 * cube(op) : 1; }
   double count(algebra::LogdetOp op) const { return 2 * cube(op.getInput()) / 3; }
+  double count(algebra::DetOp op) const { return 2 * cube(op.getInput()) / 3; }
+  double count(algebra::ExpmOp op) const { return 20 * cube(op); }
+  double count(algebra::SqrtmOp op) const { return 28 * cube(op); }
+  double count(algebra::ReduceOp op) const { return elements(op.getInput()); }
   double count(algebra::PseudoinverseOp op) const { return countPseudoinverse(op); }
   double count(algebra::CholOp op) const { return cube(op) / 3; }
   double count(algebra::EighOp op) const { return 9 * cube(op.getInput()); }
@@ -46,10 +50,11 @@ public:
 
   /// These only move elements, or share the factorization of a `logdet`.
   template <class Op>
-    requires llvm::is_one_of<Op, algebra::AssumeOp, algebra::BandMatrixOp, algebra::DenseOp,
-                             algebra::DetSignOp, algebra::DiagonalMatrixOp, algebra::DiagonalOp,
-                             algebra::IdentityOp, algebra::PatternOp, algebra::ReshapeOp,
-                             algebra::SparseOp, algebra::TransposeOp, algebra::ZeroOp>::value
+    requires llvm::is_one_of<
+        Op, algebra::AssumeOp, algebra::BandMatrixOp, algebra::BlocksOp, algebra::DenseOp,
+        algebra::DetSignOp, algebra::DiagonalMatrixOp, algebra::DiagonalOp, algebra::IdentityOp,
+        algebra::PatternOp, algebra::PositionsOp, algebra::ReshapeOp, algebra::SliceOp,
+        algebra::SparseOp, algebra::TransposeOp, algebra::UpdateOp, algebra::ZeroOp>::value
   double count(Op) const {
     return 0;
   }

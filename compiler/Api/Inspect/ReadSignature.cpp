@@ -1,6 +1,7 @@
 #include "compiler/Api/Inspect/Inspect.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Algebra/ElementTypes.h"
+#include "dialects/Algebra/Scalars/SizeFormula.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 #include "llvm/Support/JSON.h"
@@ -98,6 +99,16 @@ std::string getString(DictionaryAttr attributes, StringRef name) {
   return text ? text.str() : "";
 }
 
+Dimension readSize(const std::string &text, const std::map<std::string, Index> &estimates) {
+  const auto formula = algebra::SizeFormula::parse(text);
+  Dimension dimension{0, text, /*isRunTime=*/true};
+  if (!formula.isName())
+    for (const std::string &name : formula.getNames())
+      dimension.terms[name] = estimates.at(name);
+  dimension.extent = dimension.evaluate(estimates);
+  return dimension;
+}
+
 Operand readOperand(Value value, DictionaryAttr attributes,
                     const std::map<std::string, Index> &estimates, llvm::SourceMgr &sources) {
   Operand operand;
@@ -114,8 +125,8 @@ Operand readOperand(Value value, DictionaryAttr attributes,
     auto names = attributes.getAs<ArrayAttr>(algebra::extentsAttr);
     for (const auto [position, extent] : llvm::enumerate(type.getShape())) {
       const std::string size = names ? cast<StringAttr>(names[position]).str() : "";
-      const bool isRunTime = ShapedType::isDynamic(extent);
-      operand.shape.push_back({isRunTime ? estimates.at(size) : extent, size, isRunTime});
+      operand.shape.push_back(ShapedType::isDynamic(extent) ? readSize(size, estimates)
+                                                            : Dimension{extent, size});
     }
   }
   return operand;

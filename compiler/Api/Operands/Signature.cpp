@@ -1,5 +1,7 @@
 #include "compiler/Api/Operands/Signature.h"
 
+#include "dialects/Algebra/Scalars/SizeFormula.h"
+
 #include <fmt/ranges.h>
 
 namespace texc::api {
@@ -11,13 +13,19 @@ Array Arguments::copyDense(const std::string &name) const {
   return values.at(name).converted(ElementType::F64, Layout::ColumnMajor);
 }
 
+Index Dimension::evaluate(const std::map<std::string, Index> &runTimeSizes) const {
+  const auto lookUp = [&](const std::string &name) -> algebra::SizeFormula {
+    const auto known = runTimeSizes.find(name);
+    return known != runTimeSizes.end() ? known->second : isFormula() ? terms.at(name) : extent;
+  };
+  return isRunTime ? *algebra::SizeFormula::parse(size).substitute(lookUp).getNumber() : extent;
+}
+
 std::vector<Index> getExtents(const Operand &operand, const Arguments &arguments) {
   std::vector<Index> extents;
-  for (const Dimension &dimension : operand.shape) {
-    const auto known = arguments.runTimeSizes.find(dimension.size);
-    const bool isKnown = dimension.isRunTime && known != arguments.runTimeSizes.end();
-    extents.push_back(isKnown ? known->second : dimension.extent);
-  }
+  extents.reserve(operand.shape.size());
+  for (const Dimension &dimension : operand.shape)
+    extents.push_back(dimension.evaluate(arguments.runTimeSizes));
   return extents;
 }
 

@@ -43,9 +43,15 @@ struct Properties {
 struct Dimension {
   /// For a run-time size, the estimate.
   Index extent = 0;
-  /// The name of the size, if it has one.
+  /// The name of the size, if it has one, or a formula in run-time sizes such as `n - 1`.
   std::string size;
   bool isRunTime = false;
+  /// For a formula, the estimate of each size in it.
+  std::map<std::string, Index> terms = {};
+
+  bool isFormula() const { return !terms.empty(); }
+  /// Sizes that are missing have their estimates.
+  Index evaluate(const std::map<std::string, Index> &runTimeSizes) const;
 };
 
 struct Operand {

@@ -90,7 +90,7 @@ public:
     const bool isBound = isLowerBound(given, fit);
     for (const auto [dimension, extent] :
          llvm::zip_equal(getWholeShape(*given.operand), fit.extents)) {
-      if (!dimension.isRunTime)
+      if (!dimension.isRunTime || dimension.isFormula())
         continue;
       const auto [known, isNew] = sizes.try_emplace(dimension.size);
       if (isNew || (known->second.isBound && (!isBound || extent > known->second.extent)))
@@ -103,7 +103,7 @@ public:
     const Index diagonal = fit.compact ? fit.extents.front() : 0;
     for (const auto [dimension, extent] :
          llvm::zip_equal(getWholeShape(*given.operand), fit.extents)) {
-      const Index wanted = dimension.isRunTime ? sizes.at(dimension.size).extent : dimension.extent;
+      const Index wanted = dimension.evaluate(getSizes());
       if (isLowerBound(given, fit) ? extent > wanted : extent != wanted)
         reject(given, advise(dimension, extent) + (given.base == 0 && extent == wanted + 1
                                                        ? "; the file was read as counting from 0"
@@ -121,8 +121,8 @@ public:
                llvm::zip_equal(getWholeShape(*given.operand), given.extents(), fit.extents),
                [&](const auto &mode) {
                  const auto &[dimension, largest, extent] = mode;
-                 return largest == extent &&
-                        !(dimension.isRunTime && sizes.at(dimension.size).isBound);
+                 return largest == extent && !(dimension.isRunTime && !dimension.isFormula() &&
+                                               sizes.at(dimension.size).isBound);
                });
   }
 
@@ -141,6 +141,8 @@ private:
   };
 
   std::string advise(const Dimension &dimension, Index extent) const {
+    if (dimension.isFormula())
+      return fmt::format("; {} is {}", dimension.size, dimension.evaluate(getSizes()));
     if (dimension.isRunTime) {
       const Size &size = sizes.at(dimension.size);
       return fmt::format("; {} is {} in {}", dimension.size, size.extent, size.source);

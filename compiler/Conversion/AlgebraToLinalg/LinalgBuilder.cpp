@@ -73,6 +73,30 @@ Value LinalgBuilder::clear(Value empty) {
   return createNamed<linalg::FillOp>(builder, zero, empty);
 }
 
+Value LinalgBuilder::reduce(Value input, ArrayRef<int64_t> kept, Value start, Body body) {
+  SmallVector<OpFoldResult> sizes;
+  SmallVector<int64_t> reduced;
+  for (auto [dimension, size] :
+       llvm::enumerate(tensor::getMixedSizes(builder, builder.getLoc(), input)))
+    if (llvm::is_contained(kept, dimension))
+      sizes.push_back(size);
+    else
+      reduced.push_back(static_cast<int64_t>(dimension));
+  const Value room = tensor::EmptyOp::create(builder, sizes, start.getType());
+  const Value first = linalg::FillOp::create(builder, start, room).getResult(0);
+  const Value result =
+      linalg::ReduceOp::create(builder, input, first, reduced,
+                               [&](OpBuilder &nested, Location location, ValueRange elements) {
+                                 ImplicitLocOpBuilder b(location, nested);
+                                 linalg::YieldOp::create(b, body(b, elements));
+                               })
+          .getResult(0);
+  if (!kept.empty())
+    return result;
+  return tensor::FromElementsOp::create(
+      builder, tensor::ExtractOp::create(builder, result, ValueRange()).getResult());
+}
+
 Value LinalgBuilder::zeros(RankedTensorType type, ValueRange sizes) {
   return clear(empty({}, type, sizes));
 }

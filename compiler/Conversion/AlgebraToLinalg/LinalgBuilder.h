@@ -30,6 +30,10 @@ public:
   mlir::Value map(llvm::ArrayRef<Subscripted> inputs, mlir::Type type, mlir::ValueRange sizes,
                   Body body);
 
+  /// Combines the elements of `input` with `body`, from `start`, over the dimensions that are not
+  /// `kept`. If none is, the result has one element.
+  mlir::Value reduce(mlir::Value input, llvm::ArrayRef<int64_t> kept, mlir::Value start, Body body);
+
   mlir::Value zeros(mlir::RankedTensorType type, mlir::ValueRange sizes);
 
   /// Within a body, the counter of a loop.

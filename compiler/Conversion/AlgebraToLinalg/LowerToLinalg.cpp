@@ -1,5 +1,6 @@
 #include "compiler/Analysis/Remarks.h"
 #include "compiler/Conversion/AlgebraToLinalg/LinalgBuilder.h"
+#include "compiler/Conversion/Parts.h"
 #include "compiler/Conversion/Passes.h"
 #include "compiler/Conversion/Repeat.h"
 #include "compiler/Conversion/Tensors.h"
@@ -7,6 +8,7 @@
 #include "dialects/Algebra/Visit.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlow.h"
 #include "mlir/Dialect/Linalg/IR/Linalg.h"
 #include "mlir/Dialect/Math/IR/Math.h"
@@ -252,13 +254,63 @@ public:
                       });
   }
 
+  Value lower(PositionsOp op) {
+    const Value one = constant(1);
+    return linalg.map({}, type, op.getSizes(), [&](ImplicitLocOpBuilder &b, ValueRange) -> Value {
+      const Value i = arith::IndexCastOp::create(b, b.getI64Type(), LinalgBuilder::counter(b, 0));
+      return arith::AddFOp::create(b, arith::SIToFPOp::create(b, one.getType(), i), one);
+    });
+  }
+
+  Value lower(ReduceOp op) {
+    const Function &function = *findFunction(op.getFunctionName());
+    const Value neutral = constant(getNeutralElement(function));
+    return linalg.reduce(op.getInput(), op.getKept(), neutral,
+                         [&](ImplicitLocOpBuilder &b, ValueRange elements) {
+                           return createScalarOp(b, b.getLoc(), function, elements);
+                         });
+  }
+
+  template <class Op>
+    requires llvm::is_one_of<Op, SliceOp, UpdateOp>::value
+  Value lower(Op op) {
+    ImplicitLocOpBuilder b(location, rewriter);
+    return lowerPart(b, op);
+  }
+
+  Value lower(BlocksOp op) {
+    ImplicitLocOpBuilder b(location, rewriter);
+    const unsigned rank = rankOf(type);
+    const Value zero = arith::ConstantIndexOp::create(b, 0);
+    Value whole = tensor::EmptyOp::create(b, type, op.getSizes());
+    SmallVector<OpFoldResult> corner{zero, zero};
+    for (auto [position, block] : llvm::enumerate(op.getBlocks())) {
+      SmallVector<OpFoldResult> sizes = tensor::getMixedSizes(b, location, block);
+      sizes.resize(2, b.getIndexAttr(1));
+      // A vector has no room for a block of one column that is a matrix.
+      const Value part = rankOf(block.getType()) > rank
+                             ? tensor::CollapseShapeOp::create(b, block, ReassociationIndices{0, 1})
+                             : block;
+      whole = tensor::InsertSliceOp::create(b, part, whole, ArrayRef(corner).take_front(rank),
+                                            ArrayRef(sizes).take_front(rank),
+                                            SmallVector<OpFoldResult>(rank, b.getIndexAttr(1)));
+      const bool endsRow = (position + 1) % op.getColumns() == 0;
+      const unsigned axis = endsRow ? 0 : 1;
+      corner[axis] = b.createOrFold<arith::AddIOp>(
+          cast<Value>(corner[axis]), getValueOrCreateConstantIndexOp(b, location, sizes[axis]));
+      if (endsRow)
+        corner[1] = zero;
+    }
+    return whole;
+  }
+
   Value lower(AssumeOp op) { return op.getInput(); }
   Value lower(DenseOp op) { return op.getInput(); }
   Value lower(SparseOp) { llvm_unreachable("it has a pattern of its own"); }
 
   template <class Op>
-    requires llvm::is_one_of<Op, CholOp, DetSignOp, EighOp, LeadingVectorsOp, LogdetOp,
-                             PseudoinverseOp, QrOp, SvdOp>::value
+    requires llvm::is_one_of<Op, CholOp, DetOp, DetSignOp, EighOp, ExpmOp, LeadingVectorsOp,
+                             LogdetOp, PseudoinverseOp, QrOp, SqrtmOp, SvdOp>::value
   Value lower(Op) {
     return {};
   }

@@ -1,7 +1,9 @@
 #include "compiler/Conversion/KernelToRuntime/Lowering.h"
+#include "compiler/Conversion/Parts.h"
 #include "compiler/Conversion/Passes.h"
 #include "compiler/Conversion/Repeat.h"
 #include "compiler/Conversion/Tensors.h"
+#include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Loops/Lowering.h"
 #include "dialects/Kernel/Strides.h"
 #include "dialects/Nest/NestOps.h"
@@ -108,6 +110,7 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Operation *op) {
                           gett.getBlocking().value_or(ArrayRef<int64_t>()));
       })
       .Case<PermuteOp, LoopsOp>([&](auto call) { return createCall(builder, Contraction(call)); })
+      .Case([&](ViewOp view) { return lowerPart(builder, view); })
       .Case([&](WorkspaceOp workspace) { return allocate(builder, workspace); })
       .Default([&](Operation *) { return createSparseCall(builder, op); });
 }
@@ -170,6 +173,9 @@ LogicalResult prepare(RewriterBase &rewriter, Operation *function) {
   function->walk([&](Operation *op) {
     if (isa<kernel::GuardOp, kernel::BySizeOp>(op)) {
       keepOneVersion(rewriter, op);
+      hasChanged = true;
+    } else if (isa<kernel::ExtractOp, kernel::InsertOp>(op) && findObstacle(op).empty()) {
+      buffers::copyThroughView(rewriter, op);
       hasChanged = true;
     }
   });

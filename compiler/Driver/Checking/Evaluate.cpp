@@ -3,9 +3,12 @@
 #include "compiler/Driver/Checking/Factorizations.h"
 #include "compiler/Driver/Checking/Judge.h"
 #include "compiler/Driver/Checking/Literal.h"
+#include "compiler/Driver/Checking/MatrixFunctions.h"
+#include "compiler/Driver/Checking/Parts.h"
 #include "compiler/Driver/Checking/Rounding.h"
 #include "compiler/Driver/Support/Library.h"
 #include "dialects/Algebra/Visit.h"
+#include "texc/parts.hpp"
 #include "texc/until.hpp"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -44,6 +47,19 @@ public:
 private:
   const Dense &get(Value value) const { return values.at(value); }
 
+  /// `value` itself, and not a copy, if `reader` reads it once and is the last to.
+  Dense take(Value value, Operation *reader) {
+    Block *block = reader->getBlock();
+    const bool isLast = value.getParentBlock() == block &&
+                        llvm::count(reader->getOperands(), value) == 1 &&
+                        llvm::none_of(value.getUsers(), [&](Operation *user) {
+                          return reader->isBeforeInBlock(block->findAncestorOpInBlock(*user));
+                        });
+    if (isLast)
+      return std::move(values.find(value)->second);
+    return get(value);
+  }
+
   Factors getAll(ValueRange range) const {
     Factors factors;
     for (const Value value : range)
@@ -55,6 +71,11 @@ private:
     for (Operation &op : block.without_terminator()) {
       if (auto loop = dyn_cast<RepeatOp>(op))
         runLoop(loop);
+      else if (auto order = dyn_cast<RequireOp>(op))
+        attribute(order, [&] {
+          require(sizes.at(order.getSmaller()) <= sizes.at(order.getLarger()),
+                  order.getMessageAttr().data());
+        });
       else if (!isa<ShowOp>(op) && !runInteger(&op))
         run(&op);
       for (Value operand : op.getOperands())
@@ -94,13 +115,15 @@ private:
       state.push_back(get(variable.initial->get()));
     UntilOp stop = loop.getUntil();
     Until until(stop ? stop.getLabelAttr().data() : "");
+    if (UntilOp first = loop.getFirstTest())
+      attribute(first, [&] { until.testFirst(static_cast<Truth>(sizes.at(first))); });
     for (Index pass = 0; pass < sizes.at(loop.getCount()) && !until.isMet(); ++pass) {
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         values.insert_or_assign(variable.current, std::move(array));
       sizes[loop.getPass()] = pass;
       run(*loop.getBody());
       for (auto [variable, array] : llvm::zip_equal(variables, state))
-        array = get(variable.next->get());
+        array = take(variable.next->get(), loop.getYield());
       if (stop)
         attribute(stop, [&] { until.test(static_cast<Truth>(sizes.at(stop))); });
     }
@@ -117,11 +140,24 @@ private:
             .Case([](arith::ConstantIndexOp constant) { return constant.value(); })
             .Case([&](arith::IndexCastOp) { return operand(0); })
             .Case([&](arith::MulIOp) { return operand(0) * operand(1); })
+            .Case([&](arith::AddIOp) { return operand(0) + operand(1); })
+            .Case([&](arith::SubIOp) { return operand(0) - operand(1); })
+            .Case([&](arith::DivSIOp) { return operand(0) / operand(1); })
+            .Case([&](CountOp count) { return convert(count); })
             .Case([&](UntilOp until) { return static_cast<Index>(decide(until)); })
             .Default(std::nullopt);
     if (result)
       sizes[op->getResult(0)] = *result;
     return result.has_value();
+  }
+
+  Index convert(CountOp op) {
+    Index number = 0;
+    attribute(op, [&] {
+      number = wholeNumber(op.getLabelAttr().data(),
+                           static_cast<double>(get(op.getValue()).elements[0]));
+    });
+    return number;
   }
 
   Truth decide(UntilOp until) {
@@ -238,7 +274,86 @@ private:
     return combine(get(op.getInput()), Dense::scalar(0), std::not_equal_to());
   }
 
+  Dense compute(PositionsOp op) {
+    return makeMatrix(getExtents(op, op.getSizes())[0], 1, {},
+                      [](Index i, Index) { return static_cast<T>(i + 1); });
+  }
+
+  // Parts.
+
+  template <class Op>
+  literal::Part locate(Op op, Value value) const {
+    literal::Part part{getExtents(value, op.getSizes())};
+    Index stride = 1;
+    for (const auto [offset, step, extent] :
+         llvm::zip_equal(op.getOffsets(), op.getSteps(), get(op.getInput()).extents)) {
+      const Span span{sizes.at(offset), step == 0 ? 1 : part.extents[part.strides.size()],
+                      std::max<Index>(step, 1)};
+      if (span.count < 0 ||
+          (span.count > 0 && (span.first < 0 || span.first + ((span.count - 1) * step) >= extent)))
+        detail::rejectSpan(op.getLabelAttr().data(), span, extent);
+      part.start += span.first * stride;
+      if (step > 0)
+        part.strides.push_back(step * stride);
+      stride *= extent;
+    }
+    return part;
+  }
+
+  Dense compute(SliceOp op) {
+    const literal::Part part = locate(op, op);
+    const Dense &whole = get(op.getInput());
+    Dense result(part.extents);
+    part.forEach([&](Index i, Index offset) { result.elements[i] = whole.elements[offset]; });
+    return result;
+  }
+
+  Dense compute(UpdateOp op) {
+    const literal::Part part = locate(op, op.getPart());
+    // A loop that fills an array must not copy it in each pass.
+    Dense whole = take(op.getInput(), op);
+    const Dense &given = get(op.getPart());
+    part.forEach([&](Index i, Index offset) { whole.elements[offset] = given.elements[i]; });
+    return whole;
+  }
+
+  Dense compute(BlocksOp op) {
+    Dense whole(getExtents(op, op.getSizes()));
+    Index top = 0;
+    for (const size_t row : llvm::seq(op.getRows())) {
+      Index left = 0;
+      for (const size_t column : llvm::seq<size_t>(op.getColumns())) {
+        const Dense &block = get(op.getBlock(row, column));
+        for (Index j = 0; j < block.columns(); ++j)
+          for (Index i = 0; i < block.rows(); ++i)
+            whole(top + i, left + j) = block(i, j);
+        left += block.columns();
+      }
+      top += get(op.getBlock(row, 0)).rows();
+    }
+    return whole;
+  }
+
   // Operations on elements.
+
+  Dense compute(ReduceOp op) {
+    const Function &applied = *findFunction(op.getFunctionName());
+    const Dense input =
+        applied == Function::Max ? get(op.getInput()) : rounding.ofElements(get(op.getInput()));
+    std::vector<Index> extents;
+    std::vector<Index> strides(input.extents.size());
+    Index stride = 1;
+    for (const int64_t dimension : op.getKept()) {
+      extents.push_back(input.extents[dimension]);
+      strides[dimension] = std::exchange(stride, stride * extents.back());
+    }
+    Dense result(extents);
+    std::ranges::fill(result.elements, static_cast<T>(getNeutralElement(applied)));
+    literal::forEachOffset(input.extents, strides, 0, [&](Index i, Index offset) {
+      result.elements[offset] = applied.evaluate(result.elements[offset], input.elements[i]);
+    });
+    return result;
+  }
 
   Dense compute(ScaleOp op) {
     const Dense &factor = get(op.getFactor());
@@ -258,9 +373,17 @@ private:
 
   Dense compute(ElementwiseOp op) {
     const Function &applied = op.getFunction();
-    Dense result =
-        combine(get(op.getInputs().front()), get(op.getInputs().back()), applied.evaluate);
-    return applied == Function::Max ? result : rounding.ofElements(std::move(result));
+    const Factors arguments = getAll(op.getInputs());
+    Dense result = *arguments.front();
+    for (Index i = 0; i < result.size(); ++i) {
+      std::array<T, 3> x{};
+      for (auto [element, argument] : llvm::zip(x, arguments))
+        element = argument->elements[argument->extents.empty() ? 0 : i];
+      result.elements[i] = applied.evaluate(x[0], x[1], x[2]);
+    }
+    const bool isExact =
+        applied == Function::Max || applied == Function::Where || applied.isCondition;
+    return isExact ? result : rounding.ofElements(std::move(result));
   }
 
   Dense compute(NormOp op) {
@@ -386,6 +509,24 @@ private:
     return Dense::scalar(factor(get(op.getInput())).signOfDeterminant());
   }
 
+  Dense compute(DetOp op) {
+    return rounding.ofElements(
+        Dense::scalar(literal::determinant(rounding.ofElements(get(op.getInput())))));
+  }
+
+  Dense compute(ExpmOp op) {
+    return rounding.ofWhole(literal::exponential(rounding.ofWhole(get(op.getInput()))));
+  }
+
+  Dense compute(SqrtmOp op) {
+    const Dense &matrix = get(op.getInput());
+    Dense near = rounding.ofWhole(matrix);
+    // A symmetric matrix stays so, since it may be singular.
+    if (literal::transpose(matrix).elements == matrix.elements)
+      near = combine(near, literal::transpose(near), [](T a, T b) { return std::midpoint(a, b); });
+    return rounding.ofWhole(literal::squareRoot(near));
+  }
+
   Dense compute(PseudoinverseOp op) {
     const Dense matrix = rounding.ofWhole(get(op.getInput()));
     const literal::Svd<T> svd(matrix);
@@ -400,8 +541,9 @@ private:
   }
 
   Dense compute(LeadingVectorsOp op) {
-    return rounding.ofWhole(literal::leadingVectors(rounding.ofWhole(get(op.getInput())),
-                                                    op.getMode(), op.getType().getDimSize(1)));
+    return rounding.ofWhole(literal::leadingVectors(
+        rounding.ofWhole(get(op.getInput())), op.getMode(),
+        op.getCount() ? sizes.at(op.getCount()) : op.getType().getDimSize(1)));
   }
 
   Dense compute(CholOp op) { return literal::cholesky(rounding.ofElements(get(op.getInput()))); }

@@ -82,7 +82,7 @@ SizeValues shrinkSparseInputs(const Signature &signature, const std::set<std::st
     for (const auto [dimension, extent] :
          llvm::zip_equal(input.shape, getExtents(input, arguments))) {
       elements *= static_cast<double>(extent);
-      if (dimension.isRunTime && !settled.contains(dimension.size) &&
+      if (dimension.isRunTime && !dimension.isFormula() && !settled.contains(dimension.size) &&
           !shrunk.contains(dimension.size)) {
         open[dimension.size] = extent;
         ++openModes;
@@ -109,8 +109,8 @@ Workload reduceWorkload(const Workload &full, const Program &program,
   SizeValues all;
   SizeValues runTime;
   for (const Operand &operand : llvm::concat<const Operand>(signature.inputs, signature.outputs))
-    for (const auto &[extent, name, isRunTime] : operand.shape) {
-      if (name.empty() || settled.contains(name))
+    for (const auto &[extent, name, isRunTime, terms] : operand.shape) {
+      if (name.empty() || !terms.empty() || settled.contains(name))
         continue;
       all[name] = runTimeSizes.contains(name) ? runTimeSizes.at(name) : extent;
       if (isRunTime)

@@ -54,6 +54,10 @@ enum class Kind : std::uint8_t {
   Trace,
   Logdet,
   DetSign,
+  Det,
+  /// The exponential and the principal square root of a matrix.
+  Expm,
+  Sqrtm,
   Norm,
   /// The sum of the elementwise product of two matrices.
   Dot,
@@ -68,7 +72,7 @@ enum class Kind : std::uint8_t {
   Scrambled,
   /// The Test that the first parameter names. It has no value, and its last operand is its subject.
   Test,
-  /// `function` of each element. A second operand may be a scalar if the function allows it.
+  /// `function` of each element. The last operand may be a scalar if the function allows it.
   Elementwise,
 };
 

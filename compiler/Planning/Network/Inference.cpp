@@ -172,7 +172,14 @@ Facts Pool::infer(const Expression &expression) {
     return {bands, bands, false, operand(0).symmetric, operand(0).semidefinite};
   }
   case Kind::Trace:
+  case Kind::Det:
     return {.semidefinite = operand(0).semidefinite};
+  case Kind::Expm:
+    return {.symmetric = operand(0).symmetric};
+  case Kind::Sqrtm:
+    return {.symmetric = operand(0).symmetric,
+            .semidefinite = operand(0).symmetric,
+            .definite = operand(0).definite};
   case Kind::Norm:
     return {.semidefinite = true};
   case Kind::Dot:

@@ -80,6 +80,9 @@ public:
   /// Asserts that `expr` is non-singular.
   Expr logdet(Expr expr);
   Expr detSign(Expr expr);
+  Expr det(Expr expr);
+  Expr expm(Expr expr);
+  Expr sqrtm(Expr expr);
   Expr norm(Expr expr);
   Expr dot(Expr left, Expr right);
   Expr diagonal(Expr expr);

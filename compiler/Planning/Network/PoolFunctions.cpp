@@ -76,6 +76,29 @@ Expr Pool::detSign(Expr expr) {
   return parts.empty() ? intern({Kind::DetSign, {}, {representative(expr)}}) : product(parts);
 }
 
+Expr Pool::det(Expr expr) {
+  if (expr->isScalar())
+    return expr;
+  if (isUnitTriangular(expr))
+    return constant(1);
+  if (expr->kind == Kind::Inverse)
+    return inverse(det(expr->operand()));
+  return intern({Kind::Det, {}, {representative(expr)}});
+}
+
+/// Always safe: a function of a diagonal matrix is that of each element on the diagonal.
+Expr Pool::expm(Expr expr) {
+  if (!expr->isScalar() && !expr->isSquareDiagonal())
+    return intern({Kind::Expm, expr->shape, {expr}});
+  return diagonalMatrix(elementwise(*algebra::findFunction("exp"), diagonal(expr)));
+}
+
+Expr Pool::sqrtm(Expr expr) {
+  if (!expr->isScalar() && !expr->isSquareDiagonal())
+    return intern({Kind::Sqrtm, expr->shape, {expr}});
+  return elementwise(Function::Sqrt, expr);
+}
+
 /// Always safe: scalars and orthonormal factors come out exactly, and nothing is squared.
 Expr Pool::norm(Expr expr) {
   if (expr->isScalar())

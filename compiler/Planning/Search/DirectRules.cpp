@@ -77,6 +77,16 @@ Alternative Rules::direct(Expr expr) {
   case Kind::DetSign:
     alternative.flops = n;
     return costed(alternative, n);
+  case Kind::Det:
+    alternative.flops = expr->operand()->facts.isTriangular() ? n : 2 * n * n * n / 3;
+    return costed(alternative, expr->operand()->facts.isTriangular() ? n : 2 * elements, 0.6);
+  case Kind::Expm:
+    // Six products and a solve, and a few squarings.
+    alternative.flops = 20 * n * n * n;
+    return costed(alternative, 10 * elements, 0.8);
+  case Kind::Sqrtm:
+    alternative.flops = (expr->facts.symmetric ? 10 : 120) * n * n * n;
+    return costed(alternative, 4 * elements, 0.4);
   case Kind::Norm:
   case Kind::Dot:
     alternative.flops = 2 * elements;

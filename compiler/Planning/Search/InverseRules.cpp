@@ -141,6 +141,32 @@ Alternative Rules::factorLogdet(Expr logdet) {
   return {.method = Method::Rewrite, .operands = {pool.logdet(lu[1])}, .rule = "LU"};
 }
 
+/// Always safe, if the program inverts the matrix: it then fails on a singular one in any case, and
+/// the factorization is there already.
+void Rules::addFactoredDeterminant(Alternatives &alternatives, Expr det) {
+  const Expr matrix = det->operand();
+  const auto isFactored = [&](Expr whole) {
+    return written.contains(whole) || isWritten(pool.intern({Kind::Logdet, {}, {matrix}})) ||
+           isWritten(pool.intern({Kind::Inverse, matrix->shape, {matrix}}));
+  };
+  if (matrix->facts.isTriangular() || !matrix->facts.isNonSingular())
+    return;
+  const bool banded = matrix->isBanded();
+  const Exprs parts = factorize(
+      pool,
+      matrix->facts.definite ? (banded ? Decomposition::BandCholesky : Decomposition::Cholesky)
+                             : (banded ? Decomposition::BandLu : Decomposition::Lu),
+      matrix);
+  if (!isFactored(parts.front()->operand()))
+    return;
+  if (matrix->facts.definite)
+    addRewrite(alternatives, det, pool.product({pool.det(parts[0]), pool.det(parts[0])}),
+               "Cholesky");
+  else
+    addRewrite(alternatives, det,
+               pool.product({pool.norm(pool.det(parts[1])), pool.detSign(matrix)}), "LU");
+}
+
 /// Reads the pivots and the row exchanges of the LU factorization that `logdet` takes.
 Alternative Rules::factorDetSign(Expr sign) {
   const Expr matrix = sign->operand();

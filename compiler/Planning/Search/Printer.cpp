@@ -136,6 +136,12 @@ static llvm::StringRef functionName(Expr expr) {
     return "logdet";
   case Kind::DetSign:
     return "det_sign";
+  case Kind::Det:
+    return "det";
+  case Kind::Expm:
+    return "expm";
+  case Kind::Sqrtm:
+    return "sqrtm";
   case Kind::Norm:
     return "norm";
   case Kind::Dot:

@@ -96,6 +96,8 @@ void Rules::addMatrixRewrites(Alternatives &alternatives, Expr expr) {
                "an orthogonal factor comes out of the sum");
   } else if ((expr->kind == Kind::Logdet || expr->kind == Kind::DetSign) && options.guarded) {
     addDeterminantLemma(alternatives, expr);
+  } else if (expr->kind == Kind::Det) {
+    addFactoredDeterminant(alternatives, expr);
   } else if (expr->operands.size() <= longestRewrittenChain) {
     const Expr inverse = unresolvedInverse(expr);
     if (inverse)

@@ -89,6 +89,7 @@ private:
   void addFullRankInverse(Alternatives &alternatives, Expr chain, Expr pseudoinverse);
   Alternative factorLogdet(Expr logdet);
   Alternative factorDetSign(Expr sign);
+  void addFactoredDeterminant(Alternatives &alternatives, Expr det);
 
   // UpdateRules.cpp
   void addWoodburyForms(Alternatives &alternatives, Expr chain, Expr inverse);

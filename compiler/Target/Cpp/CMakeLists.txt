@@ -8,6 +8,7 @@ texc_library(TexcTargetCpp TexcMlir
   Identifiers.cpp
   LoopPrinter.cpp
   NestPrinter.cpp
+  PartPrinters.cpp
   Printer.cpp
   PrintPass.cpp
   ScalarPrinters.cpp

@@ -41,7 +41,7 @@ bool isPrintable(Operation *op, const PrinterTable &table) {
     return isDeclarable(op->getResult(0));
   if (isa<kernel::SparseLoopsOp>(op))
     return analysis::getChosenSchedule(op) && analysis::getSpmvMode(op);
-  if (isa<kernel::GuardOp, kernel::BySizeOp>(op) || isPartOfLoop(op))
+  if (isa<kernel::GuardOp, kernel::BySizeOp, kernel::ViewOp>(op) || isPartOfLoop(op))
     return true;
   // Loops and views are printed only within a step.
   return table.lookup(op) && isPrintableInNest(op) && !isa<ViewLikeOpInterface>(op) &&
@@ -106,6 +106,7 @@ std::optional<Program> emit(Operation *function, StringRef headerName) {
   PrinterTable table;
   addScalarPrinters(table);
   addNestPrinters(table);
+  addPartPrinters(table);
   addSparseNestPrinters(table);
   addContractionPrinters(table);
   addSparsePrinters(table);

@@ -2,6 +2,7 @@
 
 #include "compiler/Target/Cpp/Identifiers.h"
 #include "compiler/Target/Cpp/Writer.h"
+#include "dialects/Algebra/Scalars/SizeFormula.h"
 
 #include "llvm/ADT/StringExtras.h"
 
@@ -23,8 +24,10 @@ public:
     // A sparse operand knows its own extents.
     for (const Parameter &parameter : program.parameters)
       for (const auto &[extent, size] : parameter.shape)
-        if (!parameter.sparse && !size.empty() && !sizes.contains(size))
-          declare("int64_t ", sizes[size] = names.take(size), "in", "a run-time size");
+        if (!parameter.sparse && !size.empty())
+          for (const std::string &part : algebra::SizeFormula::parse(size).getNames())
+            if (!sizes.contains(part))
+              declare("int64_t ", sizes[part] = names.take(part), "in", "a run-time size");
     for (auto [parameter, variable] : llvm::zip_equal(program.parameters, variables))
       declareOperand(parameter, variable);
   }
@@ -89,11 +92,14 @@ private:
   }
 
   std::vector<std::string> getExtents(const Parameter &parameter) const {
+    const auto rename = [&](const std::string &size) {
+      return algebra::SizeFormula::parse(sizes.contains(size) ? sizes.at(size) : size);
+    };
     std::vector<std::string> extents;
     extents.reserve(parameter.shape.size());
     for (const auto &[extent, size] : parameter.shape)
       extents.push_back(size.empty() ? std::to_string(extent)
-                                     : (sizes.contains(size) ? sizes.at(size) : size));
+                                     : algebra::SizeFormula::parse(size).substitute(rename).str());
     return extents;
   }
 

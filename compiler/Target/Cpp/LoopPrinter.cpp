@@ -57,11 +57,25 @@ static std::string spellCondition(const Printer &printer, UntilOp until) {
 }
 
 bool isPartOfLoop(Operation *op) {
-  RepeatOp around = algebra::getLoopAround(op->getBlock());
-  return isa<RepeatOp>(op) || (around && op == around.getUntil());
+  return isa<RepeatOp>(op) || (isa<UntilOp>(op) && op->hasOneUse() &&
+                               isa<RepeatOp, algebra::YieldOp>(*op->user_begin()));
+}
+
+/// The workspace is thread-local, so each thread that names it in the body finds its own.
+static void printParallelLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) {
+  const Identifiers::Scope scope(printer.names);
+  const std::string pass = printer.names.take("pass");
+  printer.bindScalar(loop.getPass(), {pass});
+  printer.out.open(fmt::format("texc::parallelFor({}, [&](texc::Index {})",
+                               printer.scalar(loop.getCount()).text, pass));
+  printBody();
+  printer.out.close(");");
+  printer.out.blank();
 }
 
 void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) {
+  if (loop.getParallel())
+    return printParallelLoop(printer, loop, printBody);
   for (const RepeatOp::Variable &variable : loop.getVariables()) {
     printer.defineVariable(variable.final, variable.name, printer.scalar(variable.initial->get()));
     printer.bindScalar(variable.current, printer.scalar(variable.final));
@@ -73,12 +87,18 @@ void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) 
   const Identifiers::Scope scope(printer.names);
   const std::string pass = printer.names.take("pass");
   printer.bindScalar(loop.getPass(), {pass});
-  printer.openLoop(pass, Expression::integer(0), printer.scalar(loop.getCount()));
+  if (const UntilOp first = loop.getFirstTest()) {
+    printer.out.line(call(stop + ".testFirst", spellCondition(printer, first)) + ";");
+    printer.out.open(fmt::format("for (texc::Index {0} = 0; {0} < {1} && !{2}.isMet(); ++{0})",
+                                 pass, printer.scalar(loop.getCount()).text, stop));
+  } else {
+    printer.openLoop(pass, Expression::integer(0), printer.scalar(loop.getCount()));
+  }
   printBody();
   if (until)
     printer.out.line(call(stop + ".test", spellCondition(printer, until)) + ";");
   printUpdates(printer, loop);
-  if (until) {
+  if (until && !loop.getFirstTest()) {
     printer.out.line("if (" + stop + ".isMet())");
     printer.out.line("  break;");
   }

@@ -60,6 +60,15 @@ Expression spellComparison(const Printer &printer, arith::CmpIOp op,
   return spellComparison(printer, op, symbols.at(static_cast<size_t>(predicate)));
 }
 
+/// Null if C++ has no such operator.
+const char *findSymbol(arith::CmpFPredicate predicate) {
+  using enum arith::CmpFPredicate;
+  static constexpr std::pair<arith::CmpFPredicate, const char *> symbols[] = {
+      {OLT, " < "}, {OLE, " <= "}, {OGT, " > "}, {OGE, " >= "}, {OEQ, " == "}, {UNE, " != "}};
+  const auto *found = llvm::find_if(symbols, [&](auto row) { return row.first == predicate; });
+  return found == std::end(symbols) ? nullptr : found->second;
+}
+
 /// The statement that skips `op`, if nothing follows it in one turn of a loop; otherwise empty.
 StringRef findEarlyExit(Operation *op) {
   Operation *parent = op->getParentOp();
@@ -137,6 +146,7 @@ SmallVector<Expression> spell(const Printer &printer, ArrayRef<OpFoldResult> num
 /// Views have no variables of their own: they only change how subscripts are spelled.
 void printReinterpretCast(Printer &printer, memref::ReinterpretCastOp op) {
   Printer::Array array = printer.getArray(op.getSource());
+  array.isVariable = false;
   array.offset = spell(printer, op.getMixedOffsets()).front();
   array.extents = spell(printer, op.getMixedSizes());
   array.strides = spell(printer, op.getMixedStrides());
@@ -145,6 +155,7 @@ void printReinterpretCast(Printer &printer, memref::ReinterpretCastOp op) {
 
 void printSubView(Printer &printer, memref::SubViewOp op) {
   Printer::Array array = printer.getArray(op.getSource());
+  array.isVariable = false;
   array.offset = printer.offset(op.getSource(), spell(printer, op.getMixedOffsets()));
   array.extents = spell(printer, op.getMixedSizes());
   array.strides = spell(printer, op.getMixedStrides());
@@ -233,8 +244,12 @@ void addNestScalarPrinters(PrinterTable &table) {
     printer.bindResult(op, spellComparison(printer, op, op.getPredicate()));
   });
   table.add(+[](Printer &printer, arith::CmpFOp op) {
-    const bool isLess = op.getPredicate() == arith::CmpFPredicate::OLT;
-    printer.bindResult(op, spellComparison(printer, op, isLess ? " < " : " > "));
+    printer.bindResult(op, spellComparison(printer, op, findSymbol(op.getPredicate())));
+  });
+  table.add(+[](Printer &printer, arith::OrIOp op) {
+    printer.bindResult(op, {printer.scalar(op.getLhs()).atLeast(Precedence::Comparison) + " || " +
+                                printer.scalar(op.getRhs()).atLeast(Precedence::Comparison),
+                            Precedence::Conditional});
   });
   table.add(+[](Printer &printer, arith::AndIOp op) {
     printer.bindResult(op, {printer.scalar(op.getLhs()).atLeast(Precedence::And) + " && " +
@@ -300,11 +315,8 @@ bool isPrintableInNest(Operation *op) {
       })
       .Case([](scf::IfOp branch) { return branch.getElseRegion().empty(); })
       .Case([](arith::CmpIOp cmp) { return cmp.getPredicate() <= arith::CmpIPredicate::sge; })
-      .Case([](arith::CmpFOp cmp) {
-        return cmp.getPredicate() == arith::CmpFPredicate::OLT ||
-               cmp.getPredicate() == arith::CmpFPredicate::OGT;
-      })
-      .Case([](arith::AndIOp both) { return both.getType().isInteger(1); })
+      .Case([](arith::CmpFOp cmp) { return findSymbol(cmp.getPredicate()) != nullptr; })
+      .Case<arith::AndIOp, arith::OrIOp>([](auto logic) { return logic.getType().isInteger(1); })
       .Case([&](memref::ReinterpretCastOp view) { return !isNested(view.getSource()); })
       .Case([&](memref::SubViewOp view) {
         return !isNested(view.getSource()) && view.getDroppedDims().none();

@@ -86,7 +86,7 @@ Expression Printer::scalar(Value value) const { return scalars.at(value); }
 
 std::string Printer::view(Value array, bool transposed) const {
   const Array &known = arrays.at(array);
-  if (known.strides.empty())
+  if (known.strides.empty() || known.isVariable)
     return known.reversed == transposed ? known.name : call("texc::transposed", known.name);
   if (known.strides.size() == 1)
     return call("texc::vectorAt",

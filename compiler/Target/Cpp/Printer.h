@@ -38,6 +38,8 @@ public:
     /// For a view of the variable. Without strides, the memref is all of it.
     llvm::SmallVector<Expression> strides = {};
     Expression offset = Expression::integer(0);
+    /// The variable itself has these strides.
+    bool isVariable = false;
   };
 
   Printer(mlir::Operation *function, const PrinterTable &table) : extents(function), table(table) {}
@@ -144,6 +146,7 @@ private:
 
 void addContractionPrinters(PrinterTable &table);
 void addNestPrinters(PrinterTable &table);
+void addPartPrinters(PrinterTable &table);
 void addScalarPrinters(PrinterTable &table);
 void addSparseNestPrinters(PrinterTable &table);
 void addSparsePrinters(PrinterTable &table);

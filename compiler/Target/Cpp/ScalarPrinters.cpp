@@ -173,7 +173,8 @@ void Printer::bindResult(Operation *op, const Expression &expression) {
       result.hasOneUse() && getRunningBlock(*result.user_begin()) == getRunningBlock(op);
   const bool isTrivial =
       !StringRef(expression.text).contains(' ') && !expression.text.ends_with(')');
-  const bool isSubscript = isInNest(op) && result.getType().isIntOrIndex();
+  const bool isSubscript =
+      isInNest(op) ? result.getType().isIntOrIndex() : isa<arith::AddIOp, arith::SubIOp>(op);
   // A sum has its terms on lines of their own.
   const size_t length = std::min(expression.text.find('\n'), expression.text.size());
   if ((usedOnce && length <= longestInlined) || isTrivial || isSubscript || result.use_empty())

@@ -70,6 +70,14 @@ Signature::Signature(FunctionOpInterface function, Printer &printer)
     printer.convergence = printer.names.take("convergence");
 }
 
+Expression Signature::spell(const algebra::SizeFormula &formula) const {
+  const auto findVariable = [&](const std::string &name) {
+    const auto size = llvm::find_if(sizes, [&](auto &known) { return known.second.name == name; });
+    return algebra::SizeFormula::parse(size == sizes.end() ? name : size->second.variable);
+  };
+  return {formula.substitute(findVariable).str(), Precedence::Sum};
+}
+
 void Signature::addOperand(BlockArgument argument, std::string variable) {
   const auto has = [&](StringRef mark) {
     return function.getArgAttr(argument.getArgNumber(), mark) != nullptr;
@@ -89,14 +97,24 @@ void Signature::addOperand(BlockArgument argument, std::string variable) {
   }
 
   SmallVector<analysis::Extent> shape = printer.extents.getExtents(argument);
-  if (parameter.rowMajor)
+  const Attribute attribute = function.getArgAttr(argument.getArgNumber(), algebra::extentsAttr);
+  algebra::IndexNames texts = attribute ? algebra::getIndexNames(attribute) : algebra::IndexNames();
+  texts.resize(shape.size());
+  if (parameter.rowMajor) {
     std::ranges::reverse(shape);
+    std::ranges::reverse(texts);
+  }
   SmallVector<Expression> extents;
   for (auto [dimension, extent] : llvm::enumerate(shape)) {
     parameter.shape.push_back({extent.estimate});
     extents.push_back(Expression::integer(extent.estimate));
     if (extent.isFixed())
       continue;
+    if (const auto formula = algebra::SizeFormula::parse(texts[dimension]); !formula.isName()) {
+      parameter.shape.back().size = formula.str();
+      extents.back() = spell(formula);
+      continue;
+    }
     Size &size = sizes[extent.symbol];
     if (size.variable.empty())
       size.name = size.variable = printer.names.take("n");

@@ -3,6 +3,7 @@
 
 #include "compiler/Target/Cpp/Emit.h"
 #include "compiler/Target/Cpp/Printer.h"
+#include "dialects/Algebra/Scalars/SizeFormula.h"
 
 #include "mlir/Interfaces/FunctionInterfaces.h"
 
@@ -40,6 +41,7 @@ private:
     std::string source = {};
   };
 
+  Expression spell(const algebra::SizeFormula &formula) const;
   void addOperand(mlir::BlockArgument argument, std::string variable);
   std::string getPrototype(bool markUnused) const;
   void printChecks();

@@ -7,5 +7,7 @@ texc_library(TexcBufferTransforms TexcMlir
   CoalesceBuffers.cpp
   Copies.cpp
   Lifetime.cpp
-  ResolveLayouts.cpp)
+  MakeViews.cpp
+  ResolveLayouts.cpp
+  Reversals.cpp)
 target_link_libraries(TexcBufferTransforms PUBLIC TexcAnalysis)

@@ -59,6 +59,10 @@ public:
     Block *block = op->getBlock();
     Operation *first =
         block->findAncestorOpInBlock(**lifetimes.getUsers(source, lifetimes.during(block)).begin());
+    // A map had better read a part where it lies.
+    if (isa<kernel::ExtractOp>(first) && !isCopy(op) &&
+        !lifetimes.isWritten(source, lifetimes.between(first, op)))
+      return false;
     if (first != op && !isFreeFrom(first))
       return tradePlaces(first);
     if (Operation *allocation = getAllocation(source);

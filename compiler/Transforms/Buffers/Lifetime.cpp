@@ -1,6 +1,6 @@
 #include "compiler/Transforms/Buffers/Lifetime.h"
 
-#include "dialects/Kernel/KernelDialect.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 
@@ -67,14 +67,14 @@ unsigned Lifetimes::number(Operation *op, unsigned time) {
 }
 
 void Lifetimes::record(Operation *op) {
-  if (isa<memref::DimOp>(op))
+  if (isa<memref::DimOp>(op) || !ops.contains(op))
     return;
   for (const Value operand : op->getOperands()) {
     if (!isa<BaseMemRefType>(operand.getType()))
       continue;
-    Lifetime &lifetime = buffers[operand];
-    lifetime.escapes |=
-        !isa<kernel::KernelOpInterface, memref::CopyOp, memref::LoadOp, memref::StoreOp>(op);
+    Lifetime &lifetime = buffers[kernel::getViewedArray(operand)];
+    lifetime.escapes |= !isa<kernel::KernelOpInterface, kernel::ViewOp, memref::CopyOp,
+                             memref::LoadOp, memref::StoreOp>(op);
     lifetime.all[during(op).begin] = op;
     if (hasEffect<MemoryEffects::Write>(op, operand))
       lifetime.writes[during(op).begin] = op;
@@ -82,8 +82,10 @@ void Lifetimes::record(Operation *op) {
 }
 
 void Lifetimes::forget(Operation *op) {
+  if (!ops.contains(op))
+    return;
   for (const Value operand : op->getOperands())
-    if (const auto found = buffers.find(operand); found != buffers.end()) {
+    if (const auto found = buffers.find(kernel::getViewedArray(operand)); found != buffers.end()) {
       found->second.all.erase(during(op).begin);
       found->second.writes.erase(during(op).begin);
     }

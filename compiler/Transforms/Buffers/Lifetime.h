@@ -15,7 +15,7 @@ struct Interval {
 
 /// The accesses to every buffer of a function, in program order. One buffer may have thousands, so
 /// a query takes logarithmic time, and a pass makes its changes through this class instead of
-/// building another.
+/// building another. An access to a `kernel.view` counts for the whole array.
 class Lifetimes {
   using Accesses = std::map<unsigned, mlir::Operation *>;
 

@@ -3,6 +3,10 @@
 
 #include "mlir/Pass/Pass.h"
 
+namespace mlir {
+class RewriterBase;
+} // namespace mlir
+
 namespace texc::buffers {
 
 #define GEN_PASS_DECL
@@ -11,6 +15,9 @@ namespace texc::buffers {
 
 /// Whether a function has none of texc's ops and attributes. The passes leave it as it is.
 bool isForeign(mlir::Operation *function);
+
+/// Replaces a `kernel.extract` or `kernel.insert` on buffers with a view and a copy.
+void copyThroughView(mlir::RewriterBase &rewriter, mlir::Operation *op);
 
 /// The size of the workspace blocks on the usual path through a function's body, or through one
 /// version of it, at the extents that it was planned for.

@@ -13,6 +13,7 @@ def ResolveLayoutsPass : Pass<"texc-resolve-layouts", "::mlir::func::FuncOp"> {
 
     The variable of a loop is stored like the operand of its name. A matrix whose rows a sparse
     tensor selects is stored by rows in any case, and so is not transposed in every pass.
+    Slices, updates and reductions are applied to an array as it is stored.
   }];
   let dependentDialects = ["::texc::algebra::AlgebraDialect"];
 }
@@ -44,6 +45,17 @@ def CoalesceBuffersPass : Pass<"texc-coalesce-buffers", "::mlir::func::FuncOp"> 
     of the operand that it updates trades places with it, so at most the old value is copied.
 
     Every `memref.copy` that remains becomes a kernel with a step, and so shows in the plan.
+  }];
+  let dependentDialects = ["::texc::kernel::KernelDialect"];
+}
+
+def MakeViewsPass : Pass<"texc-make-views", "::mlir::func::FuncOp"> {
+  let summary = "Reads and writes the parts of arrays where they lie";
+  let description = [{
+    Each `kernel.extract` and `kernel.insert` becomes a `kernel.view` and a copy. The view then takes
+    the place of the temporary at the other end, and the copy goes, unless the array is written while
+    an extracted part is still needed, or is used while a part is being computed. Loops over GEMM,
+    sparse kernels and `reshape` need contiguous arrays, and keep their copies.
   }];
   let dependentDialects = ["::texc::kernel::KernelDialect"];
 }

@@ -1,4 +1,5 @@
 #include "compiler/Transforms/Buffers/Passes.h"
+#include "compiler/Transforms/Buffers/Reversals.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
@@ -11,27 +12,6 @@ namespace texc::buffers {
 #include "compiler/Transforms/Buffers/Passes.h.inc"
 
 namespace {
-
-RankedTensorType reversed(Type type) {
-  const auto tensor = cast<RankedTensorType>(type);
-  return tensor.clone(llvm::to_vector(llvm::reverse(tensor.getShape())));
-}
-
-Value createReversal(OpBuilder &builder, Value value) {
-  if (auto einsum = value.getDefiningOp<algebra::EinsumOp>();
-      einsum && einsum.getInputs().size() == 1 &&
-      llvm::equal(einsum.getInputNames(0), llvm::reverse(einsum.getResultNames())))
-    return einsum.getInputs().front();
-  const RankedTensorType type = reversed(value.getType());
-  if (type.getRank() == 2)
-    return algebra::TransposeOp::create(builder, value.getLoc(), type, value);
-  algebra::IndexNames indices;
-  for (int64_t dimension = 0; dimension < type.getRank(); ++dimension)
-    indices.push_back("i" + std::to_string(dimension));
-  return algebra::EinsumOp::create(builder, value.getLoc(), type, ValueRange(value),
-                                   ArrayRef<algebra::IndexNames>(indices),
-                                   algebra::IndexNames(indices.rbegin(), indices.rend()));
-}
 
 /// Restates the attributes of a row-major operand, and says whether its dimensions are to be
 /// reversed.
@@ -197,6 +177,7 @@ struct ResolveLayouts : impl::ResolveLayoutsPassBase<ResolveLayouts> {
     resolveVariables(function);
     resolveArguments(function);
     resolveResults(function);
+    sinkReversals(function);
     function.setType(FunctionType::get(&getContext(), body.getArgumentTypes(),
                                        body.getTerminator()->getOperandTypes()));
   }

@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 #include <fmt/format.h>
 
@@ -87,7 +88,7 @@ public:
 
     const double elements = extents.estimateElements(tensor);
     const auto rows = static_cast<double>(extents.getExtents(op).front().estimate);
-    const auto wanted = static_cast<double>(op.getType().getDimSize(1));
+    const auto wanted = static_cast<double>(extents.getExtents(op).back().estimate);
     const double order = std::min(rows, elements / std::max(rows, 1.0));
     const double products = isGram ? 0 : elements * (order + (order < rows ? 2 * wanted : 0));
     const double reduction = (4 * order * order * order / 3) + (2 * order * order * wanted);
@@ -128,6 +129,36 @@ public:
     return kernel::ColumnNormsOp::create(builder, op.getLoc(), TypeRange(op.getType()),
                                          op.getInput(), op.getMode(), createEmpty(builder, op),
                                          step)
+        .getResult(0);
+  }
+
+  Value lower(algebra::ReduceOp op) {
+    OpBuilder builder(op);
+    const bool isMaximum = op.getFunctionName() == algebra::Function::Max.name;
+    const std::string name = getName(op, fmt::format("{}{}", isMaximum ? "max" : "prod", ++count));
+    const double elements = extents.estimateElements(op.getInput());
+    const kernel::Step step{
+        .formula = fmt::format("{} = the {} in {}", name, isMaximum ? "maxima" : "products",
+                               getName(op.getInput(), "...")),
+        .name = name,
+        .flops = elements,
+        .seconds = analysis::forScalars(machine, op.getType()).seconds(elements, elements),
+        .reason = "a reduction takes one pass"};
+    return kernel::ReduceOp::create(builder, op.getLoc(), TypeRange(op.getType()),
+                                    op.getFunctionName(), op.getInput(), op.getKept(),
+                                    createEmpty(builder, op),
+                                    kernel::StepAttr::get(builder.getContext(), step))
+        .getResult(0);
+  }
+
+  Value lower(algebra::PositionsOp op) {
+    OpBuilder builder(op);
+    const std::string name = fmt::format("positions{}", ++count);
+    return kernel::PositionsOp::create(builder, op.getLoc(), ArrayRef<kernel::Operand>(),
+                                       kernel::Operand{createEmpty(builder, op)},
+                                       kernel::Step{.formula = name + " = 1, 2, 3, ...",
+                                                    .name = name,
+                                                    .reason = "a condition compares indices"})
         .getResult(0);
   }
 
@@ -182,14 +213,10 @@ struct LowerUnfoldingsPass : impl::LowerUnfoldingsPassBase<LowerUnfoldingsPass> 
     // The ops are replaced together, since the analysis does not know the new values.
     SmallVector<std::pair<Value, Value>> replacements;
     getOperation().walk([&](Operation *op) {
-      if (auto reshape = dyn_cast<algebra::ReshapeOp>(op))
-        replacements.emplace_back(reshape, lowering.lower(reshape));
-      else if (auto vectors = dyn_cast<algebra::LeadingVectorsOp>(op))
-        replacements.emplace_back(vectors, lowering.lower(vectors));
-      else if (auto norms = dyn_cast<algebra::ColumnNormsOp>(op))
-        replacements.emplace_back(norms, lowering.lower(norms));
-      else if (auto fit = dyn_cast<algebra::FitOp>(op))
-        replacements.emplace_back(fit, lowering.lower(fit));
+      using namespace algebra;
+      llvm::TypeSwitch<Operation *>(op)
+          .Case<ColumnNormsOp, FitOp, LeadingVectorsOp, PositionsOp, ReduceOp, ReshapeOp>(
+              [&](auto known) { replacements.emplace_back(known, lowering.lower(known)); });
     });
     for (auto [old, replacement] : replacements) {
       old.replaceAllUsesWith(replacement);

@@ -1,4 +1,4 @@
-#include "compiler/Analysis/Extents.h"
+#include "compiler/Analysis/Expressions.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Planning/Kernels/Dense/Decompositions.h"
@@ -150,6 +150,8 @@ struct LowerFactorizations : impl::LowerFactorizationsPassBase<LowerFactorizatio
     // The ops are replaced together, since the analysis does not know the new values.
     SmallVector<std::pair<Operation *, Factors>> replacements;
     getOperation().walk([&](Operation *op) {
+      if (analysis::isLinearAlgebra(op))
+        return;
       if (Factors factors = lowering.lowerAny(op); !factors.empty())
         replacements.emplace_back(op, std::move(factors));
     });

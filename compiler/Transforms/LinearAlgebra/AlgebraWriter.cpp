@@ -176,6 +176,7 @@ Value AlgebraWriter::writeStructure(Expr expr) {
         create<PseudoinverseOp>(convert(operands[0], RankedTensorType::get({1}, element))), type);
   case Kind::Group:
   case Kind::Redone:
+  case Kind::Factor:
     return operands[0];
   case Kind::Trace:
     return create<TraceOp>(type, operands[0]);
@@ -183,6 +184,14 @@ Value AlgebraWriter::writeStructure(Expr expr) {
     return create<LogdetOp>(type, asMatrix(operands[0]));
   case Kind::DetSign:
     return create<DetSignOp>(type, asMatrix(operands[0]));
+  case Kind::Det:
+    return create<DetOp>(type, asMatrix(operands[0]));
+  case Kind::Expm:
+    return create<ExpmOp>(type, operands[0]);
+  case Kind::Sqrtm:
+    return create<SqrtmOp>(type, operands[0]);
+  case Kind::Factorization:
+    return create<CholOp>(type, operands[0]);
   case Kind::Norm:
     return create<NormOp>(type, operands[0]);
   case Kind::Diagonal:

@@ -231,6 +231,8 @@ private:
     const Entry entry = lowering.plan[expr];
     if ((form == Form::Diagonal && expr->isIdentity()) || pool.isOnes(expr))
       return scalar(pool.constant(1));
+    if (expr->kind == Kind::Zero)
+      return scalar(pool.constant(0));
     if (isFusible(entry, form))
       return compute(entry, transposed != (entry.expr != expr), form);
     if (form == Form::Diagonal)

@@ -149,6 +149,23 @@ std::string arrayNames(Decomposition decomposition, ArrayRef<std::string> parts)
 
 } // namespace
 
+Stored Lowering::applyMatrixFunction(const Entry &entry, const Hint &hint) {
+  const Expr expr = entry.expr;
+  const Stored matrix = get(expr->operand(), Form::Dense);
+  const Stored result = arrays.allocate(expr, Form::Dense, hint.name, hint.transposed);
+  const bool isRoot = expr->kind == Kind::Sqrtm;
+  const kernel::Step step{
+      .formula = result.name + " = " +
+                 commentary.formulas().print(orient(expr, isShownTransposed(result))),
+      .name = result.name,
+      .flops = entry.alternative.flops,
+      .seconds = entry.alternative.seconds,
+      .reason = isRoot ? "from the eigenvectors of a symmetric matrix, or else the Schur form"
+                       : "a Pade approximant, with scaling and squaring"};
+  return result.updated(arrays.call(isRoot ? Kernel::Sqrtm : Kernel::Expm, {matrix}, {result}, step,
+                                    isRoot ? expr->operand() : nullptr));
+}
+
 Stored Lowering::factor(Expr part) {
   const Expr whole = part->operand();
   if (!factors.contains(whole)) {

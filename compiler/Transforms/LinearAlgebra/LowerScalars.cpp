@@ -124,6 +124,8 @@ static Kernel chooseReduction(Kind kind, const Alternative &alternative) {
     if (isFactor(alternative.operands.front(), Decomposition::BandLu, 1))
       return Kernel::BandLuSign;
     return alternative.operands.size() == 1 ? Kernel::SignProduct : Kernel::LuSign;
+  case Kind::Det:
+    return alternative.operands.front()->facts.isTriangular() ? Kernel::Product : Kernel::Det;
   case Kind::Norm:
     return Kernel::Norm;
   default:
@@ -146,7 +148,8 @@ Value Lowering::reduce(const Entry &entry) {
     return number;
   }
   const Kind kind = entry.expr->kind;
-  const bool diagonal = kind == Kind::Trace || kind == Kind::Logdet || kind == Kind::DetSign;
+  const bool diagonal = kind == Kind::Trace || kind == Kind::Logdet || kind == Kind::DetSign ||
+                        (kind == Kind::Det && entry.expr->operand()->facts.isTriangular());
   for (const Expr operand : alternative.operands)
     evaluate(operand, {});
   SmallVector<Operand> inputs;

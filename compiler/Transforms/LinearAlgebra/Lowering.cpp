@@ -2,6 +2,7 @@
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 
 #include "compiler/Analysis/Names.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
 
@@ -164,7 +165,8 @@ Stored Lowering::computeDirectly(const Entry &entry, const Hint &hint) {
     const Value value = program.valueOf(expr);
     return {.value = value,
             .name = commentary.formulas().print(expr),
-            .temporary = !isa<BlockArgument>(value) && value.hasOneUse()};
+            .temporary = !isa<BlockArgument>(value) && value.hasOneUse() &&
+                         !value.getDefiningOp<algebra::SliceOp>()};
   }
   case Kind::Transpose:
     return getUnnamed(expr->operand(), {}, hint.flipped()).transposed();
@@ -197,6 +199,9 @@ Stored Lowering::computeDirectly(const Entry &entry, const Hint &hint) {
     return reshape(entry, hint);
   case Kind::Redone:
     return redoRows(entry, hint);
+  case Kind::Expm:
+  case Kind::Sqrtm:
+    return applyMatrixFunction(entry, hint);
   case Kind::Probe:
   case Kind::Scrambled:
     return makeProbe(entry);

@@ -126,6 +126,7 @@ private:
   std::string printAddends(llvm::ArrayRef<Addend> addends, bool transposed) const;
 
   // LowerFactorizations.cpp
+  Stored applyMatrixFunction(const Entry &entry, const Hint &hint);
   Stored factor(Expr part);
   llvm::SmallVector<Stored, 3> factorize(const Entry &entry);
 

@@ -19,6 +19,8 @@ NameTable::NameTable(func::FuncOp function) {
     if (auto loop = dyn_cast<algebra::RepeatOp>(op))
       for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
         addOperand(variable.name, variable.reversed);
+    else if (auto slice = dyn_cast<algebra::SliceOp>(op))
+      addOperand(slice.getLabel(), slice->hasAttr(algebra::reversedAttr));
     else if (auto kernel = dyn_cast<kernel::KernelOpInterface>(op); kernel && kernel.getStepAttr())
       taken.insert(kernel.getStepAttr().getName());
     else if (op->getNumResults() == 1)

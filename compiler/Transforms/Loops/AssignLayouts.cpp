@@ -22,8 +22,21 @@ bool hasDefaultLayout(Value value) {
 }
 
 bool takesAnyStrides(Operation *user) {
-  return isa<kernel::KernelOpInterface, memref::DimOp, memref::LoadOp, memref::StoreOp,
-             memref::CopyOp>(user);
+  return isa<kernel::KernelOpInterface, kernel::ViewOp, memref::DimOp, memref::LoadOp,
+             memref::StoreOp, memref::CopyOp>(user);
+}
+
+/// Gives a view the strides that follow from those of its source.
+void assignStrides(kernel::ViewOp view) {
+  const auto source = view.getViewSource().getType().getStridesAndOffset().first;
+  SmallVector<int64_t> strides;
+  for (auto [step, stride] : llvm::zip_equal(view.getSteps(), source))
+    if (step > 0)
+      strides.push_back(step == 1 ? stride : ShapedType::kDynamic);
+  const MemRefType type = view.getType();
+  view.getResult().setType(
+      MemRefType::get(type.getShape(), type.getElementType(),
+                      StridedLayoutAttr::get(view.getContext(), ShapedType::kDynamic, strides)));
 }
 
 void assignLayouts(func::FuncOp function) {
@@ -38,6 +51,7 @@ void assignLayouts(func::FuncOp function) {
     const auto type = cast<MemRefType>(array.getType());
     array.setType(kernel::getColumnMajorType(type.getShape(), type.getElementType()));
   }
+  function.walk(assignStrides);
   Builder builder(function);
   function.setFunctionType(
       builder.getFunctionType(function.front().getArgumentTypes(), function.getResultTypes()));

@@ -6,6 +6,8 @@ texc_library(TexcLoopTransforms TexcMlir
   LowerToLoops.cpp
   MapLoops.cpp
   NestBuilder.cpp
+  ParallelPasses.cpp
+  ReductionLoops.cpp
   SparseLevels.cpp
   SparsePrefetches.cpp
   SparseStatements.cpp

@@ -1,6 +1,7 @@
 #include "compiler/Analysis/Spmv.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 #include "compiler/Transforms/Loops/Lowering.h"
+#include "compiler/Transforms/Loops/ParallelPasses.h"
 #include "compiler/Transforms/Loops/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/Strides.h"
@@ -37,7 +38,7 @@ void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAn
   rewriter.setInsertionPoint(op);
   NestBuilder builder(rewriter, op);
   llvm::TypeSwitch<Operation *>(op)
-      .Case<kernel::MapOp, kernel::SparseLoopsOp>(
+      .Case<kernel::MapOp, kernel::ReduceOp, kernel::SparseLoopsOp>(
           [&](auto kernel) { buildLoops(builder, kernel, extents); })
       .Case<kernel::LoopsOp, kernel::LoopGemmOp>([&](auto kernel) { buildLoops(builder, kernel); });
   const nest::StepOp step = builder.getStep();
@@ -51,6 +52,7 @@ void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAn
 
 struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
   void runOnOperation() override {
+    markParallelLoops(getOperation());
     getOperation()->walk(convertInAdvance);
     IRRewriter rewriter(&getContext());
     lowerToLoops(rewriter, getOperation(), [](Operation *op) {
@@ -62,7 +64,7 @@ struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
 } // namespace
 
 bool canLowerToLoops(Operation *op) {
-  if (isa<kernel::MapOp, kernel::LoopsOp>(op))
+  if (isa<kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>(op))
     return llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
   // These fuse neighbouring indices.
   return isa<kernel::LoopGemmOp, kernel::SparseLoopsOp>(op) &&

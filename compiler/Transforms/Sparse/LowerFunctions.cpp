@@ -35,7 +35,7 @@ void Lowering::lowerColumnNorms(ColumnNormsOp op) {
 
 void Lowering::lowerLeadingVectors(LeadingVectorsOp op) {
   const auto rows = static_cast<double>(analysis.extents.getExtents(op).front().estimate);
-  const int64_t wanted = op.getType().getDimSize(1);
+  const int64_t wanted = analysis.extents.getExtents(op).back().estimate;
   const double flops = rows * rows * ((4 * rows / 3) + (2 * static_cast<double>(wanted)));
   constexpr double efficiency = 0.2;
   const std::string name = commentary.name(op);

@@ -56,7 +56,7 @@ private:
     return product;
   }
 
-  /// A dynamic extent is a run-time size, or a product of some.
+  /// A dynamic extent is a run-time size or a product of some. A sum counts as its larger term.
   void countFactors(const Extent &extent, Sizes &exponents) const {
     if (extent.isFixed())
       return;
@@ -66,10 +66,17 @@ private:
       ++exponents[size - sizes.begin()];
       return;
     }
-    for (arith::MulIOp product : function->getRegion(0).getOps<arith::MulIOp>())
-      if (product.getType().isIndex() && analysis.getSize(product) == extent) {
-        for (const Value factor : product->getOperands())
-          countFactors(analysis.getSize(factor), exponents);
+    for (Operation &op : function->getRegion(0).getOps())
+      if (analysis::isSizeArithmetic(&op) && analysis.getSize(op.getResult(0)) == extent) {
+        Extents operands;
+        for (const Value operand : op.getOperands())
+          if (!getConstantIntValue(operand))
+            operands.push_back(analysis.getSize(operand));
+        if (!isa<arith::MulIOp>(op) && !operands.empty())
+          operands = {std::ranges::max(operands, {}, &Extent::estimate)};
+        for (const Extent &operand : operands)
+          if (operand.symbol < extent.symbol)
+            countFactors(operand, exponents);
         return;
       }
   }
@@ -112,7 +119,8 @@ private:
     Extents loops;
     for (const auto &[letter, extents] : letters)
       loops.append(extents);
-    if (isa<CholeskyOp, PivotedCholeskyOp, LuOp, LdlOp, EigOp, TrtriOp, LauumOp>(call))
+    if (isa<CholeskyOp, PivotedCholeskyOp, LuOp, LdlOp, EigOp, DetOp, ExpmOp, SqrtmOp, TrtriOp,
+            LauumOp>(call))
       loops.push_back(letters['n'].front());
     return loops;
   }

@@ -1,0 +1,12 @@
+// Finds the loops of a program whose passes threads can share, such as those of a batch.
+#pragma once
+
+#include "mlir/IR/Operation.h"
+
+namespace texc::loops {
+
+/// Marks them `parallel`, in a bufferized function. Each thread has its own workspace for the
+/// temporaries of a pass, so none is marked under a memory limit.
+void markParallelLoops(mlir::Operation *function);
+
+} // namespace texc::loops

@@ -1,0 +1,7 @@
+texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Part)
+texc_library(TexcPartTransforms TexcMlir
+  BlockSolves.cpp
+  ExpandBlocks.cpp
+  Grid.cpp
+  LowerParts.cpp)
+target_link_libraries(TexcPartTransforms PUBLIC TexcAnalysis)
