@@ -44,7 +44,8 @@ struct Expression {
     Condition, ///< `name` compares two operands, or is `and` or `or` and joins several
     Blocks,    ///< a matrix in brackets, whose operands are each a `BlockRow`
     BlockRow,
-    /// The position of the one index in `indices`. Only the checks make it, from a `Name`.
+    /// The position of the one index in `indices`, or of the index `name` in one pass over a batch.
+    /// Only the checks make it, from a `Name`.
     Position,
   };
 
@@ -65,6 +66,9 @@ struct Expression {
       operand.walk(visit);
   }
 };
+
+inline constexpr std::string_view reductionNames[] = {"sum", "mean", "max",
+                                                      "min", "prod", "logsumexp"};
 
 inline bool isPower(const Expression &expression) {
   return expression.kind == Expression::Kind::Power ||

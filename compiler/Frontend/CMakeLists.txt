@@ -5,14 +5,18 @@ texc_library(TexcLanguage TexcLlvm
   Plain/Printer.cpp
   Diagnostics.cpp
   Shape.cpp)
-target_link_libraries(TexcLanguage PUBLIC TexcDiagnostics)
+target_link_libraries(TexcLanguage PUBLIC TexcDiagnostics TexcScalars)
 
 # The LaTeX reader reaches the checker through Scope.cpp alone, and so compiles without MLIR.
 texc_library(TexcChecker TexcMlir
   Check/Ambiguities.cpp
+  Check/Batches.cpp
+  Check/Blocks.cpp
   Check/Checker.cpp
+  Check/Coverage.cpp
   Check/DeadCode.cpp
   Check/Evaluator.cpp
+  Check/Factorizations.cpp
   Check/Functions.cpp
   Check/IndexExtents.cpp
   Check/IndexNotation.cpp
@@ -20,10 +24,16 @@ texc_library(TexcChecker TexcMlir
   Check/IrBuilder.cpp
   Check/LoopVariables.cpp
   Check/MatrixAlgebra.cpp
+  Check/Loops.cpp
+  Check/MatrixFunctions.cpp
   Check/Operands.cpp
+  Check/Parts.cpp
   Check/Properties.cpp
+  Check/Reductions.cpp
+  Check/Resolver.cpp
   Check/Signature.cpp
   Check/Sizes.cpp
+  Check/Statements.cpp
   Check/TensorFunctions.cpp
   Latex/Scope.cpp)
 target_link_libraries(TexcChecker PUBLIC TexcDialects TexcLanguage)

@@ -13,6 +13,12 @@ inline constexpr size_t loopNesting = 8;
 inline constexpr size_t operands = 4000;
 /// Of one product, which takes quadratic time to check and to order.
 inline constexpr size_t factors = 2000;
+/// Names, numbers and operators in one statement, once the user's functions are expanded.
+inline constexpr size_t expandedParts = 20'000;
+/// Of a size that is computed from run-time sizes, and of the factors of each.
+inline constexpr size_t sizeTerms = 64;
+/// Alternatives in the opposite of a `while` condition.
+inline constexpr size_t clauses = 64;
 /// Names before one `=`.
 inline constexpr size_t targets = 8;
 inline constexpr size_t rank = 32;

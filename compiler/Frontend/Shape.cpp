@@ -1,7 +1,5 @@
 #include "compiler/Frontend/Shape.h"
 
-#include "compiler/Frontend/Limits.h"
-
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -13,27 +11,26 @@ bool Extent::operator==(const Extent &other) const {
   return isRuntime == other.isRuntime && (isRuntime ? name == other.name : value == other.value);
 }
 
-static int64_t multiply(int64_t left, int64_t right) {
-  return right != 0 && left > limits::elements / right ? limits::elements : left * right;
+algebra::SizeFormula Extent::getFormula() const {
+  return isRuntime ? algebra::SizeFormula::parse(name) : value;
 }
+
+template <class Operator>
+static Extent combine(const Extent &left, const Extent &right) {
+  const algebra::SizeFormula formula = Operator()(left.getFormula(), right.getFormula());
+  if (const std::optional<int64_t> number = formula.getNumber())
+    return {*number};
+  return {*Operator()(algebra::SizeFormula(left.value), right.value).getNumber(), formula.str(),
+          true};
+}
+
+Extent Extent::operator+(const Extent &other) const { return combine<std::plus<>>(*this, other); }
+Extent Extent::operator-(const Extent &other) const { return combine<std::minus<>>(*this, other); }
 
 Extent Extent::operator*(const Extent &other) const {
   if (isOne() || other.isOne())
     return isOne() ? other : *this;
-  int64_t fixed = 1;
-  std::vector<std::string> names;
-  for (const Extent *extent : {this, &other})
-    for (const std::string &factor : extent->getFactors())
-      if (llvm::isDigit(factor.front()))
-        fixed = multiply(fixed, std::stoll(factor));
-      else
-        names.push_back(factor);
-  if (names.empty() || fixed == 0)
-    return {fixed};
-  std::ranges::sort(names);
-  if (fixed != 1)
-    names.insert(names.begin(), std::to_string(fixed));
-  return {multiply(value, other.value), llvm::join(names, "*"), true};
+  return combine<std::multiplies<>>(*this, other);
 }
 
 std::vector<std::string> Extent::getFactors() const {

@@ -1,6 +1,8 @@
 // The shapes of values, with the names of their extents.
 #pragma once
 
+#include "dialects/Algebra/Scalars/SizeFormula.h"
+
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -8,18 +10,24 @@
 
 namespace texc::frontend {
 
-/// The length of one dimension.
+/// The length of one dimension, or a position along one.
 struct Extent {
   /// For a run-time size, the estimate.
   int64_t value = 1;
-  /// Empty for a literal. A product with run-time sizes is named by its factors: `3*m*n`.
+  /// Empty for a literal. What is computed from run-time sizes is named by its formula: `3*m*n`.
+  /// In a formula, a name with parentheses stands for a value that only a part of the program has.
   std::string name{};
   bool isRuntime = false;
 
   bool isOne() const { return !isRuntime && value == 1; }
   /// Whether the two are equal in every call.
   bool operator==(const Extent &other) const;
+  Extent operator+(const Extent &other) const;
+  Extent operator-(const Extent &other) const;
   Extent operator*(const Extent &other) const;
+  algebra::SizeFormula getFormula() const;
+  /// Whether it follows from the program's sizes alone, and not from a loop's variable or a scalar.
+  bool isGlobal() const { return name.find('(') == std::string::npos; }
   /// The numbers and run-time sizes whose product it is.
   std::vector<std::string> getFactors() const;
   /// The number, or the name of a run-time size.

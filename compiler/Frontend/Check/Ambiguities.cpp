@@ -45,7 +45,7 @@ bool isTranscendental(const Expression &expression) {
   if (ast::isPower(expression))
     return expression.operands.size() > 1 || expression.number != std::floor(expression.number);
   return expression.kind == Kind::Call && findElementwise(expression.name) &&
-         !llvm::is_contained({"sqrt", "abs", "max", "sign"}, expression.name);
+         !llvm::is_contained({"sqrt", "abs", "max", "sign", "where"}, expression.name);
 }
 
 /// Whether the index stands in a square, a higher power or a transcendental function.
@@ -176,16 +176,24 @@ public:
     return true;
   }
 
+  /// `max[k](A[k,j])` is a maximum of sums over `j`, or a sum of maxima.
+  bool checkSummation(const Expression &summation, const Names &outside) {
+    const Names named = toNames(summation.indices);
+    if (!summation.name.empty() && summation.name != "mean")
+      for (const auto &[name, use] : findIndexUses(summation))
+        if (!outside.contains(name) && use != IndexUse::Repeated)
+          return reportTwoReadings(name, summation, summation.range);
+    return check(summation.operands.front(), unite(outside, named), named);
+  }
+
 private:
   bool checkFactor(const Expression &factor, const Names &outside) {
     if (factor.kind == Kind::Indexed || !hasIndices(factor))
       return true;
     if (isSum(factor))
       return check(factor, outside);
-    if (factor.kind == Kind::Summation) {
-      const Names named = toNames(factor.indices);
-      return check(factor.operands.front(), unite(outside, named), named);
-    }
+    if (factor.kind == Kind::Summation)
+      return checkSummation(factor, outside);
     if (!checkRoots(factor, outside))
       return false;
     for (const auto &[name, use] : findIndexUses(factor))
@@ -322,7 +330,8 @@ private:
   bool reportTwoReadings(const std::string &name, const Expression &function, SMRange range) {
     Expression early = function;
     for (Expression &argument : early.operands)
-      sumTerms(name, argument);
+      if (argument.kind != Kind::Condition)
+        sumTerms(name, argument);
     diagnostics
         .error(range, fmt::format("`{}` may be added up inside or outside {}; say where with "
                                   "`sum[{}](...)`",
@@ -340,7 +349,7 @@ private:
 bool hasOneReading(const Expression &right, ArrayRef<ast::Name> left, Diagnostics &diagnostics) {
   AmbiguityFinder finder(diagnostics);
   if (right.kind == Kind::Summation && !hasIndices(right))
-    return finder.check(right.operands.front(), toNames(right.indices), toNames(right.indices));
+    return finder.checkSummation(right, {});
   return finder.check(right, toNames(left)) && finder.checkLeftSide(right, left);
 }
 

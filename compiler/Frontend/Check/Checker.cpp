@@ -1,7 +1,7 @@
 #include "compiler/Frontend/Check/Checker.h"
 
 #include "compiler/Frontend/Check/DeadCode.h"
-#include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/Loops.h"
 #include "compiler/Frontend/Check/Signature.h"
 #include "compiler/Frontend/Limits.h"
 #include "compiler/Frontend/Plain/Printer.h"
@@ -29,13 +29,17 @@ void foldTransposes(mlir::func::FuncOp function) {
 /// Runs through the assignments in order, and then settles the inputs and outputs.
 class Checker : Context {
 public:
-  Checker(const Context &context, Program &program)
-      : Context(context), program(program), builder(algebra.getBuilder()) {}
+  Checker(const Context &context, const ast::File &file, Program &program)
+      : Context(context), program(program), builder(algebra.getBuilder()),
+        statements(context, file), loops(context, statements) {}
 
   void checkAssignments(const ast::File &file) {
     for (const ast::Assignment &assignment : file.assignments)
       if (!sizes.isDefinition(assignment))
-        last[assignment.target.text] = &assignment;
+        for (const ast::Name &target : assignment.getTargets())
+          last[target.text] = &assignment;
+    for (const ast::Function &function : file.functions)
+      record(printPlain(function));
     auto control = file.controls.begin();
     for (size_t position = 0;; ++position) {
       for (; control != file.controls.end() && control->position == position; ++control)
@@ -51,6 +55,7 @@ public:
 
   void finishFunction(llvm::StringRef name) {
     operands.applyFormatOptions();
+    operands.dropUnseenInputs();
     const std::vector<const Symbol *> symbols = collectOperands();
     addResults(builder, symbols);
     mlir::func::FuncOp function = builder.getFunction();
@@ -93,15 +98,20 @@ private:
   /// Those that some input or output has as an extent. No other may be needed.
   std::vector<Extent> collectRuntimeSizes() {
     std::set<std::string> given;
+    std::set<std::string> inFormulas;
     for (const Operand &operand : program.operands)
-      for (const Extent &extent : operand.shape.extents)
+      for (const Extent &extent : operand.shape.extents) {
         given.insert(extent.name);
+        inFormulas.merge(extent.getFormula().getNames());
+      }
     std::vector<Extent> runtimeSizes;
     for (const llvm::StringRef name : sizes.getNames()) {
       const Sizes::Entry &size = *sizes.findSize(name);
       if (size.isRuntime && given.contains(size.name.text))
         runtimeSizes.push_back(*size.extent);
-      else if (const mlir::Value value = builder.findSize(name); value && !value.use_empty())
+      else if (const mlir::Value value = builder.findSize(name);
+               (value && !value.use_empty()) ||
+               (size.isRuntime && inFormulas.contains(size.name.text)))
         diagnostics.error(
             size.name.range,
             fmt::format("no input or output has the run-time size `{}`, so it cannot be known; "
@@ -115,77 +125,54 @@ private:
     program.equations.push_back(std::string(2 * operands.loops.getDepth(), ' ') + statement);
   }
 
-  Value evaluate(const ast::Assignment &assignment) {
-    return usesIndices(assignment) ? evaluateWithIndices(assignment, *this)
-                                   : evaluator.evaluate(assignment.value);
-  }
-
-  Value evaluateScalar(const ast::Expression &expression, llvm::StringRef keyword) {
-    const Value value =
-        evaluate({.target = {"", expression.range}, .value = expression}).at(expression.range);
-    if (!value || !algebra.require(value.shape().actsAsScalar(), keyword, "a scalar", value))
-      return {};
-    return builder.recast(value, {});
-  }
-
-  /// Null if there is none, or after an error.
-  algebra::UntilOp evaluateCondition(const ast::Condition &condition, SMRange range) {
-    using enum ast::Comparison::Relation;
-    std::vector<Value> sides;
-    llvm::SmallVector<mlir::Attribute> clauses;
-    for (const std::vector<ast::Comparison> &clause : condition) {
-      llvm::SmallVector<bool> strict;
-      for (const auto &[left, relation, right] : clause) {
-        std::array pair{evaluateScalar(left, "until"), evaluateScalar(right, "until")};
-        if (relation == Greater || relation == GreaterOrEqual)
-          std::swap(pair[0], pair[1]);
-        llvm::append_range(sides, pair);
-        strict.push_back(relation == Less || relation == Greater);
-        // A divisor that overflows leaves a quotient of 0. Comparing it too shows the infinity.
-        for (const mlir::Value divisor : operands.loops.findDivisors({pair[0].ir, pair[1].ir})) {
-          sides.push_back(builder.number(0, range));
-          sides.push_back(
-              algebra.apply(algebra::Function::Abs, builder.wrap(divisor, {}, range), range));
-          strict.push_back(false);
-        }
-      }
-      clauses.push_back(builder.getDenseBoolArrayAttr(strict));
-    }
-    if (condition.empty() || !allPresent(sides))
-      return {};
-    const auto scalars =
-        llvm::map_to_vector(sides, [&](Value side) { return builder.asScalar(side); });
-    return algebra::UntilOp::create(builder, builder.locate(range), builder.getI1Type(),
-                                    printPlain(condition), scalars, builder.getArrayAttr(clauses));
-  }
-
   void checkControl(const ast::Control &control, const ast::File &file) {
     if (control.kind == ast::Control::Kind::End) {
-      operands.loops.leave(evaluateCondition(control.until, control.range));
+      loops.leave(control);
       record(printPlain(control));
       keepPromises();
       return;
     }
     record(printPlain(control));
     if (control.kind == ast::Control::Kind::Repeat)
-      operands.loops.enter(file, control, sizes.evaluate(control.value).value_or(Extent()));
-    else if (const Value value = evaluateScalar(control.value, "show"))
+      loops.enter(file, control);
+    else if (const Value value = statements.evaluateScalar(control.value, "show"))
       algebra::ShowOp::create(builder, builder.locate(control.range), printPlain(control.value),
                               builder.asScalar(value));
   }
 
   void assign(const ast::Assignment &assignment) {
     record(printPlain(assignment));
-    Value value = evaluate(assignment);
+    const Statements::Result result = statements.evaluate(assignment);
+    const std::vector<ast::Name> targets = assignment.getTargets();
+    for (const auto &[target, value] : llvm::zip_equal(targets, result.values))
+      assign(assignment, target, checkValue(target, value), result);
+    keepPromises();
+  }
+
+  Value checkValue(const ast::Name &target, Value value) {
+    const auto &[name, range] = target;
+    if (operands.loops.findVariable(name)) {
+      diagnostics.error(
+          range, fmt::format("`{}` is the variable of a `for`, and cannot be assigned", name));
+      return {};
+    }
     // An output must never be dropped, whatever lost the reason.
     if (!value && !diagnostics.hasErrors())
-      diagnostics.error(assignment.target.range, fmt::format("the value of `{}` cannot be computed",
-                                                             assignment.target.text));
-    Symbol *symbol = operands.find(assignment.target.text);
+      diagnostics.error(range, fmt::format("the value of `{}` cannot be computed", name));
+    if (!value || llvm::all_of(value.shape().extents, std::mem_fn(&Extent::isGlobal)))
+      return value;
+    diagnostics.error(range, fmt::format("the shape of `{}` must follow from the sizes alone, and "
+                                         "not from a scalar or the variable of a loop",
+                                         name));
+    return {};
+  }
+
+  void assign(const ast::Assignment &assignment, const ast::Name &target, Value value,
+              const Statements::Result &result) {
+    Symbol *symbol = operands.find(target.text);
     if (!symbol)
-      symbol =
-          &operands.infer(assignment.target, value ? std::optional(value.shape()) : std::nullopt);
-    if (symbol->isBroken || !checkRole(assignment, *symbol))
+      symbol = &operands.infer(target, value ? std::optional(value.shape()) : std::nullopt);
+    if (symbol->isBroken || !checkRole(target, assignment.isLet, *symbol))
       return;
     if (assignment.isLet)
       symbol->role = Role::Let;
@@ -193,21 +180,21 @@ private:
     if (value && assignment.isLet && !symbol->operand.isDeclared)
       operand.shape = value.shape();
 
-    // Indices do not tell a row vector from a column.
-    if (value && !assignment.indices && !value.shape().conformsTo(operand.shape)) {
-      reportMismatch(assignment, *symbol, value);
+    if (value && !result.isSubscripted && !value.shape().conformsTo(operand.shape)) {
+      reportMismatch(target, *symbol, value);
       value = {};
     }
     value = builder.recast(value, operand.shape);
-    operands.loops.beforeWrite(*symbol, assignment.target.range);
+    operands.loops.beforeWrite(*symbol, target.range);
+    if (!result.isPartial)
+      operands.noteAccess(*symbol, /*isWrite=*/true);
     // The shape is still known after an error, so later statements can be checked.
     symbol->value = value ? value : builder.createPlaceholder(operand.shape, operand.range);
     const bool isLast = last.lookup(operand.name) == &assignment;
     builder.setName(symbol->value, isLast ? operand.name : nameEarlierValue(*symbol));
     symbol->isAssigned = true;
     if (isLast && symbol->properties)
-      promises.emplace_back(symbol, assignment.target.range);
-    keepPromises();
+      promises.emplace_back(symbol, target.range);
   }
 
   /// `x_1`, `x_2`, ... for the values of `x` that later assignments replace.
@@ -228,14 +215,6 @@ private:
   }
 
   void checkExtents(const Operand &operand) {
-    for (const Extent &extent : operand.shape.extents)
-      if (extent.getFactors().size() > 1) {
-        diagnostics.error(operand.range,
-                          fmt::format("`{}` has the extent {}, but an output cannot have a product "
-                                      "of run-time sizes; fix the sizes, or name it with `let`",
-                                      operand.name, extent.name));
-        return;
-      }
     double elements = 1;
     for (const Extent &extent : operand.shape.extents)
       elements *= std::max<int64_t>(extent.isRuntime ? 1 : extent.value, 1);
@@ -244,14 +223,14 @@ private:
                                                    operand.name, elements));
   }
 
-  bool checkRole(const ast::Assignment &assignment, const Symbol &symbol) {
-    const auto &[name, range] = assignment.target;
+  bool checkRole(const ast::Name &target, bool isLet, const Symbol &symbol) {
+    const auto &[name, range] = target;
     if (symbol.role == Role::Identity || symbol.role == Role::Zero) {
       diagnostics.error(range, fmt::format("`{}` is a constant and cannot be assigned", name))
           .note(symbol.operand.range, "declared here");
       return false;
     }
-    if (assignment.isLet && symbol.role == Role::Variable && symbol.value) {
+    if (isLet && symbol.role == Role::Variable && symbol.value) {
       diagnostics
           .error(range, fmt::format("`let` needs a new name, but `{}` is already an {}", name,
                                     symbol.isAssigned ? "output" : "input"))
@@ -262,16 +241,18 @@ private:
     return true;
   }
 
-  void reportMismatch(const ast::Assignment &assignment, const Symbol &symbol, Value value) {
+  void reportMismatch(const ast::Name &target, const Symbol &symbol, Value value) {
     const Operand &operand = symbol.operand;
     diagnostics
-        .error(assignment.target.range,
+        .error(target.range,
                fmt::format("cannot assign {} to `{}`", value.shape().str(), operand.name))
         .note(operand.range, fmt::format("`{}` is {}", operand.name, operand.shape.str()));
   }
 
   Program &program;
   IrBuilder &builder;
+  Statements statements;
+  Loops loops;
   /// The last assignment to each name.
   llvm::StringMap<const ast::Assignment *> last;
   /// The operands with properties whose last assignments are in the loops that are open.
@@ -288,7 +269,7 @@ Checked check(const ast::File &file, const Options &options, Diagnostics &diagno
   Operands operands(file, options, sizes, builder, diagnostics);
   MatrixAlgebra algebra(builder, diagnostics);
   Evaluator evaluator(options, sizes, operands, algebra, diagnostics);
-  Checker checker({sizes, operands, algebra, evaluator, diagnostics}, program);
+  Checker checker({sizes, operands, algebra, evaluator, diagnostics}, file, program);
   checker.checkAssignments(file);
   if (!diagnostics.hasErrors())
     checker.finishFunction(options.functionName);

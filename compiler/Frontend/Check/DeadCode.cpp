@@ -14,7 +14,7 @@ class Liveness {
 public:
   explicit Liveness(func::FuncOp function) {
     function.walk([&](Operation *op) {
-      if (isa<func::ReturnOp, ShowOp>(op))
+      if (isa<func::ReturnOp, RequireOp, ShowOp>(op))
         mark(op);
     });
     while (!worklist.empty())
@@ -39,6 +39,7 @@ private:
     if (auto loop = dyn_cast<RepeatOp>(op)) {
       ops.insert(loop.getYield());
       mark(loop.getCount());
+      mark(loop.getSkip());
       mark(loop.getYield().getStop());
       return;
     }

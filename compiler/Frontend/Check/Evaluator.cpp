@@ -1,7 +1,10 @@
 #include "compiler/Frontend/Check/Evaluator.h"
 
+#include "compiler/Frontend/Check/Blocks.h"
+#include "compiler/Frontend/Check/Factorizations.h"
 #include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/Reductions.h"
 #include "compiler/Frontend/Limits.h"
 
 #include <fmt/format.h>
@@ -15,23 +18,56 @@ using ast::Expression;
 using ast::Operator;
 using Kind = Expression::Kind;
 
-Value Evaluator::evaluate(const Expression &expression) {
+Value Evaluator::evaluate(const Expression &expression, const Wanted &wanted) {
+  return settle(evaluateTerm(expression, wanted),
+                wanted.rows == wanted.columns ? wanted.rows : std::nullopt);
+}
+
+Term Evaluator::evaluateTerm(const Expression &expression, const Wanted &wanted) {
+  if (expression.kind == Kind::Name && expression.name == "I" && operands.isFree("I"))
+    return {algebra.getBuilder().number(1, expression.range), /*timesIdentity=*/true};
+  if (expression.kind == Kind::Sum)
+    return evaluateSum(expression, wanted);
+  return expression.kind == Kind::Product ? evaluateProduct(expression)
+                                          : Term{evaluateSized(expression, wanted)};
+}
+
+Value Evaluator::settle(const Term &term, const std::optional<Extent> &order) {
+  const auto &[value, timesIdentity] = term;
+  if (!value || !timesIdentity)
+    return value;
+  if (order)
+    return algebra.scale(value, algebra.getBuilder().identity({{*order, *order}}, value.range));
+  diagnostics.error(
+      value.range, "nothing here gives the identity `I` a size, as a square matrix in the same sum "
+                   "would; write `eye(n)`");
+  return {};
+}
+
+Expression Evaluator::name(Value value) {
+  const std::string text = fmt::format("batch({})", named.size() + 1);
+  named[text] = value;
+  return {.kind = Kind::Name, .range = value.range, .name = text};
+}
+
+Value Evaluator::evaluateSized(const Expression &expression, const Wanted &wanted) {
   switch (expression.kind) {
   case Kind::Invalid:
-  case Kind::Slice:
   case Kind::Range:
-  case Kind::Condition:
-  case Kind::Blocks:
   case Kind::BlockRow:
-  case Kind::Position:
     return {};
   case Kind::Number:
     return evaluateNumber(expression);
   case Kind::Name:
-    return operands.read({expression.name, expression.range}).at(expression.range);
+    return evaluateName(expression);
+  case Kind::Position:
+    if (expression.indices.empty())
+      return algebra.getBuilder().number(*evaluatePosition(expression, getContext()),
+                                         expression.range);
+    [[fallthrough]];
   case Kind::Summation:
     if (!hasIndices(expression))
-      return evaluateWholeSum(expression, {sizes, operands, algebra, *this, diagnostics});
+      return evaluateWholeSum(expression, getContext());
     [[fallthrough]];
   case Kind::Indexed:
     diagnostics.error(
@@ -39,17 +75,52 @@ Value Evaluator::evaluate(const Expression &expression) {
         fmt::format("{} is one element, but a whole operand is needed here; leave out the indices",
                     quote(expression.range)));
     return {};
+  case Kind::Slice:
+    return evaluateSlice(expression);
+  case Kind::Condition:
+    return algebra.compare(
+        expression.name,
+        llvm::map_to_vector(expression.operands, [&](auto &side) { return evaluate(side); }),
+        expression.range);
+  case Kind::Blocks:
+    return evaluateBlocks(expression, wanted, getContext());
   case Kind::Call:
     return evaluateCall(expression);
   case Kind::Sum:
-    return evaluateSum(expression);
   case Kind::Product:
-    return evaluateProduct(expression);
+    return evaluate(expression, wanted);
   case Kind::Power:
   case Kind::ElementPower:
     return evaluatePower(expression);
   }
   llvm_unreachable("unknown kind of expression");
+}
+
+Value Evaluator::evaluateName(const Expression &name, bool isReadWhole) {
+  if (const auto found = named.find(name.name); found != named.end())
+    return found->second;
+  const Value value = operands.read({name.name, name.range}).at(name.range);
+  if (Symbol *symbol = operands.find(name.name); symbol && isReadWhole && !probe)
+    operands.noteAccess(*symbol, /*isWrite=*/false);
+  return value;
+}
+
+Value Evaluator::evaluateSlice(const Expression &slice) {
+  const Expression &base = slice.operands.front();
+  Symbol *symbol = base.kind == Kind::Name ? operands.find(base.name) : nullptr;
+  const Value whole = symbol ? evaluateName(base, /*isReadWhole=*/false) : evaluate(base);
+  const std::optional<Region> region =
+      whole ? locatePart(slice, whole.shape(), getContext()) : std::nullopt;
+  if (!region)
+    return {};
+  if (symbol && !probe)
+    operands.noteAccess(*symbol, /*isWrite=*/false, &*region);
+  return region->shape == whole.shape() &&
+                 llvm::all_of(
+                     region->spans,
+                     [](const auto &span) { return span.first == Extent{0} && span.step == 1; })
+             ? whole.at(slice.range)
+             : takePart(algebra.getBuilder(), whole, *region);
 }
 
 Value Evaluator::evaluateNumber(const Expression &number) {
@@ -61,25 +132,67 @@ Value Evaluator::evaluateNumber(const Expression &number) {
   return algebra.getBuilder().number(number.number, number.range);
 }
 
-Value Evaluator::evaluateSum(const Expression &sum) {
-  std::vector<Value> terms;
-  for (const auto &[op, operand] : llvm::zip_equal(sum.operators, sum.operands)) {
-    const Value term = evaluate(operand);
-    terms.push_back(op == Operator::Minus ? algebra.negate(term) : term);
+Term Evaluator::evaluateSum(const Expression &sum, const Wanted &wanted) {
+  std::vector<Term> terms(sum.operands.size());
+  Wanted others = wanted;
+  bool hasArray = false;
+  // Blocks come last, so that the other terms may size them.
+  for (const bool blocks : {false, true})
+    for (const auto &[term, op, operand] : llvm::zip_equal(terms, sum.operators, sum.operands)) {
+      if ((operand.kind == Kind::Blocks) != blocks)
+        continue;
+      term = evaluateTerm(operand, blocks || terms.size() == 1 ? others : Wanted());
+      if (op == Operator::Minus && !term.timesIdentity)
+        term.value = algebra.negate(term.value);
+      if (term.value && term.value.shape().rank() > 0 && !std::exchange(hasArray, true))
+        others = {term.value.shape().rowCount(), term.value.shape().columnCount()};
+    }
+  const bool areIdentities = llvm::all_of(terms, std::mem_fn(&Term::timesIdentity));
+  if (!llvm::all_of(terms, [](const Term &term) { return static_cast<bool>(term.value); }))
+    return {};
+  std::vector<Value> values;
+  for (const auto &[term, op] : llvm::zip_equal(terms, sum.operators)) {
+    const Value value =
+        areIdentities
+            ? term.value
+            : settle(term, hasArray && others.rows == others.columns ? others.rows : std::nullopt);
+    values.push_back(op == Operator::Minus && term.timesIdentity ? algebra.negate(value) : value);
   }
-  const Value total = algebra.sum(terms, sum.range);
+  const Value total = algebra.sum(values, sum.range);
   if (total && total.shape().isSquare() && !total.shape().actsAsScalar())
-    for (const auto &[term, operand] : llvm::zip_equal(terms, sum.operands))
-      if (term.shape().rank() == 0)
+    for (const auto &[value, operand] : llvm::zip_equal(values, sum.operands))
+      if (value.shape().rank() == 0)
         arrayUses.squareTerms[ArrayUses::locate(operand)] = total.shape().rowCount();
-  return total;
+  return {total, areIdentities};
 }
 
-Value Evaluator::evaluateProduct(const Expression &product) {
+/// The columns of the last array among `factors`, if it has more than one.
+static std::optional<Extent> findOpenColumns(llvm::ArrayRef<Value> factors) {
+  for (const Value factor : llvm::reverse(factors))
+    if (factor && !factor.shape().actsAsScalar())
+      return factor.shape().columnCount().isOne() ? std::nullopt : factor.shape().columns();
+  return {};
+}
+
+/// Beside an array, `I` is as good as 1.
+Term Evaluator::evaluateProduct(const Expression &product) {
+  const bool hasDots = llvm::any_of(product.operators, [](Operator op) {
+    return op == Operator::ElementTimes || op == Operator::ElementDivide;
+  });
   std::vector<Value> factors;
-  for (const auto &[op, operand] : llvm::zip_equal(product.operators, product.operands))
-    extendProduct(factors, op, operand);
-  return algebra.product(factors).at(product.range);
+  bool hasFreeIdentity = false;
+  for (const auto &[op, operand] : llvm::zip_equal(product.operators, product.operands)) {
+    if (hasDots || op != Operator::Times) {
+      extendProduct(factors, op, operand);
+      continue;
+    }
+    const std::optional<Extent> rows = findOpenColumns(factors);
+    const auto [value, timesIdentity] = evaluateTerm(operand, {.rows = rows});
+    hasFreeIdentity |= timesIdentity && !rows;
+    factors.push_back(value);
+  }
+  const Value value = algebra.product(factors).at(product.range);
+  return {value, hasFreeIdentity && value && value.shape().rank() == 0};
 }
 
 void Evaluator::extendProduct(std::vector<Value> &factors, Operator op, const Expression &operand) {
@@ -127,31 +240,57 @@ Value Evaluator::evaluateConstant(const Expression &call) {
   return call.name == "ones" ? builder.ones(shape, call.range) : builder.zero(shape, call.range);
 }
 
-Value Evaluator::evaluateCall(const Expression &call, const TensorFunction &function) {
+std::optional<Call> Evaluator::evaluateArguments(const Expression &call,
+                                                 const TensorFunction &function) {
   const size_t given = call.operands.size();
-  if (given != function.arguments && (given < function.arguments || !function.takesMore)) {
-    diagnostics.error(call.range, fmt::format("`{}` takes {}{}, as in `{}`, not {}", call.name,
-                                              function.takesMore ? "at least " : "",
-                                              count(function.arguments, "argument", "arguments"),
-                                              function.example.str(), given));
+  const size_t most = function.arguments + (function.hasOptional ? 1 : 0);
+  if (given < function.arguments || (given > most && !function.takesMore)) {
+    diagnostics.error(call.range,
+                      fmt::format("`{}` takes {}{}, as in `{}`, not {}", call.name,
+                                  function.takesMore     ? "at least "
+                                  : function.hasOptional ? fmt::format("{} or ", most - 1)
+                                                         : "",
+                                  count(most, "argument", "arguments"), function.example.str(),
+                                  given));
     return {};
   }
   Call evaluated{.name = call.name, .range = call.range, .last = call.operands.back().range};
-  for (const Expression &operand : llvm::drop_end(call.operands, function.endsInSize ? 1 : 0))
-    evaluated.arguments.push_back(evaluate(operand));
-  if (function.endsInSize) {
-    const std::optional<Extent> size = sizes.evaluate(call.operands.back());
-    if (size && size->isRuntime)
-      diagnostics.error(evaluated.last, fmt::format("`{}` needs a fixed number here, but `{}` is a "
-                                                    "run-time size",
-                                                    call.name, size->name));
-    if (!size || size->isRuntime)
+  const llvm::ArrayRef<Expression> sizeArguments = getSizeArguments(call);
+  for (const Expression &operand : llvm::drop_end(call.operands, sizeArguments.size()))
+    if (call.name == "norm" && operand.name == "inf" && operand.kind == Kind::Name &&
+        !evaluated.arguments.empty() && operands.isFree("inf"))
+      evaluated.arguments.push_back(algebra.getBuilder().number(HUGE_VAL, operand.range));
+    else
+      evaluated.arguments.push_back(evaluate(operand));
+  for (const Expression &operand : sizeArguments) {
+    const std::optional<Extent> size = sizes.evaluate(operand);
+    if (!size)
       return {};
-    evaluated.size = *size;
+    evaluated.sizes.push_back(*size);
   }
-  if (!allPresent(evaluated.arguments))
+  return allPresent(evaluated.arguments) ? std::optional(evaluated) : std::nullopt;
+}
+
+Value Evaluator::evaluateCall(const Expression &call, const TensorFunction &function) {
+  const std::optional<Call> evaluated = evaluateArguments(call, function);
+  return evaluated ? function.apply(algebra, *evaluated).at(call.range) : Value();
+}
+
+std::vector<Value> Evaluator::evaluateFactors(const Expression &call) {
+  const std::string example = call.name + "(A)";
+  const std::optional<Call> evaluated = evaluateArguments(
+      call, {call.name, example, nullptr, 1, false, false, /*hasOptional=*/call.name == "svd"});
+  return evaluated ? factorize(algebra, *evaluated) : std::vector<Value>();
+}
+
+/// As in MATLAB, `eigh` and `svd` give their values alone.
+Value Evaluator::evaluateOnlyFactor(const Expression &call) {
+  if (call.name == "qr") {
+    diagnostics.error(call.range, "`qr` has two values; write `Q, R = qr(A)`");
     return {};
-  return function.apply(algebra, evaluated).at(call.range);
+  }
+  const std::vector<Value> factors = evaluateFactors(call);
+  return factors.empty() ? Value() : factors[call.name == "svd" ? 1 : 0];
 }
 
 bool Evaluator::checkArity(const Expression &call, unsigned arity) {
@@ -176,11 +315,10 @@ Value Evaluator::evaluateCall(const Expression &call, const algebra::Function &f
 
 /// What users of NumPy and MATLAB try first.
 static constexpr std::pair<llvm::StringRef, llvm::StringRef> foreignFunctions[] = {
-    {"det", "there is only its logarithm, `log(det(A))` or `logdet(A)`"},
     {"dot", "write `x'*y`"},
     {"ln", "the natural logarithm is `log`"},
-    {"solve", "write `inv(A)*b`, which forms no inverse"},
-    {"sum", "name the indices to add up, as in `sum[i](x[i])`"}};
+    {"eig", "for a symmetric matrix, write `w, Z = eigh(S)`"},
+    {"solve", "write `inv(A)*b`, which forms no inverse"}};
 
 /// The `A` of `log(det(A))`, or null.
 static const Expression *matchLogDeterminant(const Expression &call) {
@@ -198,12 +336,22 @@ Value Evaluator::evaluateCall(const Expression &call) {
     return algebra.logDeterminant(evaluate(*matrix), call.range);
   if (isConstantArray(call.name))
     return evaluateConstant(call);
-  for (const TensorFunction &function : getTensorFunctions())
+  if (countFactors(call.name) > 0)
+    return evaluateOnlyFactor(call);
+  if (isReduction(call))
+    return reduce(algebra, call.name, evaluate(call.operands.front()), {}, call.range);
+  for (const TensorFunction &function :
+       llvm::concat<const TensorFunction>(getTensorFunctions(), getMatrixFunctions()))
     if (function.name == call.name)
       return evaluateCall(call, function);
   if (const algebra::Function *function = findElementwise(call.name))
     return evaluateCall(call, *function);
-  if (!llvm::is_contained(MatrixAlgebra::getFunctionNames(), call.name))
+  if (llvm::is_contained(ast::reductionNames, call.name))
+    diagnostics.error(call.range,
+                      fmt::format("`{0}` takes one argument; over one dimension it is written with "
+                                  "indices, as in `{0}[j](A[i,j])`",
+                                  call.name));
+  else if (!llvm::is_contained(MatrixAlgebra::getFunctionNames(), call.name))
     reportUnknown(call);
   else if (checkArity(call, 1))
     return algebra.call(call.name, evaluate(call.operands.front()), call.range);

@@ -23,7 +23,10 @@ std::vector<llvm::StringRef> getFunctionNames() {
       names.push_back(function.name);
   for (const TensorFunction &function : getTensorFunctions())
     names.push_back(function.name);
+  for (const TensorFunction &function : getMatrixFunctions())
+    names.push_back(function.name);
   llvm::append_range(names, constantArrays);
+  names.insert(names.end(), {"sum", "mean", "prod", "logsumexp", "qr", "eigh", "svd"});
   return names;
 }
 
@@ -35,6 +38,20 @@ bool endsInSize(llvm::StringRef function) {
   return llvm::any_of(getTensorFunctions(), [&](const TensorFunction &known) {
     return known.name == function && known.endsInSize;
   });
+}
+
+llvm::ArrayRef<ast::Expression> getSizeArguments(const ast::Expression &call) {
+  const llvm::ArrayRef<ast::Expression> all = call.operands;
+  if (all.empty() || isConstantArray(call.name))
+    return all;
+  if (llvm::is_contained({"reshape", "svd"}, call.name))
+    return all.drop_front();
+  return all.take_back(endsInSize(call.name) ? 1 : 0);
+}
+
+bool isReduction(const ast::Expression &call) {
+  return call.kind == ast::Expression::Kind::Call && call.operands.size() == 1 &&
+         llvm::is_contained(ast::reductionNames, call.name);
 }
 
 } // namespace texc::frontend

@@ -1,6 +1,7 @@
 // The names of the functions, for those who read or print calls and build no IR.
 #pragma once
 
+#include "compiler/Frontend/Ast.h"
 #include "dialects/Algebra/Scalars/Functions.h"
 
 namespace texc::frontend {
@@ -20,5 +21,11 @@ bool isConstantArray(llvm::StringRef function);
 
 /// Whether the last argument of the function of this name is a size.
 bool endsInSize(llvm::StringRef function);
+
+/// The arguments of a call that are sizes.
+llvm::ArrayRef<ast::Expression> getSizeArguments(const ast::Expression &call);
+
+/// Whether it is `sum`, `max` or another that reduces all the elements of one argument.
+bool isReduction(const ast::Expression &call);
 
 } // namespace texc::frontend

@@ -5,17 +5,6 @@
 
 namespace texc::frontend {
 
-/// An index, and the place that gives it its extent.
-struct Index {
-  std::string name;
-  Extent extent;
-  SMRange range;
-  /// "in `A`" or "by its definition"
-  std::string origin;
-};
-
-using Indices = std::vector<Index>;
-
 const Index *findIndex(const Indices &indices, llvm::StringRef name);
 
 /// Adds `index` unless it is there. Reports an error if it is there with another extent.

@@ -3,6 +3,9 @@
 #include "compiler/Frontend/Check/Ambiguities.h"
 #include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Check/IndexExtents.h"
+#include "compiler/Frontend/Check/Reductions.h"
+
+#include "llvm/Support/SaveAndRestore.h"
 
 #include <fmt/format.h>
 
@@ -96,6 +99,8 @@ bool addsTermByTerm(const Expression &summation) {
 struct Named {
   Names names;
   Indices extents;
+  /// The comparisons that restrict them.
+  ArrayRef<Expression> restrictions;
 };
 
 /// The factors of a term so far.
@@ -116,8 +121,13 @@ struct Factors {
 /// those and no others, in the order of the left side and then in that of their appearance.
 class IndexEvaluator : Context {
 public:
-  IndexEvaluator(const Context &context, const ast::Assignment &assignment)
-      : Context(context), builder(algebra.getBuilder()), assignment(assignment) {
+  IndexEvaluator(const Context &context, const ast::Assignment &assignment,
+                 const Shape *given = nullptr)
+      : Context(context), builder(algebra.getBuilder()), assignment(assignment), target(given) {
+    const Symbol *symbol = operands.find(assignment.target.text);
+    isTargetBroken = symbol && symbol->isBroken;
+    if (symbol && assignment.indices && (symbol->operand.isDeclared || !assignment.isLet))
+      target = &symbol->operand.shape;
     if (assignment.indices)
       left = *assignment.indices;
   }
@@ -149,12 +159,10 @@ public:
 private:
   std::optional<Indices> bindLeftSide(const Tensor &right, const Indices &known) {
     Indices indices = right.indices;
-    const Symbol *target = operands.find(assignment.target.text);
-    if (target && target->isBroken)
+    if (isTargetBroken)
       return {};
-    if (target && assignment.indices && (target->operand.isDeclared || !assignment.isLet)) {
-      const auto bound =
-          bindIndices(left, target->operand.shape, assignment.target.range, diagnostics);
+    if (target) {
+      const auto bound = bindIndices(left, *target, assignment.target.range, diagnostics);
       if (!bound || !mergeAll(indices, *bound))
         return {};
     }
@@ -220,7 +228,125 @@ private:
       }
       outside.erase(name);
     }
-    if (!addsTermByTerm(summation))
+    for (const Expression &condition : llvm::drop_begin(summation.operands))
+      named.restrictions = condition.name == "and" ? ArrayRef(condition.operands) : condition;
+    if (summation.name.empty())
+      return addUp(summation, outside, named);
+    if (summation.name == "mean")
+      return divideByCount(addUp(summation, outside, named), outside, named, summation.range);
+    return reduceOver(summation, outside, named);
+  }
+
+  /// For each restriction, where it holds.
+  std::vector<Tensor> evaluateMasks(const Named &named, const Names &outside) {
+    const llvm::SaveAndRestore outer(nearby, named.extents);
+    std::vector<Tensor> masks;
+    for (const Expression &comparison : named.restrictions) {
+      // An index that only the comparison has runs as far as its partner.
+      for (const std::string &name : namesIn(comparison))
+        if (const Index *partner = findIndex(nearby, name))
+          for (const std::string &other : namesIn(comparison))
+            if (!findExtent(other))
+              nearby.push_back({other, Extent(partner->extent), comparison.range, "in its sum"});
+      masks.push_back(evaluateFactor(comparison, unite(outside, named.names)));
+    }
+    return masks;
+  }
+
+  /// `tensor` where `mask` holds, and elsewhere `neutral`, whatever it has there.
+  Tensor restrict(const Tensor &tensor, const Tensor &mask, double neutral) {
+    Indices indices;
+    if (!tensor.value || !mask.value || !mergeAll(indices, tensor.indices) ||
+        !mergeAll(indices, mask.indices))
+      return {};
+    const SMRange range = tensor.value.range;
+    return {algebra.apply(
+                algebra::Function::Where,
+                {arrange(mask, indices), arrange(tensor, indices), builder.number(neutral, range)},
+                range),
+            indices};
+  }
+
+  /// A mask applies to the factors that have its indices, or else is one more factor.
+  void restrictFactors(std::vector<Tensor> &factors, const Named &named, const Names &outside) {
+    for (const Tensor &mask : evaluateMasks(named, outside)) {
+      bool isApplied = false;
+      for (Tensor &factor : factors)
+        if (hasAll(factor.indices, mask.indices)) {
+          factor = restrict(factor, mask, 0);
+          isApplied = true;
+        }
+      if (!isApplied)
+        factors.push_back(mask);
+    }
+  }
+
+  Tensor divideByCount(const Tensor &sum, const Names &outside, const Named &named, SMRange range) {
+    if (!sum.value)
+      return {};
+    const std::vector<Tensor> masks = evaluateMasks(named, outside);
+    Extent count;
+    for (const Index &index : named.extents)
+      if (llvm::none_of(masks, [&](auto &mask) { return findIndex(mask.indices, index.name); }))
+        count = count * index.extent;
+    Tensor divisor =
+        masks.empty() ? Tensor{builder.number(1, range)} : contract(masks, outside, range);
+    divisor.value = masks.empty() ? builder.number(count, range)
+                                  : algebra.scale(builder.number(count, range), divisor.value);
+    return quotient(sum, divisor, outside, range);
+  }
+
+  Tensor reduceOver(const Expression &summation, const Names &outside, Named &named) {
+    Tensor all = evaluate(summation.operands.front(), unite(outside, named.names));
+    named.extents = select(all.indices, named.names);
+    for (const Tensor &mask : all.value ? evaluateMasks(named, outside) : std::vector<Tensor>())
+      all = restrict(all, mask, getNeutralElement(summation.name));
+    Tensor result;
+    llvm::SmallVector<int64_t> kept;
+    for (const auto &[dimension, index] : llvm::enumerate(all.indices))
+      if (!named.names.contains(index.name)) {
+        kept.push_back(static_cast<int64_t>(dimension));
+        result.indices.push_back(index);
+      }
+    result.value = reduce(algebra, summation.name, all.value, kept, summation.range);
+    return result;
+  }
+
+  /// From an element that has the index, or the target, or the index's declaration.
+  std::optional<Extent> findExtent(const std::string &name) {
+    if (const Index *index = findIndex(nearby, name))
+      return index->extent;
+    const auto findIn = [&](ArrayRef<ast::Name> indices, const Shape &shape) {
+      const auto *found = std::ranges::find(indices, name, &ast::Name::text);
+      return found != indices.end() && indices.size() == shape.rank()
+                 ? std::optional(shape.extents[found - indices.begin()])
+                 : std::nullopt;
+    };
+    std::optional<Extent> extent = target ? findIn(left, *target) : std::nullopt;
+    assignment.value.walk([&](const Expression &part) {
+      if (extent || part.kind != Kind::Indexed || !toNames(part.indices).contains(name))
+        return;
+      if (const Value base = evaluator.evaluate(part.operands.front()))
+        extent = findIn(part.indices, base.shape());
+    });
+    const Sizes::Entry *declared = sizes.findIndex(name);
+    declared = declared ? declared : sizes.findSize(name);
+    return extent || !declared ? extent : declared->extent;
+  }
+
+  Tensor evaluatePositions(const ast::Name &index) {
+    const std::optional<Extent> extent = findExtent(index.text);
+    if (extent)
+      return {builder.positions(*extent, index.range),
+              {{index.text, *extent, index.range, "elsewhere in the statement"}}};
+    diagnostics.error(index.range,
+                      fmt::format("`{0}` has no extent; add `Index {0} in n`", index.text));
+    return {};
+  }
+
+  Tensor addUp(const Expression &summation, const Names &outside, Named &named) {
+    const Expression &body = summation.operands.front();
+    if (!named.restrictions.empty() || !addsTermByTerm(summation))
       return evaluateTerm(body, outside, named);
     std::vector<Tensor> terms;
     terms.reserve(body.operands.size());
@@ -238,6 +364,8 @@ private:
   Tensor evaluateTerm(const Expression &term, const Names &outside, Named &named) {
     const FlatTerm split = splitTerm(term);
     const Names shared = split.findShared(unite(outside, named.names));
+    // No quotient adds up an index before it has been restricted.
+    const Names later = named.restrictions.empty() ? outside : unite(outside, named.names);
     const auto matched = [&](const Tensor &factor) {
       return mergeAll(named.extents, select(factor.indices, named.names)) ? factor : Tensor();
     };
@@ -253,8 +381,10 @@ private:
         divide(product,
                isPlain ? Tensor{evaluator.evaluate(*expression)}
                        : matched(evaluateArgument(*expression, shared)),
-               ArrayRef(split.factors).drop_front(position + 1), outside, term.range);
+               ArrayRef(split.factors).drop_front(position + 1), later, term.range);
     }
+    if (llvm::all_of(product.tensors, [](const Tensor &factor) { return bool(factor.value); }))
+      restrictFactors(product.tensors, named, outside);
     Tensor result = multiply(product, outside, term.range);
     if (split.isNegated)
       result.value = algebra.negate(result.value);
@@ -293,6 +423,12 @@ private:
       return evaluateSummation(factor, outside);
     if (factor.kind == Kind::Indexed)
       return evaluateIndexed(factor);
+    if (factor.kind == Kind::Position)
+      return evaluatePositions(factor.indices.front());
+    if (factor.kind == Kind::Condition)
+      return applyToElements(factor, outside, [&](ArrayRef<Value> sides) {
+        return algebra.compare(factor.name, sides, factor.range);
+      });
     if (ast::isPower(factor))
       return applyToElements(factor, outside, [&](ArrayRef<Value> values) {
         const Value exponent = values.size() > 1 ? values[1] : evaluator.evaluateExponent(factor);
@@ -456,12 +592,18 @@ private:
   IrBuilder &builder;
   const ast::Assignment &assignment;
   ArrayRef<ast::Name> left;
+  /// Null unless the left side has a shape already.
+  const Shape *target;
+  bool isTargetBroken;
+  /// The extents in the sum whose restrictions are being evaluated.
+  Indices nearby;
 };
 
 } // namespace
 
-Value evaluateWithIndices(const ast::Assignment &assignment, const Context &context) {
-  return IndexEvaluator(context, assignment).evaluateAssignment();
+Value evaluateWithIndices(const ast::Assignment &assignment, const Context &context,
+                          const Shape *target) {
+  return IndexEvaluator(context, assignment, target).evaluateAssignment();
 }
 
 Value evaluateWholeSum(const Expression &summation, const Context &context) {

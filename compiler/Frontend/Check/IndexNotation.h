@@ -6,18 +6,11 @@
 
 namespace texc::frontend {
 
-/// What the checks of one file share.
-struct Context {
-  Sizes &sizes;
-  Operands &operands;
-  MatrixAlgebra &algebra;
-  Evaluator &evaluator;
-  Diagnostics &diagnostics;
-};
-
 /// The right side, with one dimension for each index of the left side. Infers the shapes of the
-/// undeclared tensors that it reads.
-Value evaluateWithIndices(const ast::Assignment &assignment, const Context &context);
+/// undeclared tensors that it reads. A `target` stands in for the shape of the operand that is
+/// assigned.
+Value evaluateWithIndices(const ast::Assignment &assignment, const Context &context,
+                          const Shape *target = nullptr);
 /// A `sum[...]` that leaves no index, and so is a scalar in either notation.
 Value evaluateWholeSum(const ast::Expression &summation, const Context &context);
 

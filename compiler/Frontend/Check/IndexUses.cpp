@@ -57,6 +57,10 @@ Names namesIn(const Expression &expression) {
   Names names = toNames(expression.indices);
   for (const Expression &operand : expression.operands)
     names.merge(namesIn(operand));
+  if (expression.kind == Kind::Slice)
+    for (const Expression &subscript : llvm::drop_begin(expression.operands))
+      if (subscript.kind == Kind::Name)
+        names.insert(subscript.name);
   if (expression.kind == Kind::Summation)
     for (const ast::Name &index : expression.indices)
       names.erase(index.text);
@@ -75,7 +79,9 @@ std::multiset<std::string> gatherIndices(const Expression &expression) {
 bool hasIndices(const Expression &expression) {
   if (expression.kind == Kind::Summation)
     return !namesIn(expression).empty();
-  return expression.kind == Kind::Indexed || llvm::any_of(expression.operands, hasIndices);
+  return expression.kind == Kind::Indexed ||
+         (expression.kind == Kind::Position && !expression.indices.empty()) ||
+         llvm::any_of(expression.operands, hasIndices);
 }
 
 bool usesIndices(const ast::Assignment &assignment) {

@@ -142,17 +142,62 @@ mlir::Value IrBuilder::getSize(const Extent &extent, SMRange range) {
     return arith::ConstantIndexOp::create(*this, location, extent.value);
   if (const mlir::Value known = findSize(extent.name))
     return known;
-  const std::vector<std::string> factors = extent.getFactors();
-  if (factors.size() == 1)
+  const algebra::SizeFormula formula = extent.getFormula();
+  if (formula.isName())
     return sizes[extent.name] = function.front().addArgument(getIndexType(), location);
-  const InsertionGuard guard = leaveLoops();
-  mlir::Value product;
-  for (const std::string &name : factors) {
-    const mlir::Value factor = getSize(
-        llvm::isDigit(name.front()) ? Extent{std::stoll(name)} : Extent{1, name, true}, range);
-    product = product ? arith::MulIOp::create(*this, location, product, factor) : factor;
+  const std::optional<InsertionGuard> guard =
+      extent.isGlobal() ? std::optional(leaveLoops()) : std::nullopt;
+  const mlir::Value size = computeSize(formula, range);
+  return sizes[extent.name] = size;
+}
+
+mlir::Value IrBuilder::computeSize(const algebra::SizeFormula &formula, SMRange range) {
+  const mlir::Location location = locate(range);
+  auto terms = llvm::to_vector_of<std::pair<std::vector<std::string>, int64_t>>(
+      llvm::reverse(formula.getTerms()));
+  std::ranges::stable_partition(terms, [](const auto &term) { return term.second > 0; });
+  mlir::Value sum = terms.front().second < 0 ? getSize(Extent{0}, range) : mlir::Value();
+  for (const auto &[names, coefficient] : terms) {
+    mlir::Value product;
+    if (names.empty() || std::abs(coefficient) != 1)
+      product = getSize(Extent{std::abs(coefficient)}, range);
+    for (const std::string &name : names) {
+      const mlir::Value factor = getSize(Extent{1, name, true}, range);
+      product = product ? arith::MulIOp::create(*this, location, product, factor) : factor;
+    }
+    if (coefficient < 0)
+      sum = arith::SubIOp::create(*this, location, sum, product);
+    else
+      sum = sum ? arith::AddIOp::create(*this, location, sum, product) : product;
   }
-  return sizes[extent.name] = product;
+  return sum;
+}
+
+void IrBuilder::forgetSizes(mlir::Block *block) {
+  for (auto &entry : llvm::make_early_inc_range(sizes))
+    if (entry.second.getParentBlock() == block) {
+      sizes.erase(entry.first());
+    }
+}
+
+Extent IrBuilder::toWholeNumber(Value scalar, const std::string &label) {
+  constexpr int64_t guess = 100;
+  std::string &name = wholeNumbers[scalar.ir];
+  if (!sizes.contains(name)) {
+    name = fmt::format("{}({})", label, ++wholeNumberCount);
+    const mlir::Value number = asScalar(scalar);
+    defineSize(
+        name, algebra::CountOp::create(*this, locate(scalar.range), getIndexType(), label, number));
+  }
+  return {guess, name, true};
+}
+
+void IrBuilder::require(const Extent &smaller, const Extent &larger, const std::string &message,
+                        SMRange range) {
+  const std::optional<InsertionGuard> guard =
+      smaller.isGlobal() && larger.isGlobal() ? std::optional(leaveLoops()) : std::nullopt;
+  const mlir::Value first = getSize(smaller, range);
+  algebra::RequireOp::create(*this, locate(range), first, getSize(larger, range), message);
 }
 
 SmallVector<mlir::Value> IrBuilder::getSizes(ArrayRef<Extent> extents, SMRange range) {
@@ -175,10 +220,13 @@ Value IrBuilder::number(const Extent &extent, SMRange range) {
   // One value for all its uses, so that the formulas around them are seen to be equal.
   if (const Value known = sizesAsScalars.lookup(extent.name))
     return known.at(range);
-  const InsertionGuard guard = leaveLoops();
+  const std::optional<InsertionGuard> guard =
+      extent.isGlobal() ? std::optional(leaveLoops()) : std::nullopt;
   const mlir::Value integer =
       arith::IndexCastOp::create(*this, locate(range), getI64Type(), getSize(extent, range));
   const Value real = make<arith::SIToFPOp>({}, range, element, integer);
+  if (!extent.isGlobal())
+    return real;
   setName(real, extent.name);
   return sizesAsScalars[extent.name] = real;
 }
@@ -205,6 +253,10 @@ Value IrBuilder::ones(const Shape &shape, SMRange range) {
   return recast(einsum(unit, algebra::IndexNames{"p", "q"}, names, {shape.extents}, range), shape);
 }
 
+Value IrBuilder::positions(const Extent &count, SMRange range) {
+  return make<algebra::PositionsOp>({{count}}, range, getArrayType(count), getSizes(count, range));
+}
+
 // Ops that need no checks.
 
 Value IrBuilder::recast(Value value, const Shape &shape) {
@@ -225,6 +277,11 @@ Value IrBuilder::assume(Value value, algebra::PropertiesAttr properties) {
     return value;
   const mlir::Value input = value.shape().isRow ? value.ir : asArray(value);
   return make<algebra::AssumeOp>(value.shape(), value.range, input.getType(), input, properties);
+}
+
+Value IrBuilder::assume(Value value, algebra::Property property) {
+  return assume(value,
+                algebra::PropertiesAttr::get(getContext(), property, std::nullopt, std::nullopt));
 }
 
 Value IrBuilder::einsum(ArrayRef<Value> inputs, ArrayRef<algebra::IndexNames> indices,

@@ -91,6 +91,15 @@ public:
   mlir::Value getSize(const Extent &extent, SMRange range);
   /// Those of the extents that are not fixed.
   llvm::SmallVector<mlir::Value> getSizes(llvm::ArrayRef<Extent> extents, SMRange range);
+  /// Says what a name with parentheses stands for in formulas, from here to the end of the block.
+  void defineSize(llvm::StringRef name, mlir::Value index) { sizes[name] = index; }
+  /// Forgets the sizes that have their values in `block`, which has ended.
+  void forgetSizes(mlir::Block *block);
+  /// A scalar as a name for formulas. The call fails unless it is a whole number.
+  Extent toWholeNumber(Value scalar, const std::string &label);
+  /// The call fails with `message` unless `smaller` is at most `larger`.
+  void require(const Extent &smaller, const Extent &larger, const std::string &message,
+               SMRange range);
   /// Null unless `getSize` has been asked for it.
   mlir::Value findSize(llvm::StringRef name) const { return sizes.lookup(name); }
 
@@ -100,26 +109,34 @@ public:
   Value identity(const Shape &shape, SMRange range);
   Value zero(const Shape &shape, SMRange range);
   Value ones(const Shape &shape, SMRange range);
+  /// The column 1, 2, ..., `count`.
+  Value positions(const Extent &count, SMRange range);
 
   /// The same elements in a conforming shape, or a row vector as a column, or the reverse.
   Value recast(Value value, const Shape &shape);
   Value transpose(Value value, SMRange range);
   /// `properties` may be null.
   Value assume(Value value, algebra::PropertiesAttr properties);
+  Value assume(Value value, algebra::Property property);
   /// `shape` has an extent for each index of `result`.
   Value einsum(llvm::ArrayRef<Value> inputs, llvm::ArrayRef<algebra::IndexNames> indices,
                const algebra::IndexNames &result, const Shape &shape, SMRange range);
 
 private:
+  mlir::Value computeSize(const algebra::SizeFormula &formula, SMRange range);
+
   const Diagnostics *sources;
   mlir::Type element;
   mlir::OwningOpRef<mlir::ModuleOp> module;
   mlir::func::FuncOp function;
   /// A deque, because the values point into it.
   std::deque<Shape> shapes;
-  /// The run-time sizes and their products.
+  /// The run-time sizes and the formulas in them.
   llvm::StringMap<mlir::Value> sizes;
   llvm::StringMap<Value> sizesAsScalars;
+  /// The names that `toWholeNumber` has given.
+  llvm::DenseMap<mlir::Value, std::string> wholeNumbers;
+  unsigned wholeNumberCount = 0;
 };
 
 } // namespace texc::frontend

@@ -11,18 +11,49 @@ using llvm::SmallVector;
 
 namespace texc::frontend {
 
-void LoopVariables::enter(const ast::File &file, const ast::Control &repeat, const Extent &count) {
-  const ast::Control *end = &repeat;
-  for (int depth = 1; depth > 0;) {
-    ++end;
-    if (end->kind != ast::Control::Kind::Show)
-      depth += end->kind == ast::Control::Kind::Repeat ? 1 : -1;
+void LoopVariables::enter(LoopHead head) {
+  const bool isNamed = !head.variable.empty() && !head.isBatch;
+  Passes passes{++loopCount,
+                fmt::format("pass({})", isNamed ? head.variable : std::to_string(open.size())),
+                head.count, head.mayStop, head.firstTest != nullptr};
+  const OpenLoop &loop = open.emplace_back(std::move(head), std::move(passes));
+  builder.setInsertionPointToEnd(loop.body.get());
+  builder.defineSize(loop.passes.name,
+                     loop.body->addArgument(builder.getIndexType(), builder.locate(loop.range)));
+}
+
+std::optional<Extent> LoopVariables::find(llvm::StringRef name, bool isBatch) const {
+  for (const OpenLoop &loop : llvm::reverse(open))
+    if (loop.variable == name && loop.isBatch == isBatch)
+      return loop.first +
+             (Extent{loop.count.value / 2, loop.passes.name, true} * Extent{loop.step});
+  return {};
+}
+
+bool LoopVariables::assigns(const std::string &name) const {
+  return llvm::any_of(open, [&](const OpenLoop &loop) { return loop.assigned.contains(name); });
+}
+
+std::vector<Passes> LoopVariables::getPasses() const {
+  const auto all = llvm::map_range(open, std::mem_fn(&OpenLoop::passes));
+  return {all.begin(), all.end()};
+}
+
+std::vector<algebra::SizeFormula>
+LoopVariables::findExtremes(const algebra::SizeFormula &position) const {
+  std::vector<algebra::SizeFormula> extremes{position};
+  for (const OpenLoop &loop : open) {
+    if (!loop.count.isGlobal() || (!loop.count.isRuntime && loop.count.value <= 0))
+      return {};
+    if (!position.getNames().contains(loop.passes.name))
+      continue;
+    for (const algebra::SizeFormula &formula : std::exchange(extremes, {}))
+      for (const Extent &pass : {Extent{0}, loop.mayStop ? Extent{0} : loop.count - Extent()})
+        extremes.push_back(formula.substitute([&](const std::string &name) {
+          return name == loop.passes.name ? pass.getFormula() : algebra::SizeFormula::parse(name);
+        }));
   }
-  std::set<std::string> assigned;
-  for (size_t position = repeat.position; position < end->position; ++position)
-    assigned.insert(file.assignments[position].target.text);
-  open.push_back({count, repeat.range, std::move(assigned)});
-  builder.setInsertionPointToEnd(open.back().body.get());
+  return extremes;
 }
 
 void LoopVariables::carry(Symbol &symbol, bool isRead) {
@@ -103,8 +134,11 @@ algebra::RepeatOp LoopVariables::createLoop(const OpenLoop &loop) {
                           : builder.zero(stored, loop.range).ir);
     names.push_back(variable.symbol->operand.name);
   }
-  return algebra::RepeatOp::create(builder, builder.locate(loop.range),
-                                   builder.getSize(loop.count, loop.range), initial, names);
+  auto repeat = algebra::RepeatOp::create(builder, builder.locate(loop.range),
+                                          builder.getSize(loop.count, loop.range), initial, names);
+  if (algebra::UntilOp first = loop.firstTest)
+    repeat.getSkipMutable().assign(first.getResult());
+  return repeat;
 }
 
 void LoopVariables::leave(algebra::UntilOp until) {
@@ -116,6 +150,7 @@ void LoopVariables::leave(algebra::UntilOp until) {
     next.push_back(builder.store(variable.symbol->value));
   }
 
+  builder.forgetSizes(loop.body.get());
   builder.setInsertionPointToEnd(open.empty() ? &builder.getFunction().front()
                                               : open.back().body.get());
   algebra::RepeatOp repeat = createLoop(loop);
@@ -124,8 +159,9 @@ void LoopVariables::leave(algebra::UntilOp until) {
   repeat.getYield().getValuesMutable().assign(next);
   if (until)
     repeat.setUntil(until);
-  for (auto [variable, argument, ends] :
-       llvm::zip_equal(loop.variables, loop.body->getArguments(), repeat.getVariables())) {
+  loop.body->getArgument(0).replaceAllUsesWith(repeat.getPass());
+  for (auto [variable, argument, ends] : llvm::zip_equal(
+           loop.variables, loop.body->getArguments().drop_front(), repeat.getVariables())) {
     argument.replaceAllUsesWith(ends.current);
     Value &value = variable.symbol->value;
     value = builder.load(ends.final, value.shape(), variable.lastTarget);

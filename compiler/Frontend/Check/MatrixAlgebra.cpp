@@ -16,7 +16,12 @@ namespace texc::frontend {
 using algebra::Function;
 
 static SMRange span(ArrayRef<Value> values) {
-  return {values.front().range.Start, values.back().range.End};
+  // The arguments of a user's function may come in any order.
+  const auto [first, last] =
+      std::minmax({values.front().range, values.back().range}, [](SMRange left, SMRange right) {
+        return std::less()(left.Start.getPointer(), right.Start.getPointer());
+      });
+  return {first.Start, last.End};
 }
 
 /// The first factor that has not as many rows as its left neighbour has columns.
@@ -261,27 +266,50 @@ bool MatrixAlgebra::requireOneShape(StringRef operation, Value left, Value right
 Value MatrixAlgebra::apply(const Function &function, ArrayRef<Value> arguments, SMRange range) {
   if (!allPresent(arguments))
     return {};
-  const auto make = [&](const Shape &shape, mlir::ValueRange inputs) {
-    return builder.make<algebra::ElementwiseOp>(shape, range, function, inputs);
-  };
-  Value left = arguments.front();
-  if (arguments.size() == 1)
-    return make(left.shape(), left.ir);
-  Value right = arguments.back();
-  if (!requireOneShape(function.infix.empty() ? function.name : function.infix, left, right))
+  std::vector<Value> inputs(arguments);
+  // Only the last input may be a scalar, and a maximum is the same either way round.
+  if (function == Function::Max && inputs[0].shape().rank() == 0 && inputs[1].shape().rank() > 0)
+    std::swap(inputs[0], inputs[1]);
+  const auto array = llvm::find_if(inputs, [](Value input) { return input.shape().rank() > 0; });
+  const Value model = array == inputs.end() ? inputs.front() : *array;
+  const StringRef name = function.infix.empty() ? function.name : function.infix;
+  if (!llvm::all_of(inputs, [&](Value input) { return requireOneShape(name, model, input); }))
     return {};
-  if (left.shape().rank() == 0 && right.shape().rank() > 0) {
-    // Only the second input may be a scalar, and a maximum is the same either way round.
-    if (function == Function::Max)
-      std::swap(left, right);
-    else
-      left = fill(left, right.shape());
-  }
-  if (right.shape().rank() == 0 && function.broadcastsScalar)
-    return make(left.shape(), {left.ir, builder.asScalar(right)});
-  if (right.shape().rank() == 0)
-    right = fill(right, left.shape());
-  return make(left.shape(), builder.asAlike({left, right}));
+  const bool endsInScalar = function.broadcastsScalar && inputs.back().shape().rank() == 0;
+  const auto alike = llvm::MutableArrayRef(inputs).drop_back(endsInScalar ? 1 : 0);
+  for (Value &input : alike)
+    if (input.shape().rank() == 0)
+      input = fill(input, model.shape());
+  llvm::SmallVector<mlir::Value> operands = builder.asAlike(alike);
+  if (endsInScalar)
+    operands.push_back(builder.asScalar(inputs.back()));
+  return builder.make<algebra::ElementwiseOp>(model.shape(), range, function, operands);
+}
+
+Value MatrixAlgebra::compare(StringRef relation, ArrayRef<Value> sides, SMRange range) {
+  const Function &function = *algebra::findFunction(relation, &Function::infix);
+  Value result = sides.front();
+  for (const Value side : sides.drop_front())
+    result = apply(function, {result, side}, range);
+  return result;
+}
+
+Value MatrixAlgebra::triangle(Value matrix, bool isLower, double diagonal, SMRange range) {
+  const Shape &shape = matrix.shape();
+  const auto spread = [&](Value vector, const char *index) {
+    return builder.einsum(vector, algebra::IndexNames{index}, {"i", "j"}, shape, range);
+  };
+  Value rows = builder.positions(shape.rowCount(), range);
+  if (diagonal != 0)
+    rows = sum({rows, builder.number(diagonal, range)}, range);
+  const Value columns = builder.positions(shape.columnCount(), range);
+  const Value isKept =
+      compare(isLower ? ">=" : "<=", {spread(rows, "i"), spread(columns, "j")}, range);
+  const Value result = apply(Function::Where, {isKept, matrix, builder.number(0, range)}, range);
+  if (isLower ? diagonal > 0 : diagonal < 0)
+    return result;
+  return builder.assume(result, isLower ? algebra::Property::LowerTriangular
+                                        : algebra::Property::UpperTriangular);
 }
 
 Value MatrixAlgebra::multiplyElements(Value left, Value right) {
@@ -330,7 +358,7 @@ Value MatrixAlgebra::elementPower(Value base, Value power, SMRange range) {
 }
 
 std::vector<StringRef> MatrixAlgebra::getFunctionNames() {
-  return {"inv", "trans", "pinv", "norm", "trace", "logdet", "diag", "dense"};
+  return {"inv", "trans", "pinv", "trace", "logdet", "diag", "dense"};
 }
 
 Value MatrixAlgebra::call(StringRef function, Value argument, SMRange range) {

@@ -26,6 +26,8 @@ public:
 
   /// Element by element. Here and below, a scalar stands for each element of the other operand.
   Value apply(const algebra::Function &function, llvm::ArrayRef<Value> arguments, SMRange range);
+  /// `relation` is an operator of a condition, such as `<` or `and`. The result is 1 or 0.
+  Value compare(llvm::StringRef relation, llvm::ArrayRef<Value> sides, SMRange range);
   Value multiplyElements(Value left, Value right);
   Value divideElements(Value left, Value right);
   Value minimum(Value left, Value right, SMRange range);
@@ -36,6 +38,10 @@ public:
   Value call(llvm::StringRef function, Value argument, SMRange range);
   /// Unlike `logdet`, it is NaN where the determinant is negative.
   Value logDeterminant(Value matrix, SMRange range);
+
+  /// `matrix`, with zeros beyond a diagonal. The main one has the number 0, and those above it
+  /// positive ones.
+  Value triangle(Value matrix, bool isLower, double diagonal, SMRange range);
 
   /// Unless it `holds`, reports that `operation` needs something other than `value`.
   bool require(bool holds, llvm::StringRef operation, llvm::StringRef need, Value value);

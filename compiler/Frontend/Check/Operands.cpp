@@ -31,9 +31,13 @@ static StringRef findRankError(DeclarationKind kind, size_t rank) {
 Operands::Operands(const ast::File &file, const Options &options, Sizes &sizes, IrBuilder &builder,
                    Diagnostics &diagnostics)
     : loops(builder, diagnostics), file(file), options(options), sizes(sizes), builder(builder),
-      diagnostics(diagnostics),
-      assignsPi(llvm::any_of(
-          file.assignments, [](const ast::Assignment &each) { return each.target.text == "pi"; })) {
+      diagnostics(diagnostics) {
+  for (const ast::Assignment &assignment : file.assignments) {
+    for (const ast::Name &target : assignment.getTargets())
+      assigned.insert(target.text);
+    if (assignment.indices || !assignment.subscripts.empty())
+      subscripted.insert(assignment.target.text);
+  }
   for (const ast::Declaration &declaration : file.declarations)
     declare(declaration);
 }
@@ -95,6 +99,8 @@ Symbol &Operands::infer(const ast::Name &name, std::optional<Shape> shape) {
                                  .layout = options.layout},
                      .isBroken = !shape});
   byName[name.text] = &symbols.back();
+  if (subscripted.contains(name.text))
+    symbols.back().coverage.emplace();
   return symbols.back();
 }
 
@@ -118,12 +124,36 @@ std::vector<StringRef> Operands::getNames() const {
   return names;
 }
 
+bool Operands::isFree(StringRef name) const {
+  return !find(name) && !sizes.findSize(name) && !assigned.contains(name) &&
+         !loops.findVariable(name);
+}
+
+void Operands::noteAccess(Symbol &symbol, bool isWrite, const Region *region) const {
+  if (symbol.coverage && symbol.input && !symbol.isBroken)
+    symbol.coverage->addAccess(isWrite, symbol.operand.shape, region, loops.getPasses());
+}
+
+void Operands::dropUnseenInputs() {
+  for (Symbol &symbol : symbols)
+    if (symbol.zeros && symbol.coverage->hasPartialWrite() &&
+        !symbol.coverage->seesOldValue(symbol.operand.shape)) {
+      std::exchange(symbol.input, {}).replaceAllUsesWith(symbol.zeros);
+      symbol.operand.isInput = false;
+    }
+}
+
 Value Operands::read(const ast::Name &name) {
+  if (const std::optional<Extent> position = loops.findVariable(name.text)) {
+    const Value number = builder.number(*position, name.range);
+    builder.setName(number, name.text);
+    return number;
+  }
   Symbol *symbol = find(name.text);
   if (!symbol) {
     if (const Sizes::Entry *size = sizes.findSize(name.text))
       return size->extent ? builder.number(*size->extent, name.range) : Value();
-    if (name.text == "pi" && !assignsPi)
+    if (name.text == "pi" && isFree(name.text))
       return builder.number(std::numbers::pi, name.range);
     // TCCG, which has no declarations, knows these two coefficients.
     if (!file.declarations.empty() || (name.text != "alpha" && name.text != "beta")) {
@@ -154,6 +184,10 @@ Value Operands::readFirst(Symbol &symbol) {
   const Value input = builder.createPlaceholder(operand.shape, operand.range);
   operand.isInput = true;
   symbol.input = input.ir;
+  if (symbol.coverage) {
+    const mlir::OpBuilder::InsertionGuard guard = builder.leaveLoops();
+    symbol.zeros = builder.zero(operand.shape, operand.range).ir;
+  }
   return input;
 }
 
@@ -169,10 +203,8 @@ void Operands::reportUnknown(const ast::Name &name) {
       diagnostics.note(assignment.target.range, "first assigned here");
     return;
   }
-  std::string hint = suggest(name.text, getNames());
-  if (hint.empty() && name.text == "I")
-    hint = "; for an identity, write `eye(n)` or add `IdentityMatrix I(n, n)`";
-  diagnostics.error(name.range, fmt::format("`{}` is not declared{}", name.text, hint));
+  diagnostics.error(
+      name.range, fmt::format("`{}` is not declared{}", name.text, suggest(name.text, getNames())));
 }
 
 } // namespace texc::frontend

@@ -1,9 +1,11 @@
 // The named values of a program, as they stand after the statements checked so far.
 #pragma once
 
-#include "compiler/Frontend/Check/LoopVariables.h"
+#include "compiler/Frontend/Check/Coverage.h"
 #include "compiler/Frontend/Check/Sizes.h"
 #include "compiler/Frontend/Program.h"
+
+#include "llvm/ADT/StringSet.h"
 
 namespace texc::frontend {
 
@@ -24,6 +26,10 @@ struct Symbol {
   Value value{};
   /// The placeholder for its value on entry, if that is read.
   mlir::Value input{};
+  /// Only if the file assigns to parts of it: its accesses, and what it starts from unless it
+  /// turns out to be an input.
+  std::optional<Coverage> coverage{};
+  mlir::Value zeros{};
 
   bool isOutput() const { return isAssigned && role == Role::Variable; }
 };
@@ -36,8 +42,15 @@ public:
   Symbol *find(llvm::StringRef name) const { return byName.lookup(name); }
   /// Adds an operand that has no declaration. Without a shape it is broken.
   Symbol &infer(const ast::Name &name, std::optional<Shape> shape);
-  /// The value of an operand or size. Missing after an error.
+  /// The value of an operand, a size or the variable of a loop. Missing after an error.
   Value read(const ast::Name &name);
+  /// Whether the name has no meaning in the file, and so may be that of a constant.
+  bool isFree(llvm::StringRef name) const;
+
+  /// Notes an access to `symbol`, or to a region of it, where the checks have got to.
+  void noteAccess(Symbol &symbol, bool isWrite, const Region *region = nullptr) const;
+  /// Takes each array for an output that is assigned in parts, and never seen as it was on entry.
+  void dropUnseenInputs();
 
   /// Applies `Options::formats`, once all operands are known.
   void applyFormatOptions();
@@ -59,8 +72,8 @@ private:
   Sizes &sizes;
   IrBuilder &builder;
   Diagnostics &diagnostics;
-  /// The name is then a variable throughout the file, and not the number.
-  bool assignsPi;
+  /// All the names that the file assigns, and those that it assigns with subscripts.
+  llvm::StringSet<> assigned, subscripted;
   std::deque<Symbol> symbols;
   llvm::StringMap<Symbol *> byName;
 };

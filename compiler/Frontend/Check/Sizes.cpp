@@ -44,17 +44,13 @@ public:
     for (const ast::Assignment &assignment : file.assignments) {
       if (assignment.indices)
         addIndices(*assignment.indices);
-      assignment.value.walk([&](const Expression &part) {
-        addIndices(part.indices);
-        if (part.kind == Kind::Call && !part.operands.empty() && endsInSize(part.name))
-          addExtents(part.operands.back());
-        if (part.kind == Kind::Call && isConstantArray(part.name))
-          for (const Expression &extent : part.operands)
-            addExtents(extent);
-      });
+      addSubscripts(assignment.subscripts);
+      addUses(assignment.value);
       if (!isWholeNumber(assignment.value) || assignment.isLet)
         computed.insert(assignment.target.text);
     }
+    for (const ast::Function &function : file.functions)
+      addUses(function.body);
   }
 
   llvm::DenseSet<const ast::Assignment *> find() {
@@ -77,6 +73,23 @@ private:
     });
   }
 
+  void addSubscripts(llvm::ArrayRef<Expression> subscripts) {
+    for (const Expression &subscript : subscripts)
+      if (subscript.kind != Kind::Name)
+        addExtents(subscript);
+  }
+
+  void addUses(const Expression &expression) {
+    expression.walk([&](const Expression &part) {
+      addIndices(part.indices);
+      if (part.kind == Kind::Slice)
+        addSubscripts(llvm::ArrayRef(part.operands).drop_front());
+      if (part.kind == Kind::Call)
+        for (const Expression &size : getSizeArguments(part))
+          addExtents(size);
+    });
+  }
+
   void addIndices(llvm::ArrayRef<ast::Name> names) {
     for (const ast::Name &name : names)
       indices.insert(name.text);
@@ -85,7 +98,8 @@ private:
   bool isDefinition(const ast::Assignment &assignment) const {
     const auto &[name, range] = assignment.target;
     const Expression &value = assignment.value;
-    if (assignment.isLet || assignment.indices)
+    if (assignment.isLet || assignment.indices || !assignment.subscripts.empty() ||
+        !assignment.moreTargets.empty())
       return false;
     const bool isOperand = operands.contains(name);
     if (extents.contains(name) && (!isOperand || value.kind == Kind::Number))
@@ -179,17 +193,14 @@ std::optional<Extent> Sizes::resolve(Entry &entry) {
 }
 
 std::optional<Extent> Sizes::evaluate(const Expression &expression) {
-  if (expression.kind == Kind::Name)
-    return evaluateName(expression);
-  const std::optional<int64_t> value = evaluateFixed(expression);
-  if (!value)
-    return {};
-  if (*value < 0) {
+  std::optional<Extent> extent = evaluateFormula(expression);
+  if (extent && extent->value < 0) {
     diagnostics.error(expression.range,
-                      fmt::format("a size cannot be negative, but this is {}", *value));
+                      fmt::format("a size cannot be negative, but this is {}{}", extent->value,
+                                  extent->isRuntime ? " at the estimates" : ""));
     return {};
   }
-  return Extent{*value};
+  return extent;
 }
 
 std::optional<Extent> Sizes::evaluateName(const Expression &name) {
@@ -212,21 +223,27 @@ std::optional<Extent> Sizes::evaluateName(const Expression &name) {
   return resolve(found->second);
 }
 
-std::optional<int64_t> Sizes::evaluateFixed(const Expression &expression) {
-  const llvm::SaveAndRestore outer(depth, depth + 1);
-  if (expression.kind == Kind::Invalid)
-    return {};
-  if (expression.kind == Kind::Name) {
-    const std::optional<Extent> extent = evaluateName(expression);
-    if (!extent)
-      return {};
-    if (!extent->isRuntime)
-      return extent->value;
+bool Sizes::checkLimits(const Extent &extent, SMRange range) {
+  const algebra::SizeFormula formula = extent.getFormula();
+  const bool isShort = formula.getTerms().size() <= limits::sizeTerms &&
+                       llvm::all_of(formula.getTerms(), [](const auto &term) {
+                         return term.first.size() <= limits::sizeTerms;
+                       });
+  if (!isShort)
     diagnostics.error(
-        expression.range,
-        fmt::format("a size cannot be computed from the run-time size `{}`", expression.name));
-    return {};
-  }
+        range, fmt::format("a size may have at most {0} terms of {0} factors", limits::sizeTerms));
+  else if (std::abs(extent.value) >= limits::elements)
+    diagnostics.error(range, "a size must be below 2^53");
+  return isShort && std::abs(extent.value) < limits::elements;
+}
+
+std::optional<Extent> Sizes::evaluateFormula(const Expression &expression, Others others) {
+  if (std::optional<Extent> other;
+      expression.kind == Kind::Invalid || (others && others(expression, other)))
+    return other;
+  if (expression.kind == Kind::Name)
+    return evaluateName(expression);
+  const llvm::SaveAndRestore outer(depth, depth + 1);
   const bool isChain =
       !expression.operators.empty() && llvm::all_of(expression.operators, [](ast::Operator op) {
         return op == ast::Operator::Plus || op == ast::Operator::Minus ||
@@ -234,25 +251,27 @@ std::optional<int64_t> Sizes::evaluateFixed(const Expression &expression) {
       });
   if (!isChain && !isWholeNumber(expression)) {
     diagnostics.error(expression.range,
-                      "a size must be a whole number, or a sum, difference or product of sizes");
+                      fmt::format("a {} must be a whole number, or a sum, difference or product of "
+                                  "sizes{}",
+                                  others ? "position or count" : "size",
+                                  others ? ", scalars and loop variables" : ""));
     return {};
   }
 
-  double value = isChain ? expression.kind == Kind::Product : expression.number;
-  const auto fits = [&] { return std::abs(value) < static_cast<double>(limits::elements); };
-  for (size_t i = 0; i < expression.operands.size() && fits(); ++i) {
-    const std::optional<int64_t> operand = evaluateFixed(expression.operands[i]);
-    if (!operand)
+  constexpr auto largest = static_cast<double>(limits::elements);
+  Extent value{isChain ? expression.kind == Kind::Product
+                       : static_cast<int64_t>(std::clamp(expression.number, -largest, largest))};
+  for (const auto &[op, part] : llvm::zip_equal(expression.operators, expression.operands)) {
+    const std::optional<Extent> operand = evaluateFormula(part, others);
+    if (!operand || !checkLimits(value, expression.range))
       return {};
-    if (expression.kind == Kind::Product)
-      value *= *operand;
-    else
-      value += expression.operators[i] == ast::Operator::Minus ? -*operand : *operand;
+    value = op == ast::Operator::Times   ? value * *operand
+            : op == ast::Operator::Minus ? value - *operand
+                                         : value + *operand;
   }
-  if (fits())
-    return static_cast<int64_t>(value);
-  diagnostics.error(expression.range, "a size must be below 2^53");
-  return {};
+  if (!value.isRuntime)
+    value.name.clear();
+  return checkLimits(value, expression.range) ? std::optional(value) : std::nullopt;
 }
 
 } // namespace texc::frontend

@@ -21,8 +21,14 @@ public:
     return definitions.contains(&assignment);
   }
 
-  /// A size's name, or whole numbers and fixed sizes joined by `+`, `-` and `*`.
+  /// Whole numbers and sizes, joined by `+`, `-` and `*`.
   std::optional<Extent> evaluate(const ast::Expression &expression);
+
+  /// Whether a part of a formula is no size but something else that the caller knows. If so, it
+  /// sets the value, or reports an error.
+  using Others = llvm::function_ref<bool(const ast::Expression &, std::optional<Extent> &)>;
+  /// The same, but it may be negative.
+  std::optional<Extent> evaluateFormula(const ast::Expression &expression, Others others = {});
 
   struct Entry {
     ast::Name name;
@@ -41,7 +47,7 @@ public:
 private:
   void define(llvm::StringMap<Entry> &table, Entry entry, llvm::StringRef what);
   std::optional<Extent> resolve(Entry &entry);
-  std::optional<int64_t> evaluateFixed(const ast::Expression &expression);
+  bool checkLimits(const Extent &extent, SMRange range);
   std::optional<Extent> evaluateName(const ast::Expression &name);
 
   const Options &options;

@@ -93,11 +93,18 @@ bool checkRank(MatrixAlgebra &algebra, const Call &call, size_t rank) {
 /// The mode that the call names, counted from 0.
 std::optional<size_t> getMode(MatrixAlgebra &algebra, const Call &call) {
   const Value tensor = call.arguments.front();
-  if (call.size.value >= 1 && std::cmp_less_equal(call.size.value, tensor.shape().rank()))
-    return call.size.value - 1;
+  const Extent &mode = call.sizes.front();
+  if (mode.isRuntime) {
+    algebra.getDiagnostics().error(
+        call.last, fmt::format("`{}` needs a fixed number here, but `{}` is a run-time size",
+                               call.name.str(), mode.name));
+    return {};
+  }
+  if (mode.value >= 1 && std::cmp_less_equal(mode.value, tensor.shape().rank()))
+    return mode.value - 1;
   algebra.getDiagnostics().error(call.last,
                                  fmt::format("there is no mode {}: modes count from 1, and {}",
-                                             call.size.value, tensor.describe()));
+                                             mode.value, tensor.describe()));
   return {};
 }
 
@@ -226,20 +233,19 @@ Value leadingVectors(MatrixAlgebra &algebra, const Call &call) {
                        matrix))
     return {};
   const Extent rows = matrix.shape().rowCount();
-  if (!rows.isRuntime && rows.value < call.size.value) {
+  const Extent &wanted = call.sizes.front();
+  if (!rows.isRuntime && !wanted.isRuntime && rows.value < wanted.value) {
     algebra.getDiagnostics().error(call.last, fmt::format("there are no {} vectors to take: {}",
-                                                          call.size.value, matrix.describe()));
+                                                          wanted.value, matrix.describe()));
     return {};
   }
   IrBuilder &builder = algebra.getBuilder();
-  const Shape shape{{rows, call.size}};
+  const Shape shape{{rows, wanted}};
   const Value vectors = builder.make<algebra::LeadingVectorsOp>(
       shape, call.range, builder.getArrayType(shape.extents),
       matrix.shape().isRow ? builder.asMatrix(matrix) : builder.asArray(matrix), /*mode=*/0,
-      /*gram=*/nullptr);
-  return builder.assume(vectors, algebra::PropertiesAttr::get(builder.getContext(),
-                                                              algebra::Property::OrthogonalColumns,
-                                                              std::nullopt, std::nullopt));
+      /*gram=*/nullptr, wanted.isRuntime ? builder.getSize(wanted, call.range) : nullptr);
+  return builder.assume(vectors, algebra::Property::OrthogonalColumns);
 }
 
 /// States 1 - |tensor - model| / |tensor| with the difference formed.

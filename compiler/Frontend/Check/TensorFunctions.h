@@ -11,8 +11,8 @@ struct Call {
   /// The place of the last argument.
   SMRange last;
   std::vector<Value> arguments{};
-  /// The last argument, if that is a size. It is then not among `arguments`.
-  Extent size{};
+  /// The arguments that are sizes. They are not among `arguments`.
+  std::vector<Extent> sizes{};
 };
 
 struct TensorFunction {
@@ -22,8 +22,12 @@ struct TensorFunction {
   size_t arguments;
   bool endsInSize = false;
   bool takesMore = false;
+  /// One more argument may follow.
+  bool hasOptional = false;
 };
 
 llvm::ArrayRef<TensorFunction> getTensorFunctions();
+/// Those that MATLAB has under the same names.
+llvm::ArrayRef<TensorFunction> getMatrixFunctions();
 
 } // namespace texc::frontend

@@ -17,7 +17,6 @@ using ast::Expression;
 using ast::Operator;
 using Kind = Expression::Kind;
 
-constexpr StringRef reductionNames[] = {"sum", "mean", "max", "min", "prod", "logsumexp"};
 constexpr StringRef relations[] = {"<", "<=", ">", ">=", "==", "!="};
 
 bool isBareName(const Expression &subscript) {
@@ -265,7 +264,7 @@ private:
   /// Makes `sum[k]`, which would be an element but for the brackets that follow, their sum.
   bool parseSummand(Expression &head) {
     const Expression word = head.operands.front();
-    if (word.kind != Kind::Name || !llvm::is_contained(reductionNames, word.name)) {
+    if (word.kind != Kind::Name || !llvm::is_contained(ast::reductionNames, word.name)) {
       tokens.expected("an operator such as `*`");
       return false;
     }

@@ -56,7 +56,9 @@ static std::string printSubscripts(llvm::ArrayRef<Expression> subscripts) {
   const auto print = [](const Expression &subscript) {
     const bool isSignedName = subscript.kind == Kind::Sum && subscript.operands.size() == 1 &&
                               subscript.operators.front() == Operator::Plus;
-    return isSignedName ? printArguments(subscript.operands) : printPlain(subscript);
+    // Without its brackets, a name that was written in them would be an index.
+    return isSignedName && subscript.name.empty() ? printArguments(subscript.operands)
+                                                  : printPlain(subscript);
   };
   return "[" + llvm::join(llvm::map_range(subscripts, print), ",") + "]";
 }
@@ -133,7 +135,7 @@ std::string printPlain(const Expression &expression) {
   case Kind::BlockRow:
     return printList(expression.operands, ", ");
   case Kind::Position:
-    return expression.indices.front().text;
+    return expression.indices.empty() ? expression.name : expression.indices.front().text;
   case Kind::Summation:
     return printSummation(expression);
   case Kind::Sum:
