@@ -46,11 +46,23 @@ Expression sumOver(std::vector<ast::Name> indices, Expression body, llvm::String
           .operands = {std::move(body)}};
 }
 
+/// Tells the indices of a sum from those of the same name outside it.
+void prime(Expression &part, const Names &indices) {
+  for (ast::Name &index : part.indices)
+    index.text += indices.contains(index.text) ? "'" : "";
+  for (const auto &[position, operand] : llvm::enumerate(part.operands))
+    if (part.kind == Kind::Slice && position > 0 && isIndex(operand))
+      operand.name += indices.contains(operand.name) ? "'" : "";
+    else
+      prime(operand, indices);
+}
+
 /// Makes the indices in `names` positions, as they are in one pass. Without `names` it does so with
 /// all, and leaves of each sum only its body.
 void bind(Expression &part, const Names *names) {
   const auto isBound = [&](const std::string &name) { return !names || names->contains(name); };
   if (part.kind == Kind::Summation && !names) {
+    prime(part, toNames(part.indices));
     part = Expression(std::move(part.operands.front()));
     return bind(part, names);
   }

@@ -47,7 +47,11 @@ Value Evaluator::settle(const Term &term, const std::optional<Extent> &order) {
 Expression Evaluator::name(Value value) {
   const std::string text = fmt::format("batch({})", named.size() + 1);
   named[text] = value;
-  return {.kind = Kind::Name, .range = value.range, .name = text};
+  // The brackets keep it from being taken for an undeclared tensor.
+  return {.kind = Kind::Sum,
+          .range = value.range,
+          .operands = {{.kind = Kind::Name, .range = value.range, .name = text}},
+          .operators = {Operator::Plus}};
 }
 
 Value Evaluator::evaluateSized(const Expression &expression, const Wanted &wanted) {

@@ -23,9 +23,9 @@ func.func @size(%n: index {algebra.name = "n"}) {
 
 // -----
 
-func.func @equality(%x: f64) {
+func.func @unordered(%x: f64) {
   %0 = arith.cmpf olt, %x, %x : f64
   // expected-error @+1 {{'arith.cmpf' op cannot be printed as C++}}
-  %1 = arith.cmpf oeq, %x, %x : f64
+  %1 = arith.cmpf uno, %x, %x : f64
   return
 }
