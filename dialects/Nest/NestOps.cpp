@@ -1,5 +1,7 @@
 #include "dialects/Nest/NestOps.h"
 
+#include "dialects/Algebra/Scalars/Functions.h"
+
 #include "mlir/IR/DialectImplementation.h"
 #include "llvm/ADT/TypeSwitch.h"
 
@@ -64,6 +66,13 @@ LogicalResult LocalOp::verify() {
   if (!width || !isa<StripsOp>(width.getOwner()->getParentOp()) || width.getArgNumber() != 1 ||
       type.getRank() != 1 || type.hasStaticShape())
     return emitOpError("with a width must be a vector of the width of a strip");
+  return success();
+}
+
+LogicalResult ApplyOp::verify() {
+  const algebra::Function *function = algebra::findFunction(getFunction());
+  if (!function || !function->isVectorised)
+    return emitOpError("needs a function that the runtime has in vector instructions");
   return success();
 }
 

@@ -102,6 +102,15 @@ def Nest_UpdateRowOp : Nest_Op<"update_row"> {
   let prefix = "(`accumulate` $accumulate^)?";
 }
 
+def Nest_ApplyOp : Nest_Op<"apply"> {
+  let summary = "Replaces the first `count` elements with a function of each, in vector instructions";
+  let description = [{ The function is one of `algebra.elementwise` that the runtime has so. }];
+  let arguments = (ins StrAttr:$function, Arg<Nest_Vector, "", [MemRead, MemWrite]>:$values,
+                       Index:$count);
+  let prefix = "$function";
+  let hasVerifier = 1;
+}
+
 def Nest_CarryOp : Nest_Op<"carry"> {
   let summary = "Keeps running sums in `f32` accurate however long they get";
   let arguments = (ins AnyMemRef:$sums);

@@ -109,6 +109,13 @@ Dimension readSize(const std::string &text, const std::map<std::string, Index> &
   return dimension;
 }
 
+bool isCount(Value value) {
+  return llvm::any_of(value.getUsers(), [](Operation *user) {
+    return isa<algebra::CountOp>(user) ||
+           (isa<algebra::AssumeOp>(user) && isCount(user->getResult(0)));
+  });
+}
+
 Operand readOperand(Value value, DictionaryAttr attributes,
                     const std::map<std::string, Index> &estimates, llvm::SourceMgr &sources) {
   Operand operand;
@@ -119,6 +126,7 @@ Operand readOperand(Value value, DictionaryAttr attributes,
   if (algebra::isRowMajor(value.getType()))
     operand.layout = Layout::RowMajor;
   operand.isSparse = algebra::isStoredSparse(value.getType());
+  operand.isCount = isCount(value);
   if (auto nonzeros = attributes.getAs<IntegerAttr>(algebra::nonzerosAttr))
     operand.nonzeros = nonzeros.getInt();
   if (auto type = dyn_cast<RankedTensorType>(value.getType())) {

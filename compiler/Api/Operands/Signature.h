@@ -66,6 +66,8 @@ struct Operand {
   std::optional<Band> compact;
   /// As declared. Planning may make an undeclared output sparse too.
   bool isSparse = false;
+  /// A scalar that serves as a position or a count, and so must be a whole number.
+  bool isCount = false;
   /// The declared hint, if there is one.
   std::optional<Index> nonzeros;
   Properties properties;

@@ -2,6 +2,7 @@
 #include "compiler/Conversion/KernelToRuntime/Nests.h"
 
 #include "compiler/Conversion/KernelToRuntime/Lowering.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/SCF/Transforms/Transforms.h"
 #include "llvm/ADT/TypeSwitch.h"
@@ -118,6 +119,15 @@ void NestLowering::lowerUpdateRow(nest::UpdateRowOp op) {
   });
 }
 
+void NestLowering::lowerApply(nest::ApplyOp op) {
+  auto loop = scf::ForOp::create(b, index(0), op.getCount(), index(1));
+  b.setInsertionPointToStart(loop.getBody());
+  const Value at = loop.getInductionVar();
+  store(algebra::createScalarOp(b, op.getLoc(), *algebra::findFunction(op.getFunction()),
+                                load(op.getValues(), at)),
+        op.getValues(), at);
+}
+
 /// Every round of terms goes to the totals.
 void NestLowering::lowerFlush(nest::FlushOp op) {
   const Value sums = op.getSums();
@@ -150,6 +160,7 @@ FailureOr<Value> NestLowering::lower(Operation *op) {
       })
       .Case<nest::ClearOp, nest::ClearOtherSlicesOp>([&](auto all) { clear(all.getArray()); })
       .Case([&](nest::AddOp term) { add(term.getValue(), term.getArray(), term.getSubscripts()); })
+      .Case([&](nest::ApplyOp call) { lowerApply(call); })
       .Case([&](nest::UpdateRowOp update) { lowerUpdateRow(update); })
       .Case([&](nest::FlushOp flush) { lowerFlush(flush); })
       .Case([&](nest::ScaledOp scaled) { value = scale(scaled.getBeta(), scaled.getValue()); })

@@ -96,7 +96,7 @@ double Hardener::getOrders(const Operand &operand, double least, double most) co
 }
 
 void Hardener::harden(const Operand &operand, Array &value) {
-  if (value.size() == 0 || !picks(operand))
+  if (value.size() == 0 || operand.isCount || !picks(operand))
     return;
   const Properties &has = operand.properties;
   DenseEntries entries(operand, value);

@@ -175,7 +175,7 @@ void fillRandomly(const Operand &operand, Array &zeros, std::mt19937_64 &random)
   if (zeros.rank() == 2 || (zeros.rank() < 2 && isStructured))
     return MatrixFiller(operand, zeros, random).fill();
   if (zeros.rank() == 0)
-    return zeros.set(0, uniform(random, 2, 3));
+    return zeros.set(0, operand.isCount ? 2 : uniform(random, 2, 3));
   for (Index i = 0; i < zeros.size(); ++i)
     zeros.set(i, has.positive ? uniform(random, 0.5, 1.5) : uniform(random, -1, 1));
 }

@@ -16,9 +16,13 @@ using Kind = Expression::Kind;
 
 std::optional<Extent> evaluateScalar(const Expression &name, const Context &context) {
   const Value value = context.evaluator.evaluate(name);
-  if (!value || !context.algebra.require(value.shape().actsAsScalar(), name.name,
-                                         "to be a scalar, as a position or a count", value))
+  if (!value)
     return {};
+  if (!value.shape().actsAsScalar()) {
+    context.diagnostics.error(name.range,
+                              "a position or count is a scalar, but " + value.describe());
+    return {};
+  }
   if (const std::optional<double> number = value.getNumber())
     return context.sizes.evaluateFormula({Kind::Number, name.range, *number},
                                          [](auto &, auto &) { return false; });

@@ -118,13 +118,13 @@ void separateIndices(Expression &slice) {
   slice = std::move(indexed);
 }
 
-Resolver::Resolver(const Context &context, const ast::File &file) : Context(context) {
+Resolver::Resolver(const Context &context, const ast::File &file)
+    : Context(context), usesPositions(hasPositions(file)) {
   for (const ast::Function &function : file.functions)
     define(function);
-  if (hasPositions(file))
-    for (const ast::Declaration &declaration : file.declarations)
-      for (const Expression &extent : declaration.extents)
-        extent.walk([&](const Expression &part) { declaredExtents.insert(part.name); });
+  for (const ast::Declaration &declaration : file.declarations)
+    for (const Expression &extent : declaration.extents)
+      extent.walk([&](const Expression &part) { declaredExtents.insert(part.name); });
 }
 
 void Resolver::define(const ast::Function &function) {
@@ -243,9 +243,9 @@ void Resolver::checkIndexName(const ast::Name &index) {
       "a bare name in brackets is an index, which runs over all positions, but `{0}` is "
       "also a {1}; write `({0})` for that position, or give the index another name",
       name, isScalar ? "scalar" : "size");
-  if (mentions.count(name) == 1)
+  if (const bool isAlone = mentions.count(name) == 1; isAlone && usesPositions)
     fail(range, message);
-  else
+  else if (isAlone || usesPositions)
     diagnostics.warning(range, message);
 }
 

@@ -33,7 +33,9 @@ private:
   void fail(SMRange range, const std::string &message);
 
   std::map<std::string, ast::Function> functions;
-  /// The sizes that declarations use, if the file has slices or a `for`.
+  /// Whether the file has slices or a `for`.
+  bool usesPositions;
+  /// The sizes that declarations use.
   Names declaredExtents;
 
   // Of the statement at hand.

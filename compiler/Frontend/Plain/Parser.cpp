@@ -309,9 +309,9 @@ private:
 
   bool parseRepeat() {
     ast::Control &head = openLoop();
-    if (tokens.takeIf("{")) {
+    if (const bool opens = tokens.takeIf("{"); opens || tokens.peek().is("while")) {
       diagnostics.error(head.range, "`repeat` needs the most passes to make, as in `repeat 100 {`");
-      return true;
+      return opens;
     }
     std::optional<Expression> count = parseExpression(tokens, diagnostics);
     if (!count || (tokens.takeIf("while") && !parseCondition(head.until)) || !tokens.expect("{"))

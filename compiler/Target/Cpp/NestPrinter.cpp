@@ -345,6 +345,10 @@ void addNestPrinters(PrinterTable &table) {
     printer.printCall("texc::rescale",
                       {printer.scalar(op.getBeta()).text, printer.view(op.getArray())});
   });
+  table.add(+[](Printer &printer, nest::ApplyOp op) {
+    printer.printCall("texc::each::" + op.getFunction().str(),
+                      {printer.address(op.getValues()), printer.scalar(op.getCount()).text});
+  });
   addNestScalarPrinters(table);
 }
 

@@ -176,7 +176,7 @@ void Signature::printDeclaration(Writer &out) const {
   if (const auto equations = function->getAttrOfType<ArrayAttr>(algebra::equationsAttr)) {
     for (const Attribute equation : equations)
       if (const auto text = dyn_cast<StringAttr>(equation))
-        out.comment(text, "///    ");
+        out.comment(text, "///    " + text.getValue().take_while(llvm::isSpace).str());
     doc("");
   }
   doc("Make each view with texc::columnMajor or texc::rowMajor. Arrays must be contiguous, and no "

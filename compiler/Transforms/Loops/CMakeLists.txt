@@ -11,5 +11,6 @@ texc_library(TexcLoopTransforms TexcMlir
   SparseLevels.cpp
   SparsePrefetches.cpp
   SparseStatements.cpp
-  SparseThreads.cpp)
+  SparseThreads.cpp
+  VectorFunctions.cpp)
 target_link_libraries(TexcLoopTransforms PUBLIC TexcBufferTransforms TexcNestDialect TexcSparsePlanning)

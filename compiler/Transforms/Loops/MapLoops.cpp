@@ -1,5 +1,6 @@
 // A `kernel.map` as one nest, with the destination's fastest index innermost.
 #include "compiler/Transforms/Loops/Kernels.h"
+#include "compiler/Transforms/Loops/VectorFunctions.h"
 #include "dialects/Kernel/Strides.h"
 
 #include "mlir/IR/IRMapping.h"
@@ -234,6 +235,8 @@ private:
       b.clone(op, values)->setLoc(b.getLoc());
     memref::StoreOp::create(b, values.lookupOrDefault(body.getTerminator()->getOperand(0)),
                             place.array, place.subscripts);
+    if (Operation *loop = b.getInsertionBlock()->getParentOp(); loop != b.getStep())
+      vectoriseFunctions(b, loop);
   }
 
   NestBuilder &b;

@@ -20,7 +20,7 @@ def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
   let description = [{
     | kernel | the pass chooses |
     | --- | --- |
-    | `map` | one flat loop, columns or tiles; threads |
+    | `map` | one flat loop, columns or tiles; threads; runs for functions such as `exp` |
     | `loops` | where sums are kept, which are vectorised, and which go on in `f64` |
     | `reduce` | threads |
     | `loop_gemm` | the views that each call gets |

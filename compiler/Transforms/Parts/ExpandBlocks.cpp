@@ -131,9 +131,13 @@ private:
     }
     structure.hasDefiniteCorner = properties.getFacts(op.getBlock(0, 0)).definite;
     replace(b, op, b.form(structure.grid, getName(op)));
-    if (op.getBlocks().size() <= mostBlocks && (structure.grid.countElements() >= fewestElements ||
-                                                llvm::any_of(op.getBlocks(), isSparseArgument)))
+    if (op.getBlocks().size() > mostBlocks)
+      return;
+    if (structure.grid.countElements() >= fewestElements ||
+        llvm::any_of(op.getBlocks(), isSparseArgument))
       remember(op, std::move(structure));
+    else
+      smallGrids[op] = std::move(structure.grid);
   }
 
   /// For an op that stays, should anything need its result formed.
@@ -200,6 +204,8 @@ private:
     Factor factor{b.read(value), getName(value), find(value)};
     if (factor.structure)
       factor.grid = factor.structure->grid;
+    else if (const auto small = smallGrids.find(value); small != smallGrids.end())
+      factor.grid = small->second;
     else
       factor.structure = find(value, /*isInverted=*/true);
     const la::Facts facts = properties.getFacts(value);
@@ -306,6 +312,8 @@ private:
   const bool guarded;
   /// By value. Factors point into it.
   std::unordered_map<void *, Structure> structures;
+  /// Their blocks serve only beside a large one.
+  DenseMap<Value, Grid> smallGrids;
   SmallVector<std::pair<Value, Value>> replacements;
 };
 

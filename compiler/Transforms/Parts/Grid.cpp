@@ -11,6 +11,10 @@ using namespace texc::algebra;
 
 namespace texc::parts {
 
+static bool hasNoColumns(const Matrix &block) {
+  return block.columns.isFixed() && block.columns.estimate == 0;
+}
+
 Partition Grid::getRowPartition() const {
   return llvm::map_to_vector(blocks, [](const auto &row) { return row.front().rows; });
 }
@@ -172,7 +176,7 @@ Grid GridBuilder::split(const Matrix &matrix, const Partition &rows, const Parti
     for (auto [j, block] : llvm::enumerate(row)) {
       block = {{}, rows[i], columns[j]};
       const auto [offsets, sizes, steps] = locate(matrix, block, tops[i], lefts[j]);
-      if (matrix)
+      if (matrix && !hasNoColumns(block))
         block =
             make<SliceOp>(block, matrix.value, offsets, sizes, steps, labelBlock(name, grid, i, j));
     }
@@ -187,7 +191,7 @@ Matrix GridBuilder::form(const Grid &grid, StringRef name) {
   const SmallVector<Value> lefts = getOffsets(grid.getColumnPartition());
   for (auto [i, row] : llvm::enumerate(grid.blocks))
     for (auto [j, block] : llvm::enumerate(row)) {
-      if (!block)
+      if (!block || hasNoColumns(block))
         continue;
       const auto [offsets, sizes, steps] = locate(whole, block, tops[i], lefts[j]);
       whole = make<UpdateOp>(whole, block.value, materialize(whole), offsets, sizes, steps,

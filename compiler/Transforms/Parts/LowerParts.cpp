@@ -7,6 +7,7 @@
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "mlir/IR/IRMapping.h"
 
 using namespace mlir;
 
@@ -66,6 +67,22 @@ private:
   const planning::Machine machine;
 };
 
+/// Arrays that start with the same constant have come to share it, but each needs its own.
+void separateConstants(kernel::MapOp map) {
+  if (!map.getInputs().empty() || !map.getOutputs().front().getDefiningOp<tensor::EmptyOp>())
+    return;
+  for (OpOperand &use : llvm::make_early_inc_range(map->getUses())) {
+    Operation *user = use.getOwner();
+    auto insert = dyn_cast<kernel::InsertOp>(user);
+    if (map->hasOneUse() || !(insert ? insert.isDpsInit(&use) : isa<algebra::RepeatOp>(user)))
+      continue;
+    OpBuilder builder(user);
+    IRMapping values;
+    builder.clone(*map.getOutputs().front().getDefiningOp(), values);
+    use.set(builder.clone(*map, values)->getResult(0));
+  }
+}
+
 struct LowerParts : impl::LowerPartsPassBase<LowerParts> {
   void runOnOperation() override {
     SmallVector<Operation *> ops;
@@ -83,6 +100,7 @@ struct LowerParts : impl::LowerPartsPassBase<LowerParts> {
                                                 : lowering.lower(cast<algebra::UpdateOp>(op)));
       op->erase();
     }
+    getOperation().walk(separateConstants);
   }
 };
 

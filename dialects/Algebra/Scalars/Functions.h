@@ -83,6 +83,8 @@ struct Function {
   bool isCondition = false;
   /// The C++ function that does, in which `{}` is the element type. Empty if C++ has an operator.
   llvm::StringRef cpp = {};
+  /// Whether `texc/functions.hpp` has it under the same name.
+  bool isVectorised = false;
   Evaluator evaluate;
   /// The partial derivative by each argument, where it exists.
   std::vector<Formula> (*differentiate)();

@@ -5,6 +5,7 @@
 #include "texc/blas.hpp"
 #include "texc/checks.hpp"
 #include "texc/contraction.hpp"
+#include "texc/functions.hpp"
 #include "texc/guards.hpp"
 #include "texc/lapack.hpp"
 #include "texc/loops.hpp"

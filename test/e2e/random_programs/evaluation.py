@@ -6,7 +6,7 @@ from functools import partial, reduce
 
 import numpy as np
 
-from . import factorizations
+from . import factorizations, parts
 from .elements import apply_to_elements
 from .expressions import Unsuitable
 from .rounding import (
@@ -171,7 +171,7 @@ FUNCTIONS = {
         leading_vectors,
         fit,
     ]
-}
+} | parts.FUNCTIONS
 
 
 def evaluate(expr, values):
@@ -268,6 +268,11 @@ def evaluate_indexed(expr, outside, values, extents):
     if expr.op == "sum":
         value, letters = evaluate_indexed(expr.args[0], outside | set(expr.data), values, extents)
         return contract([value], [letters], kept), kept
+    if expr.op == "over":
+        name, inner = expr.data
+        value, letters = evaluate_indexed(expr.args[0], expr.args[0].letters(), values, extents)
+        value = parts.reduce_over(name, value, letters.index(inner))
+        return contract([value], [letters.replace(inner, "")], kept), kept
     if expr.op in ("+", "-"):
         terms = [evaluate_indexed(arg, outside, values, extents) for arg in expr.args]
         terms = [broadcast(*term, kept, extents) for term in terms]

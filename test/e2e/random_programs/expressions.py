@@ -2,7 +2,7 @@
 
 A shape is a tuple of the names of sizes, with None for the missing side of a vector or scalar: a
 row vector is (None, "n"). An array has a dimension of 1 there. The side "m*n" is a merged one, as
-of a Kronecker product, in which n runs fastest.
+of a Kronecker product, in which n runs fastest; "m+n" is that of a block matrix.
 """
 
 import math
@@ -20,6 +20,10 @@ class Unsuitable(Exception):
 
 def extents_of(shape, sizes):
     return [math.prod(sizes[size] for size in side.split("*")) if side else 1 for side in shape]
+
+
+def in_rows(items, width):
+    return [list(items[start : start + width]) for start in range(0, len(items), width)]
 
 
 @dataclass(frozen=True)
@@ -44,11 +48,13 @@ class Expr:
         if self.op == "[]":
             return set(self.data)
         letters = set().union(*(arg.letters() for arg in self.args))
+        if self.op == "over":
+            return letters - {self.data[1]}
         return letters - set(self.data) if self.op == "sum" else letters
 
     def __str__(self):
         match self.op:
-            case "name" | "number":
+            case "name" | "number" | "constant_block":
                 return str(self.data)
             case "'":
                 return f"{self.args[0].enclosed(3)}'"
@@ -58,6 +64,19 @@ class Expr:
                 return f"{self.args[0].enclosed(3)}[{','.join(self.data)}]"
             case "sum":
                 return f"sum[{','.join(self.data)}]({self.args[0]})"
+            case "over":
+                return f"{self.data[0]}[{self.data[1]}]({self.args[0]})"
+            case "reduction":
+                return f"{self.data}({self.args[0]})"
+            case "vector_norm":
+                return f"norm({self.args[0]}, {self.data})"
+            case "part":
+                return f"{self.args[0].enclosed(3)}[{self.data[0]}]"
+            case "blocks":
+                rows = in_rows([*map(str, self.args)], self.data)
+                return f"[{'; '.join(map(', '.join, rows))}]"
+            case "where":
+                return "where({} > {}, {}, {})".format(*self.args)
             case "log_det":
                 return f"log(det({self.args[0]}))"
             case "<" | "<=" | ">" | ">=" | "and" | "or":

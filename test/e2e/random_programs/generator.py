@@ -8,7 +8,8 @@ import numpy as np
 from .evaluation import MAX_ELEMENTS, evaluate
 from .expressions import LETTERS, SCALAR, Expr, Unsuitable, add, extents_of, number, padded, product
 from .idioms import Idioms
-from .program import Loop, Operand, Statement
+from .program import Loop, Operand, Statement, Walk
+from .rounding import Value
 from .sparsity import ask_for_dense, dense, may_be_sparse
 
 
@@ -83,6 +84,31 @@ class Generator(Idioms):
             value, kind = add(product(factor, target), value), "="
         return Statement(target.data, target.shape, value, kind, letters)
 
+    def draw_walk(self):
+        """Over the columns of a dense matrix that has been assigned."""
+        assigned = {each.target for each in self.program.statements()} - self.sparse_names()
+        targets = [name for name in self.assignable if name.data in assigned]
+        targets = [name for name in targets if len(name.shape) == 2 and None not in name.shape]
+        if not targets:
+            raise Unsuitable
+        target = self.random.choice(targets)
+        (rows, count), position = target.shape, Expr("name", SCALAR, data="z")
+        if not self.extent(count) or not self.extent(rows):
+            raise Unsuitable
+        wholes = [target, self.leaf((rows, count)), self.leaf((rows, rows, count))]
+        columns = [
+            Expr("part", padded(each.shape[:-1]), (each, position), (text, ()))
+            for each, text in zip(wholes, [":,z", ":,z", ":,:,z"], strict=True)
+        ]
+        self.values["z"] = Value.of([[1]], self.program.dtype())
+        self.names += 3 * columns
+        value = self.matrix((rows, None), 2)
+        self.names = [name for name in self.names if name.op == "name"]
+        self.pool = [expr for expr in self.pool if "z" not in expr.names()]
+        value = dense(ask_for_dense(value, self.sparse_names()), self.sparse_names())
+        span = self.random.choice([None, None, f"1:{count}", f"{count}:-1:1"])
+        return Walk(target.data, target.shape, value, self.random.choice(["=", "+="]), span=span)
+
     def draw_comparison(self):
         value = ask_for_dense(self.matrix(SCALAR, 1), self.sparse_names())
         bound = evaluate(value, self.values).reference.item() * self.random.choice([0.7, 1.4])
@@ -115,6 +141,8 @@ class Generator(Idioms):
         return loop
 
     def draw_statement(self, depth):
+        if self.chance(0.15):
+            return self.draw_walk()
         is_update = self.chance(0.6 if depth else 0.2)
         statement = self.draw_update(depth > 0) if is_update else self.draw_definition()
         return self.admit(statement, is_update, depth)

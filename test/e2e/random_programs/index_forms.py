@@ -2,10 +2,11 @@
 
 from .elements import TRANSCENDENTAL
 from .expressions import SCALAR, SIZE_OF, Expr, padded
-from .tensor_forms import TensorForms
+from .part_forms import PartForms
+from .parts import REDUCTIONS
 
 
-class IndexForms(TensorForms):
+class IndexForms(PartForms):
     def indexed(self, letters):
         shape = padded([SIZE_OF[letter] for letter in letters])
         if len(letters) == 1 and self.chance(0.2):
@@ -35,6 +36,8 @@ class IndexForms(TensorForms):
                 factors.append(self.index_sum(own, taken + summed, depth - 1, is_nested=True))
             elif len(set(each)) == len(each) and self.chance(0.12):
                 factors.append(self.function_of_elements(each))
+            elif len(set(each)) == len(each) < 3 and self.chance(0.08):
+                factors.append(self.reduced(each, taken + summed))
             else:
                 factors.append(self.indexed(each))
         if self.chance(0.3) or not factors:
@@ -53,6 +56,13 @@ class IndexForms(TensorForms):
             argument = Expr("-", None, (argument, other))
         op = self.random.choice(["abs", ".^", self.random.choice([*TRANSCENDENTAL])])
         return Expr(op, None, (argument,), 2)
+
+    def reduced(self, letters, taken):
+        inner = self.fresh_letters(1, taken)
+        if not inner:
+            raise Unsuitable
+        body = self.indexed(self.random.sample(letters + inner, len(letters) + 1))
+        return Expr("over", None, (body,), (self.random.choice(list(REDUCTIONS)), inner[0]))
 
     def spell_sums(self, term, factors, summed, is_nested):
         """Names the letters with `sum[...]` at times, and always if one could be a typing error."""

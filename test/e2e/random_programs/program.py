@@ -3,6 +3,7 @@
 import textwrap
 from dataclasses import dataclass, field, replace
 from functools import partial
+from operator import itemgetter
 
 import numpy as np
 
@@ -68,6 +69,31 @@ class Statement:
         if self.kind in ("+=", "-="):
             value = rounded(ARITHMETIC[self.kind[0]], values[self.target], value)
         values[self.target] = value if self.kind == "let" else meaningful(value)
+
+
+@dataclass(frozen=True)
+class Walk(Statement):
+    """Assigns each column in turn, or all as a batch. `value` reads the position as `z`."""
+
+    # The range of a `for` loop, or None for a batch.
+    span: str | None = None
+
+    def __str__(self):
+        statement = f"{self.target}[:,z] {self.kind} {self.value}"
+        return f"for z = {self.span} {{ {statement} }}" if self.span else statement
+
+    def execute(self, values, sizes):
+        positions, result = range(sizes[self.shape[1]]), values[self.target]
+        for at in reversed(positions) if "-1" in (self.span or "") else positions:
+            seen = {"z": Value.of([[at + 1]], result.dtype), self.target: result}
+            if not self.span:
+                del seen[self.target]
+            column = evaluate(self.value, values | seen)
+            if self.kind != "=":
+                old = exactly(itemgetter((slice(None), [at])), result)
+                column = rounded(ARITHMETIC[self.kind[0]], old, column)
+            result = exactly(partial(np.where, np.array(positions) == at), column, result)
+        values[self.target] = meaningful(result)
 
 
 @dataclass(frozen=True)

@@ -2,10 +2,12 @@
 
 from dataclasses import replace
 
+from . import parts
 from .elements import FILL_ZEROS
 from .expressions import SCALAR, Expr
 
 NEED_EVERY_ELEMENT = {"inv", "pinv", "logdet", "log_det", "max", "min", "leading_vectors"}
+NEED_EVERY_ELEMENT |= {"over", *parts.FUNCTIONS}
 MERGE_INDICES = {"kron", "khatri_rao", "unfold"}
 
 
