@@ -9,6 +9,8 @@ import numpy as np
 import pytest
 from numpy.linalg import inv, norm
 from scipy import special
+from test_parts import batches, blocks, slices
+from test_reductions import matrix_functions, reductions
 from test_sparse import FORMATS, RandomProgram, random_sparse
 
 TOOLS = Path(os.environ.get("TEXC_LLVM_TOOLS", "/usr/lib/llvm-22/bin"))
@@ -280,3 +282,9 @@ def test_dense_plans_with_guards_and_loops(texc, rng, strategy):
     expected = dict(b=b, E=A * H.T + 2 * G.T, K=L.T + L, W=np.einsum("jki,ick->jc", T, U), v=v)
     ir = check(texc, program, values | dict(m=45, n=5), expected, f"--strategy={strategy}")
     assert "kernel.guard" in ir
+
+
+@pytest.mark.parametrize("draw", [slices, blocks, batches, reductions, matrix_functions])
+def test_parts_and_reductions(texc, rng, draw):
+    formulas = draw(rng)
+    check(texc, formulas.text(), formulas.values, formulas.expected())

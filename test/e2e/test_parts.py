@@ -195,6 +195,7 @@ def test_positions_and_counts_are_checked_at_run_time(texc):
     values = {"x": np.arange(1.0, 5), "k": 4, "passes": 3}
     assert texc.run(program, values)["y"] == 56
     assert texc.run(program, values | {"passes": 0})["y"] == 7
+    texc("check", texc.write(program))
     for change, message in [
         ({"x": np.ones(2), "k": 1}, "x[3] is out of range: it has the position 3"),
         ({"k": 0}, "x[(k)] is out of range: it has the position 0"),
@@ -202,6 +203,17 @@ def test_positions_and_counts_are_checked_at_run_time(texc):
         ({"k": "nan"}, "k must be a whole number"),
     ]:
         assert message in texc.refuse(program, values | change)
+
+
+def test_a_position_may_be_a_scalar_that_changes(texc):
+    program = """
+        n ~ 10; ColumnVector x(n); last = n - 1
+        k = 1; y = zeros(last)
+        for t = 1:last { let next = t + 1; y[(k)] = x[(next)]; k += 1 }
+    """
+    outputs = texc.run(program, {"x": np.arange(5.0)})
+    assert_array_equal(outputs["y"], [1, 2, 3, 4])
+    assert outputs.keys() == {"k", "y"} and outputs["k"] == 5
 
 
 def test_conjugate_gradients_test_before_the_first_pass(texc, rng):

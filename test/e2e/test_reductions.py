@@ -139,6 +139,29 @@ def test_reductions_of_extreme_elements(texc):
     assert_allclose(outputs["length"], 3**0.2 * 1e300, rtol=1e-15)
 
 
+@pytest.mark.parametrize("setting", ["fixed", "f32, run-time, row-major"])
+def test_functions_in_vector_instructions(texc, rng, setting):
+    """In runs that are shared among threads, cut short, in tiles and in a triangle."""
+    A, B = rng.standard_normal((271, 263)), rng.standard_normal((263, 271))
+    formulas = Formulas(
+        {"m": 271, "n": 263},
+        "Matrix A(m, n); Matrix B(n, m); Scalar s",
+        {"A": A, "B": B, "s": 0.3},
+        [
+            case("flat = sigmoid(A) + tanh(s*exp(A))", special.expit(A) + np.tanh(0.3 * np.exp(A))),
+            case("tiled = sin(A).*cos(B')*log(s)", "np.sin(A)*np.cos(B.T)*np.log(s)"),
+            case("half = log1p(abs(A*A'))", "np.log1p(abs(A @ A.T))"),
+            case("row = where(A[2,:] > 0, log(A[2,:]), 0)", np.log(np.where(A[1] > 0, A[1], 1))),
+            case(
+                "short = expm1(B[1:9,3]) + tan(s*B[2:10,1])",
+                "np.expm1(B[:9,2]) + np.tan(s*B[1:10,0])",
+            ),
+        ],
+    )
+    assert "texc::each::tanh(" in texc(texc.write(formulas.text())).stdout
+    formulas.run(texc, setting)
+
+
 def test_exponentials_that_are_known_exactly(texc, rng):
     program = "n ~ 10; Matrix A(n, n); E = expm(A)"
 

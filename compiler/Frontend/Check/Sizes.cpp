@@ -36,16 +36,19 @@ public:
     }
     for (const ast::IndexDeclaration &declaration : file.indices)
       addExtents(declaration.extent);
-    for (const ast::RuntimeSize &size : file.runtimeSizes)
+    for (const ast::RuntimeSize &size : file.runtimeSizes) {
       addExtents(size.estimate);
+      sizes.insert(size.name.text);
+    }
     for (const ast::Control &control : file.controls)
       if (control.kind == ast::Control::Kind::Repeat)
-        addExtents(control.value);
+        addNames(control.value, control.variable ? positions : extents);
     for (const ast::Assignment &assignment : file.assignments) {
       if (assignment.indices)
         addIndices(*assignment.indices);
       addSubscripts(assignment.subscripts);
       addUses(assignment.value);
+      assigned[assignment.target.text] += 1;
       if (!isWholeNumber(assignment.value) || assignment.isLet)
         computed.insert(assignment.target.text);
     }
@@ -59,24 +62,35 @@ public:
     for (size_t known = -1; known != found.size();) {
       known = found.size();
       for (const ast::Assignment &assignment : file.assignments)
-        if (isDefinition(assignment) && found.insert(&assignment).second)
+        if (isDefinition(assignment) && found.insert(&assignment).second) {
           addExtents(assignment.value);
+          sizes.insert(assignment.target.text);
+        }
     }
     return found;
   }
 
 private:
-  void addExtents(const Expression &expression) {
+  static void addNames(const Expression &expression, llvm::StringSet<> &names) {
     expression.walk([&](const Expression &part) {
       if (part.kind == Kind::Name)
-        extents.insert(part.name);
+        names.insert(part.name);
     });
+  }
+
+  void addExtents(const Expression &expression) { addNames(expression, extents); }
+
+  bool isMadeOfSizes(const Expression &value) const {
+    if (value.kind == Kind::Sum || value.kind == Kind::Product)
+      return llvm::none_of(value.operators, ast::isDivision) &&
+             llvm::all_of(value.operands, [&](auto &operand) { return isMadeOfSizes(operand); });
+    return isWholeNumber(value) || (value.kind == Kind::Name && sizes.contains(value.name));
   }
 
   void addSubscripts(llvm::ArrayRef<Expression> subscripts) {
     for (const Expression &subscript : subscripts)
       if (subscript.kind != Kind::Name)
-        addExtents(subscript);
+        addNames(subscript, positions);
   }
 
   void addUses(const Expression &expression) {
@@ -104,6 +118,10 @@ private:
     const bool isOperand = operands.contains(name);
     if (extents.contains(name) && (!isOperand || value.kind == Kind::Number))
       return true;
+    // A position may as well be a scalar that changes.
+    if (positions.contains(name) && !isOperand && assigned.lookup(name) == 1 &&
+        isMadeOfSizes(value))
+      return true;
     if (indices.contains(name) && !isOperand &&
         (value.kind == Kind::Number || value.kind == Kind::Invalid))
       return true;
@@ -117,7 +135,8 @@ private:
   }
 
   const ast::File &file;
-  llvm::StringSet<> operands, extents, indices, computed;
+  llvm::StringSet<> operands, extents, positions, indices, computed, sizes;
+  llvm::StringMap<int> assigned;
 };
 
 } // namespace

@@ -3,8 +3,9 @@
 
 #include "texc/view.hpp"
 
-/// Each replaces `count` contiguous values. It is off by up to about 4 units in the last place, and has
-/// the C library's infinities, NaNs and signed zeros. A result does not depend on its neighbours.
+/// Each replaces `count` contiguous values. It is off by up to about 4 units in the last place, and
+/// has the C library's infinities, NaNs and signed zeros. A result does not depend on its
+/// neighbours.
 namespace texc::each {
 
 template <class T>
