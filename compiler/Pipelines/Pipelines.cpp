@@ -26,6 +26,7 @@ static const char *getKeyword(Reorder reorder) {
 
 void addSparsePasses(OpPassManager &passes, const Options &options, bool mergeDivisions) {
   passes.addPass(canonicalize::createCanonicalizePass());
+  passes.addPass(sparse::createPlaceSolvesPass());
   // A result that turns out to be sparse has no layout to resolve.
   passes.addPass(sparse::createInferSparsityPass());
   passes.addPass(reuse::createCarryValuesPass());

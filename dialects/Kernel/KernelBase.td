@@ -50,6 +50,22 @@ def Kernel_SparseType : TypeDef<Kernel_Dialect, "Sparse", [ShapedTypeInterface]>
   }];
 }
 
+def Kernel_SparseFactorsType : TypeDef<Kernel_Dialect, "SparseFactors"> {
+  let mnemonic = "sparse_factors";
+  let summary = "the factors of a sparse matrix, which only the runtime can read";
+  let parameters = (ins "::mlir::Type":$elementType);
+  let assemblyFormat = "`<` $elementType `>`";
+}
+
+def Kernel_SparseKind : I32EnumAttr<"SparseKind", "what is promised of a matrix that is factored", [
+    I32EnumAttrCase<"General", 0, "general">,
+    I32EnumAttrCase<"Symmetric", 1, "symmetric">,
+    I32EnumAttrCase<"Definite", 2, "definite">,
+    I32EnumAttrCase<"Lower", 3, "lower">,
+    I32EnumAttrCase<"Upper", 4, "upper">]> {
+  let cppNamespace = "::texc::kernel";
+}
+
 def Kernel_Structure : I32Enum<"Structure", "the part of an array that holds a matrix", [
     I32EnumCase<"General", 0, "general">,
     I32EnumCase<"Lower", 1, "lower">,

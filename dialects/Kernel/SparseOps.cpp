@@ -113,6 +113,32 @@ LogicalResult SparseIdentityOp::verify() {
   return success();
 }
 
+LogicalResult SparseReshapeOp::verify() {
+  const auto from = cast<ShapedType>(getInput().getType());
+  const auto to = cast<ShapedType>(getType());
+  if (std::cmp_not_equal(getSizes().size(), to.getNumDynamicDims()))
+    return emitOpError("needs one size for each dynamic extent");
+  if (from.cloneWith(to.getShape(), from.getElementType()) != to)
+    return emitOpError("cannot change the type of the elements or of the indices");
+  return success();
+}
+
+LogicalResult SparseFactorOp::verify() {
+  const auto type = cast<ShapedType>(getInput().getType());
+  if (type.getRank() != 2 || type.getDimSize(0) != type.getDimSize(1) ||
+      type.getElementType() != getType().getElementType())
+    return emitOpError() << "needs a square matrix of " << getType().getElementType();
+  return success();
+}
+
+LogicalResult SparseSolveOp::verify() {
+  const auto type = cast<ShapedType>(getOutput().getType());
+  const Type element = getFactors().getType().getElementType();
+  if (std::cmp_greater_equal(getMode(), type.getRank()) || type.getElementType() != element)
+    return emitOpError() << "needs an array of " << element << " that has a mode " << getMode();
+  return success();
+}
+
 LogicalResult SparseLeadingVectorsOp::verify() {
   const ArrayRef<int64_t> shape = getInput().getType().getShape();
   const auto hasRows = [&](Value matrix) {

@@ -82,6 +82,12 @@ def Kernel_SparseIdentityOp : Kernel_SparseCallOp<"sparse_identity", (ins Variad
   let hasVerifier = 1;
 }
 
+def Kernel_SparseReshapeOp : Kernel_SparseCallOp<"sparse_reshape",
+    (ins Kernel_SparseType:$input, Variadic<Index>:$sizes), "$input (`sizes` `(` $sizes^ `)`)?"> {
+  let summary = "`algebra.reshape` of the stored entries; `sizes` has the result's dynamic extents";
+  let hasVerifier = 1;
+}
+
 def Kernel_SparseConvertOp : Kernel_SparseCallOp<"sparse_convert",
     (ins Kernel_SparseType:$input, Kernel_LayoutAttr:$layout), "$input `to` $layout"> {
   let summary = "Has a kernel's result held in another layout from here on; its value is unchanged";
@@ -106,6 +112,51 @@ def Kernel_SparseLeadingVectorsOp : Kernel_Op<"sparse_leading_vectors"> {
     ::mlir::MutableOperandRange getOutputsMutable() { return {getOperation(), 2, 1}; }
   }];
   let hasVerifier = 1;
+}
+
+def Kernel_SparseFactorOp : Kernel_SparseCallOp<"sparse_factor",
+    (ins Kernel_Tensor:$input, Kernel_SparseKind:$kind, StrAttr:$subject), "$kind $input $subject"> {
+  let summary = "Factors a square matrix, or fails with an error that names `subject`";
+  let description = [{
+    A triangle is its own factor, and is only checked. The input is a builtin tensor until
+    `texc-lower-sparse` has run.
+
+    ```mlir
+    %F = kernel.sparse_factor definite %A "A" : (!kernel.sparse<9x9xf64>) -> !kernel.sparse_factors<f64>
+    ```
+  }];
+  let results = (outs Kernel_SparseFactorsType:$result);
+  let hasVerifier = 1;
+}
+
+def Kernel_SparseSolveOp : Kernel_Op<"sparse_solve"> {
+  let summary = "Multiplies each fiber along `mode` by the inverse of a factored matrix, or of its transpose";
+  let arguments = (ins Kernel_SparseFactorsType:$factors, UnitAttr:$transposed,
+                       ConfinedAttr<I64Attr, [IntNonNegative]>:$mode, Kernel_Array:$output,
+                       OptionalAttr<Kernel_StepAttr>:$step);
+  let assemblyFormat = [{
+    (`trans` $transposed^)? $factors `mode` $mode `outs` `(` $output `)` attr-dict
+    `:` functional-type(operands, $results)
+  }];
+  let extraClassDeclaration = kernelDeclarations # [{
+    ::mlir::MutableOperandRange getOutputsMutable() { return {getOperation(), 1, 1}; }
+  }];
+  let hasVerifier = 1;
+}
+
+class Kernel_SparseDeterminantOp<string mnemonic>
+    : Kernel_SparseCallOp<mnemonic, (ins Kernel_SparseFactorsType:$factors), "$factors", [
+        TypesMatchWith<"the result is of the matrix's element type", "factors", "result",
+                       "::llvm::cast<SparseFactorsType>($_self).getElementType()">]> {
+  let results = (outs Kernel_Scalar:$result);
+}
+
+def Kernel_SparseLogdetOp : Kernel_SparseDeterminantOp<"sparse_logdet"> {
+  let summary = "`algebra.logdet` of a factored matrix";
+}
+
+def Kernel_SparseDetSignOp : Kernel_SparseDeterminantOp<"sparse_det_sign"> {
+  let summary = "`algebra.det_sign` of a factored matrix";
 }
 
 #endif // TEXC_KERNEL_SPARSE_OPS_TD

@@ -53,6 +53,8 @@ PlanStep describe(kernel::KernelOpInterface op, llvm::SourceMgr &sources) {
   step.place = findPlace(op.getLoc(), sources);
   if (auto call = dyn_cast<kernel::CallInterface>(op.getOperation()))
     step.subject = call.getSubject().value_or("");
+  if (auto factor = dyn_cast<kernel::SparseFactorOp>(op.getOperation()))
+    step.subject = factor.getSubject();
   return step;
 }
 

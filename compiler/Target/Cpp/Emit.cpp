@@ -17,7 +17,8 @@ namespace texc::cpp {
 namespace {
 
 bool isPrintable(Type type) {
-  if (isa<kernel::SparseType>(type) || isa<nest::NestDialect>(type.getDialect()))
+  if (isa<kernel::SparseType, kernel::SparseFactorsType>(type) ||
+      isa<nest::NestDialect>(type.getDialect()))
     return true;
   const Type element = getElementTypeOrSelf(type);
   return (isa<MemRefType>(type) || type == element) &&

@@ -96,6 +96,15 @@ static void printIdentity(Printer &printer, kernel::SparseIdentityOp op) {
       ";");
 }
 
+static void printReshape(Printer &printer, kernel::SparseReshapeOp op) {
+  const std::string result = defineSparseResult(printer, op, op.getSizes());
+  SmallVector<std::string> extents;
+  for (const unsigned dimension : llvm::seq<unsigned>(op.getType().getShape().size()))
+    extents.push_back(printer.extent(op, dimension).text);
+  printer.printCall("texc::reshape", {printer.variable(op.getInput()),
+                                      "{" + llvm::join(extents, ", ") + "}", result});
+}
+
 static void printConvert(Printer &printer, kernel::SparseConvertOp op) {
   printer.out.line(
       call(printer.variable(op.getInput()) + ".convertTo", spellFormat(op.getLayout())) + ";");
@@ -114,15 +123,51 @@ static void printLeadingVectors(Printer &printer, kernel::SparseLeadingVectorsOp
       ";");
 }
 
+/// The variable outlives the call, so that the next matrix of the same pattern keeps the ordering.
+static void printFactor(Printer &printer, kernel::SparseFactorOp op) {
+  printer.include("<texc/sparse.hpp>");
+  const std::string name = printer.names.take(resultName(op, 0));
+  printer.bindScalar(op, {name});
+  printer.out.line(fmt::format("static thread_local texc::SparseFactors<{}> {};",
+                               elementType(op.getType().getElementType()), name));
+  const std::string kind = llvm::convertToCamelFromSnakeCase(stringifySparseKind(op.getKind()),
+                                                             /*capitalizeFirst=*/true);
+  printer.printCall(name + ".factor", {"texc::MatrixKind::" + kind, printer.variable(op.getInput()),
+                                       quote(op.getSubject())});
+}
+
+static void printSolve(Printer &printer, kernel::SparseSolveOp op) {
+  SmallVector<std::string> arguments{printer.view(op.getOutput())};
+  if (op.getMode() > 0)
+    arguments.push_back(std::to_string(op.getMode()));
+  printer.printCall(printer.scalar(op.getFactors()).text +
+                        (op.getTransposed() ? ".solveTransposed" : ".solve"),
+                    arguments);
+}
+
+static void printLogdet(Printer &printer, kernel::SparseLogdetOp op) {
+  printer.defineScalar(op, resultName(op, 0), {printer.scalar(op.getFactors()).text + ".logdet()"});
+}
+
+static void printDetSign(Printer &printer, kernel::SparseDetSignOp op) {
+  printer.defineScalar(op, resultName(op, 0),
+                       {printer.scalar(op.getFactors()).text + ".detSign()"});
+}
+
 void addSparsePrinters(PrinterTable &table) {
   table.add(printHlsCall);
   table.add(printAdd);
   table.add(printMap);
   table.add(printCompress);
   table.add(printIdentity);
+  table.add(printReshape);
   table.add(printConvert);
   table.add(printNorm);
   table.add(printLeadingVectors);
+  table.add(printFactor);
+  table.add(printSolve);
+  table.add(printLogdet);
+  table.add(printDetSign);
 }
 
 } // namespace texc::cpp

@@ -5,10 +5,18 @@ texc_library(TexcSparseTransforms TexcMlir
   InferSparsity.cpp
   LowerFunctions.cpp
   LowerNests.cpp
+  LowerSolves.cpp
   LowerSparse.cpp
   Multilinear.cpp
   NestWriter.cpp
+  Operators.cpp
   OrderSparse.cpp
+  PlaceSolves.cpp
+  PrepareSolves.cpp
   Slice.cpp
-  SparsityAnalysis.cpp)
+  SolveNetwork.cpp
+  SolveWriter.cpp
+  SparsityAnalysis.cpp
+  Subject.cpp
+  ValueNumbers.cpp)
 target_link_libraries(TexcSparseTransforms PUBLIC TexcLinearAlgebraTransforms)

@@ -14,10 +14,10 @@ namespace texc::sparse {
 
 Commentary::Commentary(Operation *function) : taken(analysis::getOperandNames(function)) {}
 
-std::string Commentary::name(Value result) {
+std::string Commentary::name(Value result, StringRef wish) {
   if (const std::optional<analysis::UserName> given = analysis::getEventualName(result))
     return given->text;
-  std::string &name = names[result];
+  std::string &name = names.try_emplace(result, wish).first->second;
   while (name.empty() || taken.contains(name))
     name = fmt::format("S{}", ++intermediates);
   return name;

@@ -2,6 +2,7 @@
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/KernelOps.h"
 
 using namespace mlir;
 using namespace texc::algebra;
@@ -36,7 +37,7 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
     return refuseLongProduct(op->getLoc());
   if (isMultilinear(op) || isStorageCast(op) ||
       isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp, PatternOp,
-          ColumnNormsOp, FitOp, func::ReturnOp>(op))
+          ColumnNormsOp, FitOp, ReshapeOp, kernel::SparseFactorOp, func::ReturnOp>(op))
     return success();
   if (auto vectors = dyn_cast<LeadingVectorsOp>(op)) {
     const auto rows = static_cast<double>(analysis.extents.getExtents(vectors).front().estimate);
@@ -45,11 +46,6 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
   }
   if (isa<InverseOp, PseudoinverseOp>(op))
     return emitError(op->getLoc()) << subject << ", but its inverse would be dense; " << remedy;
-  if (isa<ReshapeOp>(op))
-    return emitError(op->getLoc())
-           << "this would form an unfolding or a Kronecker product that is sparse; write it in "
-              "index notation, or write dense(...) around its sparse operands to work on dense "
-              "copies";
   if (op->getNumRegions() > 0 || op->hasTrait<OpTrait::IsTerminator>())
     return emitError(op->getLoc())
            << "a sparse tensor cannot outlive the pass of a loop that assigns it; name it with "

@@ -38,6 +38,7 @@ Lowering::Lowering(func::FuncOp function, const planning::Machine &machine,
   const auto huge = [&](Value value) { return isHuge(value, analysis); };
   needsWideIndices = llvm::any_of(function.getArguments(), huge) ||
                      llvm::any_of(function.front().getTerminator()->getOperands(), huge);
+  function.walk([&](ReshapeOp reshape) { needsWideIndices |= huge(reshape); });
   for (const Value argument : function.getArguments())
     if (const std::optional<Sparsity> sparsity = analysis.getSparsity(argument)) {
       sparsities[argument] = *sparsity;
@@ -164,13 +165,32 @@ void Lowering::lowerElementwise(ElementwiseOp op) {
   define(op, createMap(function.name, input, op, apply), afterMap(sparsities.at(input)));
 }
 
+void Lowering::lowerReshape(ReshapeOp op) {
+  const Sparsity sparsity = madeByRuntime(*analysis.getSparsity(op));
+  const kernel::StepAttr step =
+      getStep(op, "reshape(" + commentary.spell(op.getInput()) + ")", sparsity.entries, 0,
+              "renumbers the entries, and sorts them");
+  define(op,
+         kernel::SparseReshapeOp::create(builder, getSparseType(op.getType()),
+                                         getNew(op.getInput()), op.getSizes(), step),
+         sparsity);
+}
+
 LogicalResult Lowering::lower(Operation *op) {
   builder.setInsertionPoint(op);
   builder.setLoc(op->getLoc());
   const auto sparse = [&](Value operand) { return isSparse(operand); };
   auto elementwise = dyn_cast<ElementwiseOp>(op);
   const bool allSparse = llvm::all_of(op->getOperands(), sparse);
-  if (auto wrapper = dyn_cast<SparseOp>(op))
+  if (auto factor = dyn_cast<kernel::SparseFactorOp>(op))
+    return lowerFactor(factor);
+  if (auto solve = dyn_cast<kernel::SparseSolveOp>(op))
+    lowerSolve(solve);
+  else if (auto logdet = dyn_cast<kernel::SparseLogdetOp>(op))
+    logdet.setStepAttr(getDeterminantStep(op, "logdet"));
+  else if (auto sign = dyn_cast<kernel::SparseDetSignOp>(op))
+    sign.setStepAttr(getDeterminantStep(op, "sign of det"));
+  else if (auto wrapper = dyn_cast<SparseOp>(op))
     lowerSparse(wrapper);
   else if (isa<DenseOp>(op) && !allSparse)
     define(op->getResult(0), getNew(op->getOperand(0)));
@@ -194,6 +214,8 @@ LogicalResult Lowering::lower(Operation *op) {
            createMap("pattern", pattern.getInput(), pattern,
                      [&](Value value) { return createOne(value); }),
            afterMap(sparsities.at(pattern.getInput())));
+  else if (auto reshape = dyn_cast<ReshapeOp>(op))
+    lowerReshape(reshape);
   else if (auto norm = dyn_cast<NormOp>(op))
     lowerNorm(norm);
   else if (auto norms = dyn_cast<ColumnNormsOp>(op))

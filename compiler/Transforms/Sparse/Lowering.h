@@ -1,9 +1,11 @@
 // The state of `texc-lower-sparse`.
 #pragma once
 
+#include "compiler/Planning/Kernels/Sparse/Solves.h"
 #include "compiler/Transforms/Sparse/Commentary.h"
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -24,6 +26,7 @@ private:
   void lowerSparse(algebra::SparseOp op);
   void lowerSum(algebra::SumOp sum);
   void lowerElementwise(algebra::ElementwiseOp op);
+  void lowerReshape(algebra::ReshapeOp op);
   void deliver(mlir::OpOperand &result);
   void markIntermediates();
 
@@ -33,6 +36,12 @@ private:
   void lowerLeadingVectors(algebra::LeadingVectorsOp op);
   void lowerFit(algebra::FitOp op);
   mlir::Value createEmpty(mlir::Value like);
+
+  // LowerSolves.cpp
+  llvm::LogicalResult lowerFactor(kernel::SparseFactorOp op);
+  void lowerSolve(kernel::SparseSolveOp op);
+  kernel::StepAttr getDeterminantStep(mlir::Operation *op, llvm::StringRef function);
+  FactoredMatrix describeFactors(mlir::Value factors) const;
 
   // LowerNests.cpp
   void lowerEinsum(algebra::EinsumOp einsum);

@@ -3,13 +3,30 @@
 
 include "mlir/Pass/PassBase.td"
 
+def PlaceSolvesPass : Pass<"texc-place-solves", "::mlir::func::FuncOp"> {
+  let summary = "Replaces the inverses and determinants of sparse matrices by factorizations and solves";
+  let description = [{
+    Each matrix is factored once, however often it is spelled or transposed, and before every loop
+    that does not change it. A product of square matrices is factored piece by piece.
+
+    In a product, of either notation, an inverse is applied to the factors on one side of it: to
+    those that leave the fewest right-hand sides. A sum or product that holds an inverse is applied
+    term by term, unless forming it takes fewer solves. An inverse whose elements are needed is the
+    solution for an identity; a large one is an error unless `algebra.dense` asks for it.
+
+    The kernels get their steps from `texc-lower-sparse`. The algebra between them is left unplanned.
+  }];
+  let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::arith::ArithDialect",
+                           "::mlir::tensor::TensorDialect"];
+}
+
 def InferSparsityPass : Pass<"texc-infer-sparsity", "::mlir::func::FuncOp"> {
   let summary = "Decides which results are sparse, and rejects what would make an operand dense";
   let description = [{
     A result marked `algebra.inferred` becomes sparse if its value is. Any other keeps its
     declaration and gets an `algebra.dense` or `algebra.sparse` where its value disagrees. The
     `leading_vectors` of a sparse tensor get its Gram matrix, and a quotient with a sparse numerator
-    samples its denominator. An op that has no sparse form, such as an inverse, is an error.
+    samples its denominator. An op that has no sparse form, such as a pseudoinverse, is an error.
   }];
   let dependentDialects = ["::texc::algebra::AlgebraDialect"];
 }

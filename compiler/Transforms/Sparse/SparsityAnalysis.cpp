@@ -86,14 +86,18 @@ std::optional<Sparsity> SparsityAnalysis::getOperandSparsity(Value value) const 
   return isDiagonal(value) ? ofDiagonal(value) : getSparsity(value);
 }
 
+double SparsityAnalysis::countValues(Value value) const {
+  const SmallVector<Extent> shape = extents.getExtents(value);
+  return Product{{shape.begin(), shape.end()}, {}, {}}.storage(
+      {getModes(value), getOperandSparsity(value)});
+}
+
 std::optional<Sparsity> SparsityAnalysis::inferSum(Operation *op) const {
   double entries = 0;
   for (const Value term : op->getOperands()) {
-    const std::optional<Sparsity> sparsity = getOperandSparsity(term);
-    if (!sparsity)
+    if (!getOperandSparsity(term))
       return std::nullopt;
-    const SmallVector<Extent> shape = extents.getExtents(term);
-    entries += Product{{shape.begin(), shape.end()}, {}, {}}.storage({getModes(term), sparsity});
+    entries += countValues(term);
   }
   return withEntries(op->getResult(0), entries);
 }
@@ -109,6 +113,8 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
     return std::nullopt;
   if (isa<SumOp>(op))
     return inferSum(op);
+  if (isa<ReshapeOp>(op))
+    return withEntries(result, countValues(op->getOperand(0)));
   if (isa<DiagonalMatrixOp>(op))
     return ofDiagonal(result);
   if (std::optional<Multilinear> read = readMultilinear(op, extents)) {

@@ -32,6 +32,8 @@ private:
   std::optional<Sparsity> infer(mlir::Operation *op) const;
   std::optional<Sparsity> inferSum(mlir::Operation *op) const;
   std::optional<Sparsity> getOperandSparsity(mlir::Value value) const;
+  /// The values that it stores, with those of its dense modes.
+  double countValues(mlir::Value value) const;
 
   llvm::DenseMap<mlir::Value, Sparsity> sparsities;
   llvm::DenseSet<mlir::Value> diagonals;

@@ -9,6 +9,8 @@
 #include "texc/sparse/loops.hpp"
 #include "texc/sparse/operations.hpp"
 #include "texc/sparse/parts.hpp"
+#include "texc/sparse/reshape.hpp"
 #include "texc/sparse/rows.hpp"
+#include "texc/sparse/solve.hpp"
 #include "texc/sparse/sums.hpp"
 #include "texc/sparse/tensor.hpp"

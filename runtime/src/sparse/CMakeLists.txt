@@ -27,6 +27,7 @@ target_sources(texc_runtime PRIVATE
   parts.cpp
   pattern.cpp
   reorder.cpp
+  reshape.cpp
   sort.cpp
   statistics.cpp
   store.cpp

@@ -1,0 +1,139 @@
+#include "compiler/Transforms/Sparse/PrepareSolves.h"
+
+#include "compiler/Analysis/Properties.h"
+#include "compiler/Transforms/Sparse/Operators.h"
+#include "dialects/Algebra/AlgebraOps.h"
+
+#include "mlir/IR/Iterators.h"
+
+using namespace mlir;
+using namespace texc::algebra;
+
+namespace texc::sparse {
+namespace {
+
+class Simplifier {
+public:
+  Simplifier(func::FuncOp function, const SparsityAnalysis &analysis)
+      : analysis(analysis), properties(function) {}
+
+  /// Null if `op` has to factor its operand.
+  Value simplify(Operation *op) const {
+    const Value matrix = op->getOperand(0);
+    const la::Facts facts = properties.getFacts(matrix);
+    const auto name = dyn_cast<NameLoc>(op->getLoc());
+    ImplicitLocOpBuilder builder(name ? name.getChildLoc() : op->getLoc(), op);
+    const auto applyTo = [&](Value other) -> Value {
+      Operation *copy = builder.clone(*op);
+      copy->setOperand(0, other);
+      copy->setLoc(builder.getLoc());
+      return copy->getResult(0);
+    };
+    // Always safe: both are exact, and a product with either may stay sparse.
+    if (facts.isOrthogonal() && isa<InverseOp>(op))
+      return TransposeOp::create(builder, matrix.getType(), matrix);
+    if (facts.isDiagonal())
+      return applyTo(createDiagonal(builder, matrix));
+
+    // Always safe: factor by factor, as for dense matrices.
+    const SmallVector<Value> parts = llvm::map_to_vector(getSquareFactors(matrix), applyTo);
+    if (parts.empty())
+      return {};
+    if (isa<InverseOp>(op))
+      return ProductOp::create(builder, matrix.getType(), llvm::to_vector(llvm::reverse(parts)));
+    if (isa<LogdetOp>(op))
+      return SumOp::create(builder, parts);
+    Value sign = parts.front();
+    for (const Value part : llvm::drop_begin(parts))
+      sign = ScaleOp::create(builder, sign.getType(), part, sign);
+    return sign;
+  }
+
+private:
+  /// The same matrix, held as a vector.
+  static Value createDiagonal(ImplicitLocOpBuilder &builder, Value matrix) {
+    const auto type = cast<RankedTensorType>(matrix.getType());
+    const Value diagonal = DiagonalOp::create(builder, type.clone({type.getDimSize(0)}), matrix);
+    return DiagonalMatrixOp::create(builder, type, diagonal);
+  }
+
+  SmallVector<Value> getSquareFactors(Value matrix) const {
+    while (auto assume = matrix.getDefiningOp<AssumeOp>())
+      matrix = assume.getInput();
+    auto product = matrix.getDefiningOp<ProductOp>();
+    const auto isSquare = [&](Value factor) {
+      return analysis.extents.getExtents(factor) == analysis.extents.getExtents(matrix);
+    };
+    if (!product || !llvm::all_of(product.getFactors(), isSquare))
+      return {};
+    return product.getFactors();
+  }
+
+  const SparsityAnalysis &analysis;
+  const analysis::PropertyAnalysis properties;
+};
+
+/// Moves the ops that give `value` before `loop`, if none of them depends on the pass.
+bool hoist(Value value, RepeatOp loop) {
+  SetVector<Operation *> ops;
+  SmallVector<Value> waiting{value};
+  while (!waiting.empty()) {
+    const Value next = waiting.pop_back_val();
+    if (loop.isDefinedOutsideOfLoop(next))
+      continue;
+    Operation *op = next.getDefiningOp();
+    if (!op || op->getNumRegions() > 0 || !isMemoryEffectFree(op))
+      return false;
+    if (ops.insert(op))
+      llvm::append_range(waiting, op->getOperands());
+  }
+  for (Operation &op : llvm::make_early_inc_range(*loop.getBody()))
+    if (ops.contains(&op))
+      op.moveBefore(loop);
+  return true;
+}
+
+void hoistMatrix(Operation *reader) {
+  RepeatOp loop = getLoopAround(reader->getBlock());
+  while (loop && loop.estimateCount() > 0 && hoist(reader->getOperand(0), loop))
+    loop = getLoopAround(loop->getBlock());
+}
+
+} // namespace
+
+void eraseUnread(func::FuncOp function) {
+  function.walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isa<IndexedOpInterface>(op) && op->use_empty())
+      op->erase();
+  });
+}
+
+void prepareSolves(func::FuncOp function) {
+  // A simplification may show that another matrix is sparse, or a product.
+  constexpr int mostRounds = 8;
+  SmallVector<Operation *> readers;
+  for (int round = 1;; ++round) {
+    const SparsityAnalysis analysis(function);
+    readers.clear();
+    function.walk([&](Operation *op) {
+      if (needsFactors(op, analysis))
+        readers.push_back(op);
+    });
+    if (readers.empty() || round == mostRounds)
+      break;
+    const Simplifier simplifier(function, analysis);
+    const SmallVector<Value> simpler =
+        llvm::map_to_vector(readers, [&](Operation *op) { return simplifier.simplify(op); });
+    if (llvm::count(simpler, Value()) == std::ssize(simpler))
+      break;
+    for (auto [op, value] : llvm::zip_equal(readers, simpler))
+      if (Value replacement = value) {
+        replacement.setLoc(op->getLoc());
+        op->getResult(0).replaceAllUsesWith(replacement);
+      }
+    eraseUnread(function);
+  }
+  llvm::for_each(readers, hoistMatrix);
+}
+
+} // namespace texc::sparse
