@@ -23,6 +23,11 @@ target_compile_options(texc_runtime_sanitized PRIVATE ${sanitize} -O1 -g1)
 target_link_options(texc_runtime_sanitized PUBLIC ${sanitize} PRIVATE LINKER:-Bsymbolic-functions)
 set_target_properties(texc_runtime_sanitized PROPERTIES
   EXPORT_COMPILE_COMMANDS OFF LIBRARY_OUTPUT_DIRECTORY ${sanitized}/lib)
+if(TARGET texc_mumps)
+  add_dependencies(texc_runtime_sanitized texc_mumps)
+  add_custom_command(TARGET texc_runtime_sanitized POST_BUILD COMMAND ${CMAKE_COMMAND} -E
+    create_symlink $<TARGET_FILE:texc_mumps> ${sanitized}/lib/$<TARGET_FILE_NAME:texc_mumps>)
+endif()
 
 # Links the objects of the program `target` again, as `target`-sanitized.
 function(texc_link_sanitized target)

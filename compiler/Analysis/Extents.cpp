@@ -127,8 +127,8 @@ void ExtentAnalysis::visit(Operation *op) {
           [&](auto allocation) { joinSizes(allocation, allocation->getOperands()); })
       .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp>(
           [&](auto same) { joinAll(same, same->getOperands().back()); })
-      .Case<kernel::SparseIdentityOp, kernel::SparseReshapeOp>(
-          [&](auto sized) { joinSizes(sized, sized.getSizes()); })
+      .Case<kernel::KronOp, kernel::SparseIdentityOp, kernel::SparseKronOp,
+            kernel::SparseReshapeOp>([&](auto sized) { joinSizes(sized, sized.getSizes()); })
       .Case([&](kernel::SparseLoopsOp loops) {
         if (loops.getOutputs().empty())
           joinSizes(loops.getResult(0), loops.getSizes());

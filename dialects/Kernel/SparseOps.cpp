@@ -123,6 +123,23 @@ LogicalResult SparseReshapeOp::verify() {
   return success();
 }
 
+static LogicalResult verifyKron(Operation *op, ValueRange inputs, ValueRange sizes) {
+  const auto result = cast<ShapedType>(op->getResult(0).getType());
+  const auto fits = [&](Type type) {
+    const auto matrix = cast<ShapedType>(type);
+    return matrix.getRank() == 2 &&
+           matrix.cloneWith(result.getShape(), matrix.getElementType()) == result;
+  };
+  if (inputs.size() < 2 || result.getRank() != 2 || !llvm::all_of(inputs.getTypes(), fits))
+    return op->emitOpError("needs two or more matrices that are stored as its result is");
+  if (std::cmp_not_equal(sizes.size(), result.getNumDynamicDims()))
+    return op->emitOpError("needs one size for each dynamic extent");
+  return success();
+}
+
+LogicalResult SparseKronOp::verify() { return verifyKron(*this, getInputs(), getSizes()); }
+LogicalResult KronOp::verify() { return verifyKron(*this, getInputs(), getSizes()); }
+
 LogicalResult SparseFactorOp::verify() {
   const auto type = cast<ShapedType>(getInput().getType());
   if (type.getRank() != 2 || type.getDimSize(0) != type.getDimSize(1) ||

@@ -88,6 +88,23 @@ def Kernel_SparseReshapeOp : Kernel_SparseCallOp<"sparse_reshape",
   let hasVerifier = 1;
 }
 
+def Kernel_SparseKronOp : Kernel_SparseCallOp<"sparse_kron",
+    (ins Variadic<Kernel_SparseType>:$inputs, Variadic<Index>:$sizes),
+    "$inputs (`sizes` `(` $sizes^ `)`)?", [AttrSizedOperandSegments]> {
+  let summary = "The Kronecker product of two or more matrices; `sizes` has its dynamic extents";
+  let hasVerifier = 1;
+}
+
+def Kernel_KronOp : Op<Kernel_Dialect, "kron", [Pure, AttrSizedOperandSegments]> {
+  let summary = "Stands for a `sparse_kron` while sparse values are still builtin tensors";
+  let arguments = (ins Variadic<RankedTensorOf<[F32, F64]>>:$inputs, Variadic<Index>:$sizes);
+  let results = (outs RankedTensorOf<[F32, F64]>:$result);
+  let assemblyFormat = [{
+    $inputs (`sizes` `(` $sizes^ `)`)? attr-dict `:` functional-type(operands, results)
+  }];
+  let hasVerifier = 1;
+}
+
 def Kernel_SparseConvertOp : Kernel_SparseCallOp<"sparse_convert",
     (ins Kernel_SparseType:$input, Kernel_LayoutAttr:$layout), "$input `to` $layout"> {
   let summary = "Has a kernel's result held in another layout from here on; its value is unchanged";

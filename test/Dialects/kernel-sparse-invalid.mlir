@@ -149,3 +149,51 @@ func.func @f(%A: !kernel.sparse<3x4xf64>) {
   }
   return
 }
+
+// -----
+
+func.func @f(%A: !kernel.sparse<3x4xf64>) {
+  // expected-error @+1 {{needs a square matrix}}
+  %0 = kernel.sparse_factor general %A "A" : (!kernel.sparse<3x4xf64>) -> !kernel.sparse_factors<f64>
+  return
+}
+
+// -----
+
+func.func @f(%F: !kernel.sparse_factors<f64>, %x: memref<3xf64>) {
+  // expected-error @+1 {{that has a mode 1}}
+  kernel.sparse_solve %F mode 1 outs(%x) : (!kernel.sparse_factors<f64>, memref<3xf64>) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%F: !kernel.sparse_factors<f64>) {
+  // expected-error @+1 {{the result is of the matrix's element type}}
+  %0 = kernel.sparse_logdet %F : (!kernel.sparse_factors<f64>) -> f32
+  return
+}
+
+// -----
+
+func.func @f(%A: !kernel.sparse<3x4xf64>) {
+  // expected-error @+1 {{needs two or more matrices}}
+  %0 = kernel.sparse_kron %A : (!kernel.sparse<3x4xf64>) -> !kernel.sparse<3x4xf64>
+  return
+}
+
+// -----
+
+func.func @f(%A: tensor<?x2xf64>) {
+  // expected-error @+1 {{needs one size for each dynamic extent}}
+  %0 = kernel.kron %A, %A : (tensor<?x2xf64>, tensor<?x2xf64>) -> tensor<?x4xf64>
+  return
+}
+
+// -----
+
+func.func @f(%A: !kernel.sparse<3x4xf64>) {
+  // expected-error @+1 {{cannot change the type of the elements or of the indices}}
+  %0 = kernel.sparse_reshape %A : (!kernel.sparse<3x4xf64>) -> !kernel.sparse<12xf64, i64>
+  return
+}

@@ -47,7 +47,7 @@ StringRef findObstacle(Operation *op) {
   }
   if (isa<kernel::SparseLoopsOp>(op) && !loops::canLowerToLoops(op))
     return "needs contiguous column-major memrefs, such as texc-pipeline gives";
-  if (isa<kernel::SparseFactorOp, kernel::SparseReshapeOp>(op))
+  if (isa<kernel::SparseFactorOp, kernel::SparseKronOp, kernel::SparseReshapeOp>(op))
     return "can only be printed as C++; write dense(...) around its sparse operands to go to LLVM";
   if (isa<kernel::RefuseOp>(op))
     return "stands for a safe plan that exceeds the memory limit, and only safe plans are lowered";

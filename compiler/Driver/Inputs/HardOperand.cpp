@@ -200,7 +200,7 @@ void Hardener::scale(const Operand &operand, Entries &entries) {
 template <class Entries>
 void Hardener::makeNearlySingular(const Operand &operand, Entries &entries) {
   const Properties &has = operand.properties;
-  // A sparse matrix has its diagonal only if it has properties. Others become nearly of rank one.
+  // A sparse matrix without properties may lack its diagonal, and becomes nearly of rank one.
   if (entries.extents.size() != 2 || entries.isFull() || has == Properties())
     return offset(operand, entries, /*hasLargeMean=*/false);
   const double orders = getOrders(operand, 4, 12);

@@ -155,7 +155,8 @@ SparseValue drawSparse(const Operand &operand, const std::vector<Index> &extents
   const bool wide =
       std::max(count, std::ranges::max(extents)) > std::numeric_limits<int32_t>::max();
   const Properties &has = operand.properties;
-  if (extents.size() == 2 && has != Properties())
+  // A square matrix gets its diagonal, without which it could seldom be inverted.
+  if (extents.size() == 2 && (has != Properties() || extents[0] == extents[1]))
     return {extents, operand.type, wide,
             drawStructured(has, extents[0], extents[1], count, random)};
   SparseValue::Entries entries;

@@ -105,6 +105,13 @@ static void printReshape(Printer &printer, kernel::SparseReshapeOp op) {
                                       "{" + llvm::join(extents, ", ") + "}", result});
 }
 
+static void printKron(Printer &printer, kernel::SparseKronOp op) {
+  const std::string result = defineSparseResult(printer, op, op.getSizes());
+  const auto factors =
+      llvm::map_to_vector(op.getInputs(), [&](Value factor) { return printer.variable(factor); });
+  printer.printCall("texc::kron", {"{" + llvm::join(factors, ", ") + "}", result});
+}
+
 static void printConvert(Printer &printer, kernel::SparseConvertOp op) {
   printer.out.line(
       call(printer.variable(op.getInput()) + ".convertTo", spellFormat(op.getLayout())) + ";");
@@ -161,6 +168,7 @@ void addSparsePrinters(PrinterTable &table) {
   table.add(printCompress);
   table.add(printIdentity);
   table.add(printReshape);
+  table.add(printKron);
   table.add(printConvert);
   table.add(printNorm);
   table.add(printLeadingVectors);

@@ -2,6 +2,7 @@ texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Sparse)
 
 texc_library(TexcSparseTransforms TexcMlir
   Commentary.cpp
+  FormKroneckers.cpp
   InferSparsity.cpp
   LowerFunctions.cpp
   LowerNests.cpp
@@ -19,4 +20,4 @@ texc_library(TexcSparseTransforms TexcMlir
   SparsityAnalysis.cpp
   Subject.cpp
   ValueNumbers.cpp)
-target_link_libraries(TexcSparseTransforms PUBLIC TexcLinearAlgebraTransforms)
+target_link_libraries(TexcSparseTransforms PUBLIC TexcCanonicalizeTransforms TexcLinearAlgebraTransforms)

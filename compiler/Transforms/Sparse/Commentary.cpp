@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Names.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -17,8 +18,14 @@ Commentary::Commentary(Operation *function) : taken(analysis::getOperandNames(fu
 std::string Commentary::name(Value result, StringRef wish) {
   if (const std::optional<analysis::UserName> given = analysis::getEventualName(result))
     return given->text;
-  std::string &name = names.try_emplace(result, wish).first->second;
-  while (name.empty() || taken.contains(name))
+  // The names of kernels' results are not among the assigned ones.
+  if (const auto assigned = dyn_cast<NameLoc>(result.getLoc());
+      assigned && isa_and_present<kernel::KronOp, kernel::SparseSolveOp, kernel::SparseLogdetOp>(
+                      result.getDefiningOp()))
+    wish = assigned.getName().getValue();
+  const auto [known, isNew] = names.try_emplace(result, wish);
+  std::string &name = known->second;
+  while (isNew && (name.empty() || !taken.insert(name).second))
     name = fmt::format("S{}", ++intermediates);
   return name;
 }
@@ -45,8 +52,11 @@ std::string Commentary::spell(Value value, int depth) {
       operands.push_back(spell(operand, depth + 1));
   if (isa<algebra::AssumeOp, algebra::DenseOp>(op))
     return operands.front();
-  if (isa<algebra::TransposeOp>(op))
-    return operands.front() + "'";
+  if (isa<algebra::TransposeOp>(op)) {
+    // That of a row-major operand is the user's matrix.
+    const std::optional<analysis::UserName> stored = analysis::getUserName(op->getOperand(0));
+    return operands.front() + (stored && stored->reversed ? "" : "'");
+  }
   if (isa<algebra::ScaleOp>(op) && operands.front() == "-1")
     return "-" + operands.back();
   if (isMultilinear(op) || isa<algebra::SumOp>(op))

@@ -14,7 +14,7 @@ public:
   explicit Commentary(mlir::Operation *function);
 
   /// The name of a kernel's result: the user's, or a new one that later formulas will use,
-  /// which is `wish` if no operand is called so.
+  /// which is `wish` if that is still free.
   std::string name(mlir::Value result, llvm::StringRef wish = "");
   /// An operand, such as `A'` or `2`. A tensor that the dense steps are to compute gets a name, by
   /// which they will call it too.

@@ -37,7 +37,8 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
     return refuseLongProduct(op->getLoc());
   if (isMultilinear(op) || isStorageCast(op) ||
       isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp, PatternOp,
-          ColumnNormsOp, FitOp, ReshapeOp, kernel::SparseFactorOp, func::ReturnOp>(op))
+          ColumnNormsOp, FitOp, ReshapeOp, kernel::SparseFactorOp, kernel::KronOp, func::ReturnOp>(
+          op))
     return success();
   if (auto vectors = dyn_cast<LeadingVectorsOp>(op)) {
     const auto rows = static_cast<double>(analysis.extents.getExtents(vectors).front().estimate);

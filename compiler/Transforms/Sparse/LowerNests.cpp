@@ -245,7 +245,8 @@ void Lowering::defineSparseNest(const Multilinear &op, Value result) {
   for (OpOperand &use : result.getUses())
     if (isStorageCast(use.getOwner()))
       request.format = getDeclaredFormat(use.getOwner()->getResult(0).getType());
-    else if (isa<SumOp, kernel::SparseFactorOp>(use.getOwner()) && op.product.result.size() == 2)
+    else if (isa<SumOp, kernel::SparseFactorOp, kernel::KronOp>(use.getOwner()) &&
+             op.product.result.size() == 2)
       request.format = Format::Csr;
   std::vector<Candidate> candidates = rank(op, request, result);
   preferWhatReadersWant(op, candidates, result);

@@ -1,8 +1,7 @@
 // The part of the lowering that gives steps to the kernels of `texc-place-solves`.
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Transforms/Sparse/Lowering.h"
-
-#include "llvm/ADT/StringExtras.h"
+#include "compiler/Transforms/Sparse/Subject.h"
 
 #include <fmt/core.h>
 
@@ -43,9 +42,7 @@ LogicalResult Lowering::lowerFactor(kernel::SparseFactorOp op) {
     return op.emitOpError("needs a sparse matrix");
   const FactoredMatrix matrix = describeFactors(op);
   const Work work = matrix.factor(machine);
-  const bool isName =
-      llvm::all_of(op.getSubject(), [](char c) { return llvm::isAlnum(c) || c == '_'; });
-  const std::string name = commentary.name(op, isName ? op.getSubject().str() + "_factors" : "");
+  const std::string name = commentary.name(op, nameAfter(op.getSubject(), "factors"));
   op.setStepAttr(kernel::StepAttr::get(
       builder.getContext(),
       kernel::Step{.formula = fmt::format("{} = factors of {}", name, op.getSubject().str()),
@@ -74,14 +71,13 @@ void Lowering::lowerSolve(kernel::SparseSolveOp op) {
                                               std::max(matrix.order, 1.0));
   const size_t rank = getModes(result).size();
   const bool isFromRight = rank == 2 && op.getMode() == 1;
-  const std::string inverse =
-      "inv(" + spellMatrix(op.getFactors(), op.getTransposed() != isFromRight) + ")";
+  const bool transposed = !matrix.isSymmetric && op.getTransposed() != isFromRight;
+  const std::string inverse = "inv(" + spellMatrix(op.getFactors(), transposed) + ")";
   const std::string input = commentary.spell(op.getOutput());
   std::string formula = isFromRight ? input + "*" + inverse : inverse + "*" + input;
   if (rank > 2)
     formula = fmt::format("mode_product({}, {}, {})", input, inverse, op.getMode() + 1);
-  const auto assigned = dyn_cast<NameLoc>(op.getLoc());
-  const std::string name = commentary.name(result, assigned ? assigned.getName().getValue() : "");
+  const std::string name = commentary.name(result);
   op.setStepAttr(kernel::StepAttr::get(
       builder.getContext(),
       kernel::Step{.formula = name + " = " + formula,

@@ -6,6 +6,7 @@
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
+#include "llvm/ADT/StringExtras.h"
 
 #include <fmt/core.h>
 
@@ -38,7 +39,9 @@ Lowering::Lowering(func::FuncOp function, const planning::Machine &machine,
   const auto huge = [&](Value value) { return isHuge(value, analysis); };
   needsWideIndices = llvm::any_of(function.getArguments(), huge) ||
                      llvm::any_of(function.front().getTerminator()->getOperands(), huge);
-  function.walk([&](ReshapeOp reshape) { needsWideIndices |= huge(reshape); });
+  function.walk([&](Operation *op) {
+    needsWideIndices |= isa<ReshapeOp, kernel::KronOp>(op) && huge(op->getResult(0));
+  });
   for (const Value argument : function.getArguments())
     if (const std::optional<Sparsity> sparsity = analysis.getSparsity(argument)) {
       sparsities[argument] = *sparsity;
@@ -176,6 +179,26 @@ void Lowering::lowerReshape(ReshapeOp op) {
          sparsity);
 }
 
+LogicalResult Lowering::lowerKron(kernel::KronOp op) {
+  SmallVector<Value> inputs;
+  SmallVector<std::string> names;
+  for (const Value factor : op.getInputs()) {
+    if (!isSparse(factor))
+      return op.emitOpError("needs sparse matrices");
+    inputs.push_back(getNew(factor));
+    names.push_back(commentary.spell(factor));
+  }
+  const Sparsity sparsity = madeByRuntime(*analysis.getSparsity(op));
+  const kernel::StepAttr step =
+      getStep(op, "kron(" + llvm::join(names, ", ") + ")", sparsity.entries, 1,
+              "each row is made in order from one row of each factor");
+  define(op,
+         kernel::SparseKronOp::create(builder, getSparseType(op.getType()), inputs, op.getSizes(),
+                                      step),
+         sparsity);
+  return success();
+}
+
 LogicalResult Lowering::lower(Operation *op) {
   builder.setInsertionPoint(op);
   builder.setLoc(op->getLoc());
@@ -184,6 +207,8 @@ LogicalResult Lowering::lower(Operation *op) {
   const bool allSparse = llvm::all_of(op->getOperands(), sparse);
   if (auto factor = dyn_cast<kernel::SparseFactorOp>(op))
     return lowerFactor(factor);
+  if (auto kron = dyn_cast<kernel::KronOp>(op))
+    return lowerKron(kron);
   if (auto solve = dyn_cast<kernel::SparseSolveOp>(op))
     lowerSolve(solve);
   else if (auto logdet = dyn_cast<kernel::SparseLogdetOp>(op))

@@ -27,6 +27,7 @@ private:
   void lowerSum(algebra::SumOp sum);
   void lowerElementwise(algebra::ElementwiseOp op);
   void lowerReshape(algebra::ReshapeOp op);
+  llvm::LogicalResult lowerKron(kernel::KronOp op);
   void deliver(mlir::OpOperand &result);
   void markIntermediates();
 

@@ -3,6 +3,17 @@
 
 include "mlir/Pass/PassBase.td"
 
+def FormKroneckersPass : Pass<"texc-form-kroneckers", "::mlir::func::FuncOp"> {
+  let summary = "Makes sparse matrices of the Kronecker products that cannot dissolve into their factors";
+  let description = [{
+    A Kronecker product of sparse and diagonal matrices becomes a `kernel.kron` where it is a
+    result, a term of a sparse sum or the operand of a determinant. One of diagonal matrices alone
+    does so only beside a sparse term. `texc-canonicalize` would make such a sum one of tensors,
+    which has to be sorted.
+  }];
+  let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def PlaceSolvesPass : Pass<"texc-place-solves", "::mlir::func::FuncOp"> {
   let summary = "Replaces the inverses and determinants of sparse matrices by factorizations and solves";
   let description = [{

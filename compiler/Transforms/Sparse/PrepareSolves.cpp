@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Properties.h"
 #include "compiler/Transforms/Sparse/Operators.h"
+#include "compiler/Transforms/Sparse/Subject.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/Iterators.h"
@@ -53,7 +54,10 @@ private:
   /// The same matrix, held as a vector.
   static Value createDiagonal(ImplicitLocOpBuilder &builder, Value matrix) {
     const auto type = cast<RankedTensorType>(matrix.getType());
-    const Value diagonal = DiagonalOp::create(builder, type.clone({type.getDimSize(0)}), matrix);
+    const Location location = NameLoc::get(
+        builder.getStringAttr(nameAfter(spellSubject(matrix), "diagonal")), builder.getLoc());
+    const Value diagonal =
+        DiagonalOp::create(builder, location, type.clone({type.getDimSize(0)}), matrix);
     return DiagonalMatrixOp::create(builder, type, diagonal);
   }
 

@@ -3,6 +3,7 @@
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -35,7 +36,8 @@ SparsityAnalysis::SparsityAnalysis(func::FuncOp function) : extents(function) {
     sparsity.cached = {getNaturalLayout(sparsity.declared, sparsity.modes.size())};
   }
   function.walk([&](Operation *op) {
-    if (isStorageCast(op) || (op->getNumResults() == 1 && isa<IndexedOpInterface>(op)))
+    if (isStorageCast(op) || isa<kernel::KronOp>(op) ||
+        (op->getNumResults() == 1 && isa<IndexedOpInterface>(op)))
       visit(op);
   });
 }
@@ -113,6 +115,12 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
     return std::nullopt;
   if (isa<SumOp>(op))
     return inferSum(op);
+  if (auto kron = dyn_cast<kernel::KronOp>(op)) {
+    double entries = 1;
+    for (const Value factor : kron.getInputs())
+      entries *= countValues(factor);
+    return withEntries(result, entries);
+  }
   if (isa<ReshapeOp>(op))
     return withEntries(result, countValues(op->getOperand(0)));
   if (isa<DiagonalMatrixOp>(op))

@@ -3,6 +3,7 @@
 #include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Names.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/IR/Matchers.h"
 #include "llvm/ADT/StringExtras.h"
@@ -31,6 +32,9 @@ public:
   Text spell(Value value) {
     if (const auto name = analysis::getEventualName(value); name && !name->reversed)
       return {name->text};
+    if (const auto assigned = dyn_cast<NameLoc>(value.getLoc());
+        assigned && value.getDefiningOp<kernel::KronOp>())
+      return {assigned.getName().str()};
     if (FloatAttr constant; matchPattern(value, m_Constant(&constant)))
       return {fmt::format("{:g}", constant.getValueAsDouble())};
     if (!value.getDefiningOp() || --budget < 0)
@@ -43,6 +47,7 @@ public:
         .Case([&](ProductOp op) { return join(op.getFactors(), "*"); })
         .Case<SumOp, ScaleOp, EinsumOp, ElementwiseOp>([&](auto op) { return spellOp(op); })
         .Case<DiagonalOp, DiagonalMatrixOp>([&](auto op) { return call("diag", op.getInput()); })
+        .Case([&](kernel::KronOp op) { return call("kron", op.getInputs()); })
         .Case([&](InverseOp op) { return call("inv", op.getInput()); })
         .Default(
             [&](Operation *op) { return call(op->getName().stripDialect(), op->getOperands()); });
@@ -104,5 +109,10 @@ private:
 } // namespace
 
 std::string spellSubject(Value matrix) { return Speller().spell(matrix).words; }
+
+std::string nameAfter(StringRef subject, StringRef part) {
+  const bool isName = llvm::all_of(subject, [](char c) { return llvm::isAlnum(c) || c == '_'; });
+  return (isName ? subject.str() + "_" : "") + part.str();
+}
 
 } // namespace texc::sparse

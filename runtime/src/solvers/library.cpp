@@ -9,6 +9,8 @@
 namespace texc::detail {
 namespace {
 
+constexpr const char *moduleName = "libtexc_mumps.so";
+
 struct Module {
   decltype(&texc_new_factorization) create = nullptr;
   std::string obstacle = {};
@@ -18,9 +20,9 @@ struct Module {
 const std::filesystem::path modulePath = []() noexcept {
   Dl_info runtime{};
   if (dladdr(&modulePath, &runtime) == 0 || !runtime.dli_fname)
-    return std::filesystem::path(TEXC_MUMPS_MODULE);
+    return std::filesystem::path(moduleName);
   std::error_code ignored;
-  return std::filesystem::absolute(runtime.dli_fname, ignored).replace_filename(TEXC_MUMPS_MODULE);
+  return std::filesystem::absolute(runtime.dli_fname, ignored).replace_filename(moduleName);
 }();
 
 /// It is never unloaded, since factors may live until their threads end.

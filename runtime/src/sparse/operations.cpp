@@ -85,7 +85,45 @@ bool suitsRows(const SparseTensor<T, I> &a, const SparseTensor<T, I> &b) {
   return a.order() == 2 && a.extent(0) / 16 <= a.nonzeros() + b.nonzeros();
 }
 
+template <class T, class I>
+void kronOfTwo(const Sparse<T, 2, I> &a, const Sparse<T, 2, I> &b, Sparse<T, 2, I> &result) {
+  const auto multiply = [](Index first, Index second) {
+    Index product = 0;
+    return __builtin_mul_overflow(first, second, &product) ? std::numeric_limits<Index>::max()
+                                                           : product;
+  };
+  const std::array extents{multiply(a.extent(0), b.extent(0)), multiply(a.extent(1), b.extent(1))};
+  checkExtents<I>(extents);
+  const Compressed<T, I> left = a.csr();
+  const Compressed<T, I> right = b.csr();
+  const Index count = multiply(left.offsets[left.size], right.offsets[right.size]);
+  checkCount<I>(count);
+  checkAffordable("assembling", extents, static_cast<double>(count) * (sizeof(T) + sizeof(I)));
+  const Index width = b.extent(1);
+  writeRows(result, extents, Format::csr(), count, [=](Index number, RowWriter<T, I> &row) {
+    const Index i = number / right.size;
+    const Index k = number % right.size;
+    for (Index p = left.offsets[i]; p < left.offsets[i + 1]; ++p)
+      for (Index q = right.offsets[k]; q < right.offsets[k + 1]; ++q)
+        row.push((left.indices[p] * width) + right.indices[q], left.values[p] * right.values[q]);
+  });
+}
+
 } // namespace
+
+template <class T, class I>
+void kron(std::initializer_list<std::type_identity_t<Sparse<T, 2, I>>> factors,
+          Sparse<T, 2, I> &result) {
+  if (factors.size() < 2)
+    throw Error("a Kronecker product needs two matrices or more");
+  Sparse<T, 2, I> left = *factors.begin();
+  for (const Sparse<T, 2, I> &next : std::span(factors).subspan(1, factors.size() - 2)) {
+    Sparse<T, 2, I> product;
+    kronOfTwo(left, next, product);
+    left = product;
+  }
+  kronOfTwo(left, *std::rbegin(factors), result);
+}
 
 template <class T, class I>
 void add(Scalar<T> alpha, const SparseTensor<T, I> &a, Scalar<T> beta, const SparseTensor<T, I> &b,
@@ -143,6 +181,7 @@ SparseTensor<T, I> detail::nonzerosOf(const T *data, Extents extents, Extents st
 #define INSTANTIATE(T, I)                                                                          \
   template void add(T, const SparseTensor<T, I> &, T, const SparseTensor<T, I> &,                  \
                     SparseTensor<T, I> &);                                                         \
+  template void kron<T, I>(std::initializer_list<Sparse<T, 2, I>>, Sparse<T, 2, I> &);             \
   template void setIdentity(Index, Index, Sparse<T, 2, I> &);                                      \
   template SparseTensor<T, I> detail::nonzerosOf<T, I>(const T *, Extents, Extents);
 TEXC_FOR_SPARSE_TYPES(INSTANTIATE)

@@ -3,6 +3,8 @@
 Each idiom comes with data on which the wrong treatment loses many digits.
 """
 
+from functools import partial
+
 import numpy as np
 
 from .evaluation import evaluate
@@ -21,6 +23,7 @@ from .expressions import (
     transpose,
 )
 from .index_forms import IndexForms
+from .sparsity import sparse_system
 
 
 def gram(x):
@@ -58,6 +61,7 @@ class Idioms(IndexForms):
             self.least_squares,
             self.along_a_mode,
             self.along_a_mode,
+            *[partial(sparse_system, self)] * 3,
         ]
         sizes = self.program.sizes
         pair = (

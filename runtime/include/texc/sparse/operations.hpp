@@ -23,6 +23,11 @@ void add(Scalar<T> alpha, const SparseTensor<T, I> &a, Scalar<T> beta, const Spa
 template <class T, class I>
 void setIdentity(Index rows, Index columns, Sparse<T, 2, I> &result);
 
+/// The Kronecker product of two or more matrices, in CSR.
+template <class T, class I>
+void kron(std::initializer_list<std::type_identity_t<Sparse<T, 2, I>>> factors,
+          Sparse<T, 2, I> &result);
+
 /// The elements of `dense` that are not zero.
 template <class T, std::size_t Rank, class I>
 void compress(std::type_identity_t<View<const T, Rank>> dense, Sparse<T, Rank, I> &result) {
