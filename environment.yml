@@ -15,6 +15,7 @@ dependencies:
   - fmt
   - libhwy
   - libsqlite
+  - mumps-seq
   - zlib
   - openblas
   - libopenblas * *openmp*

@@ -202,6 +202,22 @@ def test_sparse_kernels_that_are_not_nests(texc, rng):
     check(texc, program, dict(A=A, B=B, D=D), expected | dict(s=norm(B), w=norm(A, axis=0)))
 
 
+@pytest.mark.parametrize("dtype", ["f64", "f32"])
+def test_sparse_solves_and_kronecker_products(texc, rng, dtype):
+    program = """Matrix A(6, 6) <CSR>
+        Matrix B(2, 3) <CSC>
+        Matrix D(4, 6) <RowMajor>
+        X = D*inv(A)'*inv(A)
+        d = log(det(A))
+        K = kron(B, A, B')
+        M = kron(B, D)"""
+    A, B = random_sparse(rng, (6, 6), 0.4)[0] + 5 * np.eye(6), random_sparse(rng, (2, 3), 0.8)[0]
+    D = rng.normal(size=(4, 6))
+    expected = dict(X=D @ np.linalg.inv(A @ A.T), d=np.log(np.linalg.det(A)))
+    expected |= dict(K=np.kron(np.kron(B, A), B.T), M=np.kron(B, D))
+    check(texc, program, dict(A=A, B=B, D=D), expected, f"--dtype={dtype}")
+
+
 def test_sparse_fit_and_leading_vectors(texc, rng):
     program = """Matrix A(6, 9) <CSR>
         Matrix U(6, 2)

@@ -230,7 +230,9 @@ def test_kronecker_sum_of_run_time_sizes(texc, rng):
 
 def test_latex(texc, rng):
     document = r"""% texc: Matrix A(12, 12) <Sparse, SPD>; ColumnVector b(12)
-        % texc: ColumnVector x(12); Scalar s; output K
+        % texc: ColumnVector x(12); Scalar s
+        % texc: output K
+        % texc: \otimes = kron
         \[ x = A^{-1} b \] \[ s = b^\top A^{-\top} b + \log \det A \] \[ K = A \otimes A \]"""
     A, b = laplacian(rng, 12) + np.eye(12), rng.standard_normal(12)
     found = texc.run(texc.write(document, "paper.tex"), save(texc, rng, A=A) | {"b": b})

@@ -236,7 +236,7 @@ Value allocateOnStack(ImplicitLocOpBuilder &builder, MemRefType type) {
   return memref::AllocaOp::create(builder, type);
 }
 
-FailureOr<Value> createSparse(ImplicitLocOpBuilder &builder, kernel::SparseType type) {
+FailureOr<Value> createSparse(ImplicitLocOpBuilder &builder, Type type) {
   const OpBuilder::InsertionGuard guard(builder);
   Region &body = getFunction(builder)->getRegion(0);
   builder.setInsertionPointToStart(&body.front());

@@ -68,8 +68,7 @@ mlir::Operation *getFunction(const mlir::OpBuilder &builder);
 /// A `memref.alloca` at the start of the function. Within a loop it would grow the stack.
 mlir::Value allocateOnStack(mlir::ImplicitLocOpBuilder &builder, mlir::MemRefType type);
 
-/// A new sparse tensor, whose handle lives as long as the function runs.
-mlir::FailureOr<mlir::Value> createSparse(mlir::ImplicitLocOpBuilder &builder,
-                                          kernel::SparseType type);
+/// A new sparse tensor, or its factors, whose handle lives as long as the function runs.
+mlir::FailureOr<mlir::Value> createSparse(mlir::ImplicitLocOpBuilder &builder, mlir::Type type);
 
 } // namespace texc::conversion

@@ -47,8 +47,6 @@ StringRef findObstacle(Operation *op) {
   }
   if (isa<kernel::SparseLoopsOp>(op) && !loops::canLowerToLoops(op))
     return "needs contiguous column-major memrefs, such as texc-pipeline gives";
-  if (isa<kernel::SparseFactorOp, kernel::SparseKronOp, kernel::SparseReshapeOp>(op))
-    return "can only be printed as C++; write dense(...) around its sparse operands to go to LLVM";
   if (isa<kernel::RefuseOp>(op))
     return "stands for a safe plan that exceeds the memory limit, and only safe plans are lowered";
   return {};
@@ -194,7 +192,8 @@ WalkResult reportRest(Operation *op) {
     return op->emitOpError(obstacle.empty() ? "cannot be lowered to the runtime" : obstacle);
   }
   if (!isa<func::CallOp, UnrealizedConversionCastOp>(op) &&
-      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<kernel::SparseType>))
+      llvm::any_of(op->getOperandTypes(),
+                   llvm::IsaPred<kernel::SparseType, kernel::SparseFactorsType>))
     return op->emitOpError("takes a sparse value, which only kernels and calls may");
   return WalkResult::advance();
 }

@@ -44,15 +44,76 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseCompress
   return runInto(builder, call, "sparse_compress", op);
 }
 
-FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseIdentityOp op) {
-  auto size = op.getSizes().begin();
+/// Adds the extents of a sparse value, whose dynamic ones are `sizes`.
+void addExtents(ImplicitLocOpBuilder &builder, Call &call, SparseType type, ValueRange sizes) {
+  auto size = sizes.begin();
   const auto getExtent = [&](int64_t extent) -> Value {
     return ShapedType::isDynamic(extent) ? *size++
                                          : arith::ConstantIndexOp::create(builder, extent);
   };
+  call.addVector(builder.getIndexType(), llvm::map_to_vector(type.getShape(), getExtent));
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseIdentityOp op) {
   call.addWidth(op);
-  call.addVector(builder.getIndexType(), llvm::map_to_vector(op.getType().getShape(), getExtent));
+  addExtents(builder, call, op.getType(), op.getSizes());
   return runInto(builder, call, "sparse_identity", op);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseReshapeOp op) {
+  call.addWidthAndHandle(op.getInput());
+  addExtents(builder, call, op.getType(), op.getSizes());
+  return runInto(builder, call, "sparse_reshape", op);
+}
+
+/// One call for each factor after the first.
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &, SparseKronOp op) {
+  FailureOr<Value> product = op.getInputs().front();
+  for (const Value next : op.getInputs().drop_front()) {
+    Call call(builder);
+    call.addWidthAndHandle(*product);
+    call.addHandle(next);
+    product = runInto(builder, call, "sparse_kron", op);
+    if (failed(product))
+      break;
+  }
+  return product;
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseFactorOp op) {
+  const FailureOr<Value> factors = createSparse(builder, op.getType());
+  if (failed(factors))
+    return failure();
+  call.addWidthAndHandle(op.getInput());
+  call.addInteger(static_cast<int64_t>(op.getKind()));
+  call.addHandle(*factors);
+  if (failed(call.run("sparse_factor", op.getType().getElementType(), op.getSubject())))
+    return failure();
+  return factors;
+}
+
+/// Factors have no width of indices, so these calls give any.
+void addFactors(Call &call, Value factors) {
+  call.addInteger(0);
+  call.addHandle(factors);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &, Call &call, SparseSolveOp op) {
+  addFactors(call, op.getFactors());
+  call.addInteger(op.getTransposed());
+  call.addInteger(static_cast<int64_t>(op.getMode()));
+  call.addTensor(op.getOutput());
+  return call.run("sparse_solve", getElementTypeOrSelf(op.getOutput()));
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &, Call &call, SparseLogdetOp op) {
+  addFactors(call, op.getFactors());
+  return call.reduce("sparse_logdet", op.getType());
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &, Call &call, SparseDetSignOp op) {
+  addFactors(call, op.getFactors());
+  return call.reduce("sparse_det_sign", op.getType());
 }
 
 FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseLoadOp op) {
@@ -116,15 +177,18 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseMapOp op
 FailureOr<Value> createSparseCall(ImplicitLocOpBuilder &builder, Operation *op) {
   Call call(builder);
   return llvm::TypeSwitch<Operation *, FailureOr<Value>>(op)
-      .Case<SparseAddOp, SparseCompressOp, SparseConvertOp, SparseIdentityOp,
-            SparseLeadingVectorsOp, SparseLoadOp, SparseMapOp, SparseNormOp, SparseStoreOp>(
+      .Case<SparseAddOp, SparseCompressOp, SparseConvertOp, SparseDetSignOp, SparseFactorOp,
+            SparseIdentityOp, SparseKronOp, SparseLeadingVectorsOp, SparseLoadOp, SparseLogdetOp,
+            SparseMapOp, SparseNormOp, SparseReshapeOp, SparseSolveOp, SparseStoreOp>(
           [&](auto kernel) { return lower(builder, call, kernel); })
       .Default(failure());
 }
 
 void convertSparseTypes(Operation *module) {
   const Type handle = LLVM::LLVMPointerType::get(module->getContext());
-  const auto convert = [&](Type type) { return isa<SparseType>(type) ? handle : type; };
+  const auto convert = [&](Type type) {
+    return isa<SparseType, SparseFactorsType>(type) ? handle : type;
+  };
   module->walk([&](func::FuncOp function) {
     const FunctionType type = function.getFunctionType();
     function.setType(type.clone(llvm::map_to_vector(type.getInputs(), convert), type.getResults()));

@@ -4,6 +4,6 @@
 #include <any>
 
 struct texc_sparse {
-  /// Nothing, a `texc::SparseTensor`, or the entries of one that is being collected.
+  /// Nothing, a `texc::SparseTensor`, the entries of one that is being collected, or its factors.
   std::any tensor;
 };

@@ -126,6 +126,42 @@ void assignIdentity(Words extents, SparseTensor<T, I> &result) {
   result = identity;
 }
 
+template <class T, class I>
+void assignKron(const SparseTensor<T, I> &a, const SparseTensor<T, I> &b,
+                SparseTensor<T, I> &result) {
+  Sparse<T, 2, I> product;
+  kron({a, b}, product);
+  result = product;
+}
+
+template <class T>
+using Factors = std::shared_ptr<SparseFactors<T>>;
+
+template <class T>
+SparseFactors<T> &factorsIn(const texc_sparse *handle) {
+  const auto *factors = handle ? std::any_cast<Factors<T>>(&handle->tensor) : nullptr;
+  if (!factors)
+    throw OperandError(fmt::format("a handle must hold factors of type f{}", 8 * sizeof(T)));
+  return **factors;
+}
+
+template <class T, class I>
+void factorInto(const SparseTensor<T, I> &matrix, Index kind, texc_sparse *handle) {
+  checkArray("a sparse result", handle, {});
+  if (kind < 0 || kind > static_cast<Index>(MatrixKind::Upper))
+    throw OperandError(fmt::format("{} is not a texc::MatrixKind", kind));
+  if (!std::any_cast<Factors<T>>(&handle->tensor))
+    handle->tensor = std::make_shared<SparseFactors<T>>();
+  factorsIn<T>(handle).factor(static_cast<MatrixKind>(kind), matrix, nullptr);
+}
+
+template <class T>
+void solveWith(SparseFactors<T> &factors, bool transposed, Index mode, const texc_tensor *x) {
+  const Indexed<T> array = indexedAs<T>(x, "");
+  factors.solveAlong(transposed, mode, array.data, {array.extents, array.rank},
+                     {array.strides, array.rank});
+}
+
 /// The runtime's function takes only contiguous column-major matrices.
 template <class T, class I>
 void leadingVectorsOf(const SparseTensor<T, I> &tensor, Index mode, View<T, 2> gram, View<T, 2> u) {
@@ -207,6 +243,7 @@ using namespace texc::c;
 #define FORMAT(x) readFormat(WORDS(x))
 #define SPARSE(a) tensorIn<TEXC_REAL, I>(a)
 #define RESULT(a) resultIn<TEXC_REAL, I>(a)
+#define FACTORS(a) factorsIn<TEXC_REAL>(a)
 #define COLLECTOR Collector<TEXC_REAL, I>
 
 #define TEXC_KERNELS "texc/c/sparse_kernels.def"

@@ -30,7 +30,10 @@ Module loadModule() {
   if (std::error_code ignored; !std::filesystem::exists(modulePath, ignored))
     return {.obstacle = fmt::format("'{}' is missing; install MUMPS and build texc again",
                                     modulePath.string())};
-  void *library = dlopen(modulePath.c_str(), RTLD_NOW | RTLD_LOCAL);
+  // Sequential MUMPS must reach its own stand-ins for MPI, and not the host's real functions. Only
+  // then is it bound deeply, which the sanitizers refuse.
+  const int binding = dlsym(RTLD_DEFAULT, "mpi_comm_rank_") ? RTLD_DEEPBIND : 0;
+  void *library = dlopen(modulePath.c_str(), RTLD_NOW | RTLD_LOCAL | binding);
   void *entry = library ? dlsym(library, "texc_new_factorization") : nullptr;
   if (!entry)
     return {.obstacle = fmt::format("it cannot be loaded: {}", dlerror())};

@@ -16,6 +16,9 @@ static_assert(std::is_same_v<MUMPS_INT, std::int32_t>, "MUMPS must have 32-bit i
 
 enum class Job : std::int8_t { End = -2, Start = -1, Analyze = 1, Factor = 2, Solve = 3 };
 
+/// Left to itself, MUMPS would choose Scotch, whose order differs from run to run.
+enum class Ordering : std::uint8_t { Amf = 2, Pord = 4, Qamd = 6 };
+
 /// Instances of MUMPS share the variables of its Fortran modules.
 std::mutex turn;
 
@@ -58,12 +61,17 @@ public:
   ~Mumps() override { run(Job::End); }
 
   bool analyze(const Triplets &matrix) override {
-    // MUMPS would choose Scotch if it has that, whose order differs from run to run.
-    constexpr int minimumFill = 2;
-    constexpr int minimumDegreeWithDenseRows = 6;
-    icntl(7) = hasDenseSlice(matrix) ? minimumDegreeWithDenseRows : minimumFill;
     setMatrix(matrix);
-    return check(run(Job::Analyze));
+    if (hasDenseSlice(matrix))
+      return order(Ordering::Qamd);
+    if (!order(Ordering::Amf))
+      return false;
+    // Dissection takes ten times as long, which only large meshes in three dimensions repay.
+    constexpr double manyFlopsPerRow = 2e6;
+    const double flops = rinfog(1);
+    if (flops < manyFlopsPerRow * matrix.order)
+      return true;
+    return order(Ordering::Pord) && (rinfog(1) < flops || order(Ordering::Amf));
   }
 
   double expectedBytes() const override { return 1e6 * infog(17); }
@@ -112,6 +120,11 @@ private:
     state_.irn = const_cast<MUMPS_INT *>(matrix.rows.data());
     state_.jcn = const_cast<MUMPS_INT *>(matrix.columns.data());
     state_.a = const_cast<double *>(matrix.values.data());
+  }
+
+  bool order(Ordering ordering) {
+    icntl(7) = static_cast<MUMPS_INT>(ordering);
+    return check(run(Job::Analyze));
   }
 
   int run(Job job) {

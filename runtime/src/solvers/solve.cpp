@@ -73,26 +73,6 @@ std::unique_ptr<Solver> makeSolver(MatrixKind kind, const Sparse<T, 2, I> &a,
 }
 
 } // namespace
-
-template <class T>
-void solveAlong(Solver &solver, bool transposed, std::size_t mode, T *data,
-                std::span<const Index> extents, std::span<const Index> strides) {
-  if (mode >= extents.size() || extents[mode] != solver.order())
-    throw OperandError(fmt::format("the right-hand sides of a solve need a mode {} of extent {}",
-                                   mode, solver.order()));
-  try {
-    if (solver.order() > 0)
-      solveFibers<T>(solver, transposed, {data, extents, strides, mode});
-  } catch (const std::bad_alloc &) {
-    throw MemoryError("there is not enough memory for a sparse solve");
-  }
-}
-
-template void solveAlong(Solver &, bool, std::size_t, float *, std::span<const Index>,
-                         std::span<const Index>);
-template void solveAlong(Solver &, bool, std::size_t, double *, std::span<const Index>,
-                         std::span<const Index>);
-
 } // namespace detail
 
 template <class T>
@@ -115,6 +95,21 @@ void SparseFactors<T>::factor(MatrixKind kind, const SparseTensor<T, I> &a, cons
     solver_ = detail::makeSolver(kind, matrix, std::move(previous), subject);
   } catch (const std::bad_alloc &) {
     throw MemoryError(fmt::format("{} cannot be factored in the memory that is left", subject));
+  }
+}
+
+template <class T>
+void SparseFactors<T>::solveAlong(bool transposed, std::size_t mode, T *data,
+                                  std::span<const Index> extents, std::span<const Index> strides) {
+  const Index order = solver().order();
+  if (mode >= extents.size() || extents[mode] != order)
+    throw OperandError(
+        fmt::format("the right-hand sides of a solve need a mode {} of extent {}", mode, order));
+  try {
+    if (order > 0)
+      detail::solveFibers<T>(solver(), transposed, {data, extents, strides, mode});
+  } catch (const std::bad_alloc &) {
+    throw MemoryError("there is not enough memory for a sparse solve");
   }
 }
 

@@ -15,10 +15,6 @@ namespace detail {
 
 class Solver;
 
-template <class T>
-void solveAlong(Solver &solver, bool transposed, std::size_t mode, T *data,
-                std::span<const Index> extents, std::span<const Index> strides);
-
 } // namespace detail
 
 /// The factors of a matrix, for one thread at a time.
@@ -40,14 +36,18 @@ public:
   /// Multiplies each fiber of `x` along `mode` by the inverse.
   template <std::size_t Rank>
   void solve(View<T, Rank> x, std::size_t mode = 0) {
-    detail::solveAlong(solver(), false, mode, x.data(), x.extents(), x.strides());
+    solveAlong(false, mode, x.data(), x.extents(), x.strides());
   }
 
   /// The same for the inverse of the transpose.
   template <std::size_t Rank>
   void solveTransposed(View<T, Rank> x, std::size_t mode = 0) {
-    detail::solveAlong(solver(), true, mode, x.data(), x.extents(), x.strides());
+    solveAlong(true, mode, x.data(), x.extents(), x.strides());
   }
+
+  /// Either, for an array whose rank is known only at run time.
+  void solveAlong(bool transposed, std::size_t mode, T *data, std::span<const Index> extents,
+                  std::span<const Index> strides);
 
   /// The logarithm of the determinant's absolute value.
   T logdet() const;
