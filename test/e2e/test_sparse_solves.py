@@ -77,6 +77,7 @@ def test_every_way_to_use_an_inverse(texc, rng, options):
         "trace(inv(A)*L) + trace(inv(S))": np.trace(Ai @ L) + np.trace(inv(S)),
         "diag(F'*inv(A)*F)": np.diag(F.T @ Ai @ F),
         "logdet(A*L) - log(det(S)) + logdet(D)": logdet(A @ L) - logdet(S) + logdet(D),
+        "logdet(inv(A))*inv(inv(A))*b": -logdet(A) * A @ b,
         "mode_product(X, inv(A), 2)": np.einsum("ik,akb->aib", Ai, X),
         "[j,i] inv(A)[k,i]*X[a,k,j]*inv(S)[a,e]*c[e]": np.einsum("ki,akj,a->ji", Ai, X, inv(S) @ c),
         "[i] inv(A)[i,k]": Ai.sum(axis=1),
@@ -148,8 +149,9 @@ def test_log_det_has_the_sign(texc, rng):
 
 def test_loops_factor_only_what_changes(texc, rng):
     program = """Matrix A(17, 17) <Sparse, SPD>\nColumnVector x(17)\nScalar s
+        let b = 2*x
         repeat 3 {
-          repeat 2 { x = inv(A + s*eye(17))*x + inv(A + eye(17))*x }
+          repeat 2 { x = inv(A + s*eye(17))*b + inv(A + eye(17))*x }
           s = s + 1
         }
         d = logdet(eye(17) + A)\n"""
@@ -157,8 +159,9 @@ def test_loops_factor_only_what_changes(texc, rng):
     assert [step["repetitions"] for step in steps if step["kernel"] == "sparse_factor"] == [1, 3]
     A, x = laplacian(rng, 17) + np.eye(17), rng.standard_normal(17)
     found = texc.run(program, save(texc, rng, A=A) | {"x": x, "s": 0.5})
+    b = 2 * x
     for s in np.repeat([0.5, 1.5, 2.5], 2):
-        x = np.linalg.solve(A + s * np.eye(17), x) + np.linalg.solve(A + np.eye(17), x)
+        x = np.linalg.solve(A + s * np.eye(17), b) + np.linalg.solve(A + np.eye(17), x)
     assert_allclose(found["x"], x, rtol=1e-11)
     assert_allclose(found["d"], logdet(A + np.eye(17)), rtol=1e-13)
 

@@ -134,9 +134,9 @@ struct MultiplyUnfoldings : ShapedPattern<ProductOp> {
     const Value tensor = left ? left->tensor : right->tensor;
     Operation *source = analysis::lookThroughViews(tensor).getDefiningOp();
     const bool isOuterProduct = isa_and_present<EinsumOp>(source) && !analysis::contracts(source);
-    const bool formsUnfolding = shapes.estimateElements(tensor) < shapes.estimateElements(plain) &&
-                                !shapes.mayBeSparse(tensor) &&
-                                (isUnformed(plain) || !isOuterProduct);
+    const bool formsUnfolding =
+        shapes.estimateElements(tensor) < shapes.estimateElements(plain) &&
+        (isUnformed(plain) || !(isOuterProduct || shapes.mayBeSparse(tensor)));
     return formsUnfolding ? builder.product({first, second}) : Value();
   }
 

@@ -63,7 +63,12 @@ LogicalResult placeSolves(func::FuncOp function, const SparsityAnalysis &analysi
 struct PlaceSolves : impl::PlaceSolvesPassBase<PlaceSolves> {
   void runOnOperation() override {
     func::FuncOp function = getOperation();
-    if (!hasSparseOperands(function))
+    const auto stopAtInverse = [](Operation *op) {
+      return isa<InverseOp, LogdetOp, DetSignOp>(op) && isa<ShapedType>(op->getOperand(0).getType())
+                 ? WalkResult::interrupt()
+                 : WalkResult::advance();
+    };
+    if (!hasSparseOperands(function) || !function.walk(stopAtInverse).wasInterrupted())
       return;
     prepareSolves(function);
     if (failed(placeSolves(function, SparsityAnalysis(function))))

@@ -5,6 +5,7 @@
 #include "compiler/Transforms/Sparse/Subject.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Iterators.h"
 
 using namespace mlir;
@@ -77,6 +78,33 @@ private:
   const analysis::PropertyAnalysis properties;
 };
 
+/// Always safe: inv(inv(A)) is A, and the determinant of an inverse follows from that of A.
+void cancelInverses(func::FuncOp function) {
+  const SparsityAnalysis analysis(function);
+  SmallVector<std::pair<Operation *, Value>> pairs;
+  function.walk([&](Operation *op) {
+    if (isa<InverseOp, LogdetOp, DetSignOp>(op))
+      if (auto inverse = op->getOperand(0).getDefiningOp<InverseOp>();
+          inverse && needsFactors(inverse, analysis))
+        pairs.emplace_back(op, inverse.getInput());
+  });
+  for (const auto &[op, matrix] : pairs) {
+    Value result = op->getResult(0);
+    op->setOperand(0, matrix);
+    if (isa<InverseOp>(op))
+      result.replaceAllUsesWith(matrix);
+    if (!isa<LogdetOp>(op))
+      continue;
+    ImplicitLocOpBuilder builder(op->getLoc(), op);
+    const Value minusOne =
+        arith::ConstantOp::create(builder, builder.getFloatAttr(result.getType(), -1));
+    result.replaceAllUsesWith(
+        ScaleOp::create(builder, result.getType(), minusOne, builder.clone(*op)->getResult(0)));
+  }
+  if (!pairs.empty())
+    eraseUnread(function);
+}
+
 /// Moves the ops that give `value` before `loop`, if none of them depends on the pass.
 bool hoist(Value value, RepeatOp loop) {
   SetVector<Operation *> ops;
@@ -113,6 +141,7 @@ void eraseUnread(func::FuncOp function) {
 }
 
 void prepareSolves(func::FuncOp function) {
+  cancelInverses(function);
   // A simplification may show that another matrix is sparse, or a product.
   constexpr int mostRounds = 8;
   SmallVector<Operation *> readers;
