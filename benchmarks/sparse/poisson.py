@@ -30,15 +30,15 @@ WAYS = {
 def build(folder: Path, work: Path, side: int) -> Path:
     for name, text in PROGRAMS.items():
         (work / f"{name}.texc").write_text(f"n = {side}\nN = n*n\n{text}")
-        command = [folder / "bin" / "texc", work / f"{name}.texc", "-o", work / f"{name}.cpp"]
-        subprocess.run(command, check=True)
+        texc = folder / "bin" / "texc"
+        subprocess.run([texc, f"{name}.texc", "-o", f"{name}.cpp"], cwd=work, check=True)
     cache = (folder / "CMakeCache.txt").read_text()
     mumps = dict(re.findall(r"TEXC_MUMPS_(\w+):\w+=(.*)", cache))
     sources = [Path(__file__).with_suffix(".hpp"), *(work / f"{name}.cpp" for name in PROGRAMS)]
     includes = [f"-I{path}" for path in (work, folder / "include", mumps["INCLUDE_DIR"])]
     libraries = [f"-L{folder / 'lib'}", f"-Wl,-rpath,{folder / 'lib'}", "-ltexc_runtime"]
     compiler = [os.environ.get("CXX", "clang++-22"), "-std=c++20", "-O3", "-march=native"]
-    inputs = ["-x", "c++", *sources, "-x", "none", *libraries, mumps["LIBRARY"]]
+    inputs = ["-x", "c++", *map(str, sources), "-x", "none", *libraries, mumps["LIBRARY"]]
     subprocess.run([*compiler, *includes, *inputs, "-o", work / "poisson"], check=True)
     return work / "poisson"
 

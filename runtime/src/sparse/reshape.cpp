@@ -17,6 +17,13 @@ struct Run {
   std::size_t toEnd;
 };
 
+/// Multiplies `product` by the extent of the mode `next`. False if there is none, or on overflow.
+bool takeNext(Extents extents, std::size_t &next, Index &product) {
+  if (next == extents.size())
+    return false;
+  return !__builtin_mul_overflow(product, extents[next++], &product);
+}
+
 std::vector<Run> findRuns(Extents from, Extents to) {
   std::vector<Run> runs;
   std::size_t read = 0;
@@ -25,15 +32,10 @@ std::vector<Run> findRuns(Extents from, Extents to) {
     Run run{read, read, written, written};
     Index have = read < from.size() ? from[read++] : 1;
     Index wanted = written < to.size() ? to[written++] : 1;
-    while (have != wanted) {
-      const bool fails =
-          have < wanted
-              ? read == from.size() || __builtin_mul_overflow(have, from[read++], &have)
-              : written == to.size() || __builtin_mul_overflow(wanted, to[written++], &wanted);
-      if (fails)
+    while (have != wanted)
+      if (!(have < wanted ? takeNext(from, read, have) : takeNext(to, written, wanted)))
         throw Error(fmt::format("a sparse tensor of {} cannot be reshaped to {}",
                                 fmt::join(from, " x "), fmt::join(to, " x ")));
-    }
     run.fromEnd = read;
     run.toEnd = written;
     runs.push_back(run);
