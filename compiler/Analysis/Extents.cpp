@@ -151,7 +151,8 @@ void ExtentAnalysis::visit(Operation *op) {
       .Case([&](kernel::ViewOp view) { joinSizes(view, view.getSizes()); })
       .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp>(
           [&](auto same) { joinAll(same, same->getOperands().back()); })
-      .Case([&](kernel::SparseIdentityOp identity) { joinSizes(identity, identity.getSizes()); })
+      .Case<kernel::KronOp, kernel::SparseIdentityOp, kernel::SparseKronOp,
+            kernel::SparseReshapeOp>([&](auto sized) { joinSizes(sized, sized.getSizes()); })
       .Case([&](kernel::SparseLoopsOp loops) {
         if (loops.getOutputs().empty())
           joinSizes(loops.getResult(0), loops.getSizes());

@@ -198,7 +198,8 @@ WalkResult reportRest(Operation *op) {
     return op->emitOpError(obstacle.empty() ? "cannot be lowered to the runtime" : obstacle);
   }
   if (!isa<func::CallOp, UnrealizedConversionCastOp>(op) &&
-      llvm::any_of(op->getOperandTypes(), llvm::IsaPred<kernel::SparseType>))
+      llvm::any_of(op->getOperandTypes(),
+                   llvm::IsaPred<kernel::SparseType, kernel::SparseFactorsType>))
     return op->emitOpError("takes a sparse value, which only kernels and calls may");
   return WalkResult::advance();
 }

@@ -2,13 +2,22 @@ texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Sparse)
 
 texc_library(TexcSparseTransforms TexcMlir
   Commentary.cpp
+  FormKroneckers.cpp
   InferSparsity.cpp
   LowerFunctions.cpp
   LowerNests.cpp
+  LowerSolves.cpp
   LowerSparse.cpp
   Multilinear.cpp
   NestWriter.cpp
+  Operators.cpp
   OrderSparse.cpp
+  PlaceSolves.cpp
+  PrepareSolves.cpp
   Slice.cpp
-  SparsityAnalysis.cpp)
-target_link_libraries(TexcSparseTransforms PUBLIC TexcLinearAlgebraTransforms)
+  SolveNetwork.cpp
+  SolveWriter.cpp
+  SparsityAnalysis.cpp
+  Subject.cpp
+  ValueNumbers.cpp)
+target_link_libraries(TexcSparseTransforms PUBLIC TexcCanonicalizeTransforms TexcLinearAlgebraTransforms)

@@ -3,6 +3,7 @@
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/IR/TypeUtilities.h"
 
@@ -35,7 +36,8 @@ SparsityAnalysis::SparsityAnalysis(func::FuncOp function) : extents(function) {
     sparsity.cached = {getNaturalLayout(sparsity.declared, sparsity.modes.size())};
   }
   function.walk([&](Operation *op) {
-    if (isStorageCast(op) || (op->getNumResults() == 1 && isa<IndexedOpInterface>(op)))
+    if (isStorageCast(op) || isa<kernel::KronOp>(op) ||
+        (op->getNumResults() == 1 && isa<IndexedOpInterface>(op)))
       visit(op);
   });
 }
@@ -86,14 +88,18 @@ std::optional<Sparsity> SparsityAnalysis::getOperandSparsity(Value value) const 
   return isDiagonal(value) ? ofDiagonal(value) : getSparsity(value);
 }
 
+double SparsityAnalysis::countValues(Value value) const {
+  const SmallVector<Extent> shape = extents.getExtents(value);
+  return Product{{shape.begin(), shape.end()}, {}, {}}.storage(
+      {getModes(value), getOperandSparsity(value)});
+}
+
 std::optional<Sparsity> SparsityAnalysis::inferSum(Operation *op) const {
   double entries = 0;
   for (const Value term : op->getOperands()) {
-    const std::optional<Sparsity> sparsity = getOperandSparsity(term);
-    if (!sparsity)
+    if (!getOperandSparsity(term))
       return std::nullopt;
-    const SmallVector<Extent> shape = extents.getExtents(term);
-    entries += Product{{shape.begin(), shape.end()}, {}, {}}.storage({getModes(term), sparsity});
+    entries += countValues(term);
   }
   return withEntries(op->getResult(0), entries);
 }
@@ -109,6 +115,14 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
     return std::nullopt;
   if (isa<SumOp>(op))
     return inferSum(op);
+  if (auto kron = dyn_cast<kernel::KronOp>(op)) {
+    double entries = 1;
+    for (const Value factor : kron.getInputs())
+      entries *= countValues(factor);
+    return withEntries(result, entries);
+  }
+  if (isa<ReshapeOp>(op))
+    return withEntries(result, countValues(op->getOperand(0)));
   if (isa<DiagonalMatrixOp>(op))
     return ofDiagonal(result);
   if (std::optional<Multilinear> read = readMultilinear(op, extents)) {
