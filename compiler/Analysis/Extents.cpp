@@ -151,8 +151,10 @@ void ExtentAnalysis::visit(Operation *op) {
       .Case([&](kernel::ViewOp view) { joinSizes(view, view.getSizes()); })
       .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp>(
           [&](auto same) { joinAll(same, same->getOperands().back()); })
-      .Case<kernel::KronOp, kernel::SparseIdentityOp, kernel::SparseKronOp,
-            kernel::SparseReshapeOp>([&](auto sized) { joinSizes(sized, sized.getSizes()); })
+      .Case([&](kernel::SparseInsertOp insert) { joinAll(insert, insert.getInput()); })
+      .Case<kernel::KronOp, kernel::SparseExtractOp, kernel::SparseZeroOp, kernel::SparseIdentityOp,
+            kernel::SparseKronOp, kernel::SparseReshapeOp>(
+          [&](auto sized) { joinSizes(sized, sized.getSizes()); })
       .Case([&](kernel::SparseLoopsOp loops) {
         if (loops.getOutputs().empty())
           joinSizes(loops.getResult(0), loops.getSizes());

@@ -20,6 +20,7 @@ texc_library(TexcChecker TexcMlir
   Check/Functions.cpp
   Check/IndexExtents.cpp
   Check/IndexNotation.cpp
+  Check/IndexedAlgebra.cpp
   Check/IndexUses.cpp
   Check/IrBuilder.cpp
   Check/LoopVariables.cpp

@@ -93,6 +93,7 @@ static void addBufferPasses(OpPassManager &passes) {
 void addPlanningPasses(OpPassManager &functions, const Options &options, Guards guards) {
   functions.addPass(parts::createExpandBlocksPass(
       {.guarded = guards == Guards::Allowed && options.accuracy != Accuracy::Stable}));
+  functions.addPass(parts::createSplitReductionsPass());
   addSparsePasses(functions, options, /*mergeDivisions=*/false);
   if (options.hls.onCpu)
     addSpmvSchedule(functions, options.hls, /*synthesize=*/false);

@@ -68,6 +68,8 @@ static LogicalResult verifyPart(Op op, Value whole, Value part) {
 
 LogicalResult ExtractOp::verify() { return verifyPart(*this, getInput(), getOutput()); }
 LogicalResult InsertOp::verify() { return verifyPart(*this, getOutput(), getInput()); }
+LogicalResult SparseExtractOp::verify() { return verifyPart(*this, getInput(), getResult()); }
+LogicalResult SparseInsertOp::verify() { return verifyPart(*this, getInput(), getPart()); }
 LogicalResult ViewOp::verify() { return verifyPart(*this, getViewSource(), getResult()); }
 
 Value getViewedArray(Value buffer) {

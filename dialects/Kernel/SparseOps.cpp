@@ -113,6 +113,12 @@ LogicalResult SparseIdentityOp::verify() {
   return success();
 }
 
+LogicalResult SparseZeroOp::verify() {
+  if (std::cmp_not_equal(getSizes().size(), cast<ShapedType>(getType()).getNumDynamicDims()))
+    return emitOpError("needs one size for each dynamic extent");
+  return success();
+}
+
 LogicalResult SparseReshapeOp::verify() {
   const auto from = cast<ShapedType>(getInput().getType());
   const auto to = cast<ShapedType>(getType());

@@ -2,6 +2,7 @@
 #define TEXC_KERNEL_SPARSE_OPS_TD
 
 include "dialects/Kernel/ContractionOps.td"
+include "dialects/Kernel/PartOps.td"
 
 def Kernel_SparseLoopsOp : Kernel_Op<"sparse_loops", [AttrSizedOperandSegments]> {
   let summary = "A product of sparse and dense tensors, as one fused nest of loops";
@@ -85,6 +86,26 @@ def Kernel_SparseIdentityOp : Kernel_SparseCallOp<"sparse_identity", (ins Variad
 def Kernel_SparseReshapeOp : Kernel_SparseCallOp<"sparse_reshape",
     (ins Kernel_SparseType:$input, Variadic<Index>:$sizes), "$input (`sizes` `(` $sizes^ `)`)?"> {
   let summary = "`algebra.reshape` of the stored entries; `sizes` has the result's dynamic extents";
+  let hasVerifier = 1;
+}
+
+def Kernel_SparseZeroOp : Kernel_SparseCallOp<"sparse_zero", (ins Variadic<Index>:$sizes), "$sizes"> {
+  let summary = "A tensor without entries; `sizes` has its dynamic extents";
+  let hasVerifier = 1;
+}
+
+def Kernel_SparseExtractOp : Kernel_SparseCallOp<"sparse_extract",
+    !con((ins Kernel_SparseType:$input), Kernel_Part), !strconcat("$input ", Kernel_PartFormat),
+    [AttrSizedOperandSegments]> {
+  let summary = "`algebra.slice` of the stored entries";
+  let hasVerifier = 1;
+}
+
+def Kernel_SparseInsertOp : Kernel_SparseCallOp<"sparse_insert",
+    !con((ins Kernel_SparseType:$part, Kernel_SparseType:$input), Kernel_Part),
+    !strconcat("$part `into` $input ", Kernel_PartFormat),
+    [AttrSizedOperandSegments, AllTypesMatch<["input", "result"]>]> {
+  let summary = "`algebra.update` of the stored entries";
   let hasVerifier = 1;
 }
 

@@ -175,6 +175,20 @@ def test_an_array_is_an_input_unless_its_parts_cover_it(texc, statements, is_inp
     assert ("@param[in,out] x" in (texc.folder / "program.hpp").read_text()) == is_input
 
 
+@pytest.mark.parametrize(
+    ("loop", "is_input"),
+    [
+        ("for t = 1:2:9 { x[t] = t }", True),
+        ("for t = 9:-4:1 { x[t] = t }", True),
+        ("for t = 1:3 { x[3*t-2:3*t-1] = t }; x[9] = 0", True),
+        ("for t = 1:3 { x[3*t-2:3*t] = t }", False),
+    ],
+)
+def test_a_loop_that_leaves_gaps_keeps_what_is_in_them(texc, loop, is_input):
+    texc(texc.write(f"ColumnVector x(9); {loop}"), "-o", "program.cpp")
+    assert ("@param[in,out] x" in (texc.folder / "program.hpp").read_text()) == is_input
+
+
 def test_parts_are_read_and_written_where_they_lie(texc):
     program = """
         n = 200; T ~ 1000; Matrix A(n, n); Matrix U(n, T); Matrix X(n, T); Matrix Y(n - 1, T)

@@ -139,6 +139,82 @@ def test_reductions_of_extreme_elements(texc):
     assert_allclose(outputs["length"], 3**0.2 * 1e300, rtol=1e-15)
 
 
+def test_a_term_that_is_left_out_may_be_anything(texc):
+    program = """
+        ColumnVector x(4); Matrix X(4, 2); Matrix A(4, 4)
+        running[i] = sum[j<=i](x[j])
+        columns[i,k] = sum[j<=i](X[j,k])
+        below[i] = sum[j<i](A[i,j]*x[j])
+    """
+    x, X = np.array([1, 2, 3, np.inf]), np.array([[1, 1], [2, -np.inf], [np.nan, 3], [4, 4]])
+    outputs = texc.run(program, {"x": x, "X": X, "A": np.where(np.tri(4, k=-1), 2, np.nan)})
+    assert_array_equal(outputs["running"], x.cumsum())
+    assert_array_equal(outputs["columns"], X.cumsum(axis=0))
+    assert_array_equal(outputs["below"], [0, 2, 6, 12])
+
+
+def test_an_index_of_a_function_is_its_own(texc):
+    declarations = "n = 4; ColumnVector x(n); Scalar k\n"
+    program = """
+        let upto(v, i) = sum[j<=i](v[j])
+        let pairs(v) = sum[j<i](v[i]*v[j])
+        a[p] = upto(x, p)
+        b[i] = x[i]*pairs(x)
+        c = sum[i<n](x[i]) + 100*sum[i>k](x[i]) + sum[1<i<=3](x[i])/10
+    """
+    outputs = texc.run(declarations + program, {"x": np.arange(1.0, 5), "k": 2})
+    assert_array_equal(outputs["a"], [1, 3, 6, 10])
+    assert_array_equal(outputs["b"], [35, 70, 105, 140])
+    assert outputs["c"] == 706.5
+    captured = declarations + "let square(v) = v[i]*v[i]; r[i] = x[i]/square(x)"
+    assert "nothing in `square` says where `i`" in texc(texc.write(captured), status=1).stderr
+
+
+@pytest.mark.parametrize("setting", ["fixed", "f32, run-time, row-major"])
+def test_a_large_tensor_of_pairs_is_never_stored(texc, rng, setting):
+    X, C, z = (
+        100 + rng.standard_normal((301, 37)),
+        100 + rng.standard_normal((97, 37)),
+        rng.random(1100),
+    )
+    X, C = X.astype(np.float32).astype(float), C.astype(np.float32).astype(float)
+    differences = X[:, None] - C
+    formulas = Formulas(
+        {"n": 301, "d": 37, "c": 97, "t": 1100},
+        "Matrix X(n, d); Matrix C(c, d); ColumnVector z(t)",
+        {"X": X, "C": C, "z": z},
+        [
+            case("D[i,j] = sum[k]((X[i,k] - C[j,k])^2)", (differences**2).sum(2)),
+            case("M[i,j] = max[k](abs(X[i,k] - C[j,k]))", abs(differences).max(2)),
+            case("S[:,:,j] = sum[i]((X[i,:] - C[j,:])'*(X[i,:] - C[j,:]))",
+                 np.einsum("ijp,ijq->pqj", differences, differences)),
+            case("y[i] = sum[j](exp(-(z[i] - z[j])^2)*z[j])", "np.exp(-(z[:,None] - z)**2) @ z"),
+            case("running[i] = sum[j<=i](z[j])", "z.cumsum()"),
+        ],
+    )  # fmt: skip
+    assert texc.explain(formulas.text())["workspace_bytes"] < 1e6
+    formulas.run(texc, setting)
+
+
+def test_a_sum_of_matrices_is_an_operand_like_any_other(texc, rng):
+    X, Z = rng.standard_normal((7, 4)), rng.standard_normal((7, 2))
+    gram = "sum[i](Z[i,:]'*Z[i,:])"
+    Formulas(
+        {"n": 7},
+        "Matrix X(n, 4); Matrix Z(n, 2)",
+        {"X": X, "Z": Z},
+        [
+            case(f"W = sum[i](X[i,:]'*Z[i,:])*inv({gram})", "X.T @ Z @ np.linalg.inv(Z.T @ Z)"),
+            case(f"S = {gram} + 2*I", "Z.T @ Z + 2*np.eye(2)"),
+            case(f"B = [{gram}, 0; 0, 1]", linalg.block_diag(Z.T @ Z, 1)),
+            case(f"d = det({gram}) + trace({gram})", "np.linalg.det(Z.T @ Z) + (Z*Z).sum()"),
+            case(f"w = eigh({gram}) + diag({gram}) + {gram}[:,2]",
+                 "np.linalg.eigvalsh(Z.T @ Z) + (Z*Z).sum(0) + Z.T @ Z[:,1]"),
+            case(f"q[j] = Z[j,:]*inv({gram})*Z[j,:]'", "np.diag(Z @ np.linalg.pinv(Z))"),
+        ],
+    ).run(texc, "run-time")  # fmt: skip
+
+
 @pytest.mark.parametrize("setting", ["fixed", "f32, run-time, row-major"])
 def test_functions_in_vector_instructions(texc, rng, setting):
     """In runs that are shared among threads, cut short, in tiles and in a triangle."""
@@ -192,6 +268,8 @@ def test_square_roots_of_hard_matrices(texc, rng):
 def test_a_determinant_is_finite_if_its_value_is(texc):
     A = np.diag([1e200, 1e200, -1e-200, 1e-150])[::-1]
     assert_allclose(texc.run("Matrix A(4, 4); d = det(A)", {"A": A})["d"], -1e50, rtol=1e-15)
+    logarithm = texc.run("Matrix A(2, 2); d = log(abs(det(A)))", {"A": np.diag([1e200, -1e200])})
+    assert_allclose(logarithm["d"], 400 * np.log(10), rtol=1e-15)
 
 
 def test_one_factorization_serves_all_that_need_it(texc):

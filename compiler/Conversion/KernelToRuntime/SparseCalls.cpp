@@ -66,6 +66,40 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseReshapeO
   return runInto(builder, call, "sparse_reshape", op);
 }
 
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseZeroOp op) {
+  call.addWidth(op);
+  addExtents(builder, call, op.getType(), op.getSizes());
+  return runInto(builder, call, "sparse_zero", op);
+}
+
+template <class Op>
+void addSpans(ImplicitLocOpBuilder &builder, Call &call, Op op, ShapedType part) {
+  const auto index = [&](int64_t number) {
+    return arith::ConstantIndexOp::create(builder, number);
+  };
+  auto size = op.getSizes().begin();
+  const int64_t *extent = part.getShape().begin();
+  SmallVector<Value> words;
+  for (auto [offset, step] : llvm::zip_equal(op.getOffsets(), op.getSteps())) {
+    const int64_t count = step == 0 ? 1 : *extent++;
+    words.append({offset, ShapedType::isDynamic(count) ? *size++ : index(count), index(step)});
+  }
+  call.addVector(builder.getIndexType(), words);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseExtractOp op) {
+  call.addWidthAndHandle(op.getInput());
+  addSpans(builder, call, op, cast<ShapedType>(op.getType()));
+  return runInto(builder, call, "sparse_extract", op);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseInsertOp op) {
+  call.addWidthAndHandle(op.getPart());
+  call.addHandle(op.getInput());
+  addSpans(builder, call, op, cast<ShapedType>(op.getPart().getType()));
+  return runInto(builder, call, "sparse_insert", op);
+}
+
 /// One call for each factor after the first.
 FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &, SparseKronOp op) {
   FailureOr<Value> product = op.getInputs().front();
@@ -177,9 +211,10 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseMapOp op
 FailureOr<Value> createSparseCall(ImplicitLocOpBuilder &builder, Operation *op) {
   Call call(builder);
   return llvm::TypeSwitch<Operation *, FailureOr<Value>>(op)
-      .Case<SparseAddOp, SparseCompressOp, SparseConvertOp, SparseDetSignOp, SparseFactorOp,
-            SparseIdentityOp, SparseKronOp, SparseLeadingVectorsOp, SparseLoadOp, SparseLogdetOp,
-            SparseMapOp, SparseNormOp, SparseReshapeOp, SparseSolveOp, SparseStoreOp>(
+      .Case<SparseAddOp, SparseCompressOp, SparseConvertOp, SparseDetSignOp, SparseExtractOp,
+            SparseFactorOp, SparseInsertOp, SparseZeroOp, SparseIdentityOp, SparseKronOp,
+            SparseLeadingVectorsOp, SparseLoadOp, SparseLogdetOp, SparseMapOp, SparseNormOp,
+            SparseReshapeOp, SparseSolveOp, SparseStoreOp>(
           [&](auto kernel) { return lower(builder, call, kernel); })
       .Default(failure());
 }

@@ -323,11 +323,21 @@ Expression Batch::elementOfProduct(const Expression &product, const Modes &modes
   return sumOver(inner, std::move(result));
 }
 
+Expression Batch::nameSums(Expression closed) {
+  if (closed.kind == Kind::Summation && hasBatch(closed))
+    return evaluator.name(evaluateWhole(closed, *this).at(closed.range));
+  for (Expression &operand : closed.operands)
+    operand = nameSums(std::move(operand));
+  return closed;
+}
+
 Expression Batch::computeInLoops(const Expression &expression, const Modes &modes) {
   const std::optional<Shape> shape = probe(expression);
   if (!shape)
     return {};
   const Names free = namesIn(expression);
+  if (free.empty())
+    return elementOfWhole(nameSums(expression), *shape, modes);
   // In the order in which the operands have them, so that the last is the slowest.
   Indices indices;
   for (const Index &index : llvm::concat<const Index>(extents, left))

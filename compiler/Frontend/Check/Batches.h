@@ -41,6 +41,8 @@ private:
   bool hasElementForm(const ast::Expression &expression);
   bool needsLoop(const ast::Expression &expression, const Names &free);
   ast::Expression computeInLoops(const ast::Expression &expression, const Modes &modes);
+  /// Evaluates the sums over batches in an expression that has no free index.
+  ast::Expression nameSums(ast::Expression closed);
 
   const ast::Expression &value;
   const Names leftNames;

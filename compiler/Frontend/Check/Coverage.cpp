@@ -41,6 +41,16 @@ bool isLinear(const Region::Span &span, ArrayRef<Passes> loops) {
   return isLinear(span.first, loops) && isLinear(span.count, loops);
 }
 
+/// MLIR takes the pass of such a write for a quotient, and then subtracts the gaps too.
+bool leavesGaps(const Region::Span &span) {
+  const SizeFormula first = span.first.getFormula();
+  return span.step > 1 || llvm::any_of(first.getTerms(), [&](const auto &term) {
+           const auto &[names, stride] = term;
+           return names.size() == 1 && !Extent{0, names.front()}.isGlobal() &&
+                  std::abs(stride) > 1 && span.count != Extent{std::abs(stride)};
+         });
+}
+
 /// The passes of a write are other variables than those of the read.
 SizeFormula ofWrite(const SizeFormula &formula) {
   return formula.substitute([](const std::string &name) {
@@ -70,7 +80,7 @@ Constraints describeRead(const Access &read, const Shape &shape) {
 std::vector<Constraints> describeWrite(const Access &write, const Access &read, bool standsBefore) {
   Constraints all;
   for (const auto &[dimension, span] : llvm::enumerate(write.spans)) {
-    if (span.step > 1 || !isLinear(span, write.loops))
+    if (leavesGaps(span) || !isLinear(span, write.loops))
       return {};
     all.insert(all.end(), {getElement(dimension) - ofWrite(span.first.getFormula()),
                            ofWrite(span.getLast().getFormula()) - getElement(dimension)});

@@ -320,14 +320,18 @@ Value Evaluator::evaluateCall(const Expression &call, const algebra::Function &f
 /// What users of NumPy and MATLAB try first.
 static constexpr std::pair<llvm::StringRef, llvm::StringRef> foreignFunctions[] = {
     {"dot", "write `x'*y`"},
+    {"size", "write the name of the size, as in `Matrix A(m, n)`"},
+    {"length", "write the name of the size, as in `ColumnVector x(n)`"},
+    {"cumsum", "write `c[i] = sum[j<=i](x[j])`, or a `for`"},
     {"ln", "the natural logarithm is `log`"},
     {"eig", "for a symmetric matrix, write `w, Z = eigh(S)`"},
     {"solve", "write `inv(A)*b`, which forms no inverse"}};
 
-/// The `A` of `log(det(A))`, or null.
-static const Expression *matchLogDeterminant(const Expression &call) {
+/// The argument of the innermost of these nested functions, or null.
+static const Expression *matchCalls(const Expression &call,
+                                    llvm::ArrayRef<llvm::StringRef> functions) {
   const Expression *part = &call;
-  for (const char *function : {"log", "det"}) {
+  for (const llvm::StringRef function : functions) {
     if (part->kind != Kind::Call || part->name != function || part->operands.size() != 1)
       return nullptr;
     part = &part->operands.front();
@@ -336,8 +340,10 @@ static const Expression *matchLogDeterminant(const Expression &call) {
 }
 
 Value Evaluator::evaluateCall(const Expression &call) {
-  if (const Expression *matrix = matchLogDeterminant(call))
+  if (const Expression *matrix = matchCalls(call, {"log", "det"}))
     return algebra.logDeterminant(evaluate(*matrix), call.range);
+  if (const Expression *matrix = matchCalls(call, {"log", "abs", "det"}))
+    return algebra.call("logdet", evaluate(*matrix), call.range);
   if (isConstantArray(call.name))
     return evaluateConstant(call);
   if (countFactors(call.name) > 0)

@@ -34,7 +34,8 @@ public:
 
   std::vector<Value> eigh(Value matrix) {
     const Extent order = matrix.shape().rowCount();
-    const auto [w, z] = create<algebra::EighOp>(matrix, std::array{Shape{{order}}, square(order)});
+    const auto [w, z] = create<algebra::EighOp>(builder.assume(matrix, Property::Symmetric),
+                                                std::array{Shape{{order}}, square(order)});
     return {w, builder.assume(algebra.product({z, findSigns(z)}), Property::Orthogonal)};
   }
 

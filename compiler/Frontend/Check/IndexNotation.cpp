@@ -2,7 +2,7 @@
 
 #include "compiler/Frontend/Check/Ambiguities.h"
 #include "compiler/Frontend/Check/Functions.h"
-#include "compiler/Frontend/Check/IndexExtents.h"
+#include "compiler/Frontend/Check/IndexedAlgebra.h"
 #include "compiler/Frontend/Check/Reductions.h"
 
 #include "llvm/Support/SaveAndRestore.h"
@@ -17,30 +17,6 @@ namespace {
 using ast::Expression;
 using ast::Operator;
 using Kind = Expression::Kind;
-
-/// A value with an index for each dimension.
-struct Tensor {
-  Value value{};
-  Indices indices{};
-};
-
-algebra::IndexNames namesOf(const Indices &indices) {
-  algebra::IndexNames names;
-  for (const Index &index : indices)
-    names.push_back(index.name);
-  return names;
-}
-
-Shape shapeOf(const Indices &indices) {
-  Shape shape;
-  for (const Index &index : indices)
-    shape.extents.push_back(index.extent);
-  return shape;
-}
-
-bool hasAll(const Indices &indices, const Indices &wanted) {
-  return llvm::all_of(wanted, [&](const Index &index) { return findIndex(indices, index.name); });
-}
 
 /// The operands and functions that `expression` names, sorted.
 std::multiset<std::string> operandsIn(const Expression &expression) {
@@ -103,27 +79,12 @@ struct Named {
   ArrayRef<Expression> restrictions;
 };
 
-/// The factors of a term so far.
-struct Factors {
-  /// Those without indices are multiplied as matrices, so that `v'*v*x[i]` works.
-  std::vector<Value> plain;
-  std::vector<Tensor> tensors;
-
-  /// Whether the plain ones are in the middle of such a product.
-  bool awaitsColumn() const {
-    const auto array = llvm::find_if(
-        llvm::reverse(plain), [](Value value) { return value && !value.shape().actsAsScalar(); });
-    return array != plain.rend() && !array->shape().columnCount().isOne();
-  }
-};
-
-/// Each `evaluate` function takes the indices that appear outside its expression. The result keeps
-/// those and no others, in the order of the left side and then in that of their appearance.
-class IndexEvaluator : Context {
+/// Each `evaluate` function takes the indices that appear outside its expression.
+class IndexEvaluator : IndexedAlgebra {
 public:
   IndexEvaluator(const Context &context, const ast::Assignment &assignment,
                  const Shape *given = nullptr)
-      : Context(context), builder(algebra.getBuilder()), assignment(assignment), target(given) {
+      : IndexedAlgebra(context), assignment(assignment), target(given) {
     const Symbol *symbol = operands.find(assignment.target.text);
     isTargetBroken = symbol && symbol->isBroken;
     if (symbol && assignment.indices && (symbol->operand.isDeclared || !assignment.isLet))
@@ -198,23 +159,6 @@ private:
     return add(sum, terms, outside);
   }
 
-  Tensor add(const Expression &sum, ArrayRef<Tensor> terms, const Names &outside) {
-    Indices indices;
-    bool valid = true;
-    for (const Tensor &term : terms)
-      valid &= term.value && mergeAll(indices, term.indices);
-    if (!valid)
-      return {};
-    indices = select(indices, outside);
-    // Never: merging or reordering terms, or dropping their brackets. They may cancel.
-    std::vector<Value> values;
-    for (const auto &[op, term] : llvm::zip_equal(sum.operators, terms)) {
-      const Value value = arrange(term, indices);
-      values.push_back(op == Operator::Minus ? algebra.negate(value) : value);
-    }
-    return {algebra.sum(values, sum.range), indices};
-  }
-
   Tensor evaluateSummation(const Expression &summation, Names outside) {
     const Expression &body = summation.operands.front();
     const Names present = namesIn(body);
@@ -251,34 +195,6 @@ private:
       masks.push_back(evaluateFactor(comparison, unite(outside, named.names)));
     }
     return masks;
-  }
-
-  /// `tensor` where `mask` holds, and elsewhere `neutral`, whatever it has there.
-  Tensor restrict(const Tensor &tensor, const Tensor &mask, double neutral) {
-    Indices indices;
-    if (!tensor.value || !mask.value || !mergeAll(indices, tensor.indices) ||
-        !mergeAll(indices, mask.indices))
-      return {};
-    const SMRange range = tensor.value.range;
-    return {algebra.apply(
-                algebra::Function::Where,
-                {arrange(mask, indices), arrange(tensor, indices), builder.number(neutral, range)},
-                range),
-            indices};
-  }
-
-  /// A mask applies to the factors that have its indices, or else is one more factor.
-  void restrictFactors(std::vector<Tensor> &factors, const Named &named, const Names &outside) {
-    for (const Tensor &mask : evaluateMasks(named, outside)) {
-      bool isApplied = false;
-      for (Tensor &factor : factors)
-        if (hasAll(factor.indices, mask.indices)) {
-          factor = restrict(factor, mask, 0);
-          isApplied = true;
-        }
-      if (!isApplied)
-        factors.push_back(mask);
-    }
   }
 
   Tensor divideByCount(const Tensor &sum, const Names &outside, const Named &named, SMRange range) {
@@ -383,34 +299,14 @@ private:
                        : matched(evaluateArgument(*expression, shared)),
                ArrayRef(split.factors).drop_front(position + 1), later, term.range);
     }
-    if (llvm::all_of(product.tensors, [](const Tensor &factor) { return bool(factor.value); }))
-      restrictFactors(product.tensors, named, outside);
-    Tensor result = multiply(product, outside, term.range);
+    const bool isValid =
+        llvm::all_of(product.tensors, [](auto &factor) { return bool(factor.value); });
+    Tensor result =
+        multiplyWhere(product, isValid ? evaluateMasks(named, outside) : std::vector<Tensor>(),
+                      named.names, outside, term.range);
     if (split.isNegated)
       result.value = algebra.negate(result.value);
     return result;
-  }
-
-  // Always safe: a coefficient is one more factor of the product.
-  Tensor multiply(const Factors &product, const Names &outside, SMRange range) {
-    if (product.tensors.empty())
-      return {evaluateCoefficient(product.plain)};
-    Tensor result = contract(product.tensors, outside, range);
-    if (!product.plain.empty())
-      result.value = algebra.scale(evaluateCoefficient(product.plain), result.value);
-    return result;
-  }
-
-  Value evaluateCoefficient(ArrayRef<Value> factors) {
-    const Value value = algebra.product(factors);
-    if (!value || value.shape().actsAsScalar())
-      return builder.recast(value, {});
-    const Value *array =
-        llvm::find_if(factors, [](Value factor) { return !factor.shape().actsAsScalar(); });
-    diagnostics.error(array->range, fmt::format("{}, so in a statement with indices it needs {}",
-                                                array->describe(),
-                                                count(array->shape().rank(), "index", "indices")));
-    return {};
   }
 
   /// The one kind of result that may repeat an index or keep one that does not appear outside.
@@ -477,121 +373,7 @@ private:
     return evaluate(argument, unite(outside, singleIndices(argument)));
   }
 
-  /// Divides all of `product` if that has no more indices than the result or the divisor. Otherwise
-  /// it is no value that anyone would form, and the nearest factor with the divisor's indices is
-  /// divided, as in `A[i,j]*x[j]/d[j]`.
-  ///
-  /// Never: dividing by the product of two divisors, or dividing a later factor. Both may overflow.
-  void divide(Factors &product, const Tensor &divisor, ArrayRef<Factor> later, const Names &outside,
-              SMRange range) {
-    Names needed = outside;
-    for (const Factor &factor : later)
-      needed.merge(namesIn(*factor.expression));
-    const bool isLast =
-        llvm::none_of(later, [](const Factor &factor) { return hasIndices(*factor.expression); });
-    Names kept = needed;
-    for (const Index &index : divisor.indices)
-      kept.insert(index.name);
-    Indices indices;
-    for (const Tensor &factor : product.tensors)
-      llvm::append_range(indices, select(factor.indices, kept));
-
-    const auto isOutside = [&](const Index &index) { return outside.contains(index.name); };
-    if (!product.awaitsColumn() && !(product.tensors.empty() && product.plain.empty()) &&
-        (hasAll(divisor.indices, indices) || (isLast && llvm::all_of(indices, isOutside)))) {
-      product = {{}, {quotient(multiply(product, kept, range), divisor, needed, range)}};
-      return;
-    }
-    const auto nearest = llvm::find_if(llvm::reverse(product.tensors), [&](const Tensor &factor) {
-      return hasAll(factor.indices, divisor.indices);
-    });
-    if (nearest == product.tensors.rend()) {
-      product.tensors.push_back(quotient({builder.number(1, range)}, divisor, kept, range));
-      return;
-    }
-    for (const Index &index : nearest->indices)
-      kept.insert(index.name);
-    *nearest = quotient(contract(*nearest, kept, range), divisor, kept, range);
-  }
-
-  /// Neither may repeat an index. The IR spells a division by a smaller tensor as a product with
-  /// its reciprocals, which the planners turn back into one.
-  Tensor quotient(const Tensor &dividend, const Tensor &divisor, const Names &kept, SMRange range) {
-    if (divisor.indices.empty())
-      return {algebra.scale(algebra.reciprocal(divisor.value), dividend.value), dividend.indices};
-    const auto divideElements = [&](Value numerator) {
-      return Tensor{algebra.divideElements(numerator, divisor.value), divisor.indices};
-    };
-    if (dividend.indices.empty())
-      return divideElements(dividend.value);
-    if (!std::ranges::is_permutation(namesOf(dividend.indices), namesOf(divisor.indices)))
-      return contract({dividend, divideElements(builder.number(1, range))}, kept, range);
-    Indices both = dividend.indices;
-    return divideElements(mergeAll(both, divisor.indices) ? arrange(dividend, divisor.indices)
-                                                          : Value());
-  }
-
-  Tensor contract(ArrayRef<Tensor> factors, const Names &outside, SMRange range) {
-    Indices indices;
-    std::vector<Tensor> arrays;
-    std::vector<Value> scalars;
-    bool valid = true;
-    for (const Tensor &factor : factors) {
-      valid &= factor.value && mergeAll(indices, factor.indices);
-      if (factor.indices.empty())
-        scalars.push_back(factor.value);
-      else
-        arrays.push_back(factor);
-    }
-    if (!valid)
-      return {};
-    indices = select(indices, outside);
-    if (arrays.empty())
-      return {algebra.product(scalars)};
-    Value value = einsum(arrays, indices, range);
-    for (const Value scalar : scalars)
-      value = algebra.scale(scalar, value);
-    return {value, indices};
-  }
-
-  /// Permutes and broadcasts.
-  Value arrange(const Tensor &tensor, const Indices &indices) {
-    if (!tensor.value || tensor.indices.empty())
-      return algebra.fill(tensor.value, shapeOf(indices));
-    return einsum(tensor, indices, tensor.value.range);
-  }
-
-  Value einsum(ArrayRef<Tensor> inputs, const Indices &result, SMRange range) {
-    std::vector<Value> values;
-    std::vector<algebra::IndexNames> names;
-    for (const Tensor &input : inputs) {
-      values.push_back(input.value);
-      names.push_back(namesOf(input.indices));
-    }
-    return builder.einsum(values, names, namesOf(result), shapeOf(result), range);
-  }
-
-  bool mergeAll(Indices &indices, const Indices &more) {
-    return llvm::all_of(
-        more, [&](const Index &index) { return mergeIndex(indices, index, diagnostics); });
-  }
-
-  Indices select(const Indices &indices, const Names &kept) const {
-    Indices selected;
-    const auto add = [&](const Index *index) {
-      if (index && kept.contains(index->name) && !findIndex(selected, index->name))
-        selected.push_back(*index);
-    };
-    for (const ast::Name &name : left)
-      add(findIndex(indices, name.text));
-    for (const Index &index : indices)
-      add(&index);
-    return selected;
-  }
-
-  IrBuilder &builder;
   const ast::Assignment &assignment;
-  ArrayRef<ast::Name> left;
   /// Null unless the left side has a shape already.
   const Shape *target;
   bool isTargetBroken;

@@ -55,7 +55,8 @@ size_t countParts(const Expression &expression) {
 /// Puts the arguments of a call in the place of a function's parameters.
 class Substitution {
 public:
-  Substitution(const Expression &call, const ast::Function &function) : range(call.range) {
+  Substitution(const Expression &call, const ast::Function &function, Names outside)
+      : range(call.range), taken(std::move(outside)) {
     for (const auto &[parameter, argument] : llvm::zip_equal(function.parameters, call.operands)) {
       replacements[parameter.text] = argument;
       forEachBareName(argument, [&](const ast::Name &name) { taken.insert(name.text); });
@@ -75,7 +76,13 @@ public:
     std::optional<llvm::SaveAndRestore<Map>> outer;
     if (!part.indices.empty())
       outer.emplace(replacements);
-    // An index of the body must not capture one of an argument.
+    // In `sum[j<i]`, a parameter `i` is a bound.
+    if (part.kind == Kind::Summation && part.operands.size() > 1)
+      part.indices.erase(
+          std::remove_if(part.indices.begin() + 1, part.indices.end(),
+                         [&](auto &index) { return replacements.contains(index.text); }),
+          part.indices.end());
+    // An index of the body must not capture one of the caller's.
     for (ast::Name &index : part.indices) {
       const std::string written = index.text;
       while (taken.contains(index.text))
@@ -122,6 +129,9 @@ Resolver::Resolver(const Context &context, const ast::File &file)
     : Context(context), usesPositions(hasPositions(file)) {
   for (const ast::Function &function : file.functions)
     define(function);
+  for (const ast::Control &control : file.controls)
+    if (control.variable)
+      loopVariables.insert(control.variable->text);
   for (const ast::Declaration &declaration : file.declarations)
     for (const Expression &extent : declaration.extents)
       extent.walk([&](const Expression &part) { declaredExtents.insert(part.name); });
@@ -206,6 +216,12 @@ void Resolver::checkCondition(const Expression &condition) {
 /// In `y[i] = sum[j<i](...)`, as on paper, only `j` is added up.
 void Resolver::resolveSummation(Expression &summation, const Names &outside) {
   Names free;
+  const Names present = namesIn(summation.operands.front());
+  const auto isBound = [&](const std::string &name) {
+    return name != summation.indices.front().text &&
+           (operands.loops.findVariable(name) ||
+            (!present.contains(name) && (sizes.findSize(name) || operands.find(name))));
+  };
   for (Expression &restriction : llvm::drop_begin(summation.operands)) {
     const bool isChain = restriction.name == "and";
     for (Expression &comparison :
@@ -213,9 +229,7 @@ void Resolver::resolveSummation(Expression &summation, const Names &outside) {
       for (Expression &side : comparison.operands) {
         if (outside.contains(side.name))
           free.insert(side.name);
-        if (side.kind != Kind::Name ||
-            (!outside.contains(side.name) && side.name != summation.indices.front().text &&
-             operands.loops.findVariable(side.name)))
+        if (side.kind != Kind::Name || (!outside.contains(side.name) && isBound(side.name)))
           free.insert(side.name);
         else
           side = {
@@ -236,6 +250,10 @@ void Resolver::checkIndexName(const ast::Name &index) {
   const auto &[name, range] = index;
   const Symbol *symbol = operands.find(name);
   const bool isScalar = symbol && !symbol->isBroken && symbol->operand.shape.rank() == 0;
+  if (loopVariables.contains(name) && mentions.count(name) == 1 && !sizes.findIndex(name))
+    return fail(range, fmt::format("`{0}` is a position only within its `for`; here, write that "
+                                   "position, or `sum[{0}](...)` to add up all",
+                                   name));
   if (declaredExtents.empty() || sizes.findIndex(name) ||
       !(isScalar || declaredExtents.contains(name)))
     return;
@@ -295,13 +313,20 @@ void Resolver::expand(Expression &call, const ast::Function &function, const Nam
                                         call.operands.size()));
   if (llvm::is_contained(calls, name) && calls.size() >= limits::nesting)
     return fail(call.range, fmt::format("`{}` is defined in terms of itself", name));
+  for (const std::string &index : namesIn(function.body))
+    if (!toNames(function.parameters).contains(index) && index != "end")
+      return fail(
+          call.range,
+          fmt::format("nothing in `{0}` says where `{1}` is added up; write `sum[{1}](...)` "
+                      "there, or make it a parameter",
+                      name, index));
   size_t uses = 0;
   function.body.walk([&](const Expression &part) { uses += part.kind == Kind::Name ? 1 : 0; });
   if (uses * countParts(call) > 100 * limits::expandedParts)
     parts = limits::expandedParts;
   Expression body = function.body;
   if (parts < limits::expandedParts)
-    Substitution(call, function).apply(body);
+    Substitution(call, function, unite(outside, loopVariables)).apply(body);
   body.range = call.range;
   calls.push_back(name);
   resolve(body, outside);

@@ -37,6 +37,7 @@ private:
   bool usesPositions;
   /// The sizes that declarations use.
   Names declaredExtents;
+  Names loopVariables;
 
   // Of the statement at hand.
   std::multiset<std::string> mentions;

@@ -301,9 +301,10 @@ private:
       return llvm::all_of(subscript.operands,
                           [&](auto &part) { return addIndices(part, indices, comparisons); });
     for (const Expression &side : subscript.operands)
-      if (side.kind != Kind::Name)
+      if (side.kind != Kind::Name && side.kind != Kind::Number)
         return false;
-      else if (llvm::none_of(indices, [&](auto &index) { return index.text == side.name; }))
+      else if (side.kind == Kind::Name &&
+               llvm::none_of(indices, [&](auto &index) { return index.text == side.name; }))
         indices.push_back({side.name, side.range});
     comparisons.push_back(subscript);
     return true;

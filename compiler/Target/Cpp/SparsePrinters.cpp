@@ -96,13 +96,51 @@ static void printIdentity(Printer &printer, kernel::SparseIdentityOp op) {
       ";");
 }
 
+static std::string spellShape(const Printer &printer, Value tensor) {
+  SmallVector<std::string> extents;
+  for (const unsigned dimension : llvm::seq<unsigned>(cast<ShapedType>(tensor.getType()).getRank()))
+    extents.push_back(printer.extent(tensor, dimension).text);
+  return "{" + llvm::join(extents, ", ") + "}";
+}
+
 static void printReshape(Printer &printer, kernel::SparseReshapeOp op) {
   const std::string result = defineSparseResult(printer, op, op.getSizes());
-  SmallVector<std::string> extents;
-  for (const unsigned dimension : llvm::seq<unsigned>(op.getType().getShape().size()))
-    extents.push_back(printer.extent(op, dimension).text);
-  printer.printCall("texc::reshape", {printer.variable(op.getInput()),
-                                      "{" + llvm::join(extents, ", ") + "}", result});
+  printer.printCall("texc::reshape",
+                    {printer.variable(op.getInput()), spellShape(printer, op), result});
+}
+
+static void printZero(Printer &printer, kernel::SparseZeroOp op) {
+  const std::string result = defineSparseResult(printer, op, op.getSizes());
+  printer.printCall("texc::setZero", {spellShape(printer, op), result});
+}
+
+template <class Op>
+static std::string spellSpans(const Printer &printer, Op op, Value part) {
+  SmallVector<std::string> spans;
+  auto size = op.getSizes().begin();
+  const int64_t *extent = cast<ShapedType>(part.getType()).getShape().begin();
+  for (auto [offset, step] : llvm::zip_equal(op.getOffsets(), op.getSteps())) {
+    const int64_t count = step == 0 ? 1 : *extent++;
+    spans.push_back(fmt::format(
+        "{{{}, {}, {}}}", printer.scalar(offset).text,
+        (ShapedType::isDynamic(count) ? printer.scalar(*size++) : Expression::integer(count)).text,
+        step));
+  }
+  return "{" + llvm::join(spans, ", ") + "}";
+}
+
+static void printExtract(Printer &printer, kernel::SparseExtractOp op) {
+  const std::string result = defineSparseResult(printer, op, op.getSizes());
+  printer.printCall("texc::extract", {quote(op.getLabel()), printer.variable(op.getInput()),
+                                      spellSpans(printer, op, op), result});
+}
+
+static void printInsert(Printer &printer, kernel::SparseInsertOp op) {
+  const std::string result = defineResult(
+      printer, op, [&](unsigned dimension) { return printer.extent(op.getInput(), dimension); });
+  printer.printCall("texc::insert", {quote(op.getLabel()), printer.variable(op.getPart()),
+                                     printer.variable(op.getInput()),
+                                     spellSpans(printer, op, op.getPart()), result});
 }
 
 static void printKron(Printer &printer, kernel::SparseKronOp op) {
@@ -168,6 +206,9 @@ void addSparsePrinters(PrinterTable &table) {
   table.add(printCompress);
   table.add(printIdentity);
   table.add(printReshape);
+  table.add(printZero);
+  table.add(printExtract);
+  table.add(printInsert);
   table.add(printKron);
   table.add(printConvert);
   table.add(printNorm);

@@ -3,5 +3,6 @@ texc_library(TexcPartTransforms TexcMlir
   BlockSolves.cpp
   ExpandBlocks.cpp
   Grid.cpp
-  LowerParts.cpp)
+  LowerParts.cpp
+  SplitReductions.cpp)
 target_link_libraries(TexcPartTransforms PUBLIC TexcAnalysis)

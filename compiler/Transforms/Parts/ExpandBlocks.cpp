@@ -326,7 +326,7 @@ struct ExpandBlocks : impl::ExpandBlocksPassBase<ExpandBlocks> {
     function.walk([&](IndexedOpInterface op) { ops.push_back(op); });
     if (llvm::none_of(ops, llvm::IsaPred<BlocksOp, SliceOp>))
       return markAllAnalysesPreserved();
-    // The fallback of a guard could not form a matrix of sparse blocks.
+    // A sparse factorization of the whole has less fill than a Schur complement, which is dense.
     Expander expander(function,
                       guarded && llvm::none_of(function.getArgumentTypes(), isStoredSparse));
     for (Operation *op : ops)

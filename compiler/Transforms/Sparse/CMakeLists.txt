@@ -6,6 +6,7 @@ texc_library(TexcSparseTransforms TexcMlir
   InferSparsity.cpp
   LowerFunctions.cpp
   LowerNests.cpp
+  LowerParts.cpp
   LowerSolves.cpp
   LowerSparse.cpp
   Multilinear.cpp

@@ -99,7 +99,8 @@ private:
     if (isa<ScaleOp, TransposeOp, AssumeOp>(reader))
       return needed.contains(reader->getResult(0));
     return analysis.isSparse(value) &&
-           (isStorageCast(reader) || isa<func::ReturnOp, LogdetOp, DetSignOp>(reader));
+           (isStorageCast(reader) ||
+            isa<func::ReturnOp, LogdetOp, DetSignOp, SliceOp, UpdateOp>(reader));
   }
 
   Value form(ReshapeOp reshape) const {
@@ -107,26 +108,11 @@ private:
     ImplicitLocOpBuilder builder(name ? name.getChildLoc() : reshape.getLoc(), reshape);
     SmallVector<Value> inputs;
     for (const Value factor : factors.at(reshape))
-      inputs.push_back(formed.contains(factor) ? formed.at(factor) : makeSparse(builder, factor));
+      inputs.push_back(formed.contains(factor)
+                           ? formed.at(factor)
+                           : makeSparse(builder, factor, analysis, /*isDiagonal=*/true));
     return kernel::KronOp::create(builder, reshape.getLoc(), reshape.getType(), inputs,
                                   reshape.getSizes());
-  }
-
-  /// A diagonal matrix is multiplied by a sparse identity, and so is never stored whole.
-  Value makeSparse(ImplicitLocOpBuilder &builder, Value matrix) const {
-    const Type type = matrix.getType();
-    if (analysis.isSparse(matrix))
-      return matrix;
-    Value source = matrix;
-    while (auto assume = source.getDefiningOp<AssumeOp>())
-      source = assume.getInput();
-    const SmallVector<Extent> extents = analysis.extents.getExtents(matrix);
-    if (source.getDefiningOp<IdentityOp>() || extents[0] != extents[1])
-      return SparseOp::create(builder, type, source);
-    const Value identity = IdentityOp::create(
-        builder, type, analysis.extents.createSizes(builder, builder.getLoc(), extents));
-    return ProductOp::create(builder, type,
-                             ValueRange{matrix, SparseOp::create(builder, type, identity)});
   }
 
   func::FuncOp function;

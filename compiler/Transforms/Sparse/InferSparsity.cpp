@@ -21,6 +21,13 @@ std::optional<std::string> getName(Value value) {
   return assume ? getName(assume.getInput()) : std::nullopt;
 }
 
+/// Triangles and restricted sums are choices too.
+StringRef describe(const Function &function) {
+  if (function.isCondition)
+    return "a comparison";
+  return function == Function::Where ? "a choice of elements" : function.name;
+}
+
 LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
   Operation *op = use.getOwner();
   const std::optional<std::string> name = getName(use.get());
@@ -31,14 +38,14 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
            << "a sparse divisor is zero wherever it has no entry; " << remedy;
   if (auto elementwise = dyn_cast<ElementwiseOp>(op);
       elementwise && !elementwise.keepsZerosOf(use.getOperandNumber()))
-    return emitError(op->getLoc()) << subject << ", but " << elementwise.getFunctionName()
+    return emitError(op->getLoc()) << subject << ", but " << describe(elementwise.getFunction())
                                    << " does not keep its zeros; " << remedy;
   if (isMultilinear(op) && !readMultilinear(op, analysis.extents))
     return refuseLongProduct(op->getLoc());
   if (isMultilinear(op) || isStorageCast(op) ||
       isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp, PatternOp,
-          ColumnNormsOp, FitOp, ReshapeOp, kernel::SparseFactorOp, kernel::KronOp, func::ReturnOp>(
-          op))
+          ColumnNormsOp, FitOp, ReshapeOp, SliceOp, UpdateOp, kernel::SparseFactorOp,
+          kernel::KronOp, func::ReturnOp>(op))
     return success();
   if (auto vectors = dyn_cast<LeadingVectorsOp>(op)) {
     const auto rows = static_cast<double>(analysis.extents.getExtents(vectors).front().estimate);
@@ -52,8 +59,9 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
            << "a sparse tensor cannot outlive the pass of a loop that assigns it; name it with "
               "let if only that pass needs it, or "
            << remedy;
-  return emitError(op->getLoc()) << subject << ", but " << op->getName().stripDialect()
-                                 << " needs a dense operand; " << remedy;
+  const StringRef what = isa<ReduceOp>(op) ? "this reduction" : op->getName().stripDialect();
+  return emitError(op->getLoc()) << subject << ", but " << what << " needs a dense operand; "
+                                 << remedy;
 }
 
 LogicalResult checkFormats(func::FuncOp function) {
@@ -101,6 +109,17 @@ void makeFactorsDense(FitOp fit, const SparsityAnalysis &analysis) {
       factor.set(DenseOp::create(builder, factor.get().getType(), factor.get()));
 }
 
+/// A part is stored as its whole is.
+void settleOperands(UpdateOp update, const SparsityAnalysis &analysis) {
+  const auto name = dyn_cast<NameLoc>(update.getLoc());
+  ImplicitLocOpBuilder builder(name ? name.getChildLoc() : update.getLoc(), update);
+  for (OpOperand *operand : {&update.getPartMutable(), &update.getInputMutable()})
+    if (const Value value = operand->get(); analysis.isSparse(update))
+      operand->set(makeSparse(builder, value, analysis));
+    else if (analysis.isSparse(value))
+      operand->set(DenseOp::create(builder, value.getType(), value));
+}
+
 void settleResult(func::FuncOp function, OpOperand &result, bool valueIsSparse) {
   const Value stored = result.get();
   const bool isSparse = isStoredSparse(stored.getType());
@@ -141,6 +160,8 @@ struct InferSparsity : impl::InferSparsityPassBase<InferSparsity> {
     function.walk([&](Operation *op) {
       if (auto fit = dyn_cast<FitOp>(op))
         makeFactorsDense(fit, analysis);
+      if (auto update = dyn_cast<UpdateOp>(op))
+        settleOperands(update, analysis);
       auto elementwise = dyn_cast<ElementwiseOp>(op);
       if (isa<NormOp, ColumnNormsOp, LeadingVectorsOp, FitOp>(op) &&
           analysis.isSparse(op->getOperand(0)))

@@ -40,7 +40,7 @@ Lowering::Lowering(func::FuncOp function, const planning::Machine &machine,
   needsWideIndices = llvm::any_of(function.getArguments(), huge) ||
                      llvm::any_of(function.front().getTerminator()->getOperands(), huge);
   function.walk([&](Operation *op) {
-    needsWideIndices |= isa<ReshapeOp, kernel::KronOp>(op) && huge(op->getResult(0));
+    needsWideIndices |= isa<ReshapeOp, UpdateOp, kernel::KronOp>(op) && huge(op->getResult(0));
   });
   for (const Value argument : function.getArguments())
     if (const std::optional<Sparsity> sparsity = analysis.getSparsity(argument)) {
@@ -107,6 +107,11 @@ void Lowering::lowerSparse(SparseOp op) {
   const Sparsity sparsity =
       madeByRuntime(analysis.withEntries(op, analysis.getSparsity(op)->entries));
   const Type type = getSparseType(op.getType());
+  if (auto zero = input.getDefiningOp<ZeroOp>())
+    return define(
+        op,
+        kernel::SparseZeroOp::create(builder, type, zero.getSizes(), getStep(op, "0", 0, 0, "")),
+        sparsity);
   if (auto identity = input.getDefiningOp<IdentityOp>())
     return define(op,
                   kernel::SparseIdentityOp::create(builder, type, identity.getSizes(),
@@ -239,6 +244,11 @@ LogicalResult Lowering::lower(Operation *op) {
            createMap("pattern", pattern.getInput(), pattern,
                      [&](Value value) { return createOne(value); }),
            afterMap(sparsities.at(pattern.getInput())));
+  else if (auto slice = dyn_cast<SliceOp>(op))
+    lowerSlice(slice);
+  else if (auto update = dyn_cast<UpdateOp>(op);
+           update && isSparse(update.getPart()) && isSparse(update.getInput()))
+    lowerUpdate(update);
   else if (auto reshape = dyn_cast<ReshapeOp>(op))
     lowerReshape(reshape);
   else if (auto norm = dyn_cast<NormOp>(op))

@@ -38,6 +38,10 @@ private:
   void lowerFit(algebra::FitOp op);
   mlir::Value createEmpty(mlir::Value like);
 
+  // LowerParts.cpp
+  void lowerSlice(algebra::SliceOp op);
+  void lowerUpdate(algebra::UpdateOp op);
+
   // LowerSolves.cpp
   llvm::LogicalResult lowerFactor(kernel::SparseFactorOp op);
   void lowerSolve(kernel::SparseSolveOp op);

@@ -63,10 +63,32 @@ double SparsityAnalysis::getBytes(Value value, const Sparsity &sparsity) const {
 
 void SparsityAnalysis::visit(Operation *op) {
   const Value result = op->getResult(0);
+  if (auto update = dyn_cast<UpdateOp>(op))
+    startSparseBlocks(update);
   if (const std::optional<Sparsity> sparsity = infer(op))
     sparsities[result] = *sparsity;
   else if (makesDiagonal(op))
     diagonals.insert(result);
+}
+
+static bool startsFromZeros(UpdateOp update) { return update.getInput().getDefiningOp<ZeroOp>(); }
+
+void SparsityAnalysis::startSparseBlocks(UpdateOp update) {
+  if (!isSparse(update.getPart()) || isSparse(update.getInput()) ||
+      update.getPart().getType().getRank() != 2 || update.getType().getRank() != 2)
+    return;
+  SmallVector<UpdateOp> chain{update};
+  while (!startsFromZeros(chain.back())) {
+    auto earlier = chain.back().getInput().getDefiningOp<UpdateOp>();
+    if (!earlier || !earlier->hasOneUse())
+      return;
+    chain.push_back(earlier);
+  }
+  double entries = 0;
+  for (UpdateOp each : llvm::reverse(chain)) {
+    entries += countValues(each.getPart());
+    sparsities[each] = withEntries(each, entries);
+  }
 }
 
 bool SparsityAnalysis::makesDiagonal(Operation *op) const {
@@ -108,6 +130,8 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
   const Value result = op->getResult(0);
   if (isStorageCast(op))
     return getSparsity(op->getOperand(0));
+  if (isa<SparseOp>(op) && op->getOperand(0).getDefiningOp<ZeroOp>())
+    return withEntries(result, 0);
   if (auto sparse = dyn_cast<SparseOp>(op))
     return getOperandSparsity(sparse.getInput())
         .value_or(withEntries(result, getDefaultEntries(extents.getExtents(result))));
@@ -123,6 +147,16 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
   }
   if (isa<ReshapeOp>(op))
     return withEntries(result, countValues(op->getOperand(0)));
+  if (isa<SliceOp>(op)) {
+    const Value whole = op->getOperand(0);
+    return withEntries(result, countValues(whole) * extents.estimateElements(result) /
+                                       std::max(extents.estimateElements(whole), 1.0) +
+                                   1);
+  }
+  if (auto update = dyn_cast<UpdateOp>(op))
+    return isSparse(update.getInput())
+               ? withEntries(result, countValues(update.getInput()) + countValues(update.getPart()))
+               : getSparsity(result);
   if (isa<DiagonalMatrixOp>(op))
     return ofDiagonal(result);
   if (std::optional<Multilinear> read = readMultilinear(op, extents)) {
@@ -135,6 +169,24 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
   if (input && (elementwise ? elementwise.keepsZerosOf(0) : isa<PatternOp>(op)))
     return Sparsity{input->modes, input->entries};
   return std::nullopt;
+}
+
+Value makeSparse(ImplicitLocOpBuilder &builder, Value value, const SparsityAnalysis &analysis,
+                 bool isDiagonal) {
+  const Type type = value.getType();
+  if (analysis.isSparse(value))
+    return value;
+  Value source = value;
+  while (auto assume = source.getDefiningOp<AssumeOp>())
+    source = assume.getInput();
+  const SmallVector<Extent> extents = analysis.extents.getExtents(value);
+  if (source.getDefiningOp<IdentityOp>() || !(isDiagonal || analysis.isDiagonal(value)) ||
+      extents[0] != extents[1])
+    return SparseOp::create(builder, type, source);
+  const Value identity = IdentityOp::create(
+      builder, type, analysis.extents.createSizes(builder, builder.getLoc(), extents));
+  return ProductOp::create(builder, type,
+                           ValueRange{value, SparseOp::create(builder, type, identity)});
 }
 
 std::optional<Format> getDeclaredFormat(Type type) {

@@ -3,6 +3,7 @@
 
 #include "compiler/Planning/Kernels/Sparse/CostModel.h"
 #include "compiler/Transforms/Sparse/Multilinear.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 
@@ -28,6 +29,8 @@ public:
 
 private:
   void visit(mlir::Operation *op);
+  /// A matrix of zeros becomes sparse, with the blocks that it has, if `update` adds a sparse one.
+  void startSparseBlocks(algebra::UpdateOp update);
   bool makesDiagonal(mlir::Operation *op) const;
   std::optional<Sparsity> infer(mlir::Operation *op) const;
   std::optional<Sparsity> inferSum(mlir::Operation *op) const;
@@ -38,6 +41,11 @@ private:
   llvm::DenseMap<mlir::Value, Sparsity> sparsities;
   llvm::DenseSet<mlir::Value> diagonals;
 };
+
+/// `value` as a sparse tensor. A diagonal matrix is multiplied by a sparse identity, and so is
+/// never stored whole. `isDiagonal` says so of one that the analysis does not know.
+mlir::Value makeSparse(mlir::ImplicitLocOpBuilder &builder, mlir::Value value,
+                       const SparsityAnalysis &analysis, bool isDiagonal = false);
 
 /// The format that the type of an argument or result declares, if any.
 std::optional<Format> getDeclaredFormat(mlir::Type type);

@@ -20,6 +20,13 @@ namespace detail {
 
 [[noreturn]] void rejectSpan(const char *label, Span span, Index extent);
 
+inline void checkSpan(const char *label, Span span, Index extent) {
+  if (span.count < 0 ||
+      (span.count > 0 && (span.first < 0 || span.first >= extent ||
+                          span.count - 1 > (extent - 1 - span.first) / span.step)))
+    rejectSpan(label, span, extent);
+}
+
 constexpr Span toSpan(Span span, Index) { return span; }
 constexpr Span toSpan(All, Index extent) { return {0, extent}; }
 constexpr Span toSpan(Index position, Index) { return {position, 1}; }
@@ -41,10 +48,7 @@ auto slice(const char *label, const View<T, Rank> &array, Subscripts... subscrip
     const Index extent = array.extent(dimension);
     const Index stride = array.stride(dimension++);
     const Span span = detail::toSpan(subscript, extent);
-    if (span.count < 0 ||
-        (span.count > 0 && (span.first < 0 || span.first >= extent ||
-                            span.count - 1 > (extent - 1 - span.first) / span.step)))
-      detail::rejectSpan(label, span, extent);
+    detail::checkSpan(label, span, extent);
     offset += span.count > 0 ? span.first * stride : 0;
     if constexpr (!std::integral<Subscript>) {
       extents[kept] = span.count;

@@ -11,6 +11,7 @@
 #include "texc/sparse/parts.hpp"
 #include "texc/sparse/reshape.hpp"
 #include "texc/sparse/rows.hpp"
+#include "texc/sparse/slices.hpp"
 #include "texc/sparse/solve.hpp"
 #include "texc/sparse/sums.hpp"
 #include "texc/sparse/tensor.hpp"

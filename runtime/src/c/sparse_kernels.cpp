@@ -127,6 +127,18 @@ void assignIdentity(Words extents, SparseTensor<T, I> &result) {
 }
 
 template <class T, class I>
+void assignZero(Words extents, SparseTensor<T, I> &result) {
+  result = SparseTensor<T, I>(extents);
+}
+
+std::vector<Span> readSpans(Words words) {
+  std::vector<Span> spans;
+  for (; words.size() >= 3; words = words.subspan(3))
+    spans.push_back({words[0], words[1], words[2]});
+  return spans;
+}
+
+template <class T, class I>
 void assignKron(const SparseTensor<T, I> &a, const SparseTensor<T, I> &b,
                 SparseTensor<T, I> &result) {
   Sparse<T, 2, I> product;

@@ -69,8 +69,24 @@ int chooseScaling(Matrix a, Matrix fourth, Matrix sixth) {
 }
 
 /// Over A.
+/// Empty unless the matrix is triangular.
+std::vector<double> findEigenvalues(Matrix a) {
+  bool hasBelow = false;
+  bool hasAbove = false;
+  std::vector<double> diagonal;
+  for (Index j = 0; j < a.extent(0); ++j) {
+    diagonal.push_back(a(j, j));
+    for (Index i = 0; i < j; ++i) {
+      hasAbove |= a(i, j) != 0;
+      hasBelow |= a(j, i) != 0;
+    }
+  }
+  return hasBelow && hasAbove ? std::vector<double>() : diagonal;
+}
+
 void exponentiate(Matrix a) {
   const Index n = a.extent(0);
+  const std::vector<double> eigenvalues = findEigenvalues(a);
   Scratch scratch;
   const auto make = [&] { return scratch.array<double>(n, n); };
   const std::array powers{make(), make(), make()};
@@ -121,6 +137,9 @@ void exponentiate(Matrix a) {
   for (; squarings > 0; --squarings) {
     gemm(1, odd, odd, 0, even);
     std::swap(odd, even);
+    // Otherwise each squaring would double the error of a slow mode of a stiff system.
+    for (Index i = 0; i < std::ssize(eigenvalues); ++i)
+      odd(i, i) = std::exp(std::ldexp(eigenvalues[i], 1 - squarings));
   }
   copy(odd, a);
 }

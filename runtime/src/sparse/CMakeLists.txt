@@ -28,6 +28,7 @@ target_sources(texc_runtime PRIVATE
   pattern.cpp
   reorder.cpp
   reshape.cpp
+  slices.cpp
   sort.cpp
   statistics.cpp
   store.cpp

@@ -1,0 +1,38 @@
+// Slices and updates of sparse tensors.
+#include "compiler/Transforms/Sparse/Lowering.h"
+
+using namespace mlir;
+
+namespace texc::sparse {
+
+/// As the runtime collects the entries.
+static Sparsity inCoordinates(const Sparsity &sparsity) {
+  return {
+      sparsity.modes, sparsity.entries, {}, getNaturalLayout(Format::Coo, sparsity.modes.size())};
+}
+
+void Lowering::lowerSlice(algebra::SliceOp op) {
+  const Sparsity sparsity = inCoordinates(*analysis.getSparsity(op));
+  define(op,
+         kernel::SparseExtractOp::create(builder, getSparseType(op.getType()),
+                                         getNew(op.getInput()), op.getOffsets(), op.getSizes(),
+                                         op.getSteps(), op.getLabel(),
+                                         getStep(op, op.getLabel().str(), sparsity.entries, 0,
+                                                 "the entries of the part are renumbered")),
+         sparsity);
+}
+
+void Lowering::lowerUpdate(algebra::UpdateOp op) {
+  const Sparsity sparsity = inCoordinates(*analysis.getSparsity(op));
+  const std::string whole = commentary.spell(op.getInput());
+  const std::string formula =
+      whole + " with " + op.getLabel().str() + " = " + commentary.spell(op.getPart());
+  define(op,
+         kernel::SparseInsertOp::create(
+             builder, getSparseType(op.getType()), getNew(op.getPart()), getNew(op.getInput()),
+             op.getOffsets(), op.getSizes(), op.getSteps(), op.getLabel(),
+             getStep(op, formula, sparsity.entries, 0, "the entries of both are sorted together")),
+         sparsity);
+}
+
+} // namespace texc::sparse

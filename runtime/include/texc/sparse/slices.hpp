@@ -1,0 +1,42 @@
+// Parts of sparse tensors, and sparse matrices of blocks.
+#pragma once
+
+#include "texc/parts.hpp"
+#include "texc/sparse/tensor.hpp"
+
+namespace texc {
+namespace detail {
+
+template <class T, class I>
+SparseTensor<T, I> extracted(const char *label, const SparseTensor<T, I> &whole,
+                             std::span<const Span> spans);
+
+template <class T, class I>
+SparseTensor<T, I> inserted(const char *label, const SparseTensor<T, I> &part,
+                            const SparseTensor<T, I> &whole, std::span<const Span> spans);
+
+} // namespace detail
+
+// There is a span for each mode of `whole`. A step of 0 selects one position, and the part lacks
+// that mode. Both throw unless the part, called `label`, lies within the whole.
+
+/// The entries of `whole` within the spans. Of a matrix it reads only those rows, or those columns.
+template <class T, std::size_t Rank, class I>
+void extract(const char *label, const SparseTensor<T, I> &whole, std::initializer_list<Span> spans,
+             Sparse<T, Rank, I> &part) {
+  part = detail::extracted(label, whole, spans);
+}
+
+/// The entries of `part` within the spans, and those of `whole` elsewhere.
+template <class T, std::size_t Rank, class I>
+void insert(const char *label, const SparseTensor<T, I> &part, const SparseTensor<T, I> &whole,
+            std::initializer_list<Span> spans, Sparse<T, Rank, I> &result) {
+  result = detail::inserted(label, part, whole, spans);
+}
+
+template <class T, std::size_t Rank, class I>
+void setZero(const typename Sparse<T, Rank, I>::Shape &extents, Sparse<T, Rank, I> &result) {
+  result = Sparse<T, Rank, I>(extents);
+}
+
+} // namespace texc
