@@ -2,13 +2,12 @@
 """Times a direct solve of Poisson's equation beside MUMPS called by hand. Prints Markdown.
 
 Each solve has a process of its own, so it orders, factors and solves from nothing. The ways take
-turns, and each is judged by its median.
+turns, and each is judged by its fastest run.
 """
 
 import argparse
 import os
 import re
-import statistics
 import subprocess
 from pathlib import Path
 
@@ -63,10 +62,10 @@ def main() -> None:
     rounds = [
         {way: measure(program, options.side, way) for way in WAYS} for _ in range(options.rounds)
     ]
-    medians = {way: statistics.median(each[way] for each in rounds) for way in WAYS}
-    fastest = min(seconds for way, seconds in medians.items() if way not in PROGRAMS)
+    times = {way: min(each[way] for each in rounds) for way in WAYS}
+    fastest = min(seconds for way, seconds in times.items() if way not in PROGRAMS)
     print("| way | seconds | beside the faster by hand |\n| --- | ---: | ---: |")
-    for way, seconds in medians.items():
+    for way, seconds in times.items():
         print(f"| {WAYS[way]} | {seconds:.2f} | {seconds / fastest:.2f} |")
 
 

@@ -6,6 +6,7 @@
 
 #include <fmt/core.h>
 
+#include <bit>
 #include <numbers>
 #include <numeric>
 
@@ -31,6 +32,14 @@ bool equalsTranspose(const Compressed<T, I> &a) {
   return true;
 }
 
+/// `std::ldexp`, without its call where the power of two is a normal number.
+double shift(double value, int power) {
+  constexpr int bias = 1023;
+  if (std::abs(power) >= bias)
+    return std::ldexp(value, power);
+  return value * std::bit_cast<double>(static_cast<std::uint64_t>(power + bias) << 52U);
+}
+
 /// Replaces each of `largest` by a power of two near its inverse root, which it adds to `powers`.
 /// Returns whether any is not 1.
 bool takeRoots(std::vector<double> &largest, std::vector<int> &powers, const char *subject) {
@@ -39,7 +48,7 @@ bool takeRoots(std::vector<double> &largest, std::vector<int> &powers, const cha
     if (largest[i] == 0)
       dense::fail(subject, dense::singular);
     const int power = -std::ilogb(largest[i]) / 2;
-    largest[i] = std::ldexp(1.0, power);
+    largest[i] = shift(1, power);
     powers[i] += power;
     changes |= power != 0;
   }
@@ -111,7 +120,7 @@ bool ScaledMatrix::hasPositiveDiagonal() const {
 
 void ScaledMatrix::scale(const std::vector<int> &powers, View<double, 2> x) {
   for (Index column = 0; column < x.extent(1); ++column)
-    forEach(x.extent(0), [&](Index i) { x(i, column) = std::ldexp(x(i, column), powers[i]); });
+    forEach(x.extent(0), [&](Index i) { x(i, column) = shift(x(i, column), powers[i]); });
 }
 
 double ScaledMatrix::logdetOfScales() const {
