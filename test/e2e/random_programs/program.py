@@ -80,7 +80,10 @@ class Walk(Statement):
 
     def __str__(self):
         statement = f"{self.target}[:,z] {self.kind} {self.value}"
-        return f"for z = {self.span} {{ {statement} }}" if self.span else statement
+        if self.span:
+            return f"for z = {self.span} {{ {statement} }}"
+        # Outside its loop, the variable of a `for` is no safe name for an index.
+        return statement.replace(",z]", ",o]")
 
     def execute(self, values, sizes):
         positions, result = range(sizes[self.shape[1]]), values[self.target]
