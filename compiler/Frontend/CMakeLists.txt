@@ -39,9 +39,15 @@ texc_library(TexcChecker TexcMlir
 target_link_libraries(TexcChecker PUBLIC TexcDialects TexcLanguage)
 
 texc_library(TexcLatex TexcLlvm
+  Latex/Applications.cpp
   Latex/Arguments.cpp
+  Latex/Assembly.cpp
   Latex/Atoms.cpp
   Latex/Bindings.cpp
+  Latex/Blocks.cpp
+  Latex/BraKets.cpp
+  Latex/Calls.cpp
+  Latex/Cases.cpp
   Latex/Catalogue.cpp
   Latex/Characters.cpp
   Latex/Conditionals.cpp
@@ -59,6 +65,8 @@ texc_library(TexcLatex TexcLlvm
   Latex/Hooks.cpp
   Latex/IndexRanges.cpp
   Latex/Input.cpp
+  Latex/Layouts.cpp
+  Latex/LeftSides.cpp
   Latex/Lexer.cpp
   Latex/Macros.cpp
   Latex/Meanings.cpp
@@ -67,16 +75,29 @@ texc_library(TexcLatex TexcLlvm
   Latex/Numbers.cpp
   Latex/Packages.cpp
   Latex/Parser.cpp
+  Latex/Parts.cpp
+  Latex/Positions.cpp
   Latex/Printer.cpp
   Latex/Reader.cpp
   Latex/Readings.cpp
+  Latex/Recurrences.cpp
+  Latex/Reductions.cpp
   Latex/Regrouping.cpp
+  Latex/Replacements.cpp
   Latex/Scripts.cpp
   Latex/Selection.cpp
+  Latex/Sequences.cpp
+  Latex/Slices.cpp
+  Latex/Spellings.cpp
   Latex/StandIns.cpp
   Latex/Statements.cpp
+  Latex/Substitution.cpp
   Latex/Summation.cpp
+  Latex/Tables.cpp
   Latex/Tests.cpp
+  Latex/Unknowns.cpp
+  Latex/UserFunctions.cpp
+  Latex/Views.cpp
   Latex/Vocabulary.cpp)
 target_link_libraries(TexcLatex INTERFACE TexcChecker)
 

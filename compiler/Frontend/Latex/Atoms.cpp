@@ -78,6 +78,10 @@ bool isOrnate(StringRef font) {
                       [&](StringRef part) { return font.contains_insensitive(part); });
 }
 
+bool isBold(StringRef font) {
+  return font.contains("bf") || font.contains("bold") || font == "\\bm" || font == "\\pmb";
+}
+
 /// Reads one list: a display, or the contents of braces or of an environment.
 class AtomReader {
 public:
@@ -292,13 +296,12 @@ private:
   }
 
   void readFractionOrRoot(const Token &token, bool isFraction) {
-    if (!isFraction && takeIf("[")) {
-      add(Kind::Invalid, "only square roots are supported", token);
-      return;
-    }
+    Atoms degree;
+    if (!isFraction && takeIf("["))
+      degree = readNested(takeBalanced(token, [](auto &t) { return t.is("[") - t.is("]"); }));
     std::vector<Atoms> parts = {readNested(takeArgument())};
-    if (isFraction)
-      parts.push_back(readNested(takeArgument()));
+    if (isFraction || !degree.empty())
+      parts.push_back(isFraction ? readNested(takeArgument()) : degree);
     add(isFraction ? Kind::Fraction : Kind::Root, "", token).parts = std::move(parts);
   }
 
@@ -401,6 +404,10 @@ private:
       group.front().kind = Kind::Ones;
     if (group.size() == 1)
       group.front().isOrnate |= isOrnate(command.text);
+    for (Atom &atom : group) {
+      atom.isBold |= isBold(command.text);
+      atom.isOperatorName = command.is("\\operatorname");
+    }
     isOneFont = atoms.empty() && rest.empty();
     splice(std::move(group), command);
   }
@@ -447,6 +454,12 @@ private:
     Atoms group = readNested(takeArgument());
     if (group.size() > 1)
       group = makeWords(std::move(group));
+    if (group.size() == 1 && llvm::is_contained({"vec", "underline"}, accent) &&
+        group.front().kind == Kind::Number && llvm::is_contained({"0", "1"}, group.front().text)) {
+      group.front().kind = group.front().text == "1" ? Kind::Ones : Kind::Number;
+      group.front().isBold = true;
+      return splice(std::move(group), command);
+    }
     if (group.size() != 1 || !(group.front().isName() || group.front().is("\\times"))) {
       add(Kind::Invalid, fmt::format("{} must stand over one name", quote(command.range)), command);
       return;
@@ -494,12 +507,29 @@ private:
     if (const std::string next = join(rest.take_front(3));
         llvm::is_contained({"[t]", "[b]", "[c]"}, next))
       skipOptional();
+    if (name.ends_with("matrix*"))
+      skipOptional();
     if (llvm::is_contained({"array", "alignedat", "subarray", "IEEEeqnarraybox"}, name))
       skipArgument();
     Atoms body = readNested(takeBalanced(begin, [](const Token &token) {
       return (token.kind == Token::Kind::Begin) - (token.kind == Token::Kind::End);
     }));
-    add(Kind::Environment, name.str(), begin).parts = {std::move(body)};
+    const std::string kind = takeLoneBrace() ? "cases" : name.str();
+    add(Kind::Environment, kind, begin).parts = {std::move(body)};
+  }
+
+  /// Takes the brace of `= \left\{ \begin{array} ... \end{array} \right.`, after the array.
+  bool takeLoneBrace() {
+    if (atoms.size() < 2 || !atoms.back().is("\\{"))
+      return false;
+    const Row before = Row(atoms).drop_back(atoms.end()[-2].is("&") ? 2 : 1);
+    std::string after = join(rest.take_front(4));
+    std::erase(after, ' ');
+    if (before.empty() || !before.back().isOneOf({"=", "\\leftarrow"}) ||
+        !after.starts_with("\\right."))
+      return false;
+    atoms.pop_back();
+    return true;
   }
 
   ArrayRef<Token> rest;
@@ -525,10 +555,28 @@ size_t findClosing(Row row) {
       .size();
 }
 
+std::vector<Row> splitRow(Row row, llvm::function_ref<bool(const Atom &)> separates) {
+  std::vector<Row> parts;
+  const Atom *start = row.begin();
+  for (int depth = 0; const Atom &atom : row) {
+    depth += atom.opens() - atom.closes();
+    if (depth == 0 && separates(atom))
+      parts.emplace_back(std::exchange(start, &atom + 1), &atom);
+  }
+  parts.emplace_back(start, row.end());
+  return parts;
+}
+
+std::vector<Row> splitRow(Row row, std::initializer_list<StringRef> separators) {
+  return splitRow(row, [&](const Atom &atom) { return atom.isOneOf(separators); });
+}
+
 std::string spell(Row row) {
   std::string text;
   for (const Atom &atom : row) {
     text += atom.text + llvm::join(atom.accents, "");
+    for (const Atoms &part : atom.parts)
+      text += "{" + spell(part) + "}";
     for (const Script &script : atom.scripts)
       text += (script.isUpper ? "^{" : "_{") + spell(script.atoms) + "}";
   }

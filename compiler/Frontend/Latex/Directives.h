@@ -13,16 +13,21 @@ struct Directive {
     Skip,
     Where,
     Side,
+    Solve,
     Assign,
     // From here on:
     Off,
     On,
+    Read,
     // For the whole document:
     Let,
     Output,
     Operator,
     Integral,
     Product,
+    Rows,
+    Columns,
+    Elements,
   };
 
   Kind kind;
@@ -31,9 +36,12 @@ struct Directive {
   SMRange range;
 
   bool isForEquations() const { return kind <= Kind::Assign; }
+  bool isSwitch() const { return kind == Kind::Off || kind == Kind::On; }
   /// The argument as mathematics. Macros are not expanded in it.
   Atoms readArgument() const;
 };
+
+bool isPlainName(llvm::StringRef text);
 
 /// Nothing if `comment` is plain syntax, as `side = 2` and `let G = X'*X` are.
 std::optional<Directive> readDirective(llvm::StringRef comment);

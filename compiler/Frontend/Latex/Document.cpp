@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Document.h"
 
 #include "compiler/Frontend/Latex/Catalogue.h"
+#include "compiler/Frontend/Latex/Directives.h"
 #include "compiler/Frontend/Latex/Expander.h"
 #include "compiler/Frontend/Latex/Groups.h"
 #include "compiler/Frontend/Latex/Vocabulary.h"
@@ -27,7 +28,7 @@ public:
   std::vector<Passage> read() {
     for (Token token = expander.next(); token.kind != Kind::Finish; token = expander.next()) {
       if (token.kind == Kind::Comment)
-        passages.push_back({token});
+        addComment(token);
       const Group *now = expander.bindings.getGroup().display;
       if (now == group) {
         if (group)
@@ -46,6 +47,12 @@ public:
   }
 
 private:
+  void addComment(const Token &comment) {
+    passages.push_back({comment});
+    if (const auto directive = readDirective(comment.text); directive && directive->isSwitch())
+      expander.files.isOff = directive->kind == Directive::Kind::Off;
+  }
+
   void start(const Token &token) {
     display = {group->start};
     display.doubt = findHiding(expander);

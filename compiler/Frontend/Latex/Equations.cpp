@@ -40,8 +40,8 @@ llvm::SmallVector<StringRef> getWords(const Atom &atom) {
 bool isConnective(const Atom &atom) {
   if (atom.kind != Kind::Word && atom.kind != Kind::Prose)
     return atom.isOneOf({"\\Rightarrow", "\\Longrightarrow", "\\implies", "\\iff", "\\therefore",
-                         "\\Leftrightarrow", "\\Longleftrightarrow", "\\forall"});
-  return atom.isBare() && llvm::all_of(getWords(atom), [](StringRef word) {
+                         "\\Leftrightarrow", "\\Longleftrightarrow", "\\forall", "\\because"});
+  return atom.isBare() && !atom.isOperatorName && llvm::all_of(getWords(atom), [](StringRef word) {
            return llvm::is_contained(connectives, word.lower());
          });
 }
@@ -227,7 +227,9 @@ public:
                            .range = atoms[*start].range,
                            .firstRow = rows[*start],
                            .lastRow = rows[i],
-                           .isDefinition = *start > firstWhere});
+                           .isDefinition = *start > firstWhere && !hasResumed});
+      else
+        resumeChain(i);
       // A relation that ends a line may be repeated too.
       std::vector<Clause::Side> &sides = clauses.back().sides;
       if (sides.empty() || !sides.back().atoms.empty())
@@ -235,11 +237,31 @@ public:
       from = i + 1;
     }
     finish(from, atoms.size(), /*isLast=*/true);
+    std::ranges::stable_sort(clauses, {}, [](auto &clause) { return clause.firstRow; });
     return std::move(clauses);
   }
 
 private:
   Row slice(size_t from, size_t to) const { return Row(atoms).slice(from, to - from); }
+
+  /// A line that starts with `& =` goes on from the line that had its `=` there, past a definition
+  /// that stands to the right of that column.
+  void resumeChain(size_t relation) {
+    const auto isInFirstColumn = [&](const Clause &clause) {
+      const size_t start = llvm::find(rows, clause.firstRow) - rows.begin();
+      const Row cell = Row(atoms).drop_front(start).take_until([](auto &a) { return a.is("&"); });
+      return cell.empty() || llvm::any_of(cell, [&](const Atom &atom) {
+               return atom.range.Start == clause.range.Start;
+             });
+    };
+    if (clauses.size() > 1 && clauses.back().isDefinition &&
+        rows[relation] > clauses.back().lastRow && relation > 1 && atoms[relation - 1].is("&") &&
+        atoms[relation - 2].is("\\\\") && !isInFirstColumn(clauses.back()) &&
+        !clauses.end()[-2].sides.empty()) {
+      std::swap(clauses.back(), clauses.end()[-2]);
+      hasResumed = true;
+    }
+  }
 
   bool separates(size_t position) const {
     return !bracketed[position] && isSeparator(atoms[position]);
@@ -315,6 +337,8 @@ private:
   std::vector<bool> bracketed;
   std::vector<unsigned> rows;
   std::vector<Clause> clauses;
+  /// Whether the definitions after a "where" have come to an end.
+  bool hasResumed = false;
 };
 
 } // namespace

@@ -2,6 +2,7 @@
 
 #include "compiler/Frontend/Latex/Names.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
+#include "compiler/Frontend/Latex/Slices.h"
 
 namespace texc::frontend::latex {
 
@@ -18,13 +19,22 @@ static std::optional<Raised> splitExponent(const Atom &atom) {
 /// Whether the superscript is neither an operation, such as `T` or `2`, nor an iterate's `(k)`, and
 /// names nothing but operands, sizes and functions.
 static bool isFormula(const Atom &atom, Row exponent, const Scope &scope, const Names &bound) {
-  if (readOperations(gatherScripts(atom, /*isUpper=*/true)) ||
-      (exponent.front().is("(") && findClosing(exponent) + 1 == exponent.size()))
+  const auto isBound = [&](const Atom &part) { return bound.contains(part.text); };
+  // A number has no transpose.
+  const bool hasLetter = llvm::any_of(exponent, std::mem_fn(&Atom::isName));
+  const bool isNumber = atom.kind == Atom::Kind::Number;
+  if ((readOperations(gatherScripts(atom, /*isUpper=*/true)) && !(isNumber && hasLetter) &&
+       !(atom.isName() && llvm::any_of(exponent, isBound))) ||
+      (!isNumber && exponent.front().is("(") && findClosing(exponent) + 1 == exponent.size()))
     return false;
+  // After a bracket, indices by themselves take an element.
+  const bool takesIndices = !atom.closes() || !readIndices(exponent, scope);
   return llvm::none_of(regroupNames(exponent, scope), [&](const Atom &part) {
-    return part.isName() && part.isBare() && part.text != "pi" && !findFunction(part.text) &&
-           (scope.isIndex(part.text) || bound.contains(part.text) ||
-            findReferences(part, scope, bound, /*mayInfer=*/false).empty());
+    if (!part.isName() || !part.isBare() || part.text == "pi" || findFunction(part.text))
+      return false;
+    return isBound(part) ? !takesIndices
+                         : scope.isIndex(part.text) ||
+                               findReferences(part, scope, bound, /*mayInfer=*/false).empty();
   });
 }
 
@@ -33,7 +43,11 @@ std::optional<Raised> findExponentOfName(const Atom &name, const Scope &scope, c
     return !findReferences(name, scope, bound, mayInfer).empty();
   };
   std::optional<Raised> raised = splitExponent(name);
-  if (!raised || isReference(/*mayInfer=*/false) || isReference(/*mayInfer=*/true))
+  // `\gamma^t` under a sum over t is no transpose.
+  const bool isIndexed = raised && spell(raised->exponent) == "t" && bound.contains("t") &&
+                         raised->base.isBare() && scope.isScalar(name.text);
+  if (!raised || findSlices(name, scope, bound) ||
+      (!isIndexed && (isReference(/*mayInfer=*/false) || isReference(/*mayInfer=*/true))))
     return {};
   const Atom &base = raised->base;
   const std::vector<Reference> references = findReferences(base, scope, bound, /*mayInfer=*/true);
@@ -42,10 +56,11 @@ std::optional<Raised> findExponentOfName(const Atom &name, const Scope &scope, c
   if (raised->isExponential)
     return raised;
   // On an array, `x^{k+1}` is an iterate.
-  const bool isScalar = references.empty()
-                            ? base.text == "pi"
-                            : scope.findShape(references.front().name).value_or(Shape()).rank() ==
-                                  references.front().indices.size();
+  const bool isScalar =
+      references.empty()
+          ? base.text == "pi" || bound.contains(base.text) || findSlices(base, scope, bound)
+          : scope.findShape(references.front().name).value_or(Shape()).rank() ==
+                references.front().indices.size();
   if ((isScalar || raised->isOfElements) && isFormula(name, raised->exponent, scope, bound))
     return raised;
   return {};

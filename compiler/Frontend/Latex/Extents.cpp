@@ -1,6 +1,6 @@
 #include "compiler/Frontend/Latex/Extents.h"
 
-#include "compiler/Frontend/Latex/IndexRanges.h"
+#include "compiler/Frontend/Latex/Views.h"
 
 #include <fmt/format.h>
 
@@ -14,13 +14,76 @@ using Kind = Expression::Kind;
 
 class ExtentChecker {
 public:
-  ExtentChecker(const ast::Assignment &assignment, Scope &scope) : scope(scope) {
-    const std::optional<Shape> shape = scope.findShape(assignment.target.text);
-    if (!shape || !assignment.indices)
+  explicit ExtentChecker(Scope &scope) : scope(scope) {}
+
+  size_t settle(ast::Assignment &assignment, ArrayRef<IndexRange> conditions) {
+    Expression target = makeTarget(assignment);
+    hasSlicedTarget = !assignment.subscripts.empty();
+    const bool hasShape = scope.findShape(assignment.target.text).has_value();
+    if (hasShape && target.kind == Kind::Indexed)
+      checkSpaces(target.indices, scope.evaluate(target.operands[0]), target.range);
+    if (hasShape)
+      for (const ast::Name &index : target.indices)
+        left.emplace(index.text, findUses(target, index.text, scope).front().extent);
+    check(assignment.value);
+    for (const IndexRange &condition : conditions)
+      if (!condition.comparisons.empty() || !condition.conditions.empty())
+        refuseCondition(condition.range);
+    Names indices = toNames(target.indices);
+    for (const IndexRange &condition : conditions)
+      indices.merge(toNames(condition.indices));
+    for (const std::string &index : indices)
+      settleLeft(assignment, index, conditions);
+    return views;
+  }
+
+private:
+  static Expression makeTarget(const ast::Assignment &assignment) {
+    const auto &[name, range] = assignment.target;
+    Expression target = makeIndexed(makeOperand(name, range),
+                                    assignment.indices.value_or(std::vector<ast::Name>()), range);
+    if (assignment.indices && !assignment.subscripts.empty()) {
+      target.kind = Kind::Slice;
+      llvm::append_range(target.operands, assignment.subscripts);
+    }
+    return target;
+  }
+
+  [[noreturn]] static void refuseCondition(SMRange range) {
+    throw Refusal{range, fmt::format("{} is not the whole range of its indices; for a part, put a "
+                                     "loop such as `% texc: for i = 2:n {{` around the equation",
+                                     quote(range))};
+  }
+
+  /// An index of the left side runs over all of that, but may be shifted on the right.
+  void settleLeft(ast::Assignment &assignment, const std::string &index,
+                  ArrayRef<IndexRange> conditions) {
+    const std::vector<Use> uses = findUses(assignment.value, index, scope);
+    const bool isShifted = llvm::any_of(uses, std::mem_fn(&Use::isShifted));
+    std::optional<Extent> extent;
+    if (const auto found = left.find(index); found != left.end())
+      extent = found->second;
+    else if (!uses.empty() && !isShifted)
+      extent = uses.front().extent;
+    std::optional<Limits> limits;
+    for (const IndexRange &condition : conditions)
+      if (const auto found = condition.limits.find(index); found != condition.limits.end()) {
+        limits = found->second;
+        if (extent ? !limits->cover(*extent, scope) : limits->first.constant > 1)
+          refuseCondition(condition.range);
+      }
+    if (!isShifted) {
+      requireOneExtent(uses, extent, index);
+      if (limits)
+        shiftValues(assignment.value, index, limits->first);
       return;
-    checkSpaces(*assignment.indices, *shape, assignment.target.range);
-    for (const auto &[index, extent] : llvm::zip(*assignment.indices, shape->extents))
-      left.emplace(index.text, extent);
+    }
+    if (!limits && !extent)
+      throw Refusal{uses.front().element->range,
+                    fmt::format("nothing says what `{}` runs over; declare the left side", index)};
+    const Position origin{scope.sequences.getOrigin(assignment.target.text)};
+    narrow(assignment.value, index,
+           limits ? *limits : Limits{origin, Position::of(*extent).plus(origin).plus(-1)}, scope);
   }
 
   void check(Expression &expression) {
@@ -32,19 +95,53 @@ public:
     enclosing.pop_back();
     if (expression.kind == Kind::Indexed)
       checkSpaces(expression.indices, scope.evaluate(expression.operands[0]), expression.range);
-    if (!isMark(expression, marks::sum))
+    if (isMark(expression, marks::sum))
+      for (const ast::Name &index : expression.indices)
+        settleSum(expression, index);
+  }
+
+  void settleSum(Expression &sum, const ast::Name &index) {
+    const std::vector<Use> uses = findUses(sum.operands.front(), index.text, scope);
+    if (uses.empty())
+      throw Refusal{index.range, fmt::format("nothing in this sum has the index `{}`", index.text)};
+    const Limits limits = getLimits(sum, index.text);
+    const bool isDeclared = scope.isIndex(index.text);
+    const auto isWhole = [&](const Use &use) {
+      // `a = o + 1` to `n` only repeats what `Index` has said.
+      return !use.isShifted() &&
+             (limits.cover(use.extent, scope) ||
+              (isDeclared && limits.last.plus(limits.first, -1).plus(1).equals(use.extent, scope)));
+    };
+    if (llvm::all_of(uses, isWhole)) {
+      requireOneExtent(uses, {}, index.text);
+      return shiftValues(sum, index.text, limits.first);
+    }
+    // Such limits may count through all spaces, or from the start of this one.
+    if (isDeclared && scope.hasSeveralSpaces() && !limits.first.terms.empty())
+      throw Refusal{sum.range, fmt::format("these limits are not the whole space of `{}`; give "
+                                           "their range an `Index` declaration of its own",
+                                           index.text)};
+    views += llvm::count_if(uses, std::not_fn(isWhole));
+    narrow(sum, index.text, limits, scope);
+  }
+
+  /// The checker would find the same, but only once rows and columns have been chosen.
+  void requireOneExtent(ArrayRef<Use> uses, std::optional<Extent> extent,
+                        const std::string &index) const {
+    if (llvm::none_of(uses, [](auto &use) { return use.element->kind == Kind::Slice; }) &&
+        !hasSlicedTarget)
       return;
-    for (const ast::Name &index : expression.indices) {
-      const std::optional<Extent> whole = findInOperands(expression.operands[0], index.text);
-      if (!whole)
-        throw Refusal{index.range,
-                      fmt::format("nothing in this sum has the index `{}`", index.text)};
-      if (const std::optional<Extent> limit = getLimit(expression))
-        IndexRange{{}, limit, expression.operands[1].range}.requireWhole(index, *whole);
+    if (!extent && scope.isIndex(index))
+      extent = scope.findExtent(index);
+    for (const Use &use : uses) {
+      if (extent && use.extent != *extent)
+        throw Refusal{use.element->range,
+                      fmt::format("`{}` is {} in {}, but {} elsewhere", index, use.extent.str(),
+                                  quote(use.element->range), extent->str())};
+      extent = use.extent;
     }
   }
 
-private:
   /// On the page, `f_{ii}` with an occupied `i` is a block of `f`, and not all of it.
   void checkSpaces(ArrayRef<ast::Name> indices, const Shape &shape, SMRange element) const {
     for (const auto &[index, extent] : llvm::zip(indices, shape.extents))
@@ -56,36 +153,31 @@ private:
                                   index.text, declared->str(), extent.str(), quote(element))};
   }
 
-  std::optional<Extent> getLimit(const Expression &sum) const {
-    if (sum.operands.size() < 2)
-      return {};
-    const Expression &limit = sum.operands[1];
-    return limit.kind == Kind::Name ? scope.findSize(limit.name)
-                                    : Extent{static_cast<int64_t>(limit.number)};
+  static Limits getLimits(const Expression &sum, const std::string &index) {
+    for (const Expression &extra : llvm::drop_begin(sum.operands))
+      if (extra.kind == Kind::Range && extra.name == index)
+        return {Position::of(extra.operands.front()), Position::of(extra.operands.back())};
+    return {};
   }
 
-  std::optional<Extent> findInOperands(const Expression &expression,
-                                       const std::string &name) const {
-    if (isMark(expression, marks::sum) && contains(expression.indices, name))
+  /// The number of values that the limits of `sum` give the index, if they count from 0 or 1.
+  std::optional<Extent> countValues(const Expression &sum, const std::string &index) const {
+    const auto [first, last] = getLimits(sum, index);
+    if (first != Position{0} && first != Position{1})
       return {};
-    if (expression.kind == Kind::Indexed)
-      for (const auto &[position, index] : llvm::enumerate(expression.indices))
-        if (index.text == name)
-          return scope.evaluate(expression.operands[0]).extents[position];
-    for (const Expression &operand : getBody(expression))
-      if (std::optional<Extent> extent = findInOperands(operand, name))
-        return extent;
-    return {};
+    return scope.evaluateSize(last.plus(1 - first.constant).spell(sum.range));
   }
 
   std::optional<Extent> findExtent(const std::string &name) const {
     if (scope.isIndex(name))
       return scope.findExtent(name);
-    for (const Expression *outer : llvm::reverse(enclosing)) {
-      if (isMark(*outer, marks::sum) && contains(outer->indices, name))
-        return getLimit(*outer) ? getLimit(*outer) : scope.findExtent(name);
-      if (std::optional<Extent> extent = findInOperands(*outer, name))
-        return extent;
+    for (Expression *outer : llvm::reverse(enclosing)) {
+      const bool binds = isMark(*outer, marks::sum) && contains(outer->indices, name);
+      for (const Use &use : findUses(binds ? outer->operands.front() : *outer, name, scope))
+        if (!use.isShifted())
+          return use.extent;
+      if (binds)
+        return countValues(*outer, name) ? countValues(*outer, name) : scope.findExtent(name);
     }
     const auto found = left.find(name);
     return found != left.end() ? found->second : scope.findExtent(name);
@@ -113,13 +205,15 @@ private:
 
   Scope &scope;
   std::map<std::string, Extent> left;
-  std::vector<const Expression *> enclosing;
+  bool hasSlicedTarget = false;
+  std::vector<Expression *> enclosing;
+  size_t views = 0;
 };
 
 } // namespace
 
-void settleExtents(ast::Assignment &assignment, Scope &scope) {
-  ExtentChecker(assignment, scope).check(assignment.value);
+size_t settleExtents(ast::Assignment &assignment, ArrayRef<IndexRange> conditions, Scope &scope) {
+  return ExtentChecker(scope).settle(assignment, conditions);
 }
 
 } // namespace texc::frontend::latex

@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Factors.h"
 
 #include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Parts.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Limits.h"
 
@@ -17,6 +18,16 @@ using Kind = Formula::Kind;
 
 Formula applyOperation(Formula base, const Operation &operation, SMRange range,
                        const Scope &scope) {
+  // Nobody transposes a scalar with a `t` that has a value.
+  if (operation.letter && operation.letter->text == "t" && scope.isScalar("t")) {
+    const Formula power{Kind::Power,
+                        {Expression::Kind::Power, range},
+                        {base, toFormula(makeOperand("t", operation.letter->range))}};
+    base = wrap(Kind::NoScalar, {.range = range}, std::move(base));
+    return {Kind::Either,
+            {.range = range},
+            {wrap(Kind::Transpose, {.range = range, .name = "t"}, std::move(base)), power}};
+  }
   if (operation.isForMatrices)
     base = wrap(Kind::NoScalar, {.range = range}, std::move(base));
   if (operation.kind == Operation::Kind::Transpose) {
@@ -83,15 +94,6 @@ Formula applyParts(Formula base, const Reference &parts, bool comesFirst, SMRang
   return base;
 }
 
-Formula readOperand(const std::string &name, SMRange range, Scope &scope) {
-  scope.beforeRead(name);
-  if (scope.isAnnounced(name) && !scope.hasValue(name))
-    throw Refusal{
-        range,
-        fmt::format("`{}` is read before its equation; put `% texc: where` before that", name)};
-  return {Kind::Exact, makeOperand(name, range)};
-}
-
 /// Upper indices are stored first, but in `A_i{}^j` the page puts a lower one first.
 void refuseStaggering(const Atom &atom, llvm::ArrayRef<ast::Name> indices) {
   bool hasLower = false;
@@ -109,6 +111,21 @@ void refuseStaggering(const Atom &atom, llvm::ArrayRef<ast::Name> indices) {
   }
 }
 
+/// `K(s)` and `K(t)` cannot both be `K`.
+void settleArguments(const std::string &name, const Atom &atom, Scope &scope) {
+  if (atom.arguments.empty() || scope.functions.contains(name))
+    return;
+  const std::string spelled = spellArguments(atom.arguments);
+  const auto &first =
+      scope.arguments.try_emplace(name, Diagnostics::Note{atom.range, spelled}).first->second;
+  if (first.text != spelled)
+    throw Refusal{atom.range,
+                  fmt::format("{} and {} would both be `{}`; give one a name, as with `% texc: "
+                              "read K(s) as K_s`",
+                              quote(atom.range), quote(first.range), name),
+                  {{first.range, "the other is here"}}};
+}
+
 Formula readReference(const Reference &reference, const Atom &atom, Scope &scope,
                       const Names &bound) {
   refuseStaggering(atom, reference.indices);
@@ -116,29 +133,93 @@ Formula readReference(const Reference &reference, const Atom &atom, Scope &scope
   if (reference.isNew)
     scope.infer({name, atom.range}, reference.indices);
   else if (bound.contains(name) && !scope.isOperand(name))
-    throw Refusal{atom.range, fmt::format("the index `{}` cannot be used as a number", name)};
+    throw Refusal{atom.range, fmt::format("`{}` may be the index or the size here", name)};
+  settleArguments(name, atom, scope);
   return applyParts(readOperand(name, atom.range, scope), reference, false, atom.range, scope);
 }
 
-/// `I`, `I_n` or `I_{n \times n}`
-Formula readIdentity(Atom atom, Scope &scope) {
+/// The `n` or `m \times n` below an identity, ones or zeros, which are taken from `atom`.
+std::vector<Extent> takeSizes(Atom &atom, const Scope &scope) {
   const Atoms lower = regroupNames(gatherScripts(atom, false), scope);
-  const bool isRepeated =
-      lower.size() == 3 && lower[1].is("\\times") && spell(lower.front()) == spell(lower.back());
-  Formula identity{Kind::Identity, {.range = atom.range}};
-  if (lower.size() != 1 && !isRepeated)
-    return applyScripts(std::move(identity), atom, scope);
-  std::optional<Extent> extent;
-  if (int number = 0; !llvm::StringRef(spell(lower.front())).getAsInteger(10, number))
-    extent = Extent{number};
-  for (const Reference &reference : findReferences(lower.front(), scope, {}, false))
-    extent = reference.operations.empty() ? scope.findSize(reference.name) : std::nullopt;
-  if (!extent)
-    throw Refusal{lower.front().range, fmt::format("the size {} of this identity is not declared",
-                                                   quote(lower[0].range))};
+  const std::vector<Row> items = splitRow(lower, {"\\times", ","});
+  if (items.size() > 2 || llvm::any_of(items, std::mem_fn(&Row::empty)))
+    return {};
+  std::vector<Extent> extents;
+  for (const Row item : items) {
+    const std::optional<Position> size = readPosition(item, scope, {});
+    std::optional<Extent> extent =
+        size ? scope.evaluateSize(size->spell(getRange(item))) : std::nullopt;
+    if (!extent && item.size() > 1)
+      return {};
+    if (!extent)
+      throw Refusal{getRange(item),
+                    fmt::format("the size {} of this {} is not declared", quote(getRange(item)),
+                                atom.isName() ? "identity" : "constant")};
+    extents.push_back(*extent);
+  }
   llvm::erase_if(atom.scripts, [](const Script &script) { return !script.isUpper; });
-  return applyScripts({Kind::Exact, makeOperand(scope.nameIdentity(*extent), atom.range)}, atom,
-                      scope);
+  return extents;
+}
+
+Formula makeConstant(std::string function, llvm::ArrayRef<Extent> extents, SMRange range) {
+  Expression call = makeCall(std::move(function), range, {});
+  for (const Extent &extent : extents)
+    call.operands.push_back(spellExtent(extent, range));
+  return {Kind::Exact, std::move(call)};
+}
+
+Formula makeIdentity(llvm::ArrayRef<Extent> extents, SMRange range, Scope &scope) {
+  if (extents.empty())
+    return {Kind::Identity, {.range = range}};
+  if (extents.front() != extents.back())
+    return makeConstant("eye", extents, range);
+  return {Kind::Exact, makeOperand(scope.nameIdentity(extents.front()), range)};
+}
+
+/// `I`, `I_n` or `I_{m \times n}`
+Formula readIdentity(Atom atom, Scope &scope) {
+  const std::vector<Extent> extents = takeSizes(atom, scope);
+  return applyScripts(makeIdentity(extents, atom.range, scope), atom, scope);
+}
+
+/// `\vec I`, `\hat I` and `\mathrm{Id}` are identities too.
+bool mayBeIdentity(const Atom &atom, const Scope &scope) {
+  return llvm::is_contained({"I", "Id", "id"}, atom.text) && !scope.isOperand(atom.text) &&
+         llvm::all_of(atom.accents, [](const std::string &accent) {
+           return llvm::is_contained({"vec", "underline", "hat"}, accent);
+         });
+}
+
+/// An index that stands for its value, with any power.
+std::optional<Formula> readIndex(const Atom &atom, const Scope &scope, const Names &bound) {
+  Atom base = atom;
+  if (const Atoms upper = gatherScripts(atom, true); !upper.empty() && !upper.front().is("\\prime"))
+    std::erase_if(base.scripts, std::mem_fn(&Script::isUpper));
+  const auto index = readIndices(base, scope);
+  if (!index || !bound.contains(index->front().text) || scope.isKnown(index->front().text))
+    return {};
+  Atom power = atom;
+  std::erase_if(power.scripts, [&](const Script &script) {
+    return !script.isUpper || base.scripts.size() == atom.scripts.size();
+  });
+  return applyScripts({Kind::Exact, makePosition(index->front())}, power, scope);
+}
+
+/// The references of a name that is no identity, delta or other constant.
+std::vector<Reference> inferReferences(const Atom &atom, const Scope &scope, const Names &bound) {
+  std::vector<Reference> references = findReferences(atom, scope, bound, /*mayInfer=*/true);
+  if (references.empty())
+    return {};
+  if (atom.text == "P" && references.front().indices.size() > 1)
+    throw Refusal{atom.range, fmt::format("{} may be a tensor or a permutation operator; declare "
+                                          "it, as in `% texc: Operator P_{{ij}} = 1 - (ij)`",
+                                          quote(atom.range))};
+  if (references.front().labels == "^*" && scope.isOperand(atom.text))
+    throw Refusal{atom.range, fmt::format("{0} may be a conjugate or another tensor; declare "
+                                          "`{1}_star`, or if `{1}` is real add `% texc: read {1}^* "
+                                          "as {1}`",
+                                          quote(atom.range), atom.text)};
+  return references;
 }
 
 /// The two indices of `\delta_{ij}`, `\delta^i_j` or `I_{ij}`.
@@ -190,35 +271,84 @@ Formula makeNumber(double value, SMRange range) {
   return {Kind::Exact, {Expression::Kind::Number, range, value}};
 }
 
-Formula readName(const Atom &atom, Scope &scope, const Names &bound) {
+Formula makeFraction(Formula dividend, Formula divisor, SMRange range) {
+  return {Kind::Fraction,
+          {.kind = Expression::Kind::Product,
+           .range = range,
+           .operators = {ast::Operator::Times, ast::Operator::Divide}},
+          {std::move(dividend), std::move(divisor)}};
+}
+
+Formula toFormula(Expression expression) {
+  Formula formula{Kind::Exact, std::move(expression)};
+  for (Expression &operand : std::exchange(formula.node.operands, {}))
+    formula.operands.push_back(toFormula(std::move(operand)));
+  return formula;
+}
+
+Formula readOperand(const std::string &name, SMRange range, Scope &scope) {
+  scope.beforeRead(name);
+  if (scope.isAnnounced(name) && !scope.hasValue(name))
+    throw Refusal{
+        range,
+        fmt::format("`{}` is read before its equation; put `% texc: where` before that", name)};
+  return {Kind::Exact, makeOperand(name, range)};
+}
+
+Formula readName(const Atom &atom, Scope &scope, const Names &bound, bool takesNumbered) {
   std::vector<Reference> references = findReferences(atom, scope, bound, /*mayInfer=*/false);
   const auto is = [&](llvm::StringRef text) { return atom.text == text && atom.accents.empty(); };
-  const bool mayBeIdentity = is("I") && !scope.isOperand("I");
+  const bool isIdentity = mayBeIdentity(atom, scope);
   if (references.empty()) {
-    if (auto delta = is("delta") || mayBeIdentity ? readDelta(atom, scope) : std::nullopt)
+    if (std::optional<Formula> index = readIndex(atom, scope, bound))
+      return std::move(*index);
+    if (auto delta = is("delta") || isIdentity ? readDelta(atom, scope) : std::nullopt)
       return std::move(*delta);
     const auto indices = readIndices(gatherScripts(atom, false), scope);
-    if (mayBeIdentity && (!indices || indices->size() < 3))
+    if (isIdentity && (!indices || indices->size() < 3))
       return readIdentity(atom, scope);
-    references = findReferences(atom, scope, bound, /*mayInfer=*/true);
-    if (atom.text == "P" && !references.empty() && references.front().indices.size() > 1)
-      throw Refusal{atom.range, fmt::format("{} may be a tensor or a permutation operator; declare "
-                                            "it, as in `% texc: Operator P_{{ij}} = 1 - (ij)`",
-                                            quote(atom.range))};
+    references = inferReferences(atom, scope, bound);
   }
+  const auto readAll = [&] {
+    Formula either{Kind::Either, {.range = atom.range}};
+    for (const Reference &reference : references)
+      either.operands.push_back(readReference(reference, atom, scope, bound));
+    // Where `I` is a size, only its font would tell it from the identity.
+    if (isIdentity && !scope.isOperand(references.front().name))
+      either.operands.push_back(readIdentity(atom, scope));
+    return either.operands.size() == 1 ? either.operands.front() : either;
+  };
+  if (auto part = readPart(atom, references, readAll, scope, {bound, takesNumbered}))
+    return std::move(*part);
   if (references.empty() && is("pi") && gatherScripts(atom, false).empty())
     return applyScripts(makeNumber(std::numbers::pi, atom.range), atom, scope);
   if (references.empty())
     refuseName(atom, scope);
-  Formula either{Kind::Either, {.range = atom.range}};
-  for (const Reference &reference : references)
-    either.operands.push_back(readReference(reference, atom, scope, bound));
-  // Where `I` is a size, only its font would tell it from the identity.
-  if (mayBeIdentity && !scope.isOperand(references.front().name))
-    either.operands.push_back(readIdentity(atom, scope));
-  if (either.operands.size() == 1)
-    return std::move(either.operands.front());
-  return either;
+  return readAll();
+}
+
+std::optional<Formula> readConstant(const Atom &atom, Scope &scope) {
+  const bool isOne = atom.kind == Atom::Kind::Ones;
+  if (!isOne && (atom.kind != Atom::Kind::Number || !llvm::is_contained({"0", "1"}, atom.text) ||
+                 gatherScripts(atom, false).empty()))
+    return {};
+  Atom rest = atom;
+  const std::vector<Extent> extents = takeSizes(rest, scope);
+  if (!isOne && extents.empty())
+    return {};
+  Formula constant = extents.empty()
+                         ? Formula{Kind::Ones, {.range = atom.range}}
+                         : makeConstant(atom.text == "1" ? "ones" : "zeros", extents, atom.range);
+  // In blackboard bold it is as often an identity.
+  if (atom.isOrnate)
+    constant = {Kind::Either,
+                {.range = atom.range},
+                {std::move(constant), makeIdentity(extents, atom.range, scope)}};
+  return applyScripts(std::move(constant), rest, scope);
+}
+
+Formula applyOperations(Formula base, Row operations, SMRange range, const Scope &scope) {
+  return applyParts(std::move(base), {.name = "", .operations = operations}, true, range, scope);
 }
 
 Formula readIntegral(const NotationUse &use, const std::string &symbol, SMRange range,
@@ -251,9 +381,11 @@ std::optional<Formula> readLogarithm(llvm::ArrayRef<Formula> factors, SMRange ra
   return {};
 }
 
-Formula applyScripts(Formula base, const Atom &atom, const Scope &scope) {
+Formula applyScripts(Formula base, const Atom &atom, const Scope &scope, const Names &bound) {
   if (atom.scripts.empty())
     return base;
+  if (std::optional<Formula> part = takePart(base, atom, scope, bound))
+    return std::move(*part);
   const Atoms lower = gatherScripts(atom, false), upper = gatherScripts(atom, true);
   Reference parts{.name = "", .mode = readMode(lower)};
   const auto lowerIndices = readIndices(parts.mode ? Row() : Row(lower), scope);
@@ -261,7 +393,7 @@ Formula applyScripts(Formula base, const Atom &atom, const Scope &scope) {
   const bool operates = readOperations(upper).has_value();
   if (!lowerIndices)
     throw Refusal{getRange(lower),
-                  fmt::format("the subscript {} is neither indices nor a mode such "
+                  fmt::format("the subscript {} is neither indices, positions nor a mode such "
                               "as `(1)`",
                               quote(getRange(lower)))};
   const bool isPower = upper.size() == 1 && lower.empty() && scope.isKnown(upper[0].text) &&
@@ -288,9 +420,6 @@ void refuseAtom(const Atom &atom) {
     throw Refusal{atom.range, fmt::format("the text {} is not understood", text)};
   case Atom::Kind::Environment:
     throw Refusal{atom.range, fmt::format("a `{}` environment cannot be compiled", atom.text)};
-  case Atom::Kind::Ones:
-    throw Refusal{atom.range,
-                  text + " may be ones or an identity; write `\\operatorname{ones}(n)` or `I`"};
   default:
     break;
   }

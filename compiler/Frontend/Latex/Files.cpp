@@ -189,7 +189,7 @@ bool Files::openPackage(StringRef name, const Token &command) {
 void Files::openInput(StringRef name, const Token &command, Search search, StringRef folder) {
   name = name.trim('"');
   const std::string path = findNeeded(name, {".tex", ""}, search);
-  if (path.empty() && (isInPackage() || expander.bindings.findDoubt() ||
+  if (path.empty() && (isOff || isInPackage() || expander.bindings.findDoubt() ||
                        isListed(systemFiles, llvm::sys::path::stem(name)))) {
     if (!expander.packages.isInDocument())
       expander.packages.addUnknown(name);
@@ -207,7 +207,7 @@ void Files::openSubfile(StringRef name, const Token &command) {
 }
 
 bool Files::isSettled(Known<StringRef> name, const Token &command) {
-  if (name.doubt && !isInPackage())
+  if (name.doubt && !isInPackage() && !isOff)
     throw Refusal{
         trace(command).range, "which file is read here cannot be decided", {explain(*name.doubt)}};
   if (name.doubt)

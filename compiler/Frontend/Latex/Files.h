@@ -64,6 +64,9 @@ public:
   bool isInStandIns() const { return files.back().isStandIns; }
   bool areStandInsLoaded() const { return files.back().areStandInsLoaded; }
 
+  /// After `% texc: off`, a file that is missing or in doubt is passed over.
+  bool isOff = false;
+
   Answer exists(llvm::StringRef name, const Token &command);
   /// As `filecontents` does.
   void write(llvm::StringRef name, llvm::StringRef text, bool overwrites);

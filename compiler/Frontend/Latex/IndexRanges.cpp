@@ -1,154 +1,300 @@
 #include "compiler/Frontend/Latex/IndexRanges.h"
 
 #include "compiler/Frontend/Latex/Names.h"
-#include "compiler/Frontend/Latex/Regrouping.h"
 
 #include <fmt/format.h>
+
+using llvm::StringRef;
 
 namespace texc::frontend::latex {
 namespace {
 
-/// These only repeat what `Index` has said.
-constexpr llvm::StringRef spaceLabels[] = {"occ",     "occupied", "vir",        "virt",
-                                           "virtual", "unocc",    "unoccupied", "all"};
+using ast::Expression;
+using Indices = std::vector<ast::Name>;
 
-bool isRelation(const Atom &atom) { return atom.isOneOf({"=", "\\in", "\\le", "<"}); }
+/// These only repeat what `Index` has said.
+constexpr StringRef spaceLabels[] = {"occ",     "occupied", "vir",        "virt",
+                                     "virtual", "unocc",    "unoccupied", "all"};
+
+bool isRelation(const Atom &atom) { return isComparison(atom) || atom.is("\\in"); }
+bool isPunctuation(const Atom &atom) { return atom.isOneOf({",", ".", ":", "\\dots"}); }
 
 class RangeReader {
 public:
-  RangeReader(SMRange range, const Scope &scope) : result{{}, {}, range}, scope(scope) {}
+  RangeReader(Row upper, SMRange range, Scope &scope, const Names &outer)
+      : result{.indices = {}, .limits = {}, .comparisons = {}, .conditions = {}, .range = range},
+        upper(upper), scope(scope), outer(outer), bound(outer) {}
 
-  IndexRange read(Row lower, Row upper) {
-    const Row head = lower.take_until(isRelation);
-    const Row tail = lower.drop_front(std::min(head.size() + 1, lower.size()));
-    const Atom *relation = head.size() < lower.size() ? head.end() : nullptr;
-    const bool isBetween = relation && relation->is("\\le") && readNumber(head);
-    const Row indices = isBetween ? tail.take_until(isRelation) : head;
-    result.indices = readIndices(indices, scope).value_or(std::vector<ast::Name>());
+  IndexRange read(Row lower) {
+    for (const Row clause : splitClauses(lower))
+      readClause(clause);
     if (result.indices.empty())
       refuse();
-    if (!relation) {
-      if (!upper.empty())
-        readSpace(upper);
-    } else if (!upper.empty()) {
-      if (!relation->is("=") || !readNumber(tail))
-        refuse();
-      readLimits(tail, upper);
-    } else if (isBetween && indices.size() < tail.size() && indices.end()->isOneOf({"\\le", "<"})) {
-      readLimits(head, tail.drop_front(indices.size() + 1), -indices.end()->is("<"));
-    } else if (relation->is("=")) {
-      readList(tail);
-    } else if (relation->is("\\in")) {
-      readSet(tail);
-    } else {
-      refuse();
-    }
-    return result;
+    if (!upper.empty() && !(isAtFermiLevel && !scope.isSize(spell(upper))))
+      readSpace(upper, result.indices);
+    const auto comparesOuter = [&](const Expression &comparison) {
+      return llvm::any_of(namesIn(comparison), [&](auto &name) { return !isOwn(name); });
+    };
+    if (llvm::any_of(result.limits, [](auto &entry) { return entry.second.first == Position(); }) &&
+        llvm::any_of(result.comparisons, comparesOuter))
+      throw Refusal{result.range, fmt::format("{} counts from 0, but the index that limits it may "
+                                              "count from 1",
+                                              quote(result.range))};
+    return std::move(result);
   }
 
 private:
   [[noreturn]] void refuse() const {
     throw Refusal{result.range,
-                  fmt::format("{} is not the whole range of its indices; partial sums and ranges "
-                              "are not supported",
-                              quote(result.range))};
+                  fmt::format("the range of {} is not understood", quote(result.range))};
   }
 
-  void readSpace(Row row) {
-    const std::string label = llvm::StringRef(spell(row)).rtrim('.').lower();
-    if (!llvm::is_contained(spaceLabels, label) || scope.isSize(spell(row)) ||
-        !llvm::all_of(result.indices, [&](auto &index) { return scope.isIndex(index.text); }))
-      readLast(row, 0);
+  bool isOwn(const std::string &name) const { return contains(result.indices, name); }
+
+  /// Whether it is an operand or an element, and so no index.
+  bool isValue(const Atom &atom) const {
+    return !atom.isBare() && !findReferences(atom, scope, bound, /*mayInfer=*/false).empty() &&
+           llvm::none_of(readIndices(atom, scope).value_or(Indices()),
+                         [&](auto &index) { return scope.isIndex(index.text); });
   }
 
-  void readSet(Row row) {
+  bool hasValue(Row side) const {
+    return llvm::any_of(side, [&](const Atom &atom) { return isValue(atom) || atom.is("|"); }) &&
+           !readPosition(side, scope, bound);
+  }
+
+  /// A comma or a colon may also stand within `i, j = 1` and `i = 1:n`.
+  std::vector<Row> splitClauses(Row lower) const {
+    std::vector<Row> clauses;
+    for (const Row line : splitRow(lower, {"\\\\", ";"})) {
+      bool isFirst = true;
+      for (const Row part : splitRow(line, {",", ":"})) {
+        const bool isNew =
+            std::exchange(isFirst, false) ||
+            (llvm::any_of(part, isRelation) && (llvm::any_of(clauses.back(), isRelation) ||
+                                                part.begin()[-1].is(":") || isValue(part.front())));
+        if (isNew)
+          clauses.push_back(part);
+        else
+          clauses.back() = Row(clauses.back().begin(), part.end());
+      }
+    }
+    return clauses;
+  }
+
+  Indices addIndices(Row row) {
+    const Indices indices = readIndices(row, scope).value_or(Indices());
+    if (indices.empty())
+      refuse();
+    for (const ast::Name &index : indices)
+      if (!isOwn(index.text)) {
+        result.indices.push_back(index);
+        bound.insert(index.text);
+      }
+    return indices;
+  }
+
+  void readClause(Row clause) {
+    const std::vector<Row> sides = splitRow(clause, isRelation);
+    if (sides.size() == 1) {
+      addIndices(clause);
+    } else if (!result.indices.empty() && !sides.front().end()->is("\\in") &&
+               llvm::any_of(sides, [&](Row side) { return hasValue(side); })) {
+      result.conditions.push_back(clause.vec());
+    } else if (sides.size() == 2 && sides.front().end()->is("\\in")) {
+      readSet(sides.back(), addIndices(sides.front()));
+    } else if (sides.size() == 2 && sides.front().end()->is("=")) {
+      readStart(sides.back(), addIndices(sides.front()));
+    } else if (sides.size() != 2 || !readFermiLevel(sides.front(), sides.back())) {
+      readChain(sides);
+    }
+  }
+
+  Position readLimit(Row row) const {
+    if (const std::optional<Position> position = readPosition(row, scope, bound))
+      return *position;
+    if (row.empty() || llvm::any_of(row, isPunctuation))
+      refuse();
+    throw Refusal{getRange(row), fmt::format("the limit {} is not made of numbers, declared sizes "
+                                             "and indices",
+                                             quote(getRange(row)))};
+  }
+
+  void readStart(Row row, const Indices &indices) {
+    if (!upper.empty())
+      return compare(indices, ">=", readLimit(row));
+    const auto list = readList(row, scope, bound);
+    if (!list || list->second != 1)
+      refuse();
+    compare(indices, ">=", list->first.first);
+    compare(indices, "<=", list->first.last);
+  }
+
+  void readSpace(Row row, const Indices &indices) {
+    const std::string label = StringRef(spell(row)).rtrim('.').lower();
+    if (!llvm::is_contained(spaceLabels, label) || scope.isSize(spell(row)) || !haveSpaces(indices))
+      compare(indices, "<=", readLimit(row));
+  }
+
+  bool haveSpaces(const Indices &indices) const {
+    return llvm::all_of(indices, [&](auto &index) { return scope.isIndex(index.text); });
+  }
+
+  void readSet(Row row, const Indices &indices) {
     if (row.size() < 3 || !row.front().isOneOf({"\\{", "["}) || findClosing(row) != row.size() - 1)
-      return readSpace(row);
+      return readSpace(row, indices);
     const Row inside = row.drop_front().drop_back();
-    if (row.front().is("\\{"))
-      return readList(inside);
-    if (!row.back().is("]"))
-      refuse();
-    if (inside.size() > 2 && inside[1].isOneOf({",", ":"}))
-      return readLimits(inside.take_front(), inside.drop_front(2).drop_while(isPunctuation));
-    readLast(inside, 0);
-  }
-
-  static bool isPunctuation(const Atom &atom) { return atom.isOneOf({",", ".", ":", "\\dots"}); }
-
-  /// `1, 2, \dots, n`, `1:n` or `1, 2, 3`
-  void readList(Row row) {
-    const Row first = row.take_until(isPunctuation);
-    std::optional<double> previous = readNumber(first);
-    for (row = row.drop_front(first.size()); previous && !row.empty();) {
-      const Row gap = row.take_while(isPunctuation);
-      row = row.drop_front(gap.size());
-      const Row item = row.take_until(isPunctuation);
-      row = row.drop_front(item.size());
-      const bool isNext = readNumber(item) == *previous + 1;
-      const bool skips = gap.size() > 1 || !gap.front().is(",");
-      if (row.empty() && (isNext || skips))
-        return readLimits(first, item);
-      previous = isNext ? readNumber(item) : std::nullopt;
+    const std::vector<Row> ends = splitRow(inside, {","});
+    const auto list = readList(inside, scope, bound);
+    if (row.back().is("]") && !list && ends.size() <= 2) {
+      compare(indices, ">=", ends.size() == 2 ? readLimit(ends.front()) : Position{1});
+      return compare(indices, "<=", readLimit(ends.back()));
     }
-    refuse();
-  }
-
-  void readLimits(Row first, Row last, int64_t offset = 0) {
-    const std::optional<double> start = readNumber(first);
-    if (start != 0 && start != 1)
+    if (!list || list->second != 1 || row.back().is(")"))
       refuse();
-    readLast(last, offset + (start == 0));
+    compare(indices, ">=", list->first.first);
+    compare(indices, "<=", list->first.last);
   }
 
-  /// The extent is `offset` more than `row`.
-  void readLast(Row row, int64_t offset) {
-    const auto readWhole = [](Row digits) {
-      int value = 0;
-      return readNumber(digits) && !llvm::StringRef(digits.front().text).getAsInteger(10, value)
-                 ? std::optional<int64_t>(value)
-                 : std::nullopt;
+  /// `ij \le F` and `a > F` repeat what `Index` has said, as long as they agree on each space.
+  bool readFermiLevel(Row left, Row right) {
+    const Atom &relation = *left.end();
+    const bool isLevel = right.size() == 1 && !readPosition(right, scope, outer) &&
+                         (spell(right) == "F" || spell(gatherScripts(right[0], false)) == "F");
+    if (!isLevel || relation.is("\\ne"))
+      return false;
+    if (!haveSpaces(addIndices(left)))
+      throw Refusal{result.range,
+                    fmt::format("the indices of {} need a space, as from `Index i, j in o`",
+                                quote(result.range))};
+    const bool isAbove = relation.isOneOf({">", "\\ge"});
+    for (const ast::Name &index : addIndices(splitRow(left, {","}).back()))
+      if (scope.sidesOfSpaces.emplace(scope.findSpace(index.text), isAbove).first->second !=
+          isAbove)
+        throw Refusal{index.range,
+                      fmt::format("the space of `{}` lies on both sides of the Fermi level; give "
+                                  "the two sides an `Index` declaration each",
+                                  index.text)};
+    return isAtFermiLevel = true;
+  }
+
+  /// In `1 \le i < j \le n`, the letters that have no value yet are the indices.
+  void readChain(llvm::ArrayRef<Row> sides) {
+    const auto isNew = [&](const ast::Name &index) {
+      return isOwn(index.text) || (!outer.contains(index.text) && !scope.isKnown(index.text));
     };
-    if (row.size() > 2 && row.end()[-2].isOneOf({"+", "-"}) && readWhole(row.back())) {
-      offset += *readWhole(row.back()) * (row.end()[-2].is("-") ? -1 : 1);
-      row = row.drop_back(2);
+    std::vector<Indices> lists;
+    for (const Row side : sides) {
+      const Indices indices = readIndices(side, scope).value_or(Indices());
+      lists.push_back(!indices.empty() && llvm::all_of(indices, isNew) ? addIndices(side)
+                                                                       : Indices());
     }
-    const Atoms atoms = regroupNames(row, scope);
-    if (atoms.size() != 1)
-      refuse();
-    if (const std::optional<int64_t> number = readWhole(atoms)) {
-      result.extent = Extent{*number + offset};
-      return;
+    if (llvm::all_of(lists, std::mem_fn(&Indices::empty)))
+      lists.front() = addIndices(sides.front());
+    for (size_t i = 1; i < sides.size(); ++i) {
+      const Atom &relation = *sides[i - 1].end();
+      if (!isComparison(relation) || (lists[i - 1].empty() && lists[i].empty()))
+        refuse();
+      std::string spelled = spellComparison(relation).str();
+      const bool isLeft = !lists[i - 1].empty();
+      if (!isLeft && (spelled.front() == '<' || spelled.front() == '>'))
+        spelled.front() = spelled.front() == '<' ? '>' : '<';
+      compare(lists[i - isLeft], spelled, readLimit(sides[i - !isLeft]));
     }
-    const std::vector<Reference> references = findReferences(atoms.front(), scope, {}, false);
-    if (references.empty() || !references.front().operations.empty() ||
-        !scope.isSize(references.front().name))
-      throw Refusal{atoms.front().range,
-                    fmt::format("the limit {} is not a declared size; partial sums and ranges are "
-                                "not supported",
-                                quote(atoms.front().range))};
-    result.extent = scope.findSize(references.front().name);
-    if (result.extent && offset != 0 && result.extent->isRuntime)
-      refuse();
-    if (result.extent && offset != 0)
-      result.extent = Extent{result.extent->value + offset};
+  }
+
+  Expression spellValue(const Position &position) const {
+    Expression value = position.spell(result.range);
+    rewrite(value, [&](Expression &part) {
+      if (part.kind == Expression::Kind::Name && bound.contains(part.name))
+        part = makePosition({part.name, part.range});
+    });
+    return value;
+  }
+
+  void compare(const Indices &indices, StringRef relation, const Position &other) {
+    const bool isFixed = llvm::all_of(llvm::make_first_range(other.terms), [&](auto &name) {
+      return scope.isSize(name) && (!bound.contains(name) || isOwn(name));
+    });
+    for (const ast::Name &index : indices) {
+      if (isFixed && relation.starts_with(">"))
+        result.limits[index.text].first = other.plus(relation == ">");
+      else if (isFixed && relation.starts_with("<"))
+        result.limits[index.text].last = other.plus(-(relation == "<"));
+      else if (const int step = relation == "<=" ? -1 : relation == ">=";
+               step != 0 && other.constant == step)
+        compare({index}, relation.drop_back(), other.plus(-step));
+      else if (!other.terms.contains(index.text))
+        result.comparisons.push_back(
+            makeCondition(relation.str(), result.range, {makePosition(index), spellValue(other)}));
+    }
   }
 
   IndexRange result;
-  const Scope &scope;
+  Row upper;
+  Scope &scope;
+  const Names &outer;
+  /// Those, and the indices of this range so far.
+  Names bound;
+  bool isAtFermiLevel = false;
 };
 
 } // namespace
 
-void IndexRange::requireWhole(const ast::Name &index, const Extent &whole) const {
-  if (extent && *extent != whole)
-    throw Refusal{range, fmt::format("these limits give `{}` {} values, but its extent is {}; "
-                                     "partial sums and ranges are not supported",
-                                     index.text, extent->str(), whole.str())};
+bool Limits::cover(const Extent &extent, const Scope &scope) const {
+  return (first == Position{0} || first == Position{1}) &&
+         (isOpen() || last.plus(1 - first.constant).equals(extent, scope));
 }
 
-IndexRange readIndexRange(Row lower, Row upper, SMRange range, const Scope &scope) {
-  return RangeReader(range, scope).read(lower, upper);
+IndexRange readIndexRange(Row lower, Row upper, SMRange range, Scope &scope, const Names &bound) {
+  return RangeReader(upper, range, scope, bound).read(lower);
+}
+
+std::optional<std::pair<Limits, int>> readList(Row row, const Scope &scope, const Names &bound) {
+  std::vector<Position> items;
+  bool skips = false;
+  for (const Row item : splitRow(row, isPunctuation)) {
+    if (item.empty())
+      continue;
+    const std::optional<Position> position = readPosition(item, scope, bound);
+    if (!position || skips)
+      return {};
+    skips = !items.empty() && item.begin()[-1].isOneOf({",", "\\dots", ".", ":"}) &&
+            (!item.begin()[-1].is(",") || isPunctuation(item.begin()[-2]));
+    items.push_back(*position);
+  }
+  if (items.size() < 2 || isPunctuation(row.back()))
+    return {};
+  // Without a second item, a size is taken to be larger than a number.
+  const Position gap = items[1].plus(items[0], -1);
+  const bool descends = gap.terms.empty() ? gap.constant < 0 : items[1].terms.empty();
+  const int step = descends ? -1 : 1;
+  for (size_t i = 1; i + skips < items.size(); ++i)
+    if (items[i] != items[i - 1].plus(step))
+      return {};
+  return std::pair(Limits{items.front(), items.back()}, step);
+}
+
+Expression getNeutral(StringRef reduction, SMRange range) {
+  if (reduction != "sum" && reduction != "prod")
+    throw Refusal{range, fmt::format("a `{}` may be restricted only by limits, or by comparing two "
+                                     "indices",
+                                     reduction.str())};
+  return {Expression::Kind::Number, range, reduction == "sum" ? 0.0 : 1.0};
+}
+
+bool isComparison(const Atom &atom) { return !spellComparison(atom).empty(); }
+
+StringRef spellComparison(const Atom &atom) {
+  for (const auto &[latex, plain] : {std::pair{"=", "=="},
+                                     {"\\ne", "!="},
+                                     {"<", "<"},
+                                     {"\\le", "<="},
+                                     {">", ">"},
+                                     {"\\ge", ">="}})
+    if (atom.is(latex))
+      return plain;
+  return "";
 }
 
 } // namespace texc::frontend::latex

@@ -32,6 +32,15 @@ Category getUsualCategory(char character) {
   return character == '%' ? Category::Comment : Category::Other;
 }
 
+/// The length of the code that Sweave and knitr set between `<<...>>=` and `@`, if `text` starts
+/// so.
+static size_t measureChunk(StringRef text) {
+  if (!text.starts_with("<<") || !text.split('\n').first.contains(">>="))
+    return 0;
+  const size_t end = text.find("\n@");
+  return end == StringRef::npos ? 0 : std::min(text.find('\n', end + 1), text.size());
+}
+
 Token Lexer::next(Categories categoryOf) {
   while (!rest.empty()) {
     if (std::exchange(followsComment, false) && rest.starts_with("\n"))
@@ -63,6 +72,8 @@ Token Lexer::take(Kind kind, StringRef text) {
 
 std::optional<Token> Lexer::lexSpace() {
   const StringRef space = rest.take_while(llvm::isSpace);
+  if (const size_t chunk = space.ends_with("\n") ? measureChunk(rest.substr(space.size())) : 0)
+    return take(Kind::Paragraph, rest.take_front(space.size() + chunk));
   if (space.count('\n') > 1)
     return take(Kind::Paragraph, space);
   if (!skipsSpace)
@@ -79,7 +90,7 @@ std::optional<Token> Lexer::lexComment() {
     if (text.consume_front(":"))
       comment = take(Kind::Comment, dropSpaces(text).split('%').first.rtrim());
   }
-  rest = next.ltrim(" \t");
+  rest = next.drop_front(measureChunk(next)).ltrim(" \t");
   followsComment = true;
   return comment;
 }

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <cmath>
+
 using llvm::ArrayRef;
 
 namespace texc::frontend::latex {
@@ -32,6 +34,9 @@ Expression apply(const std::string &function, SMRange range, std::vector<Express
 }
 
 bool hasElements(const Expression &expression) { return !namesIn(expression).empty(); }
+bool isZero(const Expression &expression) {
+  return expression.kind == Expression::Kind::Number && expression.number == 0;
+}
 bool isColumn(const Shape &shape) { return shape.rank() == 1 && !shape.isRow; }
 bool isScalar(const Shape &shape) { return shape.rank() == 0; }
 
@@ -46,9 +51,13 @@ public:
     using enum Formula::Kind;
     if (std::string objection = checkElementwise(); !objection.empty())
       return {{operands[0], std::move(objection)}};
+    if (formula.node.name == "exp" && isChosen("expm") && shapes.size() == 1 && isSquareMatrix(0))
+      return {{call("expm")}};
     switch (formula.kind) {
     case Product:
       return interpretProduct();
+    case Fraction:
+      return {interpretFraction()};
     case Infix:
       return interpretInfix();
     case Prefix:
@@ -88,6 +97,20 @@ public:
       return {interpretNorm()};
     case InnerProduct:
       return {interpretInnerProduct()};
+    case Blocks:
+      return {interpretBlocks()};
+    case Tuple:
+      return interpretTuple();
+    case Case:
+      return {{call("where"), isScalar(shapes[0])
+                                  ? ""
+                                  : "this compares whole arrays, which may mean all "
+                                    "their elements or each; give them indices"}};
+    case Argument:
+      return {{operands[0], checkArgument()}};
+    case SolvedLeft:
+    case SolvedRight:
+      return {{interpretSolved()}};
     default:
       return {interpretExact()};
     }
@@ -95,6 +118,15 @@ public:
 
 private:
   Expression call(const std::string &function) const { return apply(function, range, operands); }
+
+  /// Whether a comment has given the symbol this meaning.
+  bool isChosen(llvm::StringRef meaning) const {
+    return llvm::is_contained(formula.meanings, meaning);
+  }
+
+  bool isSquareMatrix(size_t position) const {
+    return shapes[position].isSquare() && !shapes[position].actsAsScalar();
+  }
 
   Expression reciprocal(Expression base) const {
     return {.kind = Expression::Kind::Power,
@@ -131,8 +163,12 @@ private:
         command.empty() ? "\\operatorname{" + formula.node.name + "}" : command.str();
     if (shapes.size() > 1)
       return fmt::format("`{}` needs one argument, in brackets", function);
-    if (shapes[0].rank() != 2 || !shapes[0].isSquare())
+    if (!isSquareMatrix(0) || !formula.meanings.empty())
       return "";
+    if (formula.node.name == "exp")
+      return describe() +
+             ", so this may be a function of the whole matrix; say which with `% texc: "
+             "\\exp = expm` or `% texc: \\exp = elementwise`";
     return fmt::format("{0}, so this may be a function of the whole matrix; for that of each "
                        "element write `{1}^\\circ(A)`, or give it indices, as in `{1}(A_{{ij}})`",
                        describe(), function);
@@ -140,9 +176,18 @@ private:
 
   /// On paper, a scalar beside a square matrix is often a multiple of the identity.
   std::string checkSum() const {
+    const bool hasArray = !llvm::all_of(shapes, std::mem_fn(&Shape::actsAsScalar));
+    bool hasScalar = false;
+    for (const auto &[term, operand, shape] : llvm::zip_equal(formula.operands, operands, shapes)) {
+      if (term.isNumbered && hasArray)
+        return fmt::format("{} may be an element or an array that is not declared; for the element "
+                           "add a comment such as `% texc: elements x`",
+                           quote(operand.range));
+      hasScalar |= isScalar(shape) && !isZero(operand);
+    }
     const Shape *square = llvm::find_if(
         shapes, [](const Shape &shape) { return shape.isSquare() && !shape.actsAsScalar(); });
-    if (square == shapes.end() || llvm::none_of(shapes, isScalar))
+    if (square == shapes.end() || !hasScalar)
       return "";
     return fmt::format("{}, so a scalar may be added to its diagonal or to every element; multiply "
                        "it by `I` or by `\\operatorname{{ones}}(n, n)`",
@@ -160,6 +205,26 @@ private:
                         quote(range), shapes[0].str())};
   }
 
+  std::string checkPowerOfArray() const {
+    const double exponent = formula.node.number;
+    if (!shapes[0].isSquare())
+      return fmt::format("{}, which has no powers; say what is meant, as with `% texc: read x^2 as "
+                         "x^{{\\circ 2}}` for each element or `as \\|x\\|^2` for the norm",
+                         describe());
+    return exponent == std::floor(exponent)
+               ? ""
+               : "the exponent of a matrix must be a whole number or a half; for the power of each "
+                 "element write `^{\\circ p}`";
+  }
+
+  std::string checkArgument() const {
+    const std::optional<Shape> declared = scope.findShape(formula.node.name);
+    if (!declared || shapes[0].conformsTo(*declared))
+      return "";
+    return fmt::format("{}, but the parameter `{}` is {}", describe(), formula.node.name,
+                       declared->str());
+  }
+
   Meaning interpretExact() {
     if (formula.node.name == logDeterminant)
       return {call(formula.node.name)};
@@ -169,9 +234,14 @@ private:
       meaning.objection = checkRank(node);
     else if (node.kind == Expression::Kind::Sum)
       meaning.objection = checkSum();
-    else if (!node.indices.empty() && !shapes.empty() && !shapes[0].actsAsScalar())
-      meaning.objection =
-          describe() + ", but only elements can be summed or permuted; give it indices";
+    else if (node.kind == Expression::Kind::Power && !shapes[0].actsAsScalar())
+      meaning.objection = checkPowerOfArray();
+    else if (node.kind == Expression::Kind::Call && !node.indices.empty() && !shapes.empty() &&
+             !shapes[0].actsAsScalar() &&
+             (!isMark(node, marks::sum) || llvm::any_of(node.operands, [](auto &extra) {
+               return extra.kind == Expression::Kind::Call;
+             })))
+      meaning.objection = describe() + ", but this takes elements only; give it indices";
     node.operands.insert(node.operands.begin(), std::make_move_iterator(operands.begin()),
                          std::make_move_iterator(operands.end()));
     return meaning;
@@ -194,27 +264,116 @@ private:
     return product;
   }
 
-  bool makesColumn(const Expression &product) const {
+  std::optional<Shape> findShape(const Expression &product) const {
     try {
-      return isColumn(scope.evaluate(product));
+      return scope.evaluate(product);
     } catch (const Refusal &) {
-      return false;
+      return {};
     }
   }
 
+  /// Between two column vectors, `\cdot` is the inner product and `\times` the cross product.
+  std::optional<Expression> joinColumns(size_t position, bool isWide) const {
+    const Joint joint = formula.joints[position];
+    if ((joint != Joint::Dot && joint != Joint::Times) || llvm::count_if(shapes, isColumn) < 2)
+      return {};
+    const Expression left = multiply(0, position, isWide);
+    const Expression right = multiply(position, operands.size(), isWide);
+    const Shape one = findShape(left).value_or(Shape()), other = findShape(right).value_or(Shape());
+    if (!isColumn(one) || !isColumn(other))
+      return {};
+    if (joint == Joint::Dot)
+      return makeProduct({transpose(left), right});
+    // `A x \times y` and `a \times b \times c` need brackets.
+    const bool isPlain = llvm::count_if(shapes, isScalar) + 2 == std::ssize(shapes);
+    return isPlain && one.rowCount() == Extent{3}
+               ? std::optional(makeCall("cross", range, {left, right}))
+               : std::nullopt;
+  }
+
+  /// Where a `/` has an array after it.
+  std::optional<Meaning> divideByArray() const {
+    for (size_t i = 1; i < operands.size(); ++i) {
+      if (formula.joints[i] != Joint::Slash || shapes[i].actsAsScalar())
+        continue;
+      if (i + 1 < operands.size() || llvm::count_if(shapes, isScalar) + 2 < std::ssize(shapes))
+        return Meaning{operands[i], describe(i) + "; brackets must say what it divides"};
+      return divide(multiply(0, i, false), i);
+    }
+    return {};
+  }
+
+  Meaning divide(const Expression &dividend, size_t divisor) const {
+    Meaning meaning{makeProduct({dividend, operands[divisor]}, shapes[divisor].actsAsScalar()
+                                                                   ? Operator::Divide
+                                                                   : Operator::ElementDivide)};
+    meaning.expression.range = range;
+    if (isSquareMatrix(divisor) && !isChosen("elementwise"))
+      meaning.objection = describe(divisor) +
+                          ", so this may be an inverse or a division of each "
+                          "element; for that, add `% texc: \\frac = elementwise`";
+    return meaning;
+  }
+
+  Meaning interpretFraction() const { return divide(operands[0], 1); }
+
   Meanings interpretProduct() const {
-    const size_t size = operands.size();
+    if (std::optional<Meaning> quotient = divideByArray())
+      return {std::move(*quotient)};
     const bool mayBeWide =
         !std::ranges::search(formula.joints, std::array{Joint::Slash, Joint::Nothing}).empty();
     Meanings meanings;
     for (const bool isWide : ArrayRef({false, true}).take_front(1 + mayBeWide).vec()) {
-      Expression product = multiply(0, size, isWide);
-      for (size_t i = 1; i < size; ++i)
-        if (formula.joints[i] == Joint::Dot && llvm::count_if(shapes, isColumn) > 1 &&
-            makesColumn(multiply(0, i, isWide)) && makesColumn(multiply(i, size, isWide)))
-          product = makeProduct({transpose(multiply(0, i, isWide)), multiply(i, size, isWide)});
+      Expression product = multiply(0, operands.size(), isWide);
+      for (size_t i = 1; i < operands.size(); ++i)
+        product = joinColumns(i, isWide).value_or(product);
       product.range = range;
       meanings.push_back({std::move(product)});
+    }
+    return meanings;
+  }
+
+  Expression interpretSolved() const {
+    Expression value = makeProduct({operands[1], operands[0]}, Operator::Divide);
+    if (const Expression inverse = makeCall("inv", operands[0].range, {operands[0]});
+        !isScalar(shapes[0]))
+      value = formula.kind == Formula::Kind::SolvedLeft ? makeProduct({inverse, operands[1]})
+                                                        : makeProduct({operands[1], inverse});
+    value.range = range;
+    return value;
+  }
+
+  Meaning interpretBlocks() const {
+    Meaning meaning{formula.node};
+    const Expression *next = operands.data();
+    for (Expression &row : meaning.expression.operands)
+      for (Expression &block : row.operands)
+        if (block.kind == Expression::Kind::Invalid)
+          block = *next++;
+    if (isChosen("scalars") && !llvm::all_of(shapes, isScalar))
+      meaning.objection = "`diag` takes one array, or several scalars";
+    return meaning;
+  }
+
+  /// `(A, b)` sets its items side by side, but `(x, 1)` can only be a longer vector.
+  Meanings interpretTuple() const {
+    const auto makeRow = [&](ArrayRef<Expression> blocks) {
+      return Expression{.kind = Expression::Kind::BlockRow, .range = range, .operands = blocks};
+    };
+    Meanings meanings = {
+        {{.kind = Expression::Kind::Blocks, .range = range, .operands = {makeRow(operands)}}}};
+    const bool isPair = operands.size() == 2 && shapes[0].conformsTo(shapes[1]);
+    if (isPair && formula.node.name == "[" && isSquareMatrix(0))
+      meanings[0].objection = fmt::format("{} may be a commutator or a row of blocks; say which "
+                                          "with `% texc: read ... as ...`",
+                                          quote(range));
+    if (isPair && formula.node.name == "(" && !isScalar(shapes[0]))
+      meanings.push_back(interpretInnerProduct());
+    if (llvm::any_of(shapes, isColumn) &&
+        llvm::all_of(shapes, [](auto &shape) { return isColumn(shape) || isScalar(shape); })) {
+      meanings.push_back({{.kind = Expression::Kind::Blocks, .range = range}});
+      for (const Expression &operand : operands)
+        meanings.back().expression.operands.push_back(makeRow(operand));
     }
     return meanings;
   }
@@ -267,38 +426,50 @@ private:
   Meaning interpretRoot() const {
     if (shapes[0].rank() != 2 || shapes[0].actsAsScalar() || isDiagonal(operands[0]))
       return {call("sqrt")};
-    return {call("sqrt"), describe() + ", and only a `Diagonal` one has its root taken; for the "
-                                       "root of each element write `\\operatorname{sqrt}`"};
+    if (shapes[0].isSquare())
+      return {call("sqrtm")};
+    return {call("sqrt"), describe() + ", and only a square one has a root; for the root of each "
+                                       "element write `\\operatorname{sqrt}`"};
   }
 
   Meanings interpretBars() const {
     if (shapes[0].actsAsScalar())
       return {{call("abs")}};
+    const bool isSquare = shapes[0].isSquare();
+    if (isChosen("abs") || isChosen("norm"))
+      return {{call(formula.meanings.front())}};
     if (shapes[0].rank() == 1)
       return {{call("norm")}, {call("abs")}};
-    return {{call("abs"), describe() + ", so the bars may mean a determinant or a norm; write "
-                                       "`\\operatorname{abs}` or `\\|A\\|_F`"}};
+    if (isSquare && (isChosen("det") || formula.node.name == "raised"))
+      return {{call("det")}};
+    if (isSquare)
+      return {{call("det")}, {call("abs")}};
+    return {{call("abs"), describe() + ", so the bars may mean a norm or each absolute value; say "
+                                       "which with `% texc: | = norm` or `% texc: | = abs`"}};
   }
 
   Meaning interpretNorm() const {
     const std::string &kind = formula.node.name;
     const size_t rank = shapes[0].rank();
+    const Expression euclidean = makeCall("norm", range, {operands[0]});
     if (rank == 0 && hasElements(operands[0]))
-      return {call("norm"), "a norm is taken of a whole operand; leave out the indices"};
+      return {euclidean, "a norm is taken of a whole operand; leave out the indices"};
     const bool isEuclidean = llvm::is_contained({"", "2", "ell_{2}"}, kind);
     if (llvm::is_contained({"F", "f", "Fro", "fro", "Frob"}, kind) || (isEuclidean && rank < 2) ||
-        (kind.empty() && rank > 2))
-      return {call("norm")};
-    if (llvm::is_contained({"1", "ell_{1}"}, kind) && rank == 1) {
-      Expression sum = makeCall(marks::sum.str(), range, {});
-      sum.indices = {scope.makeIndex("i", range)};
-      sum.operands = {makeIndexed(call("abs"), sum.indices, range)};
-      return {std::move(sum)};
-    }
-    return {call("norm"),
-            describe() + (rank < 2 ? ", and only its 1-norm and 2-norm are supported"
-                                   : ", and only its Frobenius norm is supported; write that "
-                                     "`\\|A\\|_F`")};
+        (kind.empty() && rank > 2) || (isEuclidean && isChosen("frobenius")))
+      return {euclidean};
+    if (rank > 1)
+      return {euclidean, describe() +
+                             ", on whose norms papers disagree; write `\\|A\\|_F` or `\\"
+                             "operatorname{norm}(A, 1)`, or add `% texc: \\| = frobenius`"};
+    if (kind == "\\infty" || kind == "ell_{\\infty}")
+      return {makeCall("norm", range, {operands[0], makeOperand("inf", range)})};
+    if (kind == "ell_{1}")
+      return {makeCall("norm", range, {operands[0], {Expression::Kind::Number, range, 1}})};
+    if (operands.size() == 1 || isZero(operands[1]))
+      return {euclidean, "the subscript of a norm must be a positive number, a declared scalar or "
+                         "`\\infty`"};
+    return {call("norm")};
   }
 
   Meaning interpretInnerProduct() const {

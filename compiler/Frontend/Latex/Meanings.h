@@ -1,7 +1,7 @@
 // What each kind of formula may mean, given the shapes of its operands.
 #pragma once
 
-#include "compiler/Frontend/Latex/Parser.h"
+#include "compiler/Frontend/Latex/Formula.h"
 
 namespace texc::frontend::latex {
 
@@ -11,7 +11,8 @@ struct Meaning {
   std::string objection{};
 };
 
-/// The candidates for `formula`, which is no `Either` or `Identity`. Their shapes may not fit.
+/// The candidates for `formula`, which is no `Either`, `Identity` or `Ones`. Their shapes may not
+/// fit.
 std::vector<Meaning> findMeanings(const Formula &formula, std::vector<ast::Expression> operands,
                                   llvm::ArrayRef<Shape> shapes, Scope &scope);
 

@@ -310,7 +310,11 @@ void refuseName(const Atom &atom, const Scope &scope) {
 
 std::optional<std::string> findFunction(StringRef word) {
   std::string name = word.lower();
-  for (const auto &[other, plain] : {std::pair{"tr", "trace"}, {"ln", "log"}, {"sgn", "sign"}})
+  for (const auto &[other, plain] : {std::pair{"tr", "trace"},
+                                     {"ln", "log"},
+                                     {"sgn", "sign"},
+                                     {"arctan", "arctan"},
+                                     {"atan", "arctan"}})
     if (name == other)
       return plain;
   if (const auto *function = algebra::findFunction("\\" + word.str(), &algebra::Function::latex))

@@ -21,6 +21,12 @@ constexpr StringRef productSymbols[] = {"\\odot",   "\\circ",    "\\otimes",   "
 constexpr StringRef integralForms[] = {"<##||##>", "<##|##>", "(##|##)"};
 constexpr StringRef integralSymbols[] = {"v", "g", "eri"};
 
+/// The other symbols that papers disagree on, each with what a comment may say of it.
+const std::map<std::string, std::vector<StringRef>> choices = {{"\\exp", {"expm", "elementwise"}},
+                                                               {"\\frac", {"elementwise"}},
+                                                               {"\\|", {"frobenius"}},
+                                                               {"|", {"det", "abs", "norm"}}};
+
 /// Adds `#` to the form for each index. Commas do not count.
 void addToUse(Row row, NotationUse &use, const Scope &scope) {
   for (const Atom &atom : row)
@@ -157,9 +163,16 @@ void Notations::declareIntegral(Row row, SMRange range, const Scope &scope) {
 void Notations::declareProduct(StringRef text, SMRange range) {
   const std::string symbol = normalize(text.split('=').first.trim());
   const StringRef meaning = text.split('=').second.trim();
+  if (const auto found = choices.find(symbol); found != choices.end()) {
+    if (!llvm::is_contained(found->second, meaning))
+      throw Refusal{range, fmt::format("expected `= {}`", llvm::join(found->second, "` or `= "))};
+    chosen[symbol] = {meaning.str()};
+    return;
+  }
   if (!llvm::is_contained(productSymbols, symbol))
-    throw Refusal{range, fmt::format("only these can be given a meaning: {}",
-                                     llvm::join(llvm::ArrayRef(productSymbols), " "))};
+    throw Refusal{range, fmt::format("only these can be given a meaning: {} {}",
+                                     llvm::join(llvm::ArrayRef(productSymbols), " "),
+                                     llvm::join(llvm::make_first_range(choices), " "))};
   if (!llvm::is_contained({"hadamard", "khatri_rao", "kron", "outer"}, meaning))
     throw Refusal{range, "expected `= hadamard`, `= khatri_rao`, `= kron` or `= outer`"};
   products[symbol] = meaning;
@@ -194,6 +207,8 @@ void Notations::survey(Row row, const Scope &scope) {
   for (; !row.empty(); row = row.drop_front()) {
     if (const auto use = findIntegral(row, scope))
       integralsInUse.insert(use->form);
+    if (row.size() > 6 && row[0].is("\\langle") && row[3].is("|") && row[5].is("|"))
+      operatorSymbols.insert(row[4].text);
     for (const Atoms &part : row.front().parts)
       survey(part, scope);
   }
@@ -203,7 +218,18 @@ std::string Notations::getSymbol(const NotationUse &integral) const {
   if (const auto found = symbols.find(integral.form); found != symbols.end())
     return found->second;
   const size_t position = llvm::find(integralForms, integral.form) - integralForms;
-  return integralSymbols[integralsInUse.size() > 1 ? position : 0].str();
+  std::string symbol = integralSymbols[integralsInUse.size() > 1 ? position : 0].str();
+  if (operatorSymbols.contains(symbol))
+    throw Refusal{integral.indices.front().range,
+                  fmt::format("this integral may or may not be an element of the operator `{0}`; "
+                              "name it, as with `% texc: Integral {0} = <pq||rs>`",
+                              symbol)};
+  return symbol;
+}
+
+std::vector<std::string> Notations::getChoice(const std::string &symbol) const {
+  const auto found = chosen.find(symbol);
+  return found == chosen.end() ? std::vector<std::string>() : found->second;
 }
 
 std::vector<std::string> Notations::getMeanings(const std::string &symbol) const {

@@ -20,7 +20,7 @@ public:
   void declareOperator(Row row, SMRange range, const Scope &scope);
   /// Takes `g = <pq|rs>`.
   void declareIntegral(Row row, SMRange range, const Scope &scope);
-  /// Takes `\odot = hadamard`.
+  /// Takes `\odot = hadamard` or `\exp = expm`.
   void declareProduct(llvm::StringRef text, SMRange range);
 
   /// If `row` starts with a declared operator, returns its length and a `marks::permutations` that
@@ -34,6 +34,8 @@ public:
   /// The functions that `symbol` may stand for, with `hadamard` for `.*`. Empty if it is no
   /// product.
   std::vector<std::string> getMeanings(const std::string &symbol) const;
+  /// What a comment has said of `\exp`, `\frac`, `|` or `\|`: one word, or none.
+  std::vector<std::string> getChoice(const std::string &symbol) const;
 
 private:
   struct Operator {
@@ -44,7 +46,10 @@ private:
   std::map<std::string, Operator> operators;
   std::map<std::string, std::string> symbols;
   std::map<std::string, std::string> products;
+  std::map<std::string, std::vector<std::string>> chosen;
   Names integralsInUse;
+  /// The `v` of each `\langle pq | v | rs \rangle`.
+  Names operatorSymbols;
 };
 
 /// The `\langle ij \| ab \rangle`, `\langle ij | ab \rangle` or `(ia|jb)` that `row` starts with.

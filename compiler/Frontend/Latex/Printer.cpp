@@ -2,8 +2,7 @@
 
 #include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Check/IndexUses.h"
-#include "compiler/Frontend/Latex/Scripts.h"
-#include "compiler/Frontend/Latex/Vocabulary.h"
+#include "compiler/Frontend/Latex/Spellings.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -18,110 +17,217 @@ namespace {
 
 using ast::Expression;
 using ast::Operator;
-using latex::getRole;
-using latex::Role;
+using latex::Level;
+using latex::printIndices;
+using latex::printName;
+using latex::printNumber;
+using latex::Text;
 using Kind = Expression::Kind;
+using enum Level;
 
-/// From the loosest binding. A `Term` has a sign or a `\sum`, which reach to its end.
-enum Level { Sum, Term, Infix, Product, Scripted, Atom };
-
-struct Text {
-  std::string text;
-  Level level;
-
-  std::string at(Level needed) const {
-    return level >= needed ? text : "\\left(" + text + "\\right)";
-  }
-};
-
-std::optional<std::string> printLetter(StringRef word) {
-  if (word.size() == 1 && llvm::isAlpha(word.front()))
-    return word.str();
-  const std::string command = "\\" + word.str();
-  return getRole(command) == Role::Greek ? std::optional(command) : std::nullopt;
-}
-
-std::string printWord(StringRef word) {
-  if (llvm::all_of(word, llvm::isDigit))
-    return word.str();
-  return printLetter(word).value_or("\\mathrm{" + llvm::join(llvm::split(word, '_'), "\\_") + "}");
-}
-
-/// `beta_hat_0` is `\hat{\beta}` and the label `0`.
-std::pair<std::string, std::string> splitName(StringRef name) {
-  auto [head, rest] = name.split('_');
-  std::optional<std::string> symbol = printLetter(head);
-  if (!symbol || latex::hasStrayUnderscore(name))
-    return {printWord(name), ""};
-  while (getRole("\\" + rest.split('_').first.str()) == Role::Accent) {
-    symbol = fmt::format("\\{}{{{}}}", rest.split('_').first.str(), *symbol);
-    rest = rest.split('_').second;
-  }
-  std::vector<std::string> labels;
-  for (const StringRef word : llvm::split(rest, '_'))
-    labels.push_back(printWord(word));
-  return {*symbol, llvm::join(labels, ",")};
-}
-
-std::string printIndices(ArrayRef<ast::Name> indices) {
-  std::string text;
-  for (const ast::Name &index : indices) {
-    auto [symbol, label] = splitName(index.text);
-    // An index is one letter, so the rest of a longer one goes below it.
-    if (StringRef(symbol).starts_with("\\mathrm") && !latex::hasStrayUnderscore(index.text))
-      std::tie(symbol, label) =
-          std::pair(index.text.substr(0, 1), printWord(StringRef(index.text).drop_front()));
-    text += (text.empty() ? "" : " ") + symbol;
-    // A comma would end the index, so its labels go one below the other.
-    if (!label.empty())
-      text += "_{" + llvm::join(llvm::split(label, ','), "_{") +
-              std::string(llvm::count(label, ',') + 1, '}');
-  }
-  return text;
-}
-
-Text printName(StringRef name, ArrayRef<ast::Name> indices) {
-  const auto [symbol, label] = splitName(name);
-  const std::string script =
-      label + (label.empty() || indices.empty() ? "" : ",") + printIndices(indices);
-  return {script.empty() ? symbol : symbol + "_{" + script + "}",
-          indices.empty() ? Atom : Scripted};
-}
-
-Text printNumber(double number) {
-  const std::string text = fmt::format("{}", number);
-  const auto [digits, exponent] = StringRef(text).split('e');
-  if (exponent.empty())
-    return {text, number < 0 ? Term : Atom};
-  if (const int power = std::stoi(exponent.str()); std::abs(power) <= 32)
-    return {fmt::format("{} \\cdot 10^{{{}}}", digits.str(), power), number < 0 ? Term : Product};
-  return {fmt::format("{:.{}f}", number, std::max(0, 17 - std::stoi(exponent.str()))),
-          number < 0 ? Term : Atom};
-}
+/// Thrown for what has no spelling that would be read back.
+struct Unprintable {};
 
 class LatexPrinter {
 public:
-  explicit LatexPrinter(const Program &program) : arrayUses(program.arrayUses) {
-    for (const Operand &operand : program.operands)
+  LatexPrinter(const ast::File &file, const Program &program) : arrayUses(program.arrayUses) {
+    for (const Operand &operand : program.operands) {
       if (operand.shape.rank() > 0)
-        arrays.insert(operand.name);
+        arrays.emplace(operand.name, operand.shape.rank());
+      names.insert(operand.name);
+    }
+    for (const ast::Assignment &assignment : file.assignments)
+      names.merge(toNames(assignment.getTargets()));
   }
 
+  void pass(const ast::Control &control) {
+    if (control.kind == ast::Control::Kind::Repeat)
+      variables.push_back(control.variable ? control.variable->text : "");
+    else if (control.kind == ast::Control::Kind::End)
+      variables.pop_back();
+  }
+
+  /// What LaTeX cannot say stays in plain syntax, in a comment.
   std::string print(const ast::Assignment &assignment) {
-    const std::vector<ast::Name> left = assignment.indices.value_or(std::vector<ast::Name>());
-    bool updates = false;
-    assignment.value.walk([&](const Expression &part) {
-      updates |= part.kind == Kind::Name && part.name == assignment.target.text;
-    });
-    return fmt::format("\\[ {} {} {} \\]", printName(assignment.target.text, left).text,
-                       updates ? "\\leftarrow" : "=",
-                       printTerm(assignment.value, toNames(left)).text);
+    try {
+      return printEquation(assignment);
+    } catch (const Unprintable &) {
+      return "% texc: " + printPlain(assignment);
+    }
   }
 
   /// The comments that fix the meanings of the symbols that were printed.
   Names meanings;
 
 private:
+  std::string printEquation(const ast::Assignment &assignment) {
+    const std::string &name = assignment.target.text;
+    std::vector<Expression> subscripts = assignment.subscripts;
+    llvm::append_range(subscripts,
+                       toSubscripts(assignment.indices.value_or(std::vector<ast::Name>())));
+    Names outside;
+    for (const Expression &subscript : subscripts)
+      if (subscript.kind == Kind::Name && !isVariable(subscript.name))
+        outside.insert(subscript.name);
+    std::vector<std::string> targets;
+    for (const ast::Name &target : assignment.getTargets())
+      targets.push_back(printName(target.text).text);
+    if (!subscripts.empty() && outside.size() == subscripts.size() && assignment.indices)
+      targets = {printName(name, printIndices(*assignment.indices)).text};
+    else if (!subscripts.empty() && !assignment.isLet && isPartClear(name, subscripts))
+      targets = {printPart(name, subscripts, outside).text};
+    else if (!subscripts.empty())
+      throw Unprintable();
+    bool updates = false;
+    assignment.value.walk(
+        [&](const Expression &part) { updates |= part.kind == Kind::Name && part.name == name; });
+    return fmt::format("\\[ {} {} {} \\]", llvm::join(targets, ", "), updates ? "\\leftarrow" : "=",
+                       printTerm(assignment.value, outside).text);
+  }
+
+  bool isVariable(const std::string &name) const { return llvm::is_contained(variables, name); }
+
+  static std::vector<Expression> toSubscripts(ArrayRef<ast::Name> indices) {
+    std::vector<Expression> subscripts;
+    subscripts.reserve(indices.size());
+    for (const ast::Name &index : indices)
+      subscripts.push_back({.kind = Kind::Name, .name = index.text});
+    return subscripts;
+  }
+
+  /// Whether the subscripts cannot be taken for the rest of another name, as in `x_1`.
+  bool isPartClear(const std::string &name, ArrayRef<Expression> subscripts) const {
+    const auto isColon = [](auto &own) { return own.kind == Kind::Range && own.operands.empty(); };
+    return !StringRef(name).ends_with("_") &&
+           (llvm::any_of(subscripts, isColon) || llvm::none_of(names, [&](StringRef other) {
+              return other.consume_front(name) && !other.empty() && !llvm::isAlpha(other.front());
+            }));
+  }
+
+  static std::string printSubscripts(ArrayRef<Expression> subscripts, const Names &outside) {
+    std::optional<std::string> text = latex::printSubscripts(subscripts, outside);
+    if (!text)
+      throw Unprintable();
+    return std::move(*text);
+  }
+
+  Text printPart(const std::string &name, ArrayRef<Expression> subscripts, const Names &outside) {
+    if (llvm::none_of(subscripts, [](auto &own) { return own.kind == Kind::Range; }))
+      meanings.insert("elements " + name);
+    return printName(name, printSubscripts(subscripts, outside));
+  }
+
+  Text printSlice(const Expression &base, ArrayRef<Expression> subscripts, const Names &outside) {
+    for (const Expression &subscript : subscripts)
+      if (subscript.kind == Kind::Name && !outside.contains(subscript.name) &&
+          !isVariable(subscript.name) && subscript.name != "end")
+        throw Unprintable();
+    if (base.kind == Kind::Name && arrays.contains(base.name) && isPartClear(base.name, subscripts))
+      return printPart(base.name, subscripts, outside);
+    return {fmt::format("\\left({}\\right)_{{{}}}", print(base, outside).text,
+                        printSubscripts(subscripts, outside)),
+            Scripted};
+  }
+
+  Text printElement(const Expression &element, const Names &outside) {
+    const Expression &base = element.operands[0];
+    if (llvm::any_of(element.indices, [&](auto &index) { return isVariable(index.text); }))
+      return printSlice(base, toSubscripts(element.indices), outside);
+    if (base.kind == Kind::Name)
+      return printName(base.name, printIndices(element.indices));
+    return {fmt::format("\\left({}\\right)_{{{}}}", print(base, outside).text,
+                        printIndices(element.indices)),
+            Scripted};
+  }
+
+  /// An index that a comparison introduces needs no other mention.
+  std::string printRange(const Expression &reduction, const Names &outside) {
+    if (reduction.operands.size() == 1)
+      return printIndices(reduction.indices);
+    std::vector<std::string> parts;
+    Names compared;
+    reduction.operands[1].walk([&](const Expression &part) {
+      if (part.name == "==")
+        throw Unprintable();
+      if (part.kind == Kind::Name)
+        compared.insert(part.name);
+      else if (part.name != "and")
+        parts.push_back(printCondition(part, unite(outside, toNames(reduction.indices))).text);
+    });
+    std::vector<ast::Name> listed;
+    for (const ast::Name &index : reduction.indices)
+      if (!compared.contains(index.text) ||
+          (listed.empty() && &index == reduction.indices.data() && outside.contains(index.text)))
+        listed.push_back(index);
+    if (!listed.empty())
+      parts.insert(parts.begin(), printIndices(listed));
+    return llvm::join(parts, ";\\, ");
+  }
+
+  Text printReduction(const Expression &reduction, const Names &outside) {
+    const std::string &name = reduction.name;
+    const std::string symbol = name.empty() ? "\\sum"
+                               : llvm::is_contained({"prod", "max", "min"}, name)
+                                   ? "\\" + name
+                                   : "\\operatorname*{" + name + "}";
+    Names inside = unite(outside, toNames(reduction.indices));
+    std::erase_if(inside, [&](const std::string &index) { return isVariable(index); });
+    return {
+        fmt::format("{}_{{{}}} {}", symbol, printRange(reduction, outside),
+                    printTerm(reduction.operands[0], inside).at(name.empty() ? Term : Scripted)),
+        Term};
+  }
+
+  Text printCondition(const Expression &condition, const Names &outside) {
+    std::vector<std::string> parts;
+    for (const Expression &operand : condition.operands) {
+      const std::string text = printTerm(operand, outside).text;
+      parts.push_back(operand.name == "or" && operand.kind == Kind::Condition
+                          ? "\\left(" + text + "\\right)"
+                          : text);
+    }
+    return {llvm::join(parts, " " + latex::printRelation(condition.name).str() + " "), Sum};
+  }
+
+  Text printCases(const Expression &choice, const Names &outside) {
+    std::string text = "\\begin{cases} ";
+    const Expression *rest = &choice;
+    for (; rest->kind == Kind::Call && rest->name == "where" && hasIndices(*rest);
+         rest = &rest->operands[2])
+      text += fmt::format("{} & \\text{{if }} {} \\\\ ", printTerm(rest->operands[1], outside).text,
+                          printCondition(rest->operands[0], outside).text);
+    return {text + printTerm(*rest, outside).text + " & \\text{otherwise} \\end{cases}", Term};
+  }
+
+  Text printBlocks(const Expression &blocks, const Names &outside) {
+    std::vector<std::string> rows;
+    for (const Expression &row : blocks.operands) {
+      if (row.operands.size() != blocks.operands.front().operands.size())
+        throw Unprintable();
+      rows.push_back(
+          llvm::join(llvm::map_range(row.operands,
+                                     [&](auto &block) { return printTerm(block, outside).text; }),
+                     " & "));
+    }
+    return {"\\begin{bmatrix} " + llvm::join(rows, " \\\\ ") + " \\end{bmatrix}", Atom};
+  }
+
+  Text printNorm(const Expression &call, const Names &outside) {
+    const Expression &operand = call.operands.front();
+    const std::string inside = printTerm(operand, outside).text;
+    if (call.operands.size() == 1)
+      return {"\\left\\|" + inside + "\\right\\|_F", Atom};
+    const Expression &order = call.operands.back();
+    const bool isInfinite = order.name == "inf" && !names.contains("inf");
+    const std::string subscript = isInfinite ? "\\infty" : printTerm(order, outside).text;
+    // Papers disagree on what these mean for a matrix.
+    if (const auto array = arrays.find(operand.name);
+        array != arrays.end() && array->second == 1 && operand.kind == Kind::Name &&
+        (isInfinite || (order.kind == Kind::Number && order.number != 2)))
+      return {fmt::format("\\left\\|{}\\right\\|_{{{}}}", inside, subscript), Atom};
+    return {fmt::format("\\operatorname{{norm}}\\left({}, {}\\right)", inside, subscript), Atom};
+  }
+
   /// Follows the checker in where each index is added up.
   Text printTerm(const Expression &term, const Names &outside) {
     if (isSum(term) || !hasIndices(term))
@@ -137,7 +243,8 @@ private:
     std::vector<ast::Name> summed;
     term.walk([&](const Expression &part) {
       for (const ast::Name &index : part.indices)
-        if (open.contains(index.text) && inside.insert(index.text).second)
+        if (open.contains(index.text) && !isVariable(index.text) &&
+            inside.insert(index.text).second)
           summed.push_back(index);
     });
     if (summed.empty())
@@ -147,28 +254,20 @@ private:
   }
 
   Text print(const Expression &expression, const Names &outside) {
-    const std::vector<Expression> &operands = expression.operands;
+    const ArrayRef<Expression> operands = expression.operands;
     switch (expression.kind) {
     case Kind::Number:
       return printNumber(expression.number);
     case Kind::Indexed:
-      if (operands[0].kind == Kind::Name)
-        return printName(operands[0].name, expression.indices);
-      return {fmt::format("\\left({}\\right)_{{{}}}", print(operands[0], {}).text,
-                          printIndices(expression.indices)),
-              Scripted};
+      return printElement(expression, outside);
     case Kind::Slice:
-    case Kind::Range:
-    case Kind::Condition:
-    case Kind::Blocks:
-    case Kind::BlockRow:
-    case Kind::Position:
-      return {printPlain(expression), Scripted};
+      return printSlice(operands.front(), operands.drop_front(), outside);
     case Kind::Summation:
-      return {
-          fmt::format("\\sum_{{{}}} {}", printIndices(expression.indices),
-                      printTerm(operands[0], unite(outside, toNames(expression.indices))).at(Term)),
-          Term};
+      return printReduction(expression, outside);
+    case Kind::Condition:
+      return printCondition(expression, outside);
+    case Kind::Blocks:
+      return printBlocks(expression, outside);
     case Kind::Sum:
       return printSum(expression, outside);
     case Kind::Product:
@@ -179,7 +278,9 @@ private:
     case Kind::Call:
       return printCall(expression, outside);
     default:
-      return printName(expression.name, {});
+      if (outside.contains(expression.name) && !names.contains(expression.name))
+        return {printIndices({{expression.name, {}}}), Scripted};
+      return printName(expression.name);
     }
   }
 
@@ -207,11 +308,11 @@ private:
       return term;
     const Extent &extent = found->second;
     const auto printFactor = [](const std::string &factor) {
-      return llvm::isDigit(factor[0]) ? factor : printName(factor, {}).text;
+      return llvm::isDigit(factor[0]) ? factor : printName(factor).text;
     };
     const std::string order =
         !extent.isRuntime && !extent.name.empty()
-            ? printName(extent.name, {}).text
+            ? printName(extent.name).text
             : llvm::join(llvm::map_range(extent.getFactors(), printFactor), " \\cdot ");
     return {fmt::format("{0}\\operatorname{{ones}}\\left({1}, {1}\\right)",
                         term.text == "1" ? "" : term.at(Product) + " ", order),
@@ -236,12 +337,12 @@ private:
       return llvm::isDigit(right.front()) ||
              (llvm::isDigit(left.back()) && right.starts_with("\\frac"));
     bool hasArray = false;
-    int names = 0;
+    int count = 0;
     factor.walk([&](const Expression &part) {
       hasArray |= arrays.contains(part.name);
-      names += part.kind == Kind::Name;
+      count += part.kind == Kind::Name;
     });
-    return !hasArray || names < 2;
+    return !hasArray || count < 2 || left.ends_with("\\sigma");
   }
 
   Text printProduct(const Expression &product, const Names &outside) {
@@ -280,6 +381,10 @@ private:
                    name == "trans" ? "\\top"
                    : name == "inv" ? "-1"
                                    : "\\dagger");
+    if (name == "norm")
+      return printNorm(call, outside);
+    if (name == "where" && hasIndices(call))
+      return printCases(call, outside);
     std::vector<Text> arguments;
     arguments.reserve(operands.size());
     for (const Expression &operand : operands)
@@ -292,8 +397,6 @@ private:
     const bool isOfScalar = hasIndices(call) || array == arrayUses.calls.end();
     const char *ofElements =
         !isOfScalar && array->second.isSquare() && isMatrixFunction(name) ? "^{\\circ}" : "";
-    if (name == "norm")
-      return {"\\left\\|" + arguments[0].text + "\\right\\|_F", Atom};
     if (name == "sqrt" && isOfScalar)
       return {"\\sqrt{" + arguments[0].text + "}", Atom};
     if (name == "abs" && isOfScalar)
@@ -336,23 +439,32 @@ private:
   }
 
   const ArrayUses &arrayUses;
-  /// The inputs and outputs that are no scalars.
-  Names arrays;
+  /// The inputs and outputs that are no scalars, with their ranks.
+  std::map<std::string, size_t> arrays;
+  /// Of all operands and sizes.
+  Names names;
+  /// Of the open loops.
+  std::vector<std::string> variables;
 };
 
 } // namespace
 
 std::string printLatex(const ast::File &file, const Program &program) {
-  LatexPrinter printer(program);
+  LatexPrinter printer(file, program);
   std::string body;
   std::vector<std::string> intermediates;
   const auto comment = [](StringRef line) { return "% texc: " + line.str() + "\n"; };
   forEachStatement(
-      file, program, [&](const ast::Control &control) { body += comment(printPlain(control)); },
+      file, program,
+      [&](const ast::Control &control) {
+        printer.pass(control);
+        body += comment(printPlain(control));
+      },
       [&](const ast::Assignment &assignment) {
         body += printer.print(assignment) + "\n";
-        if (assignment.isLet && !llvm::is_contained(intermediates, assignment.target.text))
-          intermediates.push_back(assignment.target.text);
+        for (const ast::Name &target : assignment.getTargets())
+          if (assignment.isLet && !llvm::is_contained(intermediates, target.text))
+            intermediates.push_back(target.text);
       });
   std::string head;
   for (const std::string &line : printDeclarations(file, program))

@@ -1,11 +1,10 @@
 #include "compiler/Frontend/Latex/Reader.h"
 
-#include "compiler/Frontend/Latex/Statements.h"
-#include "compiler/Frontend/Limits.h"
+#include "compiler/Frontend/Latex/Assembly.h"
 #include "compiler/Frontend/Plain/Parser.h"
 
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/SaveAndRestore.h"
+#include "llvm/Support/Path.h"
 
 #include <fmt/format.h>
 
@@ -53,7 +52,7 @@ Announcements findAnnouncements(ArrayRef<Directive> directives, Diagnostics &dia
       continue;
     for (StringRef name : llvm::split(directive.argument, ',')) {
       name = name.trim();
-      if (name.empty() || !llvm::all_of(name, [](char c) { return llvm::isAlnum(c) || c == '_'; }))
+      if (!isPlainName(name))
         diagnostics.error(directive.range, fmt::format("expected names, as in `{} K, S_k`",
                                                        isLet ? "let" : "output"));
       else
@@ -63,8 +62,7 @@ Announcements findAnnouncements(ArrayRef<Directive> directives, Diagnostics &dia
   return announced;
 }
 
-Notations declareNotations(ArrayRef<Directive> directives, const Scope &scope,
-                           Diagnostics &diagnostics) {
+Notations declareNotations(ArrayRef<Directive> directives, Scope &scope, Diagnostics &diagnostics) {
   Notations notations;
   for (const Directive &directive : directives)
     try {
@@ -75,169 +73,37 @@ Notations declareNotations(ArrayRef<Directive> directives, const Scope &scope,
         notations.declareIntegral(atoms, directive.range, scope);
       else if (directive.kind == Directive::Kind::Product)
         notations.declareProduct(directive.argument, directive.range);
+      else if (directive.kind >= Directive::Kind::Rows)
+        scope.sequences.declare(directive);
     } catch (const Refusal &refusal) {
       refusal.report(diagnostics);
     }
+  for (const Sequence &sequence : llvm::make_second_range(scope.sequences.declared))
+    if (!scope.isOperand(sequence.array) || scope.isScalar(sequence.array))
+      diagnostics.error(sequence.range, fmt::format("`{}` is no declared array", sequence.array));
   return notations;
 }
 
-/// "lines 3 and 7", with the file's name before those of another file than the first.
-std::string listLines(ArrayRef<const Equation *> equations, const Diagnostics &diagnostics) {
+/// "the equations on lines 3 and 7", with the file's name before those of another file than the
+/// first. Of many it names only the first few.
+std::string listEquations(ArrayRef<const Equation *> equations, const Diagnostics &diagnostics) {
+  constexpr size_t mostLines = 6;
   const StringRef main = diagnostics.getPosition(equations[0]->clause.range.Start).file;
   std::vector<std::string> lines;
   for (const Equation *equation : equations) {
     const auto [file, line, column] = diagnostics.getPosition(equation->clause.range.Start);
-    std::string place = (file == main ? "" : file.str() + ":") + std::to_string(line);
+    std::string place =
+        (file == main ? "" : llvm::sys::path::filename(file).str() + ":") + std::to_string(line);
     if (lines.empty() || lines.back() != place)
       lines.push_back(std::move(place));
+    if (lines.size() > mostLines)
+      return fmt::format("{} equations, of which this is the first", equations.size());
   }
   if (lines.size() == 1)
-    return "line " + lines.front();
-  return fmt::format("lines {} and {}", llvm::join(llvm::drop_end(lines), ", "), lines.back());
+    return fmt::format("the equation{} on line {}", equations.size() == 1 ? "" : "s", lines[0]);
+  return fmt::format("the equations on lines {} and {}", llvm::join(llvm::drop_end(lines), ", "),
+                     lines.back());
 }
-
-/// Merges the statements of the comments and of the equations, in the order of the text but for
-/// definitions, which move to before their first use.
-class Assembler {
-public:
-  Assembler(const ast::File &comments, ArrayRef<Equation> equations, Scope &scope,
-            const Notations &notations, Diagnostics &diagnostics)
-      : comments(comments), equations(equations), scope(scope), notations(notations),
-        diagnostics(diagnostics), isStarted(equations.size()),
-        file{comments.runtimeSizes, comments.indices, comments.declarations, {}, {}} {
-    scope.beforeRead = [this](const std::string &name) { define(name); };
-  }
-
-  ast::File assemble(ArrayRef<Passage> passages) {
-    for (const Passage &passage : passages) {
-      if (passage.isComment() && !readDirective(passage.start.text))
-        addComments(passage.start.range.End);
-      for (; next < equations.size() && equations[next].display == &passage; ++next)
-        addEquation(next);
-    }
-    scope.finish(file);
-    return std::move(file);
-  }
-
-private:
-  void addComments(llvm::SMLoc end) {
-    const auto isDue = [&](SMRange range) { return range.Start.getPointer() < end.getPointer(); };
-    while (true) {
-      if (nextControl < comments.controls.size() &&
-          comments.controls[nextControl].position == nextAssignment) {
-        if (!isDue(comments.controls[nextControl].range))
-          return;
-        ast::Control &control = file.controls.emplace_back(comments.controls[nextControl++]);
-        control.position = file.assignments.size();
-        loopDepth += (control.kind == ast::Control::Kind::Repeat) -
-                     (control.kind == ast::Control::Kind::End);
-        continue;
-      }
-      if (nextAssignment == comments.assignments.size() ||
-          !isDue(comments.assignments[nextAssignment].target.range))
-        return;
-      const ast::Assignment &assignment = comments.assignments[nextAssignment++];
-      if (!scope.definesSize(assignment)) {
-        assignment.value.walk([&](const ast::Expression &part) { define(part.name); });
-        scope.assign(assignment);
-      }
-      add(assignment, /*isDefining=*/false);
-    }
-  }
-
-  void define(const std::string &name) {
-    if (llvm::is_contained(inProgress, name))
-      return;
-    for (const auto &[position, equation] : llvm::enumerate(equations)) {
-      const std::optional<Reference> &target = equation.target;
-      if (!target || isStarted[position] ||
-          (target->name != name && scope.nameBlock(target->name, target->indices) != name))
-        continue;
-      // A name that has a value gets a new one only for the display that the definition follows.
-      const auto separates = [&](const Equation &other) {
-        return other.target && !other.clause.isDefinition &&
-               other.display != equations[next].display;
-      };
-      if (!equation.clause.isDefinition ||
-          (sources.contains(name) &&
-           llvm::any_of(equations.slice(next, position - next), separates)))
-        return;
-      if (inProgress.size() > limits::latex::definitionDepth)
-        throw Refusal{equation.clause.range,
-                      fmt::format("at most {} definitions in a row can move before their uses",
-                                  limits::latex::definitionDepth)};
-      return addEquation(position);
-    }
-  }
-
-  void addEquation(size_t position) {
-    const Equation &equation = equations[position];
-    if (!equation.target || isStarted[position])
-      return;
-    isStarted[position] = true;
-    ast::Assignment assignment{.target = {equation.target->name, equation.clause.range}};
-    const llvm::SaveAndRestore outer(inProgress);
-    try {
-      assignment = readLeftSide(equation, scope);
-      inProgress.push_back(assignment.target.text);
-      for (ast::Assignment &statement : readEquation(equation, assignment, scope, notations))
-        add(std::move(statement), equation.clause.sides.front().relation.is("="));
-    } catch (const Refusal &refusal) {
-      refusal.report(diagnostics);
-      if (!refusal.message.empty() && !std::exchange(hasHinted, true))
-        diagnostics.note(assignment.target.range,
-                         fmt::format("this equation is compiled because `{}` is declared; `% texc: "
-                                     "skip` before it leaves it alone",
-                                     equation.target->name));
-      assignment.indices.reset();
-      scope.assign(assignment);
-      add(std::move(assignment), /*isDefining=*/false);
-    }
-  }
-
-  /// Warns if an equation `isDefining` what an earlier one took as an input, rather than updating
-  /// it.
-  void add(ast::Assignment assignment, bool isDefining) {
-    Names inputs;
-    assignment.value.walk([&](const ast::Expression &part) {
-      if (part.kind != ast::Expression::Kind::Name)
-        return;
-      if (const auto found = sources.find(part.name); found != sources.end())
-        inputs.insert(found->second.begin(), found->second.end());
-      else
-        inputs.insert(firstReads.emplace(part.name, part.range).first->first);
-    });
-    const auto &[name, range] = assignment.target;
-    if (isDefining && loopDepth == 0 && !sources.contains(name) && firstReads.contains(name) &&
-        !inputs.contains(name))
-      diagnostics
-          .warning(range, fmt::format("`{}` is defined after its use, which reads it as an input; "
-                                      "to define it first, put `% texc: where` before this",
-                                      name))
-          .note(firstReads[name], "used here");
-    sources[name] = std::move(inputs);
-    file.assignments.push_back(std::move(assignment));
-  }
-
-  const ast::File &comments;
-  ArrayRef<Equation> equations;
-  Scope &scope;
-  const Notations &notations;
-  Diagnostics &diagnostics;
-  std::vector<bool> isStarted;
-  ast::File file;
-  /// The equation, the plain assignment and the control that the text has come to.
-  size_t next = 0;
-  size_t nextAssignment = 0;
-  size_t nextControl = 0;
-  int loopDepth = 0;
-  bool hasHinted = false;
-  /// The left sides of the equations that are being read.
-  std::vector<std::string> inProgress;
-  /// For each name that has been assigned, the inputs that its value depends on.
-  std::map<std::string, Names> sources;
-  std::map<std::string, SMRange> firstReads;
-};
 
 void reportNothingCompiled(ArrayRef<const Equation *> others, Diagnostics &diagnostics) {
   diagnostics.error(diagnostics.getStart(),
@@ -265,22 +131,20 @@ std::optional<ast::File> read(StringRef text, const Options &options, Diagnostic
   const std::vector<Directive> directives = findDirectives(passages);
   Scope scope(comments, findAnnouncements(directives, diagnostics), options, context);
   Notations notations = declareNotations(directives, scope, diagnostics);
-  const std::vector<Equation> equations = selectEquations(passages, scope, diagnostics);
+  const std::vector<Equation> equations = selectEquations(passages, comments, scope, diagnostics);
 
   std::vector<const Equation *> others;
   for (const Equation &equation : equations)
-    if (!equation.target)
+    if (!equation.left)
       others.push_back(&equation);
     else
       for (const Clause::Side &side : equation.clause.sides)
         notations.survey(side.atoms, scope);
   if (!others.empty())
     diagnostics.remark({others.front()->clause.range.Start, others.front()->clause.range.Start},
-                       fmt::format("not compiled: the {} on {}",
-                                   others.size() == 1 ? "equation" : "equations",
-                                   listLines(others, diagnostics)));
+                       "not compiled: " + listEquations(others, diagnostics));
   if (others.size() < equations.size())
-    return Assembler(comments, equations, scope, notations, diagnostics).assemble(passages);
+    return assemble(comments, equations, scope, notations, diagnostics);
   reportNothingCompiled(others, diagnostics);
   return {};
 }

@@ -36,23 +36,26 @@ bool encloses(SMRange outer, SMRange inner) {
          inner.End.getPointer() <= outer.End.getPointer();
 }
 
-void walk(const Formula &formula, llvm::function_ref<void(const Formula &)> visit) {
-  visit(formula);
-  for (const Formula &operand : formula.operands)
-    walk(operand, visit);
-}
-
 std::string show(const Expression &expression) {
   constexpr size_t longest = 100;
   Expression shown = expression;
   rewrite(shown, [](Expression &part) {
     while (part.name == marks::sum || part.name == marks::permutations)
       part = Expression(std::move(part.operands.front()));
+    if (part.kind == Expression::Kind::Slice)
+      part.indices.clear();
     if (part.name == marks::delta)
       part = makeIndexed(makeOperand("delta", part.range), part.indices, part.range);
   });
   const std::string text = printPlain(shown);
   return "`" + (text.size() > longest ? text.substr(0, longest) + "..." : text) + "`";
+}
+
+[[noreturn]] void refuseSize(SMRange range, bool isIdentity) {
+  throw Refusal{range, isIdentity ? "the shapes do not settle the size of this identity; write it "
+                                    "as `I_n`"
+                                  : "the shapes do not settle the number of these ones; write "
+                                    "them as `\\mathbf{1}_n`"};
 }
 
 /// Works from the leaves up. Of the readings of a part that have one shape it keeps two, which is
@@ -62,9 +65,8 @@ public:
   Chooser(std::vector<Extent> identityExtents, Scope &scope)
       : identityExtents(std::move(identityExtents)), scope(scope) {}
 
-  Expression choose(const Formula &formula, const ast::Assignment &assignment) {
-    const std::optional<Shape> target =
-        assignment.indices ? Shape() : scope.findShape(assignment.target.text);
+  Expression choose(const Formula &formula, const ast::Assignment &assignment,
+                    const std::optional<Shape> &target) {
     Readings fitting;
     std::vector<Failure> failures;
     for (Reading &reading : read(formula))
@@ -75,7 +77,7 @@ public:
                             {formula.node.range,
                              fmt::format("the right side is {}, but {} is {}", reading.shape.str(),
                                          quote(assignment.target.range), target->str())}});
-    if (fitting.empty() && assignment.indices)
+    if (fitting.empty() && assignment.indices && assignment.subscripts.empty())
       failures.front().refusal.notes.push_back(
           {assignment.target.range,
            "its scripts are read as indices; if they belong to the name, declare it with them"});
@@ -91,11 +93,11 @@ private:
     if (formula.kind == Kind::Either)
       return readEither(formula);
     Readings readings;
-    if (formula.kind == Kind::Identity) {
-      for (const Extent &extent : identityExtents)
-        readings.push_back({makeOperand(scope.nameIdentity(extent), formula.node.range),
-                            {{extent, extent}},
-                            {{&formula, readings.size()}}});
+    if (formula.kind == Kind::Identity || formula.kind == Kind::Ones) {
+      for (const Extent &extent : identityExtents) {
+        readings.push_back(makeConstant(formula, extent));
+        readings.back().decisions = {{&formula, readings.size()}};
+      }
       return readings;
     }
     std::vector<Readings> operands;
@@ -113,6 +115,15 @@ private:
         rejected.push_back(explain(failure, formula.node.range));
     }
     return readings;
+  }
+
+  Reading makeConstant(const Formula &formula, const Extent &extent) const {
+    const SMRange range = formula.node.range;
+    if (formula.kind == Kind::Identity)
+      return {makeOperand(scope.nameIdentity(extent), range), {{extent, extent}}};
+    return {extent == anyExtent ? makeOperand(scope.nameAnyOnes(extent), range)
+                                : makeCall("ones", range, {spellExtent(extent, range)}),
+            {{extent}}};
   }
 
   Readings readEither(const Formula &formula) {
@@ -244,13 +255,14 @@ private:
   [[noreturn]] static void refuseAmbiguity(const Reading &one, const Reading &other) {
     const Formula &site = *std::ranges::mismatch(one.decisions, other.decisions).in1->first;
     const SMRange range = site.node.range;
-    if (site.kind == Kind::Identity)
-      throw Refusal{range, "the shapes do not settle the size of this identity; write it as `I_n`"};
+    if (site.kind == Kind::Identity || site.kind == Kind::Ones)
+      refuseSize(range, site.kind == Kind::Identity);
     const std::string hint =
         site.kind == Kind::Infix
             ? fmt::format("; choose with `% texc: {0} = {1}` or `% texc: {0} = {2}`",
                           site.node.name, site.meanings[0], site.meanings[1])
-            : "";
+        : site.kind == Kind::Bars ? "; choose with `% texc: | = abs`, `= det` or `= norm`"
+                                  : "; `% texc: read ... as ...` can say which is meant";
     throw Refusal{range,
                   fmt::format("two readings of {} fit the shapes{}", quote(range), hint),
                   {{range, "one gives " + show(one.expression)},
@@ -265,7 +277,7 @@ private:
 };
 
 /// The extents in an equation, and their products and quotients if it may multiply extents.
-std::vector<Extent> collectExtents(const Formula &formula, const std::string &target,
+std::vector<Extent> collectExtents(const Formula &formula, const std::optional<Shape> &target,
                                    const Scope &scope) {
   std::vector<Extent> extents;
   const auto add = [&](const Extent &extent) {
@@ -276,13 +288,15 @@ std::vector<Extent> collectExtents(const Formula &formula, const std::string &ta
     llvm::for_each(scope.findShape(name).value_or(Shape()).extents, add);
   };
   bool multiplies = false;
-  walk(formula, [&](const Formula &part) {
+  formula.walk([&](const Formula &part) {
     if (part.node.kind == Expression::Kind::Name)
       addOperand(part.node.name);
+    if (part.kind == Kind::Blocks)
+      add(Extent{std::ssize(part.node.operands)});
     multiplies |= part.kind == Kind::Infix ||
                   llvm::is_contained({"unfold", "kron", "khatri_rao"}, part.node.name);
   });
-  addOperand(target);
+  llvm::for_each(target.value_or(Shape()).extents, add);
   const std::vector<Extent> own = multiplies ? extents : std::vector<Extent>();
   for (const Extent &one : own)
     for (const Extent &other : own) {
@@ -297,24 +311,26 @@ std::vector<Extent> collectExtents(const Formula &formula, const std::string &ta
 
 } // namespace
 
-Expression chooseReading(const Formula &formula, const ast::Assignment &assignment, Scope &scope) {
-  const std::vector<Extent> all = collectExtents(formula, assignment.target.text, scope);
+Expression chooseReading(const Formula &formula, const ast::Assignment &assignment,
+                         const std::optional<Shape> &target, Scope &scope) {
+  const std::vector<Extent> all = collectExtents(
+      formula, assignment.indices ? scope.findShape(assignment.target.text) : target, scope);
   // An identity of one row is a scalar, which fits nearly anywhere, so it is the last resort.
   std::vector<Extent> proper = all;
   llvm::erase_if(proper, std::mem_fn(&Extent::isOne));
   Expression expression;
   try {
-    expression = Chooser(proper, scope).choose(formula, assignment);
+    expression = Chooser(proper, scope).choose(formula, assignment, target);
   } catch (const Refusal &) {
     if (proper.size() == all.size())
       throw;
-    expression = Chooser(all, scope).choose(formula, assignment);
+    expression = Chooser(all, scope).choose(formula, assignment, target);
   }
   const std::string anyIdentity = scope.nameIdentity(anyExtent);
+  const std::string anyOnes = scope.nameAnyOnes(anyExtent);
   expression.walk([&](const Expression &part) {
-    if (part.name == anyIdentity)
-      throw Refusal{part.range,
-                    "the shapes do not settle the size of this identity; write it as `I_n`"};
+    if (part.name == anyIdentity || part.name == anyOnes)
+      refuseSize(part.range, part.name == anyIdentity);
   });
   return expression;
 }

@@ -1,6 +1,9 @@
 #include "compiler/Frontend/Latex/Regrouping.h"
 
+#include "compiler/Frontend/Latex/Applications.h"
+#include "compiler/Frontend/Latex/BraKets.h"
 #include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Slices.h"
 #include "compiler/Frontend/Latex/Vocabulary.h"
 
 #include <fmt/format.h>
@@ -19,10 +22,13 @@ public:
 
   Atoms run() {
     while (!rest.empty()) {
-      if (!joinPrefix() && !joinLetters() && !splitWord())
+      if (!joinPrefix() && !joinLetters() && !splitWord() && !joinLabel())
         atoms.push_back(rest.consume_front());
-      if (atoms.back().isName() && !rest.empty() && rest.front().isOneOf({"(", "["}) &&
-          !rest.front().isSetOff)
+      if (atoms.back().kind == Kind::Symbol && findPlainFunction(atoms.back(), scope))
+        atoms.back().isCalled = true;
+      if (atoms.back().isName() && atoms.back().arguments.empty() && !atoms.back().isCalled &&
+          !rest.empty() && rest.front().isOneOf({"(", "["}) && !rest.front().isSetOff &&
+          !startsLabel())
         takeArguments();
     }
     return std::move(atoms);
@@ -59,6 +65,28 @@ private:
     return true;
   }
 
+  /// Whether `(t_{ij})^{(0)}` comes next, whose brackets only keep a label from the indices.
+  bool startsLabel() const {
+    if (rest.size() < 3 || !rest[0].is("(") || !rest[1].isName() || !rest[2].is(")"))
+      return false;
+    const Atoms upper = gatherScripts(rest[2], /*isUpper=*/true);
+    return !rest[1].scripts.empty() && !upper.empty() && upper.front().is("(");
+  }
+
+  bool joinLabel() {
+    if (!startsLabel())
+      return false;
+    Atom &atom = atoms.emplace_back(rest[1]);
+    llvm::append_range(atom.scripts, rest[2].scripts);
+    atom.range = getRange(rest.take_front(3));
+    rest = rest.drop_front(3);
+    return true;
+  }
+
+  bool isFunction(const Atom &word) const {
+    return findFunction(word.text) || findPlainFunction(word, scope);
+  }
+
   bool joinLetters() {
     std::vector<std::string> words = {rest.front().text};
     while (rest.front().kind == Kind::Letter && words.size() < std::min(rest.size(), longestName)) {
@@ -71,7 +99,7 @@ private:
     for (size_t length = words.size(); length > 1; --length) {
       Atom atom = merge(length, words[length - 1]);
       const bool isName = isDeclared(atom) && getRole("\\" + atom.text) != Role::Greek;
-      if (!isName && !findFunction(atom.text))
+      if (!isName && !isFunction(atom))
         continue;
       if (llvm::all_of(rest.take_front(length), [&](auto &part) { return standsAlone(part); })) {
         if (!isName)
@@ -93,8 +121,7 @@ private:
 
   bool splitWord() {
     const Atom &word = rest.front();
-    if (word.kind != Kind::Word || !word.accents.empty() || isDeclared(word) ||
-        findFunction(word.text))
+    if (word.kind != Kind::Word || !word.accents.empty() || isDeclared(word) || isFunction(word))
       return false;
     Atoms letters;
     for (const char letter : word.text)
@@ -116,41 +143,71 @@ private:
            !scope.isIndex(atom.text);
   }
 
-  /// `x(k+1)` is `x_{k+1}` and `A(i,j)` is `A_{ij}`, unless they can be products.
+  /// `x(k+1)` is `x_{k+1}`, `A(i,j)` is `A_{ij}` and `K(\theta)` is `K`, unless they can be
+  /// products.
   void takeArguments() {
-    const size_t closing = findClosing(rest.take_front(longestScript));
-    if (closing < 2 || closing >= std::min(rest.size(), longestScript))
+    const size_t closing = findClosing(rest);
+    if (closing < 2 || closing == rest.size())
       return;
     const Row inside = rest.slice(1, closing - 1);
-    Atom atom = atoms.back();
-    const bool isRepeated =
-        llvm::any_of(findReferences(atom, scope, {}, false), [&](const Reference &reference) {
-          const auto found = scope.arguments.find(reference.name);
-          return found != scope.arguments.end() && found->second == spell(inside);
-        });
+    Atom &head = atoms.back();
+    Atom named = head, scripted = head;
+    named.arguments = inside;
+    scripted.scripts.push_back({false, inside.vec()});
+    for (Atom *atom : {&named, &scripted}) {
+      llvm::append_range(atom->scripts, rest[closing].scripts);
+      atom->range.End = rest[closing].range.End;
+    }
     // `K(\theta)` can only be `K_theta`, if there is no `K`.
-    const bool hasValue = !isRepeated && (inside.size() > 1 || standsAlone(atom)) &&
+    const bool hasValue = (inside.size() > 1 || standsAlone(head)) &&
                           llvm::any_of(inside, [&](const Atom &part) { return isValue(part); });
-    if (!isRepeated)
-      atom.scripts.push_back({false, inside.vec()});
-    llvm::append_range(atom.scripts, rest[closing].scripts);
-    atom.range.End = rest[closing].range.End;
+    const Scripting scripting = hasValue ? Scripting::None : findScripting(head, scripted, inside);
+    const Application application =
+        scripting == Scripting::Label
+            ? mentionsVaried(inside, scope) ? Application::Unknown : Application::None
+            : findApplication(head, rest.take_front(closing + 1), scope,
+                              {isLeftSide, scripting == Scripting::Indices});
+    if (application == Application::Call) {
+      head.isCalled = true;
+    } else if (application == Application::Unknown) {
+      head = {Kind::Invalid,
+              fmt::format("{} is needed for other values of its arguments, but no equation says "
+                          "how it depends on them",
+                          quote(named.range)),
+              named.range};
+    } else if (application == Application::Name || scripting != Scripting::None) {
+      head = application == Application::Name ? named : scripted;
+      rest = rest.drop_front(closing + 1);
+    } else if (!isLeftSide && mayBeArgument(head, inside, rest.drop_front(closing))) {
+      head = refuseArgument(head, hasValue ? "" : suggestName(scripted), closing);
+    }
+  }
+
+  /// What brackets would hold as a subscript.
+  enum class Scripting { None, Label, Indices };
+
+  Scripting findScripting(const Atom &head, const Atom &scripted, Row inside) const {
     const bool isFactor = inside.size() == 1 && scope.isOperand(inside.front().text) &&
                           !scope.isIndex(inside.front().text);
-    const std::vector<Reference> references = findReferences(atom, scope, {}, false);
-    if (!hasValue && !references.empty() &&
-        (isRepeated || !isFactor || references.front().indices.empty())) {
-      atoms.back() = std::move(atom);
-      rest = rest.drop_front(closing + 1);
-    } else if (!isLeftSide && mayBeArgument(atoms.back(), inside, rest.drop_front(closing))) {
-      const std::string name = hasValue ? "" : suggestName(atom);
-      atoms.back() = {Kind::Invalid,
-                      fmt::format("{} may be a product or a function's value; for the product put "
-                                  "`\\cdot` before the brackets, and for the value drop them{}",
-                                  quote(atom.range),
-                                  name.empty() ? "" : " or declare `" + name + "`"),
-                      atom.range};
-    }
+    const std::vector<Reference> references = findReferences(scripted, scope, {}, false);
+    if (!references.empty() && references.front().indices.empty())
+      return Scripting::Label;
+    if (!references.empty())
+      return isFactor ? Scripting::None : Scripting::Indices;
+    const std::optional<Slices> slices = findSlices(scripted, scope, scope.indexLetters);
+    return slices && gatherScripts(head, /*isUpper=*/false).empty() &&
+                   (slices->isDeclared || !slices->isNumbered)
+               ? Scripting::Indices
+               : Scripting::None;
+  }
+
+  Atom refuseArgument(const Atom &head, const std::string &name, size_t closing) const {
+    const SMRange range = {head.range.Start, rest[closing].range.End};
+    return {Kind::Invalid,
+            fmt::format("{} may be a product or a function's value; say which, as with `% texc: "
+                        "read K(t) as K \\cdot (t)` or `% texc: read K(t) as K`{}",
+                        quote(range), name.empty() ? "" : ", or declare `" + name + "`"),
+            range};
   }
 
   /// How `atom` is read as a factor, if it is one.
@@ -183,9 +240,13 @@ private:
   bool mayBeArgument(const Atom &head, Row inside, Row after) const {
     const Atom &closing = after.consume_front();
     const std::optional<Reference> function = findFactor(head);
-    if (!function && head.text != "I" && head.text != "pi")
+    if ((!function && head.text != "I" && head.text != "pi") ||
+        (rest.front().is("[") && splitRow(inside, {",", ";"}).size() > 1))
       return false;
-    if (function && scope.arguments.contains(function->name))
+    // `\sigma` names the logistic function as often as a number.
+    if ((function && scope.functions.contains(function->name)) ||
+        (head.text == "sigma" && head.isBare() && rest.front().is("(")) ||
+        splitArguments(inside).size() > 1)
       return true;
     const size_t rank = function ? getRank(*function) : head.text == "I" ? 2 : 0;
     // `w (1 - \alpha)` scales.
@@ -219,7 +280,7 @@ private:
 } // namespace
 
 Atoms regroupNames(Row row, const Scope &scope, bool isLeftSide) {
-  return Regrouper(row, scope, isLeftSide).run();
+  return Regrouper(rewriteBraKets(row, scope), scope, isLeftSide).run();
 }
 
 } // namespace texc::frontend::latex

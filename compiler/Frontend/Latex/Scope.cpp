@@ -36,10 +36,45 @@ Expression makeIndexed(Expression base, std::vector<ast::Name> indices, SMRange 
           .operands = {std::move(base)}};
 }
 
+Expression makePosition(const ast::Name &index) {
+  return {.kind = Kind::Position, .range = index.range, .indices = {index}};
+}
+
+Expression makeCondition(std::string relation, SMRange range, std::vector<Expression> operands) {
+  Expression condition = makeCall(std::move(relation), range, std::move(operands));
+  condition.kind = Kind::Condition;
+  return condition;
+}
+
+Loop Loop::of(const ast::Control &head) {
+  const std::vector<Expression> &limits = head.value.operands;
+  if (!head.variable || limits.size() < 2)
+    return {head.variable ? head.variable->text : "", {}, false};
+  const bool descends =
+      limits.size() == 3 && limits[1].kind == Kind::Number && limits[1].number < 0;
+  const Expression &lowest = descends ? limits.back() : limits.front();
+  const bool isKnown = lowest.kind == Kind::Number && std::abs(lowest.number) < 1e9;
+  return {head.variable->text,
+          isKnown ? std::optional(static_cast<int64_t>(lowest.number)) : std::nullopt, descends};
+}
+
 void rewrite(Expression &expression, llvm::function_ref<void(Expression &)> visit) {
   visit(expression);
   for (Expression &operand : expression.operands)
     rewrite(operand, visit);
+}
+
+void renameIndex(Expression &expression, const std::string &from, const std::string &to) {
+  rewrite(expression, [&](Expression &part) {
+    if (part.kind == Kind::Range && part.name == from)
+      part.name = to;
+    if (!contains(part.indices, from))
+      return;
+    for (ast::Name &index : part.indices)
+      index.text = index.text == from ? to : index.text;
+    if (part.kind == Kind::Slice)
+      rewrite(part, [&](Expression &term) { term.name = term.name == from ? to : term.name; });
+  });
 }
 
 struct Scope::Checker {
@@ -72,10 +107,17 @@ Scope::Scope(const ast::File &comments, Announcements announced, const Options &
       spaces.insert(declaration.extent.name);
   for (const ast::Assignment &assignment : comments.assignments)
     madeNames.insert(assignment.target.text);
+  for (const ast::Function &function : comments.functions)
+    plainFunctions.insert(function.name.text);
   checker->diagnostics.takeFirstError();
 }
 
 Scope::~Scope() = default;
+
+const Loop *Scope::findLoop(const std::string &variable) const {
+  const auto found = llvm::find_if(loops, [&](auto &loop) { return loop.variable == variable; });
+  return variable.empty() || found == loops.end() ? nullptr : &*found;
+}
 
 bool Scope::isSize(const std::string &name) const { return checker->sizes.findSize(name); }
 
@@ -112,27 +154,36 @@ bool Scope::isIntermediate(const std::string &name) const {
 }
 
 bool Scope::isOperand(const std::string &name) const {
-  return checker->operands.find(name) || isAnnounced(name);
+  return checker->operands.find(name) || isAnnounced(name) || varied.contains(name);
 }
 
 std::optional<Shape> Scope::findShape(const std::string &name) const {
   if (const Symbol *symbol = checker->operands.find(name))
     return symbol->isBroken ? std::nullopt : std::optional(symbol->operand.shape);
-  return isSize(name) ? std::optional(Shape()) : std::nullopt;
+  return isSize(name) || findLoop(name) ? std::optional(Shape()) : std::nullopt;
 }
 
 bool Scope::isScalar(const std::string &name) const { return findShape(name) == Shape(); }
 
-bool Scope::isDiagonal(const std::string &name) const {
+bool Scope::isZero(const std::string &name, bool isAbove) const {
   const Symbol *symbol = checker->operands.find(name);
   const algebra::PropertiesAttr properties = symbol ? symbol->properties : nullptr;
-  return properties && (bitEnumContainsAny(properties.getFlags(), algebra::Property::Diagonal) ||
-                        (properties.getLower() == 0 && properties.getUpper() == 0));
+  using enum algebra::Property;
+  return properties &&
+         (bitEnumContainsAny(properties.getFlags(),
+                             Diagonal | (isAbove ? LowerTriangular : UpperTriangular)) ||
+          (isAbove ? properties.getUpper() : properties.getLower()) == 0);
 }
 
 std::optional<Extent> Scope::findSize(const std::string &name) const {
   const Sizes::Entry *size = checker->sizes.findSize(name);
   return size ? size->extent : std::nullopt;
+}
+
+std::optional<Extent> Scope::evaluateSize(const Expression &size) const {
+  std::optional<Extent> extent = checker->sizes.evaluate(size);
+  checker->diagnostics.takeFirstError();
+  return extent;
 }
 
 std::optional<Extent> Scope::findExtent(const std::string &index) const {
@@ -196,6 +247,13 @@ std::string Scope::nameIdentity(const Extent &extent) {
   return identities.emplace_back(name, extent).first;
 }
 
+std::string Scope::nameAnyOnes(const Extent &extent) {
+  std::string name = "ones(" + extent.name + ")";
+  if (!checker->operands.find(name))
+    checker->operands.infer({name, {}}, Shape{{extent}});
+  return name;
+}
+
 std::string Scope::makeName(const std::string &stem, bool isNumbered) {
   for (int number = 1;; ++number) {
     std::string name = isNumbered   ? stem + std::to_string(number)
@@ -206,14 +264,44 @@ std::string Scope::makeName(const std::string &stem, bool isNumbered) {
   }
 }
 
+void Scope::fixLoopVariables(Expression &expression) const {
+  const auto isVariable = [&](const ast::Name &index) { return findLoop(index.text); };
+  rewrite(expression, [&](Expression &part) {
+    if (part.kind == Kind::Name && findLoop(part.name))
+      part = {Kind::Number, part.range, 1};
+    if (part.kind == Kind::Indexed && llvm::any_of(part.indices, isVariable)) {
+      part.kind = Kind::Slice;
+      for (const ast::Name &index : std::exchange(part.indices, {}))
+        part.operands.push_back(makeOperand(index.text, index.range));
+    }
+    if (part.kind != Kind::Slice)
+      return;
+    for (Expression &subscript : llvm::drop_begin(part.operands)) {
+      bool varies = false;
+      subscript.walk([&](const Expression &term) { varies |= findLoop(term.name) != nullptr; });
+      if (varies && subscript.kind != Kind::Range)
+        subscript = {Kind::Number, subscript.range, 1};
+    }
+  });
+}
+
 Shape Scope::evaluate(const Expression &expression) {
   Expression whole = expression;
   rewrite(whole, [](Expression &part) {
     while (part.name == marks::sum || part.name == marks::permutations)
       part = Expression(std::move(part.operands.front()));
+    if (part.kind == Kind::Slice) {
+      part.indices.clear();
+      for (Expression &subscript : llvm::drop_begin(part.operands))
+        if (subscript.kind != Kind::Range)
+          subscript = {Kind::Number, subscript.range, 1};
+    }
     if (!part.indices.empty())
       part = {Kind::Number, part.range, 1};
   });
+  fixLoopVariables(whole);
+  if (const Expression one{Kind::Number, whole.range, 1}; whole.kind == Kind::Condition)
+    whole = makeCall("where", whole.range, {whole, one, one});
   const Value value = checker->evaluator.evaluate(whole);
   std::vector<Diagnostics::Note> messages = checker->diagnostics.takeFirstError();
   if (!messages.empty())
@@ -226,7 +314,9 @@ Shape Scope::evaluate(const Expression &expression) {
 void Scope::assign(const ast::Assignment &assignment) {
   if (checker->operands.find(assignment.target.text))
     return;
-  const Value value = checker->evaluate(assignment);
+  ast::Assignment fixed = assignment;
+  fixLoopVariables(fixed.value);
+  const Value value = checker->evaluate(fixed);
   if (!checker->operands.find(assignment.target.text))
     checker->operands.infer(assignment.target, value ? std::optional(value.shape()) : std::nullopt);
   checker->diagnostics.takeFirstError();
@@ -247,7 +337,8 @@ void Scope::finish(ast::File &file) const {
       name = found->second;
   };
   for (const auto &[name, extent] : llvm::make_filter_range(identities, isUsed)) {
-    if (llvm::count_if(identities, isUsed) == 1 && !isKnown("I") && !blocks.contains("I"))
+    if (llvm::count_if(identities, isUsed) == 1 && !isKnown("I") && !blocks.contains("I") &&
+        !uses.contains("I"))
       shorter[name] = "I";
     const SMRange range = uses[name];
     file.declarations.push_back({ast::Declaration::Kind::IdentityMatrix,

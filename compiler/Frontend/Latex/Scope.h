@@ -2,7 +2,8 @@
 #pragma once
 
 #include "compiler/Frontend/Check/IndexUses.h"
-#include "compiler/Frontend/Latex/Lexer.h"
+#include "compiler/Frontend/Latex/Sequences.h"
+#include "compiler/Frontend/Latex/UserFunctions.h"
 #include "compiler/Frontend/Options.h"
 #include "compiler/Frontend/Shape.h"
 
@@ -20,6 +21,17 @@ struct Announcements {
   Names outputs;
 };
 
+/// A `for` that encloses the equation at hand.
+struct Loop {
+  /// Empty for a `repeat`.
+  std::string variable;
+  /// Its lowest value, if that is written as a number.
+  std::optional<int64_t> lowest;
+  bool descends;
+
+  static Loop of(const ast::Control &head);
+};
+
 /// Asks the checker of the plain syntax, on a function that is thrown away, so that the rules of
 /// shapes stand in one place. Faulty declarations are left for the real check to report.
 class Scope {
@@ -35,7 +47,12 @@ public:
   /// Whether it is an operand, or will be one.
   bool isOperand(const std::string &name) const;
   bool isSize(const std::string &name) const;
-  bool isKnown(const std::string &name) const { return isOperand(name) || isSize(name); }
+  bool isKnown(const std::string &name) const {
+    return isOperand(name) || isSize(name) || findLoop(name);
+  }
+  /// Whether a comment defines it, as in `let f(a) = ...`.
+  bool isPlainFunction(const std::string &name) const { return plainFunctions.contains(name); }
+  const Loop *findLoop(const std::string &variable) const;
   /// Whether it is declared or has been assigned.
   bool hasValue(const std::string &name) const;
   /// "; did you mean `X`?" or nothing.
@@ -43,8 +60,13 @@ public:
   /// A size is a scalar.
   std::optional<Shape> findShape(const std::string &name) const;
   bool isScalar(const std::string &name) const;
-  bool isDiagonal(const std::string &name) const;
+  bool isDiagonal(const std::string &name) const {
+    return isZero(name, true) && isZero(name, false);
+  }
+  /// Whether its declaration says that it is zero above its diagonal, or below it.
+  bool isZero(const std::string &name, bool isAbove) const;
   std::optional<Extent> findSize(const std::string &name) const;
+  std::optional<Extent> evaluateSize(const ast::Expression &size) const;
 
   /// Whether `Index` declares it.
   bool isIndex(const std::string &name) const;
@@ -52,6 +74,7 @@ public:
   std::optional<Extent> findExtent(const std::string &index) const;
   /// The size that `Index` puts it in, if that has a name.
   std::string findSpace(const std::string &index) const;
+  bool hasSeveralSpaces() const { return spaces.size() > 1; }
   /// An index for a sum that the page does not spell out: `stem`, unless `Index` declares that.
   ast::Name makeIndex(std::string stem, SMRange range) const;
 
@@ -66,6 +89,8 @@ public:
   void infer(const ast::Name &name, llvm::ArrayRef<ast::Name> indices);
 
   std::string nameIdentity(const Extent &extent);
+  /// A vector that stands in for ones whose number nothing fixes.
+  std::string nameAnyOnes(const Extent &extent);
   /// `stem`, with a number after it if that name is taken.
   std::string makeName(const std::string &stem, bool isNumbered = false);
 
@@ -83,8 +108,18 @@ public:
   std::map<std::string, Diagnostics::Note> spellings;
   /// In which font and with which accents, in the equation at hand.
   std::map<std::string, Diagnostics::Note> looks;
-  /// The arguments that a name had on a left side, as `J` in `J(\theta) = ...`.
-  std::map<std::string, std::string> arguments;
+  /// With which arguments, if no equation defines it.
+  std::map<std::string, Diagnostics::Note> arguments;
+  std::map<std::string, UserFunction> functions;
+  /// The parameters of the function whose body is being read that have other values than their own.
+  Names varied;
+  /// The letters that the equation at hand uses as indices for certain.
+  Names indexLetters;
+  /// For each index space that a sum has put below or above the Fermi level, whether it is above.
+  std::map<std::string, bool> sidesOfSpaces;
+  Sequences sequences;
+  History history;
+  std::vector<Loop> loops;
   /// Is told of each operand before it is read.
   std::function<void(const std::string &)> beforeRead;
 
@@ -92,10 +127,14 @@ private:
   /// Whether `names` has `name`, or the symbol of which it is a block.
   bool isAmong(const Names &names, const std::string &name) const;
 
+  /// Puts 1 in their place, which gives the same shapes.
+  void fixLoopVariables(ast::Expression &expression) const;
+
   struct Checker;
   std::unique_ptr<Checker> checker;
 
   Announcements announced;
+  Names plainFunctions;
   Names spaces;
   Names madeNames;
   std::map<std::string, Names> blocks;
@@ -114,9 +153,18 @@ ast::Expression makeIndexed(ast::Expression base, std::vector<ast::Name> indices
 /// Calls `visit` on the expression and then on all within it.
 void rewrite(ast::Expression &expression, llvm::function_ref<void(ast::Expression &)> visit);
 
+/// The value of an index, as a number.
+ast::Expression makePosition(const ast::Name &index);
+ast::Expression makeCondition(std::string relation, SMRange range,
+                              std::vector<ast::Expression> operands);
+
+/// In the lists of indices and the subscripts of `expression`, and in the limits of its sums.
+void renameIndex(ast::Expression &expression, const std::string &from, const std::string &to);
+
 /// Calls that stand in an expression until its sums are made explicit. Each has `indices`.
 namespace marks {
-/// Of the first operand. A second is the extent that the limits give.
+/// Of the first operand. Others may be a `Range` for the limits, a `Condition` on the indices, and
+/// a `Call` that names another reduction than the sum.
 inline constexpr llvm::StringLiteral sum = "\\sum";
 /// Of the first operand. The second is a sum of multiples of its permutations, each a call that has
 /// only indices.
@@ -137,6 +185,14 @@ auto getBody(Node &node) {
   const bool hasExtra = isMark(node, marks::sum) || isMark(node, marks::permutations);
   return llvm::make_range(node.operands.begin(),
                           hasExtra ? node.operands.begin() + 1 : node.operands.end());
+}
+
+/// The operand of this kind that follows the first of a sum, or null.
+inline const ast::Expression *findExtra(const ast::Expression &sum, ast::Expression::Kind kind) {
+  for (const ast::Expression &extra : llvm::drop_begin(sum.operands))
+    if (extra.kind == kind)
+      return &extra;
+  return nullptr;
 }
 
 inline bool contains(llvm::ArrayRef<ast::Name> indices, const std::string &name) {

@@ -33,6 +33,9 @@ static std::string joinParts(std::initializer_list<StringRef> parts) {
 
 /// `k|k-1` is `k_km1`, or `k_k_minus_1` if the signs are to be `spelledOut`.
 static std::optional<std::string> spellLabel(Row row, bool spelledOut) {
+  // A colon with no bounds is a whole row or column.
+  if (llvm::any_of(splitRow(row, {","}), [](Row part) { return spell(part) == ":"; }))
+    return {};
   std::string label;
   for (const Atom &atom : row) {
     if (atom.isOneOf({"+", "-"})) {

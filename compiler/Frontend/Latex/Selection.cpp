@@ -1,6 +1,9 @@
 #include "compiler/Frontend/Latex/Selection.h"
 
+#include "compiler/Frontend/Latex/Applications.h"
+#include "compiler/Frontend/Latex/Recurrences.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
+#include "compiler/Frontend/Latex/Replacements.h"
 
 #include <fmt/format.h>
 
@@ -37,34 +40,59 @@ void collectScripts(Row row, const Scope &scope, Names &names) {
 
 class Selector {
 public:
-  Selector(Scope &scope, Diagnostics &diagnostics) : scope(scope), diagnostics(diagnostics) {}
+  Selector(const ast::File &comments, Scope &scope, Diagnostics &diagnostics)
+      : comments(comments), scope(scope), diagnostics(diagnostics) {}
 
   std::vector<Equation> select(ArrayRef<Passage> passages) {
-    bool isOff = false;
-    // Each with the number of equations before it.
-    std::vector<std::pair<Directive, size_t>> directives;
-    for (const Passage &passage : passages) {
-      if (!passage.isComment()) {
-        addDisplay(passage, isOff);
-      } else if (const auto directive = readDirective(getText(passage.start))) {
-        if (directive->kind == Directive::Kind::Off || directive->kind == Directive::Kind::On)
-          isOff = directive->kind == Directive::Kind::Off;
-        if (directive->isForEquations())
-          directives.emplace_back(*directive, equations.size());
-      }
-    }
+    for (const Passage &passage : passages)
+      if (passage.isComment())
+        addComment(passage.start);
+      else
+        addDisplay(passage);
     for (const auto &[directive, next] : directives)
       apply(directive, next);
+    findRecurrences();
+    // `x_0 = ...` starts a sequence that a later equation may be the first to show.
     for (Equation &equation : equations)
-      findTarget(equation);
+      if (!equation.solve && findLeft(equation) && equation.left->isPart)
+        sequences.insert(equation.left->target.name);
+    for (Equation &equation : equations)
+      settleLeft(equation);
+    scope.loops.clear();
     for (size_t position = 1; position < equations.size(); ++position)
       refuseContinuation(equations[position - 1], equations[position]);
     return gatherConditions();
   }
 
 private:
-  void addDisplay(const Passage &display, bool isOff) {
-    std::vector<Clause> clauses = splitDisplay(readAtoms(display.tokens), display.start.text);
+  void addComment(const Token &comment) {
+    const std::optional<Directive> directive = readDirective(getText(comment));
+    const llvm::SMLoc before = commentEnds.back();
+    commentEnds.push_back(directive ? before : comment.range.End);
+    if (directive && directive->isSwitch())
+      isOff = directive->kind == Directive::Kind::Off;
+    if (directive && directive->isForEquations())
+      directives.emplace_back(*directive, equations.size());
+    try {
+      if (directive && directive->kind == Directive::Kind::Read)
+        replacements.add(*directive);
+    } catch (const Refusal &refusal) {
+      refusal.report(diagnostics);
+    }
+  }
+
+  /// The comments within a display are passages before it, even those that follow `place`.
+  llvm::SMLoc findCommentsEnd(const Passage &display, llvm::SMLoc place) const {
+    const size_t later = llvm::count_if(display.tokens, [&](const Token &token) {
+      return token.kind == Token::Kind::Comment &&
+             token.range.Start.getPointer() > place.getPointer();
+    });
+    return commentEnds[commentEnds.size() - 1 - later];
+  }
+
+  void addDisplay(const Passage &display) {
+    std::vector<Clause> clauses =
+        splitDisplay(replacements.apply(readAtoms(display.tokens)), display.start.text);
     if (clauses.empty())
       clauses.push_back({.range = display.start.range});
     for (Clause &clause : clauses) {
@@ -72,7 +100,11 @@ private:
         std::swap(clause.left, clause.sides[0].atoms);
         clause.sides[0].relation.text = "=";
       }
-      equations.push_back({std::move(clause), &display, isOff});
+      const llvm::SMLoc end = findCommentsEnd(display, clause.range.Start);
+      equations.push_back({.clause = std::move(clause),
+                           .display = &display,
+                           .isSkipped = isOff,
+                           .commentsEnd = end});
     }
   }
 
@@ -123,28 +155,66 @@ private:
       if (directive.kind == Directive::Kind::Side)
         equation->side = directive;
     }
+    if (directive.kind == Directive::Kind::Solve && !subjects.empty())
+      subjects.front()->solve = directive;
     if (directive.kind != Directive::Kind::Assign || subjects.empty())
       return;
-    Clause &clause = subjects.front()->clause;
+    Equation &equation = *subjects.front();
+    Clause &clause = equation.clause;
     if (clause.sides.empty())
       clause.sides.push_back({{Atom::Kind::Symbol, "=", directive.range}, clause.left});
     clause.left = directive.readArgument();
-    findTarget(*subjects.front());
-    if (!subjects.front()->target)
+    equation.isAssigned = true;
+    if (!findLeft(equation))
       diagnostics.error(directive.range,
                         "`assign` needs a declared operand and an equation with `=`");
   }
 
-  /// `J(\theta)` is `J`, if all in the parentheses is declared.
-  bool isArgumentList(Row row) const {
-    return row.size() > 2 && row.front().is("(") && findClosing(row) == row.size() - 1 &&
-           row.back().isBare() && llvm::all_of(row.drop_front().drop_back(), [&](const Atom &atom) {
-             const auto references = findReferences(atom, scope, {}, false);
-             return atom.isOneOf({",", ";"}) ||
-                    (!references.empty() && references.front().indices.empty() &&
-                     references.front().operations.empty() &&
-                     scope.isOperand(references.front().name));
-           });
+  void enterLoops(const Equation &equation) {
+    scope.loops.clear();
+    for (const ast::Control &control : comments.controls) {
+      if (!equation.commentsEnd.isValid() ||
+          control.range.Start.getPointer() >= equation.commentsEnd.getPointer())
+        break;
+      if (control.kind == ast::Control::Kind::Repeat)
+        scope.loops.push_back(Loop::of(control));
+      else if (control.kind == ast::Control::Kind::End)
+        scope.loops.pop_back();
+    }
+    if (equation.loop)
+      scope.loops.push_back(Loop::of(*equation.loop));
+  }
+
+  /// Makes a loop of each display that has a recurrence and says over which steps.
+  void findRecurrences() {
+    for (MutableArrayRef<Equation> rest = equations; !rest.empty();) {
+      const MutableArrayRef<Equation> own =
+          rest.take_while([&](auto &equation) { return equation.display == rest.front().display; });
+      rest = rest.drop_front(own.size());
+      for (Equation &steps : own) {
+        enterLoops(steps);
+        if (const auto loop = steps.isSkipped ? std::nullopt : readSteps(steps.clause, scope);
+            loop && !steps.loop && !makeLoop(own, *loop))
+          for (Equation &equation : own)
+            equation.loop.reset();
+      }
+    }
+    llvm::erase_if(equations, [&](const Equation &equation) {
+      return equation.loop && equation.loop->range.Start == equation.clause.range.Start;
+    });
+  }
+
+  /// Returns whether an equation reads another step of an array that one of them assigns.
+  bool makeLoop(MutableArrayRef<Equation> own, const ast::Control &loop) {
+    Names arrays;
+    for (Equation &equation : own) {
+      equation.loop = loop;
+      if (findLeft(equation) && equation.left->isPart)
+        arrays.insert(equation.left->target.name);
+    }
+    return llvm::any_of(own, [&](const Equation &equation) {
+      return hasOtherStep(equation.clause, loop.variable->text, arrays, scope);
+    });
   }
 
   /// A left side or a relation that is in doubt may make an equation for any operand in it, which
@@ -158,40 +228,67 @@ private:
       if (atom.isName())
         for (Reference &reference : findReferences(atom, scope, {}, /*mayInfer=*/false))
           if (scope.isTarget(reference.name))
-            equation.target = Reference{reference.name};
+            equation.left = LeftSide{{reference.name}, atom};
     return true;
   }
 
-  void findTarget(Equation &equation) {
+  /// Returns whether the equation is compiled.
+  bool findLeft(Equation &equation) {
+    equation.left.reset();
+    enterLoops(equation);
     Clause &clause = equation.clause;
-    if (findDoubtfulTarget(equation))
-      return;
-    if (equation.isSkipped || !clause.isEquation()) {
-      equation.target.reset();
-      return;
+    // A comment that asks for the equation takes it as exact.
+    if ((equation.isAssigned || equation.solve || equation.side) && !clause.sides.empty() &&
+        (clause.sides[0].relation.isOneOf({"\\approx", "\\simeq"}) ||
+         (equation.isAssigned && clause.sides[0].relation.is("\\propto"))))
+      clause.sides[0].relation.text = "=";
+    if (!findDoubtfulTarget(equation) && !equation.isSkipped && clause.isEquation()) {
+      scope.indexLetters = findIndexLetters(equation, scope);
+      equation.left =
+          equation.solve ? solve(equation) : findLeftSide(clause.left, sequences, scope);
+      if (!equation.left && !equation.solve &&
+          llvm::any_of(clause.left, [](auto &atom) { return atom.is(","); }))
+        equation.left = findTargets(clause.left, clause.sides.front().atoms, scope);
     }
-    const Row arguments = Row(clause.left).drop_front();
-    const Atoms joined = regroupNames(clause.left, scope, /*isLeftSide=*/true);
-    const bool hasArguments = joined.size() > 1 && isArgumentList(arguments);
-    if (joined.size() > 1 && !hasArguments)
+    return equation.left.has_value();
+  }
+
+  /// The unknown may stand on either side, which then becomes the left one.
+  std::optional<LeftSide> solve(Equation &equation) {
+    Clause &clause = equation.clause;
+    const std::string name = equation.solve->argument.split(',').first.trim().str();
+    try {
+      if (!scope.isTarget(name))
+        throw Refusal{equation.solve->range, "`solve` needs the name of a declared operand"};
+      std::optional<LeftSide> left = findUnknown(clause.left, name, scope);
+      if (!left && clause.sides.size() == 1 && !clause.sides[0].atoms.empty() &&
+          (left = findUnknown(clause.sides[0].atoms, name, scope)))
+        std::swap(clause.left, clause.sides[0].atoms);
+      if (!left)
+        throw Refusal{equation.solve->range, fmt::format("this equation has no `{}`", name)};
+      return left;
+    } catch (const Refusal &refusal) {
+      refusal.report(diagnostics);
+      equation.isSkipped = true;
+      return {};
+    }
+  }
+
+  /// A function may be used before its equation, as one that follows a "where" is.
+  void settleLeft(Equation &equation) {
+    if (!findLeft(equation) || equation.left->unknown.arguments.empty())
       return;
-    for (Reference &reference : findReferences(joined.front(), scope, {}, /*mayInfer=*/false))
-      if (reference.operations.empty() && !reference.mode && scope.isTarget(reference.name))
-        equation.target = std::move(reference);
-    if (!equation.target || !hasArguments)
-      return;
-    // `A(x)` may be a product as well.
-    const std::optional<Shape> shape = scope.findShape(equation.target->name);
-    if (shape && shape->rank() > 1 && !scope.isScalar(arguments[1].text))
-      equation.target.reset();
-    else
-      scope.arguments[equation.target->name] = spell(arguments.drop_front().drop_back());
+    const bool isPlain = equation.left->isOutright() && equation.clause.sides.size() == 1 &&
+                         !equation.display->doubt;
+    scope.functions.emplace(equation.left->target.name,
+                            UserFunction{equation.left->unknown.arguments,
+                                         isPlain ? equation.clause.sides[0].atoms : Atoms()});
   }
 
   /// Authors break a long equation by starting another display.
   void refuseContinuation(const Equation &before, const Equation &rest) {
     const Clause &clause = rest.clause;
-    if (!before.target || rest.isSkipped || before.display == rest.display || clause.left.empty() ||
+    if (!before.left || rest.isSkipped || before.display == rest.display || clause.left.empty() ||
         !clause.sides.empty() || !clause.left.front().isOneOf({"+", "-", "\\times", "\\cdot"}))
       return;
     const Diagnostics::Position end = diagnostics.getPosition(before.display->end.range.Start);
@@ -205,7 +302,7 @@ private:
   std::vector<Equation> gatherConditions() {
     std::vector<bool> isTaken(equations.size());
     for (const auto &[position, other] : llvm::enumerate(equations)) {
-      if (other.target)
+      if (other.left)
         continue;
       size_t first = position, end = position;
       const auto isBeside = [&](const Equation &equation) {
@@ -217,13 +314,12 @@ private:
         --first;
       while (end < equations.size() && isBeside(equations[end]))
         ++end;
-      const bool isAlone =
-          llvm::none_of(ArrayRef(equations).slice(first, end - first),
-                        [](auto &equation) { return equation.target.has_value(); });
+      const bool isAlone = llvm::none_of(ArrayRef(equations).slice(first, end - first),
+                                         [](auto &equation) { return equation.left.has_value(); });
       if (isAlone && first > 0 && equations[first - 1].display == other.display)
         --first;
       for (Equation &equation : MutableArrayRef(equations).slice(first, end - first))
-        if (equation.target && isCondition(other.clause, findIndices(equation), scope)) {
+        if (equation.left && isCondition(other.clause, findIndices(equation), scope)) {
           equation.conditions.push_back(other.clause);
           isTaken[position] = true;
         }
@@ -237,23 +333,39 @@ private:
 
   Names findIndices(const Equation &equation) const {
     Names names;
-    for (const ast::Name &index : equation.target->indices)
+    for (const ast::Name &index : equation.left->target.indices)
       names.insert(index.text);
     for (const Clause::Side &side : equation.clause.sides)
       collectScripts(side.atoms, scope, names);
     return names;
   }
 
+  const ast::File &comments;
   Scope &scope;
   Diagnostics &diagnostics;
   std::vector<Equation> equations;
+  bool isOff = false;
+  Replacements replacements;
+  /// Each with the number of equations before it.
+  std::vector<std::pair<Directive, size_t>> directives;
+  /// After each comment, the end of the last one in plain syntax.
+  std::vector<llvm::SMLoc> commentEnds = {{}};
+  /// The arrays that are assigned in parts.
+  Names sequences;
 };
 
 } // namespace
 
-std::vector<Equation> selectEquations(ArrayRef<Passage> passages, Scope &scope,
-                                      Diagnostics &diagnostics) {
-  return Selector(scope, diagnostics).select(passages);
+Names findIndexLetters(const Equation &equation, const Scope &scope) {
+  Names letters = findIndexLetters(equation.clause.left, scope);
+  for (const Clause::Side &side : equation.clause.sides)
+    letters.merge(findIndexLetters(side.atoms, scope));
+  return equation.left ? unite(letters, toNames(equation.left->target.indices)) : letters;
+}
+
+std::vector<Equation> selectEquations(ArrayRef<Passage> passages, const ast::File &comments,
+                                      Scope &scope, Diagnostics &diagnostics) {
+  return Selector(comments, scope, diagnostics).select(passages);
 }
 
 } // namespace texc::frontend::latex

@@ -1,8 +1,11 @@
 #include "compiler/Frontend/Latex/Statements.h"
 
-#include "compiler/Frontend/Latex/IndexRanges.h"
-#include "compiler/Frontend/Latex/Readings.h"
+#include "compiler/Frontend/Latex/Factors.h"
+#include "compiler/Frontend/Latex/Layouts.h"
+#include "compiler/Frontend/Latex/Parts.h"
+#include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Latex/Summation.h"
+#include "compiler/Frontend/Latex/Unknowns.h"
 
 #include <fmt/format.h>
 
@@ -31,30 +34,19 @@ Row chooseSide(const Equation &equation) {
                     sides.size())};
   }
   for (const Clause::Side &side : sides.take_front(number).drop_front())
-    if (!side.relation.isOneOf({"=", "=:"}))
+    if (!side.relation.isOneOf({"=", "=:", "\\approx", "\\simeq"}))
       throw Refusal{side.relation.range, "the side that is chosen must be equal to the left one"};
   if (sides[number - 1].atoms.empty())
     throw Refusal{sides[number - 1].relation.range, "this equation has no right side"};
   return sides[number - 1].atoms;
 }
 
-/// Refuses a condition that leaves out some values of an index. One on a letter that has turned out
-/// to be a label, as in `k = 1, 2, \dots`, only says that the step is repeated.
-void checkCondition(const Clause &condition, const ast::Assignment &assignment, Scope &scope) {
+/// One on a letter that has turned out to be a label, as in `k = 1, 2, \dots`, only says that the
+/// step is repeated.
+std::optional<IndexRange> readCondition(const Clause &condition, const Names &indices,
+                                        Scope &scope) {
   if (condition.left.front().kind == Atom::Kind::Word && !scope.isIndex(condition.left[0].text))
     throw Refusal{condition.range, "an equation that holds only on a condition cannot be compiled"};
-  std::map<std::string, std::optional<Extent>> extents;
-  const auto add = [&](llvm::ArrayRef<ast::Name> indices, const std::optional<Shape> &shape) {
-    for (const auto &[position, index] : llvm::enumerate(indices))
-      if (std::optional<Extent> &extent = extents[index.text]; shape && !extent)
-        extent = shape->extents[position];
-  };
-  if (assignment.indices)
-    add(*assignment.indices, scope.findShape(assignment.target.text));
-  assignment.value.walk([&](const Expression &part) {
-    if (part.kind == Expression::Kind::Indexed)
-      add(part.indices, scope.evaluate(part.operands.front()));
-  });
   Atoms row = condition.left;
   for (const Clause::Side &side : condition.sides) {
     row.push_back(side.relation);
@@ -62,24 +54,141 @@ void checkCondition(const Clause &condition, const ast::Assignment &assignment, 
   }
   if (llvm::none_of(row, [&](const Atom &atom) {
         const auto index = readIndices(atom, scope);
-        return index && !index->empty() && extents.contains(index->front().text);
+        return index && !index->empty() && indices.contains(index->front().text);
       }))
+    return {};
+  return readIndexRange(row, {}, condition.range, scope, {});
+}
+
+/// Makes the equation the definition of its left side, which may be a function.
+void define(const Equation &equation, Row right, Scope &scope) {
+  const LeftSide &left = *equation.left;
+  if (left.unknown.arguments.empty() && !scope.functions.contains(left.target.name))
     return;
-  const IndexRange range = readIndexRange(row, {}, condition.range, scope);
-  for (const ast::Name &index : range.indices)
-    if (const std::optional<Extent> &whole = extents[index.text])
-      range.requireWhole(index, *whole);
+  UserFunction &function = scope.functions[left.target.name];
+  const bool isWhole = left.isOutright() && !left.unknown.arguments.empty() &&
+                       equation.conditions.empty() &&
+                       equation.clause.sides.front().relation.isOneOf({"=", "\\leftarrow"});
+  function = {left.unknown.arguments.empty() ? function.parameters : left.unknown.arguments,
+              isWhole ? right.vec() : Atoms()};
+}
+
+Sides readSides(const Equation &equation, const ast::Assignment &assignment, Row right,
+                Scope &scope, const Notations &notations) {
+  const LeftSide &left = *equation.left;
+  const Names indices = toNames(left.target.indices);
+  Sides sides{assignment, {}, {}, {}, {}};
+  if (left.isPart)
+    sides.part = readPart(left.unknown, {}, nullptr, scope, {indices, true, /*isLeftSide=*/true});
+  else if (!left.unknown.isName())
+    sides.shape = measureBlocks(left.unknown, scope);
+  else
+    sides.shape = assignment.indices ? Shape() : scope.findShape(assignment.target.text);
+  sides.right = parseFormula(right, {indices, sides.shape == Shape()}, scope, notations);
+  sides.right = isolate(left, std::move(sides.right), scope, notations);
+  Names used = indices;
+  sides.right.walk([&](const Formula &part) { used.merge(toNames(part.node.indices)); });
+  for (const Clause &condition : equation.conditions)
+    if (std::optional<IndexRange> range = readCondition(condition, used, scope))
+      sides.conditions.push_back(std::move(*range));
+  return sides;
+}
+
+/// A number is a value for each element of the target.
+void spreadZero(Sides &sides, const Atom &relation, Scope &scope) {
+  const Expression &right = sides.right.node;
+  if (right.kind != Expression::Kind::Number || right.number != 0 ||
+      relation.isOneOf({"+=", "-="}) || !sides.shape || sides.shape->rank() == 0)
+    return;
+  sides.assignment.indices.emplace();
+  for (size_t mode = 1; mode <= sides.shape->rank(); ++mode)
+    sides.assignment.indices->push_back(
+        scope.makeIndex(fmt::format("i_{}", mode), sides.assignment.target.range));
+  sides.shape = Shape();
+}
+
+/// `x_i = x_{i-1} + 1` and `x_i = \sum_{j<i} x_j` may read the old values, or the new ones.
+void refuseSweep(const ast::Assignment &assignment) {
+  if (!assignment.indices)
+    return;
+  const auto findTarget = [&](const Expression &expression) {
+    const Expression *found = nullptr;
+    expression.walk([&](const Expression &part) {
+      if (part.kind == Expression::Kind::Name && part.name == assignment.target.text)
+        found = &part;
+    });
+    return found;
+  };
+  const auto hasLeftIndex = [&](const Expression &part) {
+    return llvm::any_of(namesIn(part),
+                        [&](auto &name) { return contains(*assignment.indices, name); });
+  };
+  assignment.value.walk([&](const Expression &part) {
+    const Expression *order =
+        isMark(part, marks::sum) ? findExtra(part, Expression::Kind::Condition) : nullptr;
+    const bool isOrdered = order && order->name != "!=" && hasLeftIndex(*order);
+    const bool isShifted = !part.indices.empty() && !part.operands.empty() &&
+                           !isMark(part, marks::sum) &&
+                           part.operands[0].kind == Expression::Kind::Slice && hasLeftIndex(part);
+    if (const Expression *read = isOrdered || isShifted ? findTarget(part) : nullptr)
+      throw Refusal{
+          read->range,
+          fmt::format("this may read the old `{}` or the new one; to go step by step, put "
+                      "a loop such as `% texc: for {} = 2:n {{` around the equation",
+                      read->name, assignment.indices->front().text)};
+  });
+}
+
+/// The call has no one shape, so only its arguments are read.
+ast::Assignment readFactorization(const LeftSide &left, ast::Assignment assignment,
+                                  const Formula &call, Scope &scope) {
+  if (call.kind != Formula::Kind::Exact || call.node.kind != Expression::Kind::Call ||
+      !llvm::is_contained({"qr", "eigh", "svd"}, call.node.name))
+    throw Refusal{call.node.range,
+                  "several operands need one call that gives them all, as in `Q, R "
+                  "= \\operatorname{qr}(A)`"};
+  assignment.moreTargets = left.moreTargets;
+  // The others would be lost, while one output too many is not.
+  assignment.isLet &= llvm::all_of(left.moreTargets,
+                                   [&](auto &target) { return scope.isIntermediate(target.text); });
+  assignment.value = call.node;
+  for (const Formula &argument : call.operands)
+    assignment.value.operands.push_back(
+        chooseLayout({{.target = {"", argument.node.range}}, {}, {}, argument, {}}, scope).value);
+  return assignment;
+}
+
+void addOldValue(ast::Assignment &assignment, const Atom &relation, SMRange equation) {
+  const auto &[name, range] = assignment.target;
+  Expression old = makeIndexed(makeOperand(name, range),
+                               assignment.indices.value_or(std::vector<ast::Name>()), range);
+  if (!assignment.subscripts.empty()) {
+    old = {.kind = Expression::Kind::Slice,
+           .range = range,
+           .indices = old.indices,
+           .operands = {makeOperand(name, range)}};
+    llvm::append_range(old.operands, assignment.subscripts);
+  }
+  assignment.value = {.kind = Expression::Kind::Sum,
+                      .range = equation,
+                      .operands = {std::move(old), assignment.value},
+                      .operators = {ast::Operator::Plus, relation.is("+=") ? ast::Operator::Plus
+                                                                           : ast::Operator::Minus}};
 }
 
 } // namespace
 
 ast::Assignment readLeftSide(const Equation &equation, Scope &scope) {
-  const SMRange range = getRange(equation.clause.left);
+  const LeftSide &left = *equation.left;
+  const SMRange range = equation.solve ? left.unknown.range : getRange(equation.clause.left);
   scope.looks.clear();
-  Reference target = *equation.target;
+  scope.indexLetters = findIndexLetters(equation, scope);
+  Reference target = left.target;
   // Selection came before any equation gave an announced name its shape.
   target.isNew &= !scope.hasValue(target.name) && !target.indices.empty();
-  ast::Assignment assignment{.target = {settleName(target, range, scope), range}};
+  const bool isName = left.unknown.isName() && !left.isPart;
+  ast::Assignment assignment{
+      .target = {isName ? settleName(target, range, scope) : target.name, range}};
   assignment.isLet = scope.isIntermediate(target.name);
   if (!target.indices.empty())
     assignment.indices = target.indices;
@@ -89,31 +198,34 @@ ast::Assignment readLeftSide(const Equation &equation, Scope &scope) {
 std::vector<ast::Assignment> readEquation(const Equation &equation, ast::Assignment assignment,
                                           Scope &scope, const Notations &notations) {
   equation.display->refuseIfInDoubt(equation.clause.range, assignment.target.range);
-  const std::vector<ast::Name> indices = assignment.indices.value_or(std::vector<ast::Name>());
-  const Formula formula = parseFormula(chooseSide(equation), toNames(indices), scope, notations);
-
-  const std::optional<Shape> shape = scope.findShape(assignment.target.text);
+  const Row right = chooseSide(equation);
+  if (equation.solve && mentions(regroupNames(right, scope), assignment.target.text, scope) &&
+      !equation.left->isPart)
+    throw Refusal{getRange(right), fmt::format("`{}` cannot be solved for, since it stands on both "
+                                               "sides",
+                                               assignment.target.text)};
+  define(equation, right, scope);
+  const bool hasBlocks = equation.left->unknown.kind == Atom::Kind::Environment;
   const Atom &relation = equation.clause.sides.front().relation;
-  if (formula.node.kind == Expression::Kind::Number && formula.node.number == 0 && shape &&
-      shape->rank() > 0 && indices.empty() && !relation.isOneOf({"+=", "-="})) {
-    assignment.indices.emplace();
-    for (size_t mode = 1; mode <= shape->rank(); ++mode)
-      assignment.indices->push_back(
-          scope.makeIndex(fmt::format("i_{}", mode), assignment.target.range));
-  }
-  assignment.value = chooseReading(formula, assignment, scope);
-  for (const Clause &condition : equation.conditions)
-    checkCondition(condition, assignment, scope);
-  if (relation.isOneOf({"+=", "-="})) {
-    const auto &[name, range] = assignment.target;
-    assignment.value = {
-        .kind = Expression::Kind::Sum,
-        .range = equation.clause.range,
-        .operands = {makeIndexed(makeOperand(name, range), indices, range), assignment.value},
-        .operators = {ast::Operator::Plus,
-                      relation.is("+=") ? ast::Operator::Plus : ast::Operator::Minus}};
-  }
-  return lowerSums(std::move(assignment), scope);
+  if (relation.isOneOf({"+=", "-="}) && !equation.left->isOutright() && !equation.left->isPart)
+    throw Refusal{relation.range, fmt::format("`{}` needs one operand on its left", relation.text)};
+  if (hasBlocks)
+    assignment = {.target = {scope.makeName("whole", /*isNumbered=*/true), assignment.target.range},
+                  .isLet = true};
+  Sides sides = readSides(equation, assignment, right, scope, notations);
+  if (!equation.left->moreTargets.empty())
+    return lowerSums(readFactorization(*equation.left, assignment, sides.right, scope), scope);
+  if (!hasBlocks)
+    spreadZero(sides, relation, scope);
+  assignment = chooseLayout(sides, scope);
+  refuseSweep(assignment);
+  if (relation.isOneOf({"+=", "-="}))
+    addOldValue(assignment, relation, equation.clause.range);
+  const std::string whole = assignment.target.text;
+  std::vector<ast::Assignment> statements = lowerSums(std::move(assignment), scope);
+  if (hasBlocks)
+    llvm::append_range(statements, assignBlocks(equation.left->unknown, whole, scope));
+  return statements;
 }
 
 } // namespace texc::frontend::latex

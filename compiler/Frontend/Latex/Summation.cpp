@@ -1,6 +1,6 @@
 #include "compiler/Frontend/Latex/Summation.h"
 
-#include "compiler/Frontend/Latex/Extents.h"
+#include "compiler/Frontend/Latex/IndexRanges.h"
 #include "compiler/Frontend/Limits.h"
 
 #include <fmt/format.h>
@@ -70,10 +70,50 @@ void checkReachOfSums(const Expression &sum, const Names &visible) {
                                   index.text),
                       {{scaled[index.text]->range, "a `\\sum` ends with its term"}}};
     if (const Expression *open = findOpenSum(term);
-        open && (open != &term || op == Operator::Minus))
+        open && (open != &term || op == Operator::Minus || findExtra(*open, Kind::Call)))
       for (const ast::Name &index : open->indices)
         scaled[index.text] = open;
   }
+}
+
+/// Empty unless they are all bare names.
+std::vector<ast::Name> toIndices(ArrayRef<Expression> subscripts) {
+  std::vector<ast::Name> indices;
+  for (const Expression &subscript : subscripts) {
+    if (subscript.kind != Kind::Name)
+      return {};
+    indices.push_back({subscript.name, subscript.range});
+  }
+  return indices;
+}
+
+/// Whether it has only elements, for which the plain syntax has a rule of summation.
+bool hasOnlyElements(const Expression &expression) {
+  bool hasOther = false;
+  expression.walk([&](const Expression &part) {
+    hasOther |= (part.kind == Kind::Slice && !part.indices.empty()) ||
+                part.kind == Kind::Position || part.kind == Kind::Condition;
+  });
+  return !hasOther;
+}
+
+/// Gives slices, indices that stand as numbers and restricted sums the plain parser's form.
+void removeMarks(Expression &expression) {
+  rewrite(expression, [](Expression &part) {
+    if (part.kind == Kind::Summation && part.operands.size() > 1)
+      for (const ast::Name &index : findFree(part.operands.back()))
+        if (!contains(part.indices, index.text))
+          part.indices.push_back(index);
+    if (part.kind == Kind::Position)
+      part = makeOperand(part.indices.front().text, part.range);
+    if (part.kind != Kind::Slice)
+      return;
+    part.indices = toIndices(ArrayRef(part.operands).drop_front());
+    if (!part.indices.empty()) {
+      part.kind = Kind::Indexed;
+      part.operands.resize(1);
+    }
+  });
 }
 
 /// Where a part of an equation stands.
@@ -95,6 +135,9 @@ public:
   Lowering(ArrayRef<ast::Name> left, Scope &scope) : left(left), scope(scope) {}
 
   void lower(Expression &expression, const Place &place) {
+    if (isMark(expression, marks::sum) &&
+        (findExtra(expression, Kind::Call) || findExtra(expression, Kind::Condition)))
+      return lowerReduction(expression, place);
     if (isMark(expression, marks::sum)) {
       const std::vector<ast::Name> bound = expression.indices;
       expression = Expression(std::move(expression.operands.front()));
@@ -102,6 +145,8 @@ public:
     }
     if (isMark(expression, marks::permutations))
       return lowerPermutations(expression, place);
+    if (expression.kind == Kind::Slice)
+      requireBound(expression, place);
     if (const std::vector<ast::Name> bound = findImplicit(expression, place); !bound.empty())
       return lowerSum(expression, bound, place);
 
@@ -126,6 +171,50 @@ public:
   std::vector<ast::Assignment> statements;
 
 private:
+  /// Repeating an index adds up elements, but `x_i x_i^\top` may be meant for one `i`.
+  static void requireBound(const Expression &slice, const Place &place) {
+    for (const ast::Name &index : slice.indices)
+      if (!place.visible.contains(index.text))
+        throw Refusal{
+            index.range,
+            fmt::format("`{0}` is not on the left side and under no `\\sum`; to give it "
+                        "one value at a time, add a loop such as `% texc: for {0} = 1:n {{`",
+                        index.text)};
+  }
+
+  /// Whether `sum[i<j]` can say it.
+  static bool isPlainRestriction(const Expression &condition, ArrayRef<ast::Name> bound,
+                                 const Place &place) {
+    if (condition.name == "and")
+      return llvm::all_of(condition.operands,
+                          [&](auto &part) { return isPlainRestriction(part, bound, place); });
+    return llvm::all_of(condition.operands,
+                        [](auto &side) { return side.kind == Kind::Position; }) &&
+           llvm::none_of(bound, [&](auto &index) { return place.taken.contains(index.text); });
+  }
+
+  /// A reduction other than the sum, or one that is restricted.
+  void lowerReduction(Expression &mark, const Place &place) {
+    const Expression *function = findExtra(mark, Kind::Call);
+    const Expression *condition = findExtra(mark, Kind::Condition);
+    Expression body = mark.operands.front();
+    Place inner = place.with(mark.indices);
+    inner.isLinear = false;
+    lower(body, inner);
+    Expression result{.kind = Kind::Summation,
+                      .range = mark.range,
+                      .name = function ? function->name : "",
+                      .indices = mark.indices,
+                      .operands = {body}};
+    if (condition && isPlainRestriction(*condition, mark.indices, place))
+      result.operands.push_back(*condition);
+    else if (condition)
+      result.operands = {makeCall(
+          "where", body.range,
+          {*condition, body, getNeutral(function ? function->name : "sum", condition->range)})};
+    mark = std::move(result);
+  }
+
   /// The repeated indices that are summed at this very node.
   static std::vector<ast::Name> findImplicit(const Expression &expression, const Place &place) {
     if (expression.kind != Kind::Product && expression.kind != Kind::Indexed)
@@ -141,6 +230,11 @@ private:
         throw Refusal{index.range, fmt::format("`{0}` is not on the left side, not repeated and "
                                                "under no `\\sum`; to add it up, write `\\sum_{0}`",
                                                index.text)};
+      expression.walk([&](const Expression &part) {
+        if (part.kind == Kind::Slice && contains(part.indices, index.text) &&
+            llvm::any_of(part.operands, [](auto &own) { return own.kind == Kind::Range; }))
+          requireBound(part, place);
+      });
       for (const Expression &factor : expression.operands)
         if (factor.kind != Kind::Indexed && countUses(factor, index.text) > 1)
           throw Refusal{factor.range,
@@ -165,6 +259,7 @@ private:
                           .indices = indices.empty() ? std::nullopt : std::optional(indices),
                           .value = std::move(expression),
                           .isLet = true});
+    removeMarks(statements.back().value);
     scope.assign(statements.back());
     expression = makeIndexed(makeOperand(name, range), indices, range);
   }
@@ -216,6 +311,8 @@ private:
       rewrite(copy, [&](Expression &part) {
         if (++copiedNodes > 10 * limits::operands)
           throw Refusal{call.range, "these permutations have too many terms"};
+        if (part.kind == Kind::Slice && !part.indices.empty())
+          throw Refusal{part.range, "only elements can be permuted, and no parts of arrays"};
         for (ast::Name &index : part.indices)
           if (const auto found = llvm::find_if(
                   call.indices, [&](auto &permuted) { return permuted.text == index.text; });
@@ -241,12 +338,21 @@ private:
 } // namespace
 
 std::vector<ast::Assignment> lowerSums(ast::Assignment assignment, Scope &scope) {
-  settleExtents(assignment, scope);
   const std::vector<ast::Name> left = assignment.indices.value_or(std::vector<ast::Name>());
   Place place = Place().with(left);
-  place.isLinear = !left.empty() || scope.evaluate(assignment.value).actsAsScalar();
+  place.isLinear = assignment.moreTargets.empty() &&
+                   (!left.empty() || scope.evaluate(assignment.value).actsAsScalar()) &&
+                   assignment.subscripts.empty() && hasOnlyElements(assignment.value);
   Lowering lowering(left, scope);
   lowering.lower(assignment.value, place);
+  removeMarks(assignment.value);
+  if (!assignment.subscripts.empty()) {
+    assignment.indices.reset();
+    if (std::vector<ast::Name> indices = toIndices(assignment.subscripts); !indices.empty()) {
+      assignment.indices = std::move(indices);
+      assignment.subscripts.clear();
+    }
+  }
   scope.assign(assignment);
   lowering.statements.push_back(std::move(assignment));
   return std::move(lowering.statements);

@@ -1,0 +1,178 @@
+#include "compiler/Frontend/Latex/Applications.h"
+
+#include "compiler/Frontend/Latex/Names.h"
+
+namespace texc::frontend::latex {
+namespace {
+
+std::optional<Reference> findWhole(const Atom &atom, const Scope &scope) {
+  for (Reference &reference : findReferences(atom, scope, {}, /*mayInfer=*/false))
+    if (reference.indices.empty() && reference.operations.empty() && !reference.mode)
+      return std::move(reference);
+  return {};
+}
+
+bool isIndex(const Atom &atom, const Scope &scope) {
+  const auto index = readIndices(atom, scope);
+  if (!index || index->empty())
+    return false;
+  const std::string &name = index->front().text;
+  return scope.isIndex(name) || scope.indexLetters.contains(name) || scope.findLoop(name);
+}
+
+/// Whether it is a name that has one value throughout the equation.
+bool isFixedName(const Atom &atom, const Scope &scope) {
+  if (!atom.isName() || isIndex(atom, scope))
+    return false;
+  return findWhole(atom, scope) || llvm::none_of(atom.scripts, [&](const Script &script) {
+           return llvm::any_of(script.atoms, [&](auto &part) { return isIndex(part, scope); }) ||
+                  (script.isUpper && readOperations(script.atoms) &&
+                   spell(script.atoms) != "\\prime" && spell(script.atoms) != "2");
+         });
+}
+
+/// `\theta`, `\hat u(\theta)` or `y = 1`
+bool isArgument(Row item, const Scope &scope) {
+  if (item.empty() || !isFixedName(item.front(), scope))
+    return false;
+  const Row after = item.drop_front();
+  if (after.empty())
+    return true;
+  if (after.front().is("="))
+    return llvm::none_of(after, [&](const Atom &atom) { return isIndex(atom, scope); });
+  return after.front().is("(") && findClosing(after) + 1 == after.size() && after.size() > 2 &&
+         !findWhole(after[1], scope) && isFixedName(after[1], scope) && after.size() == 3;
+}
+
+/// Whether nobody would take it for an index.
+bool isContinuous(Row item) {
+  const Atom &atom = item.front();
+  return item.size() > 1 || atom.isBold || !atom.accents.empty() || atom.text.size() > 1 ||
+         atom.text == "t";
+}
+
+/// Whether the brackets may be a factor that follows `head`.
+bool mayBeFactor(const Reference &head, Row brackets, const Scope &scope) {
+  const Row inside = brackets.drop_front().drop_back();
+  const std::vector<Row> items = splitArguments(inside);
+  if (llvm::any_of(inside, [](const Atom &atom) { return atom.isOneOf({"|", "="}); }) ||
+      llvm::any_of(items, [&](Row item) {
+        return findReferences(item.front(), scope, {}, /*mayInfer=*/true).empty() &&
+               item.front().text != "pi" && item.front().text != "I";
+      }))
+    return false;
+  const std::optional<Reference> argument = findWhole(inside.front(), scope);
+  const std::optional<Shape> own = scope.findShape(head.name);
+  const std::optional<Shape> other = argument ? scope.findShape(argument->name) : std::nullopt;
+  // A list may be a vector, or an inner product.
+  if (items.size() > 1)
+    return brackets.front().is("[") || !brackets.back().isBare() || items.size() == 2;
+  if (!own || !other || !head.indices.empty() || own->actsAsScalar() || other->actsAsScalar())
+    return true;
+  const auto fits = [&](const Shape &left) {
+    return left.columnCount() == other->rowCount() ||
+           (!brackets.back().isBare() && left.columnCount() == other->columnCount());
+  };
+  return own->rank() > 2 || fits(head.operations.empty() ? *own : own->transposed());
+}
+
+Application applyDefinition(const UserFunction &function, const Reference &head, Row inside,
+                            const Scope &scope) {
+  const std::vector<Row> parameters = splitArguments(function.parameters);
+  const bool isSame = spellArguments(inside) == spellArguments(function.parameters);
+  const bool isCurrent =
+      function.hasValue && !mentionsVaried(inside, scope) &&
+      llvm::none_of(parameters, [&](Row parameter) {
+        const std::string name = nameParameter(parameter, scope);
+        return name != head.name && scope.history.isAssignedSince(name, function.time);
+      });
+  if (isSame && isCurrent)
+    return Application::Name;
+  if (!function.body.empty() && head.indices.empty() &&
+      splitArguments(inside).size() == parameters.size())
+    return Application::Call;
+  return isSame ? Application::Unknown : Application::None;
+}
+
+/// `J(\theta) = ...` defines a function, but `A(x) = ...` may have a product on its left.
+bool isDefinition(const Reference &head, Row brackets, const Scope &scope) {
+  return scope.findShape(head.name).value_or(Shape()).rank() < 2 ||
+         scope.isScalar(brackets[1].text) || brackets.size() > 3 ||
+         !mayBeFactor(head, brackets, scope);
+}
+
+} // namespace
+
+Application findApplication(const Atom &head, Row brackets, const Scope &scope,
+                            ApplicationPlace place) {
+  if (!place.isLeftSide && findPlainFunction(head, scope))
+    return Application::Call;
+  const Row inside = brackets.drop_front().drop_back();
+  const std::vector<Row> items = splitArguments(inside);
+  const std::vector<Reference> references = findReferences(head, scope, {}, /*mayInfer=*/true);
+  if (references.empty())
+    return Application::None;
+  const Reference &reference = references.front();
+  const bool areArguments = llvm::all_of(items, [&](Row item) { return isArgument(item, scope); });
+  if (place.fitsIndices && !(areArguments && llvm::all_of(items, isContinuous)))
+    return Application::None;
+  if (const auto found = scope.functions.find(reference.name);
+      found != scope.functions.end() && !place.isLeftSide)
+    return applyDefinition(found->second, reference, inside, scope);
+  if (!areArguments || !scope.isOperand(reference.name) ||
+      (place.isLeftSide ? !isDefinition(reference, brackets, scope)
+                        : mayBeFactor(reference, brackets, scope)))
+    return Application::None;
+  return mentionsVaried(inside, scope) ? Application::Unknown : Application::Name;
+}
+
+std::optional<std::string> findPlainFunction(const Atom &atom, const Scope &scope) {
+  for (const std::string &spelled :
+       spellName(atom, gatherScripts(atom, false), gatherScripts(atom, true)))
+    if (std::string name = llvm::StringRef(spelled).ltrim('\\').str(); scope.isPlainFunction(name))
+      return name;
+  return {};
+}
+
+std::string nameParameter(Row item, const Scope &scope) {
+  if (item.size() != 1 || !item.front().isName())
+    return "";
+  if (const std::optional<Reference> declared = findWhole(item.front(), scope))
+    return declared->name;
+  const Atom &atom = item.front();
+  const std::vector<std::string> names =
+      spellName(atom, gatherScripts(atom, false), gatherScripts(atom, true));
+  return names.empty() ? "" : names.front();
+}
+
+bool mentionsVaried(Row row, const Scope &scope) {
+  return !scope.varied.empty() && llvm::any_of(row, [&](const Atom &atom) {
+    return scope.varied.contains(nameParameter(atom, scope));
+  });
+}
+
+Names findIndexLetters(Row row, const Scope &scope) {
+  Names letters;
+  const auto add = [&](Row part) {
+    for (const Atom &atom : part)
+      if (const auto index = readIndices(atom, scope);
+          index && !index->empty() && !scope.isKnown(index->front().text))
+        letters.insert(index->front().text);
+  };
+  for (; !row.empty(); row = row.drop_front()) {
+    const Atom &atom = row.front();
+    for (const Atoms &part : atom.parts)
+      letters.merge(findIndexLetters(part, scope));
+    for (const Script &script : atom.scripts)
+      letters.merge(findIndexLetters(script.atoms, scope));
+    if (atom.isOneOf({"\\sum", "\\prod", "\\max", "\\min"}))
+      add(gatherScripts(atom, /*isUpper=*/false));
+    const size_t rank = scope.findShape(atom.text).value_or(Shape()).rank();
+    if (rank > 1 && row.size() > 2 * rank + 1 && row[1].is("(") && row[(2 * rank) + 1].is(")") &&
+        row[3].is(","))
+      add(row.slice(2, (2 * rank) - 1));
+  }
+  return letters;
+}
+
+} // namespace texc::frontend::latex

@@ -1,0 +1,116 @@
+#include "compiler/Frontend/Latex/Recurrences.h"
+
+#include "compiler/Frontend/Latex/IndexRanges.h"
+#include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Regrouping.h"
+#include "compiler/Frontend/Latex/Slices.h"
+
+#include "llvm/ADT/StringExtras.h"
+
+using llvm::StringRef;
+
+namespace texc::frontend::latex {
+namespace {
+
+using ast::Expression;
+
+bool hasOtherStep(Row row, const std::string &variable, const Names &arrays, const Scope &scope) {
+  return llvm::any_of(regroupNames(row, scope), [&](const Atom &atom) {
+    if (llvm::any_of(atom.parts,
+                     [&](Row part) { return hasOtherStep(part, variable, arrays, scope); }))
+      return true;
+    const std::optional<Slices> slices = findSlices(atom, scope, {});
+    if (!slices || !arrays.contains(slices->readings.back().array) ||
+        !findReferences(atom, scope, {}, /*mayInfer=*/false).empty())
+      return false;
+    return llvm::any_of(slices->readings.back().slice.operands, [&](const Expression &subscript) {
+      return subscript.kind == Expression::Kind::Sum &&
+             Position::of(subscript).terms.contains(variable);
+    });
+  });
+}
+
+/// A name with `#` for each mention of the variable, and how far each lies from that: `P_k_km1` is
+/// `P_#_#` with 0 and -1.
+std::pair<std::string, std::vector<int>> findSteps(StringRef name, const std::string &variable) {
+  llvm::SmallVector<StringRef> words;
+  name.split(words, '_');
+  std::pair<std::string, std::vector<int>> result{words.front().str(), {}};
+  for (llvm::ArrayRef<StringRef> rest = llvm::ArrayRef(words).drop_front(); !rest.empty();) {
+    const StringRef word = rest.consume_front();
+    StringRef tail = word;
+    int16_t distance = 0;
+    const bool isStep = tail.consume_front(variable) &&
+                        (tail.empty() || ((tail[0] == 'p' || tail[0] == 'm') &&
+                                          !tail.drop_front().getAsInteger(10, distance)));
+    result.first += "_" + (isStep ? "#" : word.str());
+    if (!isStep)
+      continue;
+    if (tail.empty() && rest.size() > 1 && (rest[0] == "plus" || rest[0] == "minus") &&
+        !rest[1].getAsInteger(10, distance)) {
+      tail = rest[0];
+      rest = rest.drop_front(2);
+    }
+    result.second.push_back(tail.starts_with("m") ? -distance : distance);
+  }
+  return result;
+}
+
+} // namespace
+
+std::optional<ast::Control> readSteps(const Clause &clause, const Scope &scope) {
+  const auto index = readIndices(clause.left, scope);
+  if (clause.left.size() != 1 || !index || index->empty() || scope.isKnown(index->front().text) ||
+      clause.sides.size() != 1 || !clause.sides[0].relation.is("="))
+    return {};
+  const auto list = readList(clause.sides[0].atoms, scope, {});
+  if (!list)
+    return {};
+  Expression steps = makeRange(list->first.first, list->first.last, clause.range);
+  if (list->second < 0)
+    steps.operands.insert(steps.operands.begin() + 1, Position{-1}.spell(clause.range));
+  return ast::Control{ast::Control::Kind::Repeat, clause.range, 0, steps, {}, index->front()};
+}
+
+bool hasOtherStep(const Clause &clause, const std::string &variable, const Names &arrays,
+                  const Scope &scope) {
+  return hasOtherStep(clause.left, variable, arrays, scope) ||
+         llvm::any_of(clause.sides, [&](const Clause::Side &side) {
+           return hasOtherStep(side.atoms, variable, arrays, scope);
+         });
+}
+
+std::vector<ast::Assignment> carrySteps(llvm::ArrayRef<ast::Assignment> body, const Loop &loop,
+                                        SMRange end, const Scope &scope) {
+  Names assigned, read;
+  for (const ast::Assignment &assignment : body) {
+    assigned.merge(toNames(assignment.getTargets()));
+    assignment.value.walk([&](const Expression &part) {
+      if (part.kind == Expression::Kind::Name)
+        read.insert(part.name);
+    });
+  }
+  std::map<std::pair<std::string, std::vector<int>>, std::string> names;
+  for (const std::string &name : unite(read, assigned))
+    names.emplace(findSteps(name, loop.variable), name);
+  std::vector<ast::Assignment> carried;
+  // From each value that the pass assigns, back through the earlier steps that it only reads.
+  for (const std::string &latest : assigned) {
+    auto steps = findSteps(latest, loop.variable);
+    const size_t start = carried.size();
+    for (std::string later = latest; !steps.second.empty();) {
+      for (int &step : steps.second)
+        step += loop.descends ? 1 : -1;
+      const auto earlier = names.find(steps);
+      if (earlier == names.end() || assigned.contains(earlier->second))
+        break;
+      carried.insert(carried.begin() + start, {.target = {earlier->second, end},
+                                               .value = makeOperand(later, end),
+                                               .isLet = scope.isIntermediate(earlier->second)});
+      later = earlier->second;
+    }
+  }
+  return carried;
+}
+
+} // namespace texc::frontend::latex

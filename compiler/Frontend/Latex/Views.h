@@ -1,0 +1,30 @@
+// Makes an index with limits run over all of a view: `\sum_{i=2}^n x_{i-1}` reads `x[1:n-1][i]`.
+#pragma once
+
+#include "compiler/Frontend/Latex/IndexRanges.h"
+
+namespace texc::frontend::latex {
+
+/// A mode of an element or a slice that an index runs over.
+struct Use {
+  ast::Expression *element;
+  size_t mode;
+  Extent extent;
+  /// The subscript, less the index.
+  Position shift;
+
+  bool isShifted() const { return shift != Position(); }
+};
+
+/// Those that no sum within `expression` hides. Throws a `Refusal` for a subscript that is more
+/// than the index and a fixed shift.
+std::vector<Use> findUses(ast::Expression &expression, const std::string &index, Scope &scope);
+
+/// `body` may be the sum that binds the index. Throws a `Refusal` if a view lies outside its
+/// operand.
+void narrow(ast::Expression &body, const std::string &index, const Limits &limits, Scope &scope);
+
+/// Where the index stands as a number, lets it count from `first`.
+void shiftValues(ast::Expression &body, const std::string &index, const Position &first);
+
+} // namespace texc::frontend::latex
