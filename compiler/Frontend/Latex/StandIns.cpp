@@ -29,6 +29,8 @@ static constexpr StringRef programming = R"tex(
 \def\NewCommandCopy#1#2{\let#1#2} \def\RenewCommandCopy{\NewCommandCopy}
 \def\DeclareCommandCopy{\NewCommandCopy} \def\LetLtxMacro{\NewCommandCopy}
 \def\g@addto@macro{\global\@append} \def\@ifstar#1#2{\@ifnextchar*{\@firstoftwo{#1}}{#2}}
+\def\@dblarg#1{\@ifnextchar[{#1}{\@xdblarg{#1}}} \def\@xdblarg#1#2{#1[{#2}]{#2}}
+\def\secdef#1#2{\@ifstar{#2}{\@dblarg{#1}}} \def\@testopt#1#2{\@ifnextchar[{#1}{#1[{#2}]}}
 \def\loop#1\repeat{\def\iterate{#1\relax\expandafter\iterate\fi}\iterate} \let\repeat\fi
 \def\read#1to{\@read} \def\readline{\read} \NewDocumentCommand\typein{o m}{\IfValueT{#1}{\@read#1}}
 \def\typeout#1{} \def\message#1{} \def\wlog#1{} \def\@onlypreamble#1{} \def\show#1{}
