@@ -165,8 +165,11 @@ Names findIndexLetters(Row row, const Scope &scope) {
       letters.merge(findIndexLetters(part, scope));
     for (const Script &script : atom.scripts)
       letters.merge(findIndexLetters(script.atoms, scope));
-    if (atom.isOneOf({"\\sum", "\\prod", "\\max", "\\min"}))
-      add(gatherScripts(atom, /*isUpper=*/false));
+    if (atom.isOneOf({"\\sum", "\\prod", "\\max", "\\min"})) {
+      const Atoms lower = gatherScripts(atom, /*isUpper=*/false);
+      // The last is the Fermi level of `i \le F`.
+      add(Row(lower).drop_back(lower.size() > 2 && lower.back().text == "F"));
+    }
     const size_t rank = scope.findShape(atom.text).value_or(Shape()).rank();
     if (rank > 1 && row.size() > 2 * rank + 1 && row[1].is("(") && row[(2 * rank) + 1].is(")") &&
         row[3].is(","))

@@ -195,7 +195,8 @@ void Arguments::doubtTarget(const Token &command) {
   Tokens tokens;
   if (isBraced)
     tokens.push_back(input.take());
-  if (input.peek().isCommand() && !expander.isPrimitive(input.peek().text)) {
+  if (input.peek().isCommand() && !expander.isPrimitive(input.peek().text) &&
+      !isListed(R"(\else \or \fi)", input.peek().text)) {
     tokens.push_back(input.take());
     if (!isBraced || input.takeIf("}"))
       return doubtName(tokens.back(), command);

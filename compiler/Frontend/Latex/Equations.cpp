@@ -91,6 +91,39 @@ void flatten(Row row, bool joinsRows, Atoms &result) {
   }
 }
 
+/// Whether a line that stands between two others only names the equations below it.
+bool isHeading(Row line, Row before) {
+  line = line.drop_while(std::mem_fn(&Atom::isLayout));
+  while (!before.empty() && before.back().isLayout())
+    before = before.drop_back();
+  if (line.empty() || (line.front().kind != Kind::Prose && line.front().kind != Kind::Word) ||
+      isConnective(line.front()) || llvm::any_of(line, isRelation) ||
+      (!before.empty() && (isOperator(before.back()) || isRelation(before.back()))))
+    return false;
+  const llvm::SmallVector<StringRef> words = getWords(line.front());
+  // One word with mathematics after it may be the name of a function.
+  const bool isAlone = line.front().isBare() && llvm::all_of(line.drop_front(), isSeparator);
+  return !words.empty() && (isAlone || line.front().kind == Kind::Prose) &&
+         !llvm::is_contained(conditionWords, words.front().lower()) &&
+         !llvm::is_contained(connectives, words.front().lower()) &&
+         llvm::none_of(words, [](StringRef word) {
+           return llvm::is_contained({"if", "unless", "only"}, word);
+         });
+}
+
+Atoms dropHeadings(const Atoms &atoms) {
+  const std::vector<Row> lines = splitRow(atoms, {"\\\\"});
+  Atoms kept;
+  for (const auto &[number, line] : llvm::enumerate(lines)) {
+    const bool isLast = number + 1 == lines.size();
+    if (isLast || llvm::none_of(lines[number + 1], isRelation) || !isHeading(line, kept))
+      llvm::append_range(kept, line);
+    if (!isLast)
+      kept.push_back(*line.end());
+  }
+  return kept;
+}
+
 /// The length of `<ij||ab>` at the start of `row`, or 0.
 size_t measureBracket(Row row) {
   if (!row.front().is("<"))
@@ -346,7 +379,7 @@ private:
 std::vector<Clause> splitDisplay(const Atoms &display, StringRef environment) {
   Atoms flat;
   flatten(display, environment.starts_with("multline"), flat);
-  return Splitter(joinPairs(std::move(flat))).split();
+  return Splitter(dropHeadings(joinPairs(std::move(flat)))).split();
 }
 
 } // namespace texc::frontend::latex

@@ -291,6 +291,26 @@ private:
                : std::nullopt;
   }
 
+  /// `a \cdot b \, c \cdot d` and `s \, a \cdot b \, c`, where all arrays are column vectors.
+  std::optional<Expression> pairColumns() const {
+    if (llvm::count_if(shapes, isColumn) < 3 || llvm::is_contained(formula.joints, Joint::Slash) ||
+        !llvm::all_of(shapes, [](auto &shape) { return isColumn(shape) || isScalar(shape); }))
+      return {};
+    const auto joins = [&](size_t i) {
+      return i < shapes.size() && formula.joints[i] == Joint::Dot && isColumn(shapes[i - 1]) &&
+             isColumn(shapes[i]);
+    };
+    std::vector<Expression> factors;
+    for (size_t i = 0; i < operands.size(); ++i) {
+      if (joins(i + 1) && joins(i + 2))
+        return {};
+      factors.push_back(joins(i + 1) ? makeProduct({transpose(operands[i]), operands[i + 1]})
+                                     : operands[i]);
+      i += joins(i + 1);
+    }
+    return makeProduct(factors);
+  }
+
   /// Where a `/` has an array after it.
   std::optional<Meaning> divideByArray() const {
     for (size_t i = 1; i < operands.size(); ++i) {
@@ -324,7 +344,7 @@ private:
         !std::ranges::search(formula.joints, std::array{Joint::Slash, Joint::Nothing}).empty();
     Meanings meanings;
     for (const bool isWide : ArrayRef({false, true}).take_front(1 + mayBeWide).vec()) {
-      Expression product = multiply(0, operands.size(), isWide);
+      Expression product = pairColumns().value_or(multiply(0, operands.size(), isWide));
       for (size_t i = 1; i < operands.size(); ++i)
         product = joinColumns(i, isWide).value_or(product);
       product.range = range;

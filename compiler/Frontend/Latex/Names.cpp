@@ -32,15 +32,15 @@ Row dropOperations(Row upper) {
 }
 
 /// `ab(1)` as `(1)ab`, and `ij,\text{old}` as `\text{old},ij`. Any operations stay at the end.
-std::optional<Atoms> moveLabelToFront(Row script, const Scope &scope) {
+std::optional<Atoms> moveLabelToFront(Row script, bool isUpper, const Scope &scope) {
   const Row indices = script.take_while(
       [&](const Atom &atom) { return !atom.is("^") && readIndices(atom, scope).has_value(); });
   Row label = script.drop_front(indices.size());
-  if (indices.empty() || readOperations(label))
+  if (indices.empty() || label.empty() || (isUpper && readOperations(label)))
     return {};
   const bool isSeparate = label.front().is("^") || indices.back().kind == Kind::Symbol;
   label = label.drop_front(label.front().is("^"));
-  const Row rest = label.drop_front(dropOperations(label).size());
+  const Row rest = label.drop_front(isUpper ? dropOperations(label).size() : label.size());
   label = label.drop_back(rest.size());
   if (label.empty() || !(label.front().isOneOf({"(", "["}) || label.front().kind == Kind::Word ||
                          (isSeparate && label.front().kind == Kind::Number)))
@@ -81,7 +81,7 @@ private:
 
   std::vector<Atoms> arrange(const Atoms &script) const {
     std::vector<Atoms> arrangements = {script};
-    if (std::optional<Atoms> moved = moveLabelToFront(script, scope))
+    if (std::optional<Atoms> moved = moveLabelToFront(script, &script == &upper, scope))
       arrangements.push_back(std::move(*moved));
     return arrangements;
   }

@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Packages.h"
 
 #include "compiler/Frontend/Latex/Catalogue.h"
+#include "compiler/Frontend/Latex/Definitions.h"
 #include "compiler/Frontend/Latex/Expander.h"
 #include "compiler/Frontend/Latex/StandIns.h"
 #include "compiler/Frontend/Latex/Vocabulary.h"
@@ -45,8 +46,12 @@ Packages::Packages(Expander &expander) : expander(expander) {
     const StringRef file = expander.files.getPackage().package;
     if (name != "*" && !llvm::is_contained(declaredOptions[file], name))
       declaredOptions[file].push_back(name);
+    const Tokens code = input.takeArgument();
+    for (const auto &[definer, defined] : llvm::zip(code, llvm::drop_begin(code, !code.empty())))
+      if (isDefining(definer.text) && defined.text.contains('@'))
+        optionMacros.insert(defined.text);
     expander.bindings.bind(("option " + file + " " + name).str(),
-                           expander.bindings.keep({.body = input.takeArgument()}), false);
+                           expander.bindings.keep({.body = code}), false);
   });
   expander.addCommand("\\ProcessOptions",
                       [this](const Token &command) { processOptions(command); });
@@ -262,7 +267,7 @@ Answer Packages::isInstalledCommand(const Token &token) {
     return {false};
   if (name.consume_front("\\ver@"))
     return isLoaded(name, token);
-  StringRef source = unknownFile;
+  StringRef source = optionMacros.contains(name) ? "" : unknownFile;
   for (const auto &[file, isCertain] : findDefiners(name)) {
     const std::optional<bool> loaded = file.empty()           ? true
                                        : local.contains(file) ? false

@@ -59,6 +59,9 @@ private:
   /// Those that an option of another may have loaded.
   llvm::StringSet<> maybeLoaded;
   llvm::StringSet<> local;
+  /// The private names that the options of those define, and that no other package is taken to
+  /// have.
+  llvm::StringSet<> optionMacros;
   /// Those to which only the document has given options.
   llvm::StringSet<> loadedDirectly;
   llvm::StringMap<Options> options;

@@ -46,7 +46,7 @@ static std::optional<std::string> spellLabel(Row row, bool spelledOut) {
       label += "_star_";
     } else if (atom.isOneOf({"\\prime", "\\infty", "\\perp"})) {
       label += "_" + atom.text.substr(1) + "_";
-    } else if (atom.isOneOf({",", ";", ":", "|", "/", "^", "(", ")", "[", "]"})) {
+    } else if (atom.isOneOf({",", ";", ":", "|", "/", "^", "(", ")", "[", "]", "\\_"})) {
       label += "_";
     } else if (atom.isName() || atom.kind == Kind::Number || atom.kind == Kind::Prose) {
       for (const char c : atom.text)
