@@ -154,3 +154,87 @@ def test_permutation_operators(texc, rng):
             r"@_{ijk} = \hat S_{ijk} t_{ijk}": t / 2 + 2 * np.einsum("jki->ijk", t),
         },
     )
+
+
+def test_rows_and_restricted_sums(texc, rng):
+    X, G = rng.normal(size=(7, 3)), rng.normal(size=(3, 3, 2)) + 3 * np.eye(3)[:, :, None]
+    y, w, A = rng.uniform(1, 2, 7), rng.normal(size=3), rng.normal(size=(7, 7))
+    c = np.array([1.0, 2, 2, 1, 2, 2, 1])
+    i, j = np.indices((7, 7))
+    check_equations(
+        texc,
+        "n = 7; Matrix X(n, 3); Tensor G(3, 3, 2); Matrix A(n, n); "
+        "ColumnVector y(n); ColumnVector c(n); ColumnVector w(3)",
+        {"X": X, "G": G, "y": y, "w": w, "A": A, "c": c},
+        {
+            r"@ = \sum_i (y_i - w^\top x_i)^2": ((y - X @ w) ** 2).sum(),
+            r"@ = \sum_{i=1}^n y_i (x_i - w)(x_i - w)^\top": (X - w).T * y @ (X - w),
+            r"@ = \sum_{i=3}^{n-1} x_{i+1} x_i^\top": X[3:].T @ X[2:-1],
+            r"@_{ij} = e^{-\|x_i - x_j\|^2}": np.exp(-((X[:, None] - X) ** 2).sum(2)),
+            r"@_k = |G_k|^{1/2} w^\top G_k^{-1} w": [
+                np.sqrt(np.linalg.det(g)) * w @ np.linalg.solve(g, w) for g in G.transpose(2, 0, 1)
+            ],
+            r"@_k = \sum_{i : c_i = k} x_i": np.stack([X[c == k].sum(0) for k in (1, 2)], 1),
+            r"@ = \sum_{i<j} A_{ij} y_j": (np.triu(A, 1) * y).sum(),
+            r"@_i = \sum_{j \ne i} \frac{1}{y_i - y_j}": (
+                (i != j) / (y[:, None] - y + np.eye(7))
+            ).sum(1),
+            r"@_i = \prod_{j=i+2}^n y_j": np.where(j >= i + 2, y, 1).prod(1),
+            r"@ = \sum_{t=0}^{n-1} 2^{-t} y_t": y @ 0.5 ** np.arange(7),
+            r"@_i = y_{i+1} - y_i": np.diff(y),
+            r"@ = \max_i \|x_i\|_1 - \min_{i \ge 4} y_i": abs(X).sum(1).max() - y[3:].min(),
+        },
+    )
+
+
+def test_blocks_cases_and_roots(texc, rng):
+    B, x = rng.normal(size=(3, 2)), rng.normal(size=3)
+    S = B @ B.T + np.eye(3)
+    values, vectors = np.linalg.eigh(S)
+    check_equations(
+        texc,
+        "Matrix S(3, 3) <SPD>; Matrix B(3, 2); ColumnVector x(3)",
+        {"S": S, "B": B, "x": x},
+        {
+            r"@ = \begin{bmatrix} S & B \\ \mathbf{0} & I \end{bmatrix} \mathbf{1}": np.r_[
+                S.sum(1) + B.sum(1), 1, 1
+            ],
+            r"@ = S^{-1/2} B": vectors / np.sqrt(values) @ vectors.T @ B,
+            r"@ = \frac{B}{S B} + \frac{1}{B}": B / (S @ B) + 1 / B,
+            r"@ = x \times B_{:,2}": np.cross(x, B[:, 1]),
+            r"@ = \log_2 \|x\|_3 + \arctan(x_2)": np.log2(np.linalg.norm(x, 3)) + np.arctan(x[1]),
+            r"@_{ij} = \begin{cases} x_i & i = j \\ B_{ij} & i > j \end{cases}": [
+                [x[0], np.nan],
+                [B[1, 0], x[1]],
+                B[2],
+            ],
+        },
+    )
+
+
+def test_recurrences_and_implicit_equations(texc, rng):
+    A, Z, u = rng.normal(size=(3, 3)), rng.normal(size=(3, 2)), rng.normal(size=(5, 3))
+    document = r"""
+    % texc: n ~ 3; T ~ 5; Matrix A(n, n); Matrix Z(n, 2); Matrix u(T, n); Matrix x(n, T + 1)
+    % texc: Matrix L(n, n) <LowerTriangular>; ColumnVector a(n); ColumnVector b(2); ColumnVector r(n)
+    % texc: columns x from 0
+    \[ x_0 = \mathbf{1} \]
+    \[ x_k = A x_{k-1} + u_k / k, \quad k = 1, \dots, T \]
+    \[ L L^\top = A A^\top + I \]
+    % texc: solve a, b
+    \[ \begin{bmatrix} L & Z \\ Z^\top & 0 \end{bmatrix} \begin{bmatrix} a \\ b \end{bmatrix}
+       = \begin{bmatrix} x_T \\ \mathbf{0}_2 \end{bmatrix} \]
+    \[ r = \mathbf{0} \]
+    % texc: for i = 1:n {
+    \[ r_i = \frac{1}{L_{ii}} \Big( a_i - \sum_{j<i} L_{ij} r_j \Big) \]
+    % texc: }
+    """
+    results = texc.run(texc.write(document, "paper.tex"), {"A": A, "Z": Z, "u": u})
+    x = [np.ones(3)]
+    for k, step in enumerate(u, 1):
+        x.append(A @ x[-1] + step / k)
+    L = np.linalg.cholesky(A @ A.T + np.eye(3))
+    both = np.linalg.solve(np.block([[L, Z], [Z.T, np.zeros((2, 2))]]), np.r_[x[-1], 0, 0])
+    r = np.linalg.solve(L, both[:3])
+    for name, value in {"x": np.transpose(x), "L": L, "a": both[:3], "b": both[3:], "r": r}.items():
+        np.testing.assert_allclose(results[name], value, atol=1e-10, err_msg=name)

@@ -298,6 +298,11 @@ void refuseName(const Atom &atom, const Scope &scope) {
         {atom.range, fmt::format("`{}` is {}, but an index is one letter, and an "
                                  "exponent is a number",
                                  *base, shape.str())});
+    if (shape.rank() > 0 && !lower.empty())
+      refusal.notes.push_back(
+          {atom.range, fmt::format("if this is a part of `{0}`, say so with `% texc: elements {0}`, "
+                                   "and give a step such as `k` its loop",
+                                   *base)});
     throw refusal;
   }
   refusal.message = fmt::format("`{}` is {}, so it takes {}, not {}", *base, shape.str(),

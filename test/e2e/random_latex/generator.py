@@ -8,6 +8,14 @@ from .style import Style
 SIZES = {"m": 3, "n": 5, "r": 7}
 INDICES = {"m": ["i", "j", "i_1"], "n": ["k", "l", "k_prime"], "r": ["p", "mu", "q_bar"]}
 LETTERS = [*"ABCDEFGKLMNQUVWXYZabcduwxyz", "Sigma", "Phi", "alpha", "beta", "lambda", "tau"]
+DETERMINANTS = [
+    r"\begin{vmatrix} @ & @ \\ @ & @ \end{vmatrix}",
+    r"\det\left(\begin{array}{cc} @ & @ \\[2pt] @ & @ \\ \end{array}\right)",
+]
+CASES = [
+    r"\begin{cases} @ & @ \le 1 \\ @ & \text{otherwise} \end{cases}",
+    r"\begin{dcases} @, & \text{if } @ \leq 1, \\ @, & \mbox{else.} \end{dcases}",
+]
 SUM, INFIX, PRODUCT, SCRIPTED, ATOM = range(5)
 
 
@@ -61,6 +69,12 @@ class Generator:
         latex = self.style.fill(self.style.pick(*templates), argument.latex)
         return Text(f"{function}({argument.plain})", latex, SCRIPTED)
 
+    def join(self, plain, templates, *arguments, order=None):
+        """`order` is that of the arguments in LaTeX."""
+        texts = [arguments[i].latex for i in order or range(len(arguments))]
+        latex = self.style.fill(self.style.pick(*templates), *texts)
+        return Text(plain.format(*(argument.plain for argument in arguments)), latex, SCRIPTED)
+
     def terms(self, draw, count):
         """Each with its sign."""
         terms = [self.at(INFIX, draw()) for _ in range(count)]
@@ -113,6 +127,8 @@ class Generator:
             rules.append(lambda: infix(".*", self.style.pick("*", r"\ast")))
         else:
             rules += self.scalar_rules(sub, k)
+        if len(shape) == 1:
+            rules += self.vector_rules(sub, shape[0], k)
         if len(shape) == 2:
             rules.append(lambda: self.transposed(sub(*reversed(shape))))
             rules.append(lambda: self.raised(sub(*reversed(shape)), "pinv({})", r"^\dagger "))
@@ -134,6 +150,22 @@ class Generator:
             lambda: self.call("tanh", [r"\tanh(@)", r"\tanh\left[@\right]"], sub()),
             lambda: self.call("sign", [r"\operatorname{sgn}(@)", r"\mathrm{sign}(@)"], sub()),
             lambda: self.raised(sub(), "{}^2", self.style.pick("^2", "^{2}", "²")),
+            lambda: self.call("det", [r"\det(@)", r"\operatorname{det}\left[@\right]"], sub(k, k)),
+            lambda: self.join("norm({}, 1)", [norm + "_1" for norm in norms], sub(k)),
+            lambda: self.join("norm({}, inf)", [norm + r"_\infty " for norm in norms], sub(k)),
+            lambda: self.join("det([{}, {}; {}, {}])", DETERMINANTS, *(sub() for _ in range(4))),
+            lambda: self.join(
+                "where({} <= 1, {}, {})", CASES, sub(), sub(), sub(), order=(1, 0, 2)
+            ),
+        ]
+
+    def vector_rules(self, sub, size, k):
+        ones = [rf"\left(@\right) {one}" for one in (r"\mathbf{1}", rf"\bm 1_{k} ", r"\vec{1}")]
+        columns = [r"\left(@\right)_{:,2}", r"\left[@\right]_{\cdot 2}"]
+        return [
+            lambda: self.join("(({}) ./ ({}))", [r"\frac{@}{@}"], sub(size), sub(size)),
+            lambda: self.join(f"(({{}})*ones({k}))", [f"({one})" for one in ones], sub(size, k)),
+            lambda: self.join("({})[:,2]", [f"({column})" for column in columns], sub(size, k)),
         ]
 
     def square_rules(self, sub, shape):
@@ -147,6 +179,7 @@ class Generator:
             lambda: self.raised(sub(*shape), "inv({}')", self.style.pick("^{-T}", r"^{-\top}")),
             lambda: self.raised(sub(*shape), "{}^3", "^3"),
             lambda: self.call("diag", [r"\operatorname{diag}(@)"], sub(shape[0])),
+            lambda: self.call("sqrtm", [r"\operatorname{sqrtm}(@)"], sub(*shape)),
             shifted,
         ]
 
