@@ -114,11 +114,16 @@ Application findApplication(const Atom &head, Row brackets, const Scope &scope,
     return Application::None;
   const Reference &reference = references.front();
   const bool areArguments = llvm::all_of(items, [&](Row item) { return isArgument(item, scope); });
-  if (place.fitsIndices && !(areArguments && llvm::all_of(items, isContinuous)))
+  const auto function = scope.functions.find(reference.name);
+  const bool isDefined = function != scope.functions.end() && !place.isLeftSide;
+  // An operand that has no shape yet could take any indices.
+  const bool mayBeIndices = scope.findShape(reference.name)
+                                ? !areArguments || !llvm::all_of(items, isContinuous)
+                                : !areArguments && !isDefined;
+  if (place.fitsIndices && mayBeIndices)
     return Application::None;
-  if (const auto found = scope.functions.find(reference.name);
-      found != scope.functions.end() && !place.isLeftSide)
-    return applyDefinition(found->second, reference, inside, scope);
+  if (isDefined)
+    return applyDefinition(function->second, reference, inside, scope);
   if (!areArguments || !scope.isOperand(reference.name) ||
       (place.isLeftSide ? !isDefinition(reference, brackets, scope)
                         : mayBeFactor(reference, brackets, scope)))
@@ -170,9 +175,13 @@ Names findIndexLetters(Row row, const Scope &scope) {
       // The last is the Fermi level of `i \le F`.
       add(Row(lower).drop_back(lower.size() > 2 && lower.back().text == "F"));
     }
+    for (const Reference &reference : findReferences(atom, scope, {}, /*mayInfer=*/false))
+      for (const ast::Name &index : reference.indices)
+        if (!scope.isKnown(index.text))
+          letters.insert(index.text);
     const size_t rank = scope.findShape(atom.text).value_or(Shape()).rank();
-    if (rank > 1 && row.size() > 2 * rank + 1 && row[1].is("(") && row[(2 * rank) + 1].is(")") &&
-        row[3].is(","))
+    if (rank > 0 && row.size() > (2 * rank) + 1 && row[1].is("(") && row[(2 * rank) + 1].is(")") &&
+        (rank > 1 ? row[3].is(",") : !isContinuous(row[2])))
       add(row.slice(2, (2 * rank) - 1));
   }
   return letters;

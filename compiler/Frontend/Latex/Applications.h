@@ -33,7 +33,7 @@ std::string nameParameter(Row item, const Scope &scope);
 /// Whether `row` has a parameter that stands for something else.
 bool mentionsVaried(Row row, const Scope &scope);
 
-/// The letters under the sums of `row`, and those in its `A(i, j)`.
+/// The letters under the sums of `row`, and the indices of its elements.
 Names findIndexLetters(Row row, const Scope &scope);
 
 } // namespace texc::frontend::latex

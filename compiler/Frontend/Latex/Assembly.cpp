@@ -55,7 +55,7 @@ private:
 
   /// From the second pass on, a function's value is out of date if the loop assigns a parameter.
   void enterLoop(const ast::Control &head) {
-    scope.loops.push_back(Loop::of(head));
+    scope.enterLoop(head);
     loopStarts.push_back(file.assignments.size());
     for (const Equation &equation : equations.drop_front(next))
       if (equation.left)
@@ -70,7 +70,7 @@ private:
            carrySteps(ArrayRef(file.assignments).drop_front(loopStarts.back()), scope.loops.back(),
                       end, scope))
         add(std::move(step), /*isDefining=*/false);
-    scope.loops.pop_back();
+    scope.leaveLoop();
     loopStarts.pop_back();
   }
 

@@ -300,9 +300,10 @@ void refuseName(const Atom &atom, const Scope &scope) {
                                  *base, shape.str())});
     if (shape.rank() > 0 && !lower.empty())
       refusal.notes.push_back(
-          {atom.range, fmt::format("if this is a part of `{0}`, say so with `% texc: elements {0}`, "
-                                   "and give a step such as `k` its loop",
-                                   *base)});
+          {atom.range,
+           fmt::format("if this is a part of `{0}`, say so with `% texc: elements {0}`, "
+                       "and give a step such as `k` its loop",
+                       *base)});
     throw refusal;
   }
   refusal.message = fmt::format("`{}` is {}, so it takes {}, not {}", *base, shape.str(),

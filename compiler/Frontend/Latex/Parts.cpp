@@ -91,10 +91,13 @@ std::optional<Formula> readPart(const Atom &atom, llvm::ArrayRef<Reference> refe
   const bool isGuess = slices->isNumbered && !slices->isDeclared && !place.isLeftSide &&
                        !scope.sequences.settled.contains(slices->symbol);
   const bool isNew = !references.empty() && !scope.isOperand(references.front().name);
-  const bool hasElement = !references.empty() && !(isNew && slices->isDeclared) &&
-                          llvm::none_of(references.front().indices, [&](const ast::Name &index) {
-                            return scope.findLoop(index.text) && !place.bound.contains(index.text);
-                          });
+  const bool hasElement =
+      !references.empty() && !(isNew && slices->isDeclared) &&
+      llvm::none_of(references.front().indices, [&](const ast::Name &index) {
+        return !place.bound.contains(index.text) &&
+               (scope.findLoop(index.text) ||
+                (slices->isDeclared && scope.isSize(index.text) && !scope.isIndex(index.text)));
+      });
   if (hasElement)
     llvm::erase_if(slices->readings, [&](auto &reading) { return isWhole(reading) || isGuess; });
   else if (isGuess)

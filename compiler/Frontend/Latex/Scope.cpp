@@ -1,6 +1,6 @@
 #include "compiler/Frontend/Latex/Scope.h"
 
-#include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/Loops.h"
 
 #include <fmt/format.h>
 
@@ -82,13 +82,9 @@ struct Scope::Checker {
       : builder(context, options.elementType, /*sources=*/nullptr),
         sizes(comments, options, diagnostics),
         operands(comments, options, sizes, builder, diagnostics), algebra(builder, diagnostics),
-        evaluator(options, sizes, operands, algebra, diagnostics) {}
-
-  Value evaluate(const ast::Assignment &assignment) {
-    return usesIndices(assignment)
-               ? evaluateWithIndices(assignment, {sizes, operands, algebra, evaluator, diagnostics})
-               : evaluator.evaluate(assignment.value);
-  }
+        evaluator(options, sizes, operands, algebra, diagnostics),
+        statements({sizes, operands, algebra, evaluator, diagnostics}, comments),
+        loops({sizes, operands, algebra, evaluator, diagnostics}, statements) {}
 
   Diagnostics diagnostics;
   IrBuilder builder;
@@ -96,6 +92,8 @@ struct Scope::Checker {
   Operands operands;
   MatrixAlgebra algebra;
   Evaluator evaluator;
+  Statements statements;
+  Loops loops;
 };
 
 Scope::Scope(const ast::File &comments, Announcements announced, const Options &options,
@@ -264,25 +262,20 @@ std::string Scope::makeName(const std::string &stem, bool isNumbered) {
   }
 }
 
-void Scope::fixLoopVariables(Expression &expression) const {
-  const auto isVariable = [&](const ast::Name &index) { return findLoop(index.text); };
-  rewrite(expression, [&](Expression &part) {
-    if (part.kind == Kind::Name && findLoop(part.name))
-      part = {Kind::Number, part.range, 1};
-    if (part.kind == Kind::Indexed && llvm::any_of(part.indices, isVariable)) {
-      part.kind = Kind::Slice;
-      for (const ast::Name &index : std::exchange(part.indices, {}))
-        part.operands.push_back(makeOperand(index.text, index.range));
-    }
-    if (part.kind != Kind::Slice)
-      return;
-    for (Expression &subscript : llvm::drop_begin(part.operands)) {
-      bool varies = false;
-      subscript.walk([&](const Expression &term) { varies |= findLoop(term.name) != nullptr; });
-      if (varies && subscript.kind != Kind::Range)
-        subscript = {Kind::Number, subscript.range, 1};
-    }
-  });
+void Scope::enterLoop(const ast::Control &head) {
+  loops.push_back(Loop::of(head));
+  // The body is still to be read, and only its variable matters here.
+  ast::File file;
+  file.controls = {{head.kind, head.range, 0, head.value, {}, head.variable},
+                   {ast::Control::Kind::End, head.range, 0}};
+  checker->loops.enter(file, file.controls.front());
+  checker->diagnostics.takeFirstError();
+}
+
+void Scope::leaveLoop() {
+  loops.pop_back();
+  checker->loops.leave({ast::Control::Kind::End, {}, 0});
+  checker->diagnostics.takeFirstError();
 }
 
 Shape Scope::evaluate(const Expression &expression) {
@@ -291,18 +284,21 @@ Shape Scope::evaluate(const Expression &expression) {
     while (part.name == marks::sum || part.name == marks::permutations)
       part = Expression(std::move(part.operands.front()));
     if (part.kind == Kind::Slice) {
-      part.indices.clear();
-      for (Expression &subscript : llvm::drop_begin(part.operands))
-        if (subscript.kind != Kind::Range)
+      const std::vector<ast::Name> indices = std::exchange(part.indices, {});
+      for (Expression &subscript : llvm::drop_begin(part.operands)) {
+        bool varies = false;
+        subscript.walk([&](const Expression &term) { varies |= contains(indices, term.name); });
+        if (varies && subscript.kind != Kind::Range)
           subscript = {Kind::Number, subscript.range, 1};
+      }
     }
     if (!part.indices.empty())
       part = {Kind::Number, part.range, 1};
   });
-  fixLoopVariables(whole);
   if (const Expression one{Kind::Number, whole.range, 1}; whole.kind == Kind::Condition)
     whole = makeCall("where", whole.range, {whole, one, one});
-  const Value value = checker->evaluator.evaluate(whole);
+  const Value value =
+      checker->statements.evaluate({.target = {"", whole.range}, .value = whole}).values.front();
   std::vector<Diagnostics::Note> messages = checker->diagnostics.takeFirstError();
   if (!messages.empty())
     throw Refusal{messages[0].range, messages[0].text, {messages.begin() + 1, messages.end()}};
@@ -312,13 +308,13 @@ Shape Scope::evaluate(const Expression &expression) {
 }
 
 void Scope::assign(const ast::Assignment &assignment) {
-  if (checker->operands.find(assignment.target.text))
+  const std::vector<ast::Name> targets = assignment.getTargets();
+  if (llvm::all_of(targets, [&](const ast::Name &target) { return hasValue(target.text); }))
     return;
-  ast::Assignment fixed = assignment;
-  fixLoopVariables(fixed.value);
-  const Value value = checker->evaluate(fixed);
-  if (!checker->operands.find(assignment.target.text))
-    checker->operands.infer(assignment.target, value ? std::optional(value.shape()) : std::nullopt);
+  const std::vector<Value> values = checker->statements.evaluate(assignment).values;
+  for (const auto &[target, value] : llvm::zip_equal(targets, values))
+    if (!hasValue(target.text))
+      checker->operands.infer(target, value ? std::optional(value.shape()) : std::nullopt);
   checker->diagnostics.takeFirstError();
 }
 

@@ -94,6 +94,9 @@ public:
   /// `stem`, with a number after it if that name is taken.
   std::string makeName(const std::string &stem, bool isNumbered = false);
 
+  void enterLoop(const ast::Control &head);
+  void leaveLoop();
+
   /// Elements count as scalars. Throws a `Refusal` if the shapes do not fit.
   Shape evaluate(const ast::Expression &expression);
   /// Gives an undeclared target its shape.
@@ -126,9 +129,6 @@ public:
 private:
   /// Whether `names` has `name`, or the symbol of which it is a block.
   bool isAmong(const Names &names, const std::string &name) const;
-
-  /// Puts 1 in their place, which gives the same shapes.
-  void fixLoopVariables(ast::Expression &expression) const;
 
   struct Checker;
   std::unique_ptr<Checker> checker;

@@ -149,10 +149,14 @@ private:
     const std::vector<Equation *> subjects = findSubjects(directive.range, next);
     if (subjects.empty())
       diagnostics.error(directive.range, "no equation follows this comment");
+    const bool hasChain = llvm::any_of(
+        subjects, [](Equation *equation) { return equation->clause.sides.size() > 1; });
     for (Equation *equation : subjects) {
       equation->isSkipped |= directive.kind == Directive::Kind::Skip;
       equation->clause.isDefinition |= directive.kind == Directive::Kind::Where;
-      if (directive.kind == Directive::Kind::Side)
+      // Among several equations, it is for the chains.
+      if (directive.kind == Directive::Kind::Side &&
+          (!hasChain || equation->clause.sides.size() > 1))
         equation->side = directive;
     }
     if (directive.kind == Directive::Kind::Solve && !subjects.empty())
