@@ -27,7 +27,8 @@ static std::string getFunctionName(llvm::StringRef path) {
 static std::optional<ast::File> parse(const llvm::MemoryBuffer &buffer, const Options &options,
                                       Diagnostics &diagnostics, mlir::MLIRContext &context) {
   const llvm::StringRef text = diagnostics.addFile(buffer);
-  if (llvm::sys::path::extension(buffer.getBufferIdentifier()).equals_insensitive(".tex"))
+  if (llvm::is_contained({".tex", ".ltx", ".rnw", ".snw"},
+                         llvm::sys::path::extension(buffer.getBufferIdentifier()).lower()))
     return parseLatex(text, options, diagnostics, context);
   return parsePlainSyntax(text, diagnostics);
 }

@@ -38,6 +38,11 @@ static bool isFormula(const Atom &atom, Row exponent, const Scope &scope, const 
   });
 }
 
+static bool isElement(const Atom &atom, const Scope &scope, const Names &bound) {
+  const std::optional<Slices> slices = findSlices(atom, scope, bound);
+  return slices && slices->readings.front().axis == Axis::All;
+}
+
 std::optional<Raised> findExponentOfName(const Atom &name, const Scope &scope, const Names &bound) {
   const auto isReference = [&](bool mayInfer) {
     return !findReferences(name, scope, bound, mayInfer).empty();
@@ -58,7 +63,7 @@ std::optional<Raised> findExponentOfName(const Atom &name, const Scope &scope, c
   // On an array, `x^{k+1}` is an iterate.
   const bool isScalar =
       references.empty()
-          ? base.text == "pi" || bound.contains(base.text) || findSlices(base, scope, bound)
+          ? base.text == "pi" || bound.contains(base.text) || isElement(base, scope, bound)
           : scope.findShape(references.front().name).value_or(Shape()).rank() ==
                 references.front().indices.size();
   if ((isScalar || raised->isOfElements) && isFormula(name, raised->exponent, scope, bound))

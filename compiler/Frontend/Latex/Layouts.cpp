@@ -109,7 +109,8 @@ private:
     return best;
   }
 
-  Trial tryLayout(const Layout &layout) const {
+  Trial tryLayout(const Layout &layout) {
+    fitsShapes = false;
     ast::Assignment assignment = sides.assignment;
     std::optional<Shape> shape = sides.shape;
     bool isTransposed = false;
@@ -128,15 +129,17 @@ private:
     assignment.value = chooseReading(right, assignment, shape, scope);
     if (isTransposed)
       assignment.value = makeCall("trans", assignment.value.range, {assignment.value});
+    fitsShapes = true;
     const size_t views = settleExtents(assignment, sides.conditions, scope);
     return {layout, std::move(assignment), views};
   }
 
   /// Of the failures, that of the layout with which most of the equation was understood.
   void keep(Refusal refusal, const Layout &layout) {
-    const auto getReach = [](const Refusal &one) { return one.range.End.getPointer(); };
-    if (failure && std::less_equal()(getReach(refusal), getReach(*failure)))
+    const std::pair own(fitsShapes, refusal.range.End.getPointer());
+    if (failure && own <= reach)
       return;
+    reach = own;
     for (const auto &[name, choice] : layout)
       if (const Formula &part = *parts.at(name); part.options.size() > 1)
         refusal.notes.push_back(
@@ -169,6 +172,10 @@ private:
   /// The first of each name.
   std::map<std::string, const Formula *> parts;
   std::optional<Refusal> failure;
+  /// Whether only the extents of its indices were wrong, and where it ended.
+  std::pair<bool, const char *> reach;
+  /// Of the trial at hand.
+  bool fitsShapes = false;
   size_t trials = 0;
 };
 

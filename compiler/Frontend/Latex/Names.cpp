@@ -18,7 +18,7 @@ bool isBoundary(Row row, size_t position) {
     return true;
   const Atom &before = row[position - 1];
   const Atom &after = row[position];
-  return !before.isOneOf({"(", "[", "-", "+", "|"}) &&
+  return !before.isOneOf({"(", "[", "-", "+", "|", ":"}) &&
          (before.kind != Kind::Letter || after.kind == Kind::Symbol);
 }
 
@@ -119,7 +119,7 @@ private:
                        return scope.findShape(name).value_or(Shape()).rank() > indices;
                      }) &&
         llvm::any_of(llvm::concat<const Atom>(lowerLabel, upperLabel),
-                     [](const Atom &part) { return part.kind == Kind::Number; }) &&
+                     [](const Atom &part) { return part.kind == Kind::Number || part.is(":"); }) &&
         (upperLabel.empty() || !upperLabel.front().opens());
     return mayInfer && !holdsIndex(lowerLabel) && !holdsIndex(upperLabel) && !isSlice;
   }

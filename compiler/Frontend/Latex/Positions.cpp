@@ -3,6 +3,8 @@
 #include "compiler/Frontend/Latex/Names.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 namespace texc::frontend::latex {
 namespace {
 
@@ -95,7 +97,14 @@ std::vector<Row> splitSubscripts(Row row) {
 } // namespace
 
 Position Position::of(const Extent &extent) {
-  return extent.name.empty() ? Position{extent.value} : of(extent.name);
+  if (!extent.isRuntime)
+    return extent.name.empty() ? Position{extent.value} : of(extent.name);
+  // A product of sizes counts as one name.
+  Position sum;
+  const algebra::SizeFormula formula = extent.getFormula();
+  for (const auto &[names, multiple] : formula.getTerms())
+    sum = sum.plus(names.empty() ? Position{1} : of(llvm::join(names, "*")), multiple);
+  return sum;
 }
 
 Position Position::of(const Expression &expression) {
@@ -136,18 +145,19 @@ std::optional<int64_t> Position::findValue(const Scope &scope) const {
 }
 
 bool Position::equals(const Extent &extent, const Scope &scope) const {
-  return extent.isRuntime ? *this == of(extent) : findValue(scope) == extent.value;
+  return scope.evaluateSize(spell({})) == extent;
 }
 
 Expression Position::spell(SMRange range) const {
   Expression sum{.kind = Kind::Sum, .range = range};
   const auto add = [&](const std::string &name, int64_t multiple) {
     Expression term{Kind::Number, range, static_cast<double>(std::abs(multiple))};
+    const Expression size = spellExtent({1, name, llvm::is_contained(name, '*')}, range);
     if (!name.empty())
-      term = term.number == 1 ? makeOperand(name, range)
+      term = term.number == 1 ? size
                               : Expression{.kind = Kind::Product,
                                            .range = range,
-                                           .operands = {term, makeOperand(name, range)},
+                                           .operands = {term, size},
                                            .operators = {Operator::Times, Operator::Times}};
     sum.operands.push_back(std::move(term));
     sum.operators.push_back(multiple < 0 ? Operator::Minus : Operator::Plus);

@@ -2,6 +2,7 @@
 
 #include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Check/IndexUses.h"
+#include "compiler/Frontend/Latex/Scope.h"
 #include "compiler/Frontend/Latex/Spellings.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
@@ -307,13 +308,9 @@ private:
     if (found == arrayUses.squareTerms.end())
       return term;
     const Extent &extent = found->second;
-    const auto printFactor = [](const std::string &factor) {
-      return llvm::isDigit(factor[0]) ? factor : printName(factor).text;
-    };
-    const std::string order =
-        !extent.isRuntime && !extent.name.empty()
-            ? printName(extent.name).text
-            : llvm::join(llvm::map_range(extent.getFactors(), printFactor), " \\cdot ");
+    if (!extent.isGlobal())
+      throw Unprintable();
+    const std::string order = print(latex::spellExtent(extent, {}), {}).text;
     return {fmt::format("{0}\\operatorname{{ones}}\\left({1}, {1}\\right)",
                         term.text == "1" ? "" : term.at(Product) + " ", order),
             Product};
@@ -469,6 +466,8 @@ std::string printLatex(const ast::File &file, const Program &program) {
   std::string head;
   for (const std::string &line : printDeclarations(file, program))
     head += comment(line);
+  for (const ast::Function &function : file.functions)
+    head += comment(printPlain(function));
   if (!intermediates.empty())
     head += comment("let " + llvm::join(intermediates, ", "));
   std::vector<std::string> outputs;

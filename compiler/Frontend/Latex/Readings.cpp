@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Readings.h"
 
 #include "compiler/Frontend/Latex/Meanings.h"
+#include "compiler/Frontend/Latex/Positions.h"
 #include "compiler/Frontend/Limits.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
@@ -281,7 +282,8 @@ std::vector<Extent> collectExtents(const Formula &formula, const std::optional<S
                                    const Scope &scope) {
   std::vector<Extent> extents;
   const auto add = [&](const Extent &extent) {
-    if (extent.getFactors().size() == 1 && !llvm::is_contained(extents, extent))
+    if (extent.isGlobal() && extent.getFactors().size() == 1 &&
+        !llvm::is_contained(extents, extent))
       extents.push_back(extent);
   };
   const auto addOperand = [&](const std::string &name) {
@@ -293,6 +295,15 @@ std::vector<Extent> collectExtents(const Formula &formula, const std::optional<S
       addOperand(part.node.name);
     if (part.kind == Kind::Blocks)
       add(Extent{std::ssize(part.node.operands)});
+    if (part.node.kind == Expression::Kind::Slice)
+      for (const Expression &subscript : part.node.operands)
+        if (subscript.kind == Expression::Kind::Range && subscript.operands.size() == 2)
+          add(scope
+                  .evaluateSize(Position::of(subscript.operands[1])
+                                    .plus(Position::of(subscript.operands[0]), -1)
+                                    .plus(1)
+                                    .spell(subscript.range))
+                  .value_or(Extent()));
     multiplies |= part.kind == Kind::Infix ||
                   llvm::is_contained({"unfold", "kron", "khatri_rao"}, part.node.name);
   });

@@ -12,8 +12,23 @@ using ast::Expression;
 using Kind = Expression::Kind;
 
 Expression spellExtent(const Extent &extent, SMRange range) {
-  return extent.name.empty() ? Expression{Kind::Number, range, static_cast<double>(extent.value)}
-                             : makeOperand(extent.name, range);
+  if (!extent.name.empty() && (!extent.isRuntime || extent.getFormula().isName()))
+    return makeOperand(extent.name, range);
+  const algebra::SizeFormula formula = extent.getFormula();
+  if (const std::optional<int64_t> number = formula.getNumber())
+    return {Kind::Number, range, static_cast<double>(*number)};
+  Expression sum{.kind = Kind::Sum, .range = range};
+  for (const auto &[names, multiple] : llvm::reverse(formula.getTerms())) {
+    Expression term{.kind = Kind::Product, .range = range};
+    if (std::abs(multiple) != 1 || names.empty())
+      term.operands.push_back({Kind::Number, range, static_cast<double>(std::abs(multiple))});
+    for (const std::string &name : names)
+      term.operands.push_back(makeOperand(name, range));
+    term.operators.resize(term.operands.size(), ast::Operator::Times);
+    sum.operands.push_back(term.operands.size() == 1 ? term.operands.front() : term);
+    sum.operators.push_back(multiple < 0 ? ast::Operator::Minus : ast::Operator::Plus);
+  }
+  return sum.operands.size() == 1 ? sum.operands.front() : sum;
 }
 
 Expression makeOperand(std::string name, SMRange range) {
@@ -179,6 +194,11 @@ std::optional<Extent> Scope::findSize(const std::string &name) const {
 }
 
 std::optional<Extent> Scope::evaluateSize(const Expression &size) const {
+  // The checker would remember a name that it has reported.
+  bool hasOther = false;
+  size.walk([&](const Expression &part) { hasOther |= part.kind == Kind::Name && !isSize(part.name); });
+  if (hasOther)
+    return {};
   std::optional<Extent> extent = checker->sizes.evaluate(size);
   checker->diagnostics.takeFirstError();
   return extent;
@@ -240,7 +260,8 @@ std::string Scope::nameIdentity(const Extent &extent) {
   for (const auto &[name, known] : identities)
     if (known == extent)
       return name;
-  const std::string name = makeName("I_" + (extent.name.empty() ? extent.str() : extent.name));
+  const std::string size = extent.name.empty() ? extent.str() : extent.name;
+  const std::string name = isPlainName(size) ? makeName("I_" + size) : makeName("I_", true);
   checker->operands.infer({name, {}}, Shape{{extent, extent}}).role = Symbol::Role::Identity;
   return identities.emplace_back(name, extent).first;
 }

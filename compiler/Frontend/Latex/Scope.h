@@ -141,7 +141,7 @@ private:
   std::vector<std::pair<std::string, Extent>> identities;
 };
 
-/// A size's name, or else the number.
+/// A size's name, a formula of run-time sizes, or else the number.
 ast::Expression spellExtent(const Extent &extent, SMRange range);
 
 ast::Expression makeOperand(std::string name, SMRange range);
