@@ -196,7 +196,8 @@ std::optional<Extent> Scope::findSize(const std::string &name) const {
 std::optional<Extent> Scope::evaluateSize(const Expression &size) const {
   // The checker would remember a name that it has reported.
   bool hasOther = false;
-  size.walk([&](const Expression &part) { hasOther |= part.kind == Kind::Name && !isSize(part.name); });
+  size.walk(
+      [&](const Expression &part) { hasOther |= part.kind == Kind::Name && !isSize(part.name); });
   if (hasOther)
     return {};
   std::optional<Extent> extent = checker->sizes.evaluate(size);
