@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Applications.h"
 
 #include "compiler/Frontend/Latex/Names.h"
+#include "compiler/Frontend/Latex/Slices.h"
 
 namespace texc::frontend::latex {
 namespace {
@@ -51,15 +52,21 @@ bool isContinuous(Row item) {
          atom.text == "t";
 }
 
+/// Whether it has no value, and is no part or variant of anything that has.
+bool isUnknown(const Atom &atom, const Scope &scope) {
+  return findReferences(atom, scope, {}, /*mayInfer=*/true).empty() &&
+         !findSlices(atom, scope, scope.indexLetters) && atom.text != "pi" && atom.text != "I" &&
+         (atom.scripts.empty() || llvm::none_of(spellName(atom, {}, {}), [&](const std::string &name) {
+            return scope.isKnown(name);
+          }));
+}
+
 /// Whether the brackets may be a factor that follows `head`.
 bool mayBeFactor(const Reference &head, Row brackets, const Scope &scope) {
   const Row inside = brackets.drop_front().drop_back();
   const std::vector<Row> items = splitArguments(inside);
   if (llvm::any_of(inside, [](const Atom &atom) { return atom.isOneOf({"|", "="}); }) ||
-      llvm::any_of(items, [&](Row item) {
-        return findReferences(item.front(), scope, {}, /*mayInfer=*/true).empty() &&
-               item.front().text != "pi" && item.front().text != "I";
-      }))
+      llvm::any_of(items, [&](Row item) { return isUnknown(item.front(), scope); }))
     return false;
   const std::optional<Reference> argument = findWhole(inside.front(), scope);
   const std::optional<Shape> own = scope.findShape(head.name);

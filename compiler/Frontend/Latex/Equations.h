@@ -22,6 +22,16 @@ struct Clause {
   /// Whether it comes after a "where".
   bool isDefinition = false;
 
+  /// All of it as one row.
+  Atoms join() const {
+    Atoms row = left;
+    for (const Side &side : sides) {
+      row.push_back(side.relation);
+      llvm::append_range(row, side.atoms);
+    }
+    return row;
+  }
+
   bool isEquation() const {
     return !left.empty() && !sides.empty() &&
            sides.front().relation.isOneOf({"=", "\\leftarrow", "+=", "-="});

@@ -65,28 +65,52 @@ private:
       extent = found->second;
     else if (!uses.empty() && !isShifted)
       extent = uses.front().extent;
-    std::optional<Limits> limits;
+    Limits limits;
     for (const IndexRange &condition : conditions)
       if (const auto found = condition.limits.find(index); found != condition.limits.end()) {
         limits = found->second;
-        if (extent ? !limits->cover(*extent, scope) : limits->first.constant > 1)
+        if (extent ? !limits.cover(*extent, scope) : limits.first.constant > 1)
           refuseCondition(condition.range);
       }
-    if (!isShifted) {
+    const int origin = left.contains(index) ? scope.sequences.getOrigin(assignment.target.text)
+                       : limits.hasFirst    ? 1
+                                            : findOrigin(uses, index);
+    if (!limits.hasFirst)
+      limits.first = {origin};
+    else if (origin == 0 && limits.first != Position())
+      refuseCondition(conditions.front().range);
+    if (llvm::all_of(uses, [&](const Use &use) {
+          return covers(limits, use) && (limits.hasFirst || use.origin == origin);
+        })) {
       requireOneExtent(uses, extent, index);
-      if (limits)
-        shiftValues(assignment.value, index, limits->first);
-      return;
+      return shiftValues(assignment.value, index, limits.first);
     }
-    if (!limits && !extent)
+    if (limits.isOpen() && !extent)
       throw Refusal{uses.front().element->range,
                     fmt::format("nothing says what `{}` runs over; declare the left side", index)};
-    const Position origin{scope.sequences.getOrigin(assignment.target.text)};
-    narrow(assignment.value, index,
-           limits ? *limits : Limits{origin, Position::of(*extent).plus(origin).plus(-1)}, scope);
+    if (limits.isOpen())
+      limits.last = Position::of(*extent).plus(limits.first).plus(-1);
+views += uses.size();
+    narrow(assignment.value, index, limits, scope);
   }
 
-  void check(Expression &expression) {
+  /// Limits from 0 cover an operand that counts from 1, but not the other way round.
+  bool covers(const Limits &limits, const Use &use) const {
+    return !use.isShifted() && limits.cover(use.extent, scope) &&
+           (use.origin == 1 || limits.first == Position());
+  }
+
+  static int findOrigin(ArrayRef<Use> uses, const std::string &index) {
+    for (const Use &use : uses)
+      if (use.origin != uses.front().origin)
+        throw Refusal{use.element->range,
+                      fmt::format("{} counts from {}, unlike {}; give `{}` its limits",
+                                  quote(use.element->range), use.origin,
+                                  quote(uses.front().element->range), index)};
+    return uses.empty() ? 1 : uses.front().origin;
+  }
+
+void check(Expression &expression) {
     if (isMark(expression, marks::delta))
       return replaceDelta(expression);
     enclosing.push_back(&expression);
@@ -104,15 +128,17 @@ private:
     const std::vector<Use> uses = findUses(sum.operands.front(), index.text, scope);
     if (uses.empty())
       throw Refusal{index.range, fmt::format("nothing in this sum has the index `{}`", index.text)};
-    const Limits limits = getLimits(sum, index.text);
+    Limits limits = getLimits(sum, index.text);
+    if (!limits.hasFirst)
+      limits.first = {findOrigin(uses, index.text)};
     const bool isDeclared = scope.isIndex(index.text);
     const auto isWhole = [&](const Use &use) {
       // `a = o + 1` to `n` only repeats what `Index` has said.
-      return !use.isShifted() &&
-             (limits.cover(use.extent, scope) ||
-              (isDeclared && limits.last.plus(limits.first, -1).plus(1).equals(use.extent, scope)));
+      return covers(limits, use) ||
+             (isDeclared && !use.isShifted() && !limits.first.terms.empty() &&
+              limits.last.plus(limits.first, -1).plus(1).equals(use.extent, scope));
     };
-    if (llvm::all_of(uses, isWhole)) {
+if (llvm::all_of(uses, isWhole)) {
       requireOneExtent(uses, {}, index.text);
       return shiftValues(sum, index.text, limits.first);
     }
@@ -156,13 +182,13 @@ private:
   static Limits getLimits(const Expression &sum, const std::string &index) {
     for (const Expression &extra : llvm::drop_begin(sum.operands))
       if (extra.kind == Kind::Range && extra.name == index)
-        return {Position::of(extra.operands.front()), Position::of(extra.operands.back())};
+        return {Position::of(extra.operands.front()), Position::of(extra.operands.back()), extra.number != 0};
     return {};
   }
 
   /// The number of values that the limits of `sum` give the index, if they count from 0 or 1.
   std::optional<Extent> countValues(const Expression &sum, const std::string &index) const {
-    const auto [first, last] = getLimits(sum, index);
+    const auto [first, last, hasFirst] = getLimits(sum, index);
     if (first != Position{0} && first != Position{1})
       return {};
     return scope.evaluateSize(last.plus(1 - first.constant).spell(sum.range));

@@ -218,7 +218,7 @@ private:
     });
     for (const ast::Name &index : indices) {
       if (isFixed && relation.starts_with(">"))
-        result.limits[index.text].first = other.plus(relation == ">");
+        result.limits[index.text] = {other.plus(relation == ">"), result.limits[index.text].last, true};
       else if (isFixed && relation.starts_with("<"))
         result.limits[index.text].last = other.plus(-(relation == "<"));
       else if (const int step = relation == "<=" ? -1 : relation == ">=";

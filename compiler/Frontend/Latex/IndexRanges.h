@@ -8,6 +8,8 @@ namespace texc::frontend::latex {
 struct Limits {
   Position first{1};
   Position last = Position::of("end");
+  /// Otherwise they start where the operands do.
+  bool hasFirst = false;
 
   bool isOpen() const { return last == Position::of("end"); }
   /// Whether they count from 0 or 1 through all of `extent`.

@@ -125,6 +125,10 @@ private:
       assignment.subscripts.assign(slice.operands.begin() + 1, slice.operands.end());
     }
     Formula right = sides.right;
+    if (sides.part && right.node.kind == Expression::Kind::Number && right.node.number == 0) {
+      shape.reset();
+      isTransposed = false;
+    }
     resolve(right, layout);
     assignment.value = chooseReading(right, assignment, shape, scope);
     if (isTransposed)

@@ -337,7 +337,20 @@ private:
 
   Meaning interpretFraction() const { return divide(operands[0], 1); }
 
+  /// In `\frac{s}{v} g` of two column vectors, each element of `g` has its own divisor.
+  bool scalesElements() const {
+    const size_t last = operands.size() - 1;
+    return formula.operands[last - 1].kind == Formula::Kind::Fraction &&
+           operands[last - 1].operators.back() == Operator::ElementDivide &&
+           formula.joints[last] == Joint::Nothing && isColumn(shapes[last - 1]) &&
+           isColumn(shapes[last]) && !llvm::is_contained(formula.joints, Joint::Slash) &&
+           llvm::all_of(shapes.drop_back(2), isScalar);
+  }
+
   Meanings interpretProduct() const {
+    if (scalesElements())
+      return {{makeProduct({multiply(0, operands.size() - 1, false), operands.back()},
+                           Operator::ElementTimes)}};
     if (std::optional<Meaning> quotient = divideByArray())
       return {std::move(*quotient)};
     const bool mayBeWide =
@@ -434,6 +447,9 @@ private:
               fmt::format("`{0}` is declared, so this may be a transposition or a power; write "
                           "`^\\top` for the one, and a number for the other",
                           letter)};
+    // A row that was stood upright is laid down again.
+    if (operands[0].kind == Expression::Kind::Call && operands[0].name == "trans" && operands[0].operands.front().kind == Expression::Kind::Slice)
+      return {operands[0].operands.front()};
     return {isScalar(shapes[0]) ? operands[0] : call("trans")};
   }
 

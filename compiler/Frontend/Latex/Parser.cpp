@@ -249,6 +249,9 @@ Formula Parser::parseFactor() {
 
 Formula Parser::parseName(const Atom &atom) {
   const std::optional<Raised> raised = findExponentOfName(atom, scope, bound);
+  if (!raised && atom.isBare() && at({"("}) && atom.text == "sigma" && !scope.isKnown(atom.text))
+    throw Refusal{atom.range, "`sigma` is not declared; for the logistic function, add `% texc: let "
+                              "sigma(a) = sigmoid(a)`"};
   if (!raised)
     return readName(atom, scope, bound, takesNumbered);
   if (raised->isExponential)
@@ -270,6 +273,14 @@ Formula Parser::raise(Formula base, const Raised &raised) {
 /// Applies the scripts of `atom`, with which `base` ends.
 Formula Parser::parseScripts(Formula base, const Atom &atom) {
   const std::optional<Raised> raised = findExponent(atom, scope, bound);
+  // An index above a bracket takes an element of a vector, and raises a scalar.
+  if (const Atoms upper = gatherScripts(atom, /*isUpper=*/true);
+      !raised && atom.scripts.size() == 1 && upper.size() == 1 && bound.contains(spell(upper))) {
+    Atom bare = atom;
+    bare.scripts.clear();
+    const Formula power = raise(base, {bare, upper, false});
+    return {Kind::Either, {.range = power.node.range}, {applyScripts(std::move(base), atom, scope, bound), power}};
+  }
   base = applyScripts(std::move(base), raised ? raised->base : atom, scope, bound);
   return raised ? raise(std::move(base), *raised) : base;
 }

@@ -82,14 +82,18 @@ void refuseEarlyPosition(SMRange range, const std::string &array, const Scope &s
 std::optional<Formula> readPart(const Atom &atom, llvm::ArrayRef<Reference> references,
                                 llvm::function_ref<Formula()> readElement, Scope &scope,
                                 PartPlace place) {
-  if (!references.empty() && references.front().indices.empty())
+  const bool isName = !references.empty() && references.front().indices.empty();
+  if (isName && references.front().operations.empty())
     return {};
   std::optional<Slices> slices = findSlices(atom, scope, place.bound);
-  if (!slices)
+  // Only a comment makes a step of the `t` in `x^t`.
+  if (!slices || (isName && (!slices->isDeclared || slices->isNumbered)))
     return {};
-  const auto isWhole = [](const SliceReading &reading) { return reading.axis == Axis::All; };
+  if (isName)
+    references = {};
+const auto isWhole = [](const SliceReading &reading) { return reading.axis == Axis::All; };
   const bool isGuess = slices->isNumbered && !slices->isDeclared && !place.isLeftSide &&
-                       !scope.sequences.settled.contains(slices->symbol);
+                       !scope.sequences.seen.contains(slices->symbol);
   const bool isNew = !references.empty() && !scope.isOperand(references.front().name);
   const bool hasElement =
       !references.empty() && !(isNew && slices->isDeclared) &&
@@ -106,6 +110,8 @@ std::optional<Formula> readPart(const Atom &atom, llvm::ArrayRef<Reference> refe
     });
   if (slices->readings.empty())
     return {};
+  if (!slices->isNumbered && !hasElement && !isWhole(slices->readings.front()))
+    scope.sequences.seen.insert(slices->symbol);
   const bool prefersElement = hasElement && !isNew && !slices->isDeclared &&
                               !atom.looksLikeArray() &&
                               !has(slices->operations, {Operation::Kind::Transpose});

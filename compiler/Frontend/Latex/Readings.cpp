@@ -1,7 +1,6 @@
 #include "compiler/Frontend/Latex/Readings.h"
 
 #include "compiler/Frontend/Latex/Meanings.h"
-#include "compiler/Frontend/Latex/Positions.h"
 #include "compiler/Frontend/Limits.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
@@ -87,6 +86,15 @@ public:
     if (fitting.size() > 1)
       refuseAmbiguity(fitting[0], fitting[1]);
     return std::move(fitting.front().expression);
+  }
+
+  /// None if it has no reading.
+  Readings tryReading(const Formula &formula) {
+    try {
+      return read(formula);
+} catch (const Refusal &) {
+      return {};
+    }
   }
 
 private:
@@ -250,6 +258,10 @@ private:
     }
     llvm::copy_if(rejected, std::back_inserter(refusal.notes),
                   [&](const Diagnostics::Note &note) { return encloses(range, note.range); });
+    for (const Formula &operand : formula.operands)
+      if (operand.kind == Kind::Ones)
+        refusal.notes.push_back({operand.node.range, "this is a vector of ones; for an identity, add "
+                                                     "`% texc: read \\mathbf{1} as I`"});
     throw refusal;
   }
 
@@ -277,9 +289,22 @@ private:
   std::vector<Diagnostics::Note> rejected;
 };
 
+/// Blocks, slices and vectorised matrices have extents that no operand has.
+void addExtentsOfParts(const Formula &formula, const std::vector<Extent> &known, Scope &scope,
+                       llvm::function_ref<void(const Extent &)> add) {
+  if (formula.kind != Kind::Blocks && formula.kind != Kind::Tuple &&
+      formula.node.kind != Expression::Kind::Slice && formula.node.name != "vec") {
+    for (const Formula &operand : formula.operands)
+      addExtentsOfParts(operand, known, scope, add);
+    return;
+  }
+  for (const Reading &reading : Chooser(known, scope).tryReading(formula))
+    llvm::for_each(reading.shape.extents, add);
+}
+
 /// The extents in an equation, and their products and quotients if it may multiply extents.
 std::vector<Extent> collectExtents(const Formula &formula, const std::optional<Shape> &target,
-                                   const Scope &scope) {
+                                   Scope &scope) {
   std::vector<Extent> extents;
   const auto add = [&](const Extent &extent) {
     if (extent.isGlobal() && extent.getFactors().size() == 1 &&
@@ -289,25 +314,18 @@ std::vector<Extent> collectExtents(const Formula &formula, const std::optional<S
   const auto addOperand = [&](const std::string &name) {
     llvm::for_each(scope.findShape(name).value_or(Shape()).extents, add);
   };
-  bool multiplies = false;
+  bool multiplies = false, hasConstant = false;
   formula.walk([&](const Formula &part) {
     if (part.node.kind == Expression::Kind::Name)
       addOperand(part.node.name);
-    if (part.kind == Kind::Blocks)
-      add(Extent{std::ssize(part.node.operands)});
-    if (part.node.kind == Expression::Kind::Slice)
-      for (const Expression &subscript : part.node.operands)
-        if (subscript.kind == Expression::Kind::Range && subscript.operands.size() == 2)
-          add(scope
-                  .evaluateSize(Position::of(subscript.operands[1])
-                                    .plus(Position::of(subscript.operands[0]), -1)
-                                    .plus(1)
-                                    .spell(subscript.range))
-                  .value_or(Extent()));
-    multiplies |= part.kind == Kind::Infix ||
+    hasConstant |= part.kind == Kind::Identity || part.kind == Kind::Ones;
+multiplies |= part.kind == Kind::Infix ||
                   llvm::is_contained({"unfold", "kron", "khatri_rao"}, part.node.name);
   });
   llvm::for_each(target.value_or(Shape()).extents, add);
+  if (!hasConstant)
+    return {};
+  addExtentsOfParts(formula, extents, scope, add);
   const std::vector<Extent> own = multiplies ? extents : std::vector<Extent>();
   for (const Extent &one : own)
     for (const Extent &other : own) {

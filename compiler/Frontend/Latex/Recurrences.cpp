@@ -30,6 +30,21 @@ bool hasOtherStep(Row row, const std::string &variable, const Names &arrays, con
   });
 }
 
+/// `1 \le k \le T` or `k \in \{1, \dots, T\}`
+std::optional<std::pair<Limits, int>> readLimits(const Clause &clause, const std::string &variable,
+                                                 Scope &scope) {
+  try {
+    const IndexRange range = readIndexRange(clause.join(), {}, clause.range, scope, {});
+    const auto found = range.limits.find(variable);
+    if (range.indices.size() > 1 || found == range.limits.end() || !found->second.hasFirst ||
+        found->second.isOpen())
+      return {};
+    return std::pair(found->second, 1);
+  } catch (const Refusal &) {
+    return {};
+  }
+}
+
 /// A name with `#` for each mention of the variable, and how far each lies from that: `P_k_km1` is
 /// `P_#_#` with 0 and -1.
 std::pair<std::string, std::vector<int>> findSteps(StringRef name, const std::string &variable) {
@@ -58,15 +73,20 @@ std::pair<std::string, std::vector<int>> findSteps(StringRef name, const std::st
 
 } // namespace
 
-std::optional<ast::Control> readSteps(const Clause &clause, const Scope &scope) {
-  const auto index = readIndices(clause.left, scope);
-  if (clause.left.size() != 1 || !index || index->empty() || scope.isKnown(index->front().text) ||
-      clause.sides.size() != 1 || !clause.sides[0].relation.is("="))
+std::optional<ast::Control> readSteps(const Clause &clause, Scope &scope) {
+  if (clause.sides.empty())
     return {};
-  const auto list = readList(clause.sides[0].atoms, scope, {});
+  // The variable of `1 \le k \le T` stands second.
+  const Row variable = clause.sides.size() == 2 ? clause.sides[0].atoms : clause.left;
+  const auto index = readIndices(variable, scope);
+  if (variable.size() != 1 || !index || index->empty() || scope.isKnown(index->front().text))
+    return {};
+  const auto list = clause.sides.size() == 1 && clause.sides[0].relation.is("=")
+                        ? readList(clause.sides[0].atoms, scope, {})
+                        : readLimits(clause, index->front().text, scope);
   if (!list)
     return {};
-  Expression steps = makeRange(list->first.first, list->first.last, clause.range);
+Expression steps = makeRange(list->first.first, list->first.last, clause.range);
   if (list->second < 0)
     steps.operands.insert(steps.operands.begin() + 1, Position{-1}.spell(clause.range));
   return ast::Control{ast::Control::Kind::Repeat, clause.range, 0, steps, {}, index->front()};

@@ -7,7 +7,7 @@
 namespace texc::frontend::latex {
 
 /// The head of a loop for `k = 1, \dots, T` or `k = T - 1, \dots, 1`.
-std::optional<ast::Control> readSteps(const Clause &clause, const Scope &scope);
+std::optional<ast::Control> readSteps(const Clause &clause, Scope &scope);
 
 /// Whether the clause has a part of one of `arrays` at a shift from `variable`, as `x_{k-1}` is.
 bool hasOtherStep(const Clause &clause, const std::string &variable, const Names &arrays,

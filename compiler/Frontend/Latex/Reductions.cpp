@@ -46,6 +46,7 @@ Formula Parser::parseReduction() {
   for (const auto &[index, limits] : range.limits) {
     mark.operands.push_back(makeRange(limits.first, limits.last, symbol.range));
     mark.operands.back().name = index;
+    mark.operands.back().number = limits.hasFirst;
   }
   if (!symbol.is("\\sum")) {
     mark.operands.push_back(makeCall(StringRef(symbol.text).ltrim('\\').str(), symbol.range, {}));

@@ -257,6 +257,9 @@ private:
     if (inside.size() > 1)
       return false;
     const std::optional<Reference> argument = findFactor(inside.front());
+    // `f(x_i)` of a row or a column. A matrix may be applied to it.
+    if (const auto part = argument ? std::nullopt : findSlices(inside.front(), scope, scope.indexLetters))
+      return part->operations.empty() && closing.isBare() && rank < 2;
     if (!argument || !argument->operations.empty())
       return inside.front().kind == Kind::Number && inside.front().isBare();
     // At the end of a term, `A(x)` applies a matrix to a vector.

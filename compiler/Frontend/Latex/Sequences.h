@@ -35,6 +35,8 @@ struct Sequences {
   std::map<std::string, Sequence> declared;
   /// What the shapes have said of a symbol.
   std::map<std::string, Axis> settled;
+  /// The symbols that have been a row or a column at an index or a step.
+  std::set<std::string> seen;
   std::set<std::string> fromZero;
 };
 

@@ -47,12 +47,8 @@ std::optional<IndexRange> readCondition(const Clause &condition, const Names &in
                                         Scope &scope) {
   if (condition.left.front().kind == Atom::Kind::Word && !scope.isIndex(condition.left[0].text))
     throw Refusal{condition.range, "an equation that holds only on a condition cannot be compiled"};
-  Atoms row = condition.left;
-  for (const Clause::Side &side : condition.sides) {
-    row.push_back(side.relation);
-    llvm::append_range(row, side.atoms);
-  }
-  if (llvm::none_of(row, [&](const Atom &atom) {
+  const Atoms row = condition.join();
+if (llvm::none_of(row, [&](const Atom &atom) {
         const auto index = readIndices(atom, scope);
         return index && !index->empty() && indices.contains(index->front().text);
       }))

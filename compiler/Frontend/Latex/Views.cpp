@@ -59,7 +59,7 @@ void takeView(const Use &use, const std::string &index, const Limits &limits, Sc
   Expression &element = *use.element;
   Expression &base = element.operands.front();
   const SMRange range = element.range;
-  const Position shift = use.shift.plus(1 - scope.sequences.getOrigin(findArray(base)));
+  const Position shift = use.shift.plus(1 - use.origin);
   if (limits.isOpen() && use.isShifted())
     throw Refusal{range, fmt::format("the sum over `{}` needs both its limits, since {} is shifted",
                                      index, quote(range))};
@@ -110,7 +110,7 @@ std::vector<Use> findUses(Expression &expression, const std::string &index, Scop
           : expression.indices[mode].text == index ? std::optional(Position())
                                                    : std::nullopt;
       if (shift)
-        uses.push_back({&expression, mode, shape.extents[mode], *shift});
+        uses.push_back({&expression, mode, shape.extents[mode], *shift, scope.sequences.getOrigin(findArray(expression.operands.front()))});
     }
   }
   for (Expression &operand : getBody(expression))

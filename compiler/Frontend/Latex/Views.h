@@ -12,6 +12,8 @@ struct Use {
   Extent extent;
   /// The subscript, less the index.
   Position shift;
+  /// The position of the operand's first element on the page.
+  int origin;
 
   bool isShifted() const { return shift != Position(); }
 };
