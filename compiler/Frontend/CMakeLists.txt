@@ -51,6 +51,7 @@ texc_library(TexcLatex TexcLlvm
   Latex/Catalogue.cpp
   Latex/Characters.cpp
   Latex/Conditionals.cpp
+  Latex/Constants.cpp
   Latex/Definitions.cpp
   Latex/Directives.cpp
   Latex/Document.cpp
@@ -78,6 +79,7 @@ texc_library(TexcLatex TexcLlvm
   Latex/Parts.cpp
   Latex/Positions.cpp
   Latex/Printer.cpp
+  Latex/Products.cpp
   Latex/Reader.cpp
   Latex/Readings.cpp
   Latex/Recurrences.cpp

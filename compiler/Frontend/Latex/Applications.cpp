@@ -56,9 +56,9 @@ bool isContinuous(Row item) {
 bool isUnknown(const Atom &atom, const Scope &scope) {
   return findReferences(atom, scope, {}, /*mayInfer=*/true).empty() &&
          !findSlices(atom, scope, scope.indexLetters) && atom.text != "pi" && atom.text != "I" &&
-         (atom.scripts.empty() || llvm::none_of(spellName(atom, {}, {}), [&](const std::string &name) {
-            return scope.isKnown(name);
-          }));
+         (atom.scripts.empty() ||
+          llvm::none_of(spellName(atom, {}, {}),
+                        [&](const std::string &name) { return scope.isKnown(name); }));
 }
 
 /// Whether the brackets may be a factor that follows `head`.

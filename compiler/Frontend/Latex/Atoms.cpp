@@ -440,11 +440,17 @@ private:
     llvm::copy_if(tokens, std::back_inserter(math), [](auto &token) { return !token.is("$"); });
     if (words.count('$') == 2 && words.starts_with("$") && words.ends_with("$")) {
       splice(readNested(math), command);
-    } else if (words.count('$') == 2 && words.ends_with("$") && !words.starts_with("(")) {
-      const size_t start =
-          llvm::find_if(tokens, [](auto &t) { return t.is("$"); }) - tokens.begin();
-      add(Kind::Prose, words.split('$').first.trim().str(), command);
-      splice(readNested(ArrayRef(math).drop_front(start)), tokens[start]);
+    } else if (words.count('$') % 2 == 0 && words.ends_with("$") && !words.starts_with("(")) {
+      for (bool isMath = false; !tokens.empty(); isMath = !isMath) {
+        const ArrayRef<Token> part = tokens.take_until([](auto &token) { return token.is("$"); });
+        const auto [text, later] = words.split('$');
+        if (isMath && !part.empty())
+          splice(readNested(part), part.front());
+        else if (!text.trim().empty())
+          add(Kind::Prose, text.trim().str(), command);
+        words = later;
+        tokens = tokens.drop_front(std::min(part.size() + 1, tokens.size()));
+      }
     } else {
       add(Kind::Prose, words.str(), command);
     }

@@ -90,7 +90,7 @@ private:
                     fmt::format("nothing says what `{}` runs over; declare the left side", index)};
     if (limits.isOpen())
       limits.last = Position::of(*extent).plus(limits.first).plus(-1);
-views += uses.size();
+    views += uses.size();
     narrow(assignment.value, index, limits, scope);
   }
 
@@ -110,7 +110,7 @@ views += uses.size();
     return uses.empty() ? 1 : uses.front().origin;
   }
 
-void check(Expression &expression) {
+  void check(Expression &expression) {
     if (isMark(expression, marks::delta))
       return replaceDelta(expression);
     enclosing.push_back(&expression);
@@ -138,7 +138,7 @@ void check(Expression &expression) {
              (isDeclared && !use.isShifted() && !limits.first.terms.empty() &&
               limits.last.plus(limits.first, -1).plus(1).equals(use.extent, scope));
     };
-if (llvm::all_of(uses, isWhole)) {
+    if (llvm::all_of(uses, isWhole)) {
       requireOneExtent(uses, {}, index.text);
       return shiftValues(sum, index.text, limits.first);
     }
@@ -182,7 +182,8 @@ if (llvm::all_of(uses, isWhole)) {
   static Limits getLimits(const Expression &sum, const std::string &index) {
     for (const Expression &extra : llvm::drop_begin(sum.operands))
       if (extra.kind == Kind::Range && extra.name == index)
-        return {Position::of(extra.operands.front()), Position::of(extra.operands.back()), extra.number != 0};
+        return {Position::of(extra.operands.front()), Position::of(extra.operands.back()),
+                extra.number != 0};
     return {};
   }
 

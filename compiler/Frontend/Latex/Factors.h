@@ -17,8 +17,6 @@ std::optional<Formula> readLogarithm(llvm::ArrayRef<Formula> factors, SMRange ra
 /// Each of these throws a `Refusal` for what it does not understand.
 /// With `takesNumbered`, `x_1` may be an element of `x` though no comment says so.
 Formula readName(const Atom &atom, Scope &scope, const Names &bound, bool takesNumbered);
-/// Ones, or zeros that have their sizes below them. Nothing for another atom.
-std::optional<Formula> readConstant(const Atom &atom, Scope &scope);
 Formula readIntegral(const NotationUse &use, const std::string &symbol, SMRange range,
                      Scope &scope);
 /// Applies the indices and operations in the scripts of `atom`, with which `base` ends.

@@ -94,12 +94,21 @@ private:
     return indices;
   }
 
+  /// `y_i = c` and `i + j = n`, once the indices have been named.
+  bool isCondition(Row clause, llvm::ArrayRef<Row> sides) const {
+    const Atom &relation = *sides.front().end();
+    if (result.indices.empty() || relation.is("\\in"))
+      return false;
+    return llvm::any_of(sides, [&](Row side) { return hasValue(side); }) ||
+           (clause.begin()[-1].is(":") && (relation.is("=") || sides.front().size() > 1) &&
+            llvm::none_of(clause, isPunctuation));
+  }
+
   void readClause(Row clause) {
     const std::vector<Row> sides = splitRow(clause, isRelation);
     if (sides.size() == 1) {
       addIndices(clause);
-    } else if (!result.indices.empty() && !sides.front().end()->is("\\in") &&
-               llvm::any_of(sides, [&](Row side) { return hasValue(side); })) {
+    } else if (isCondition(clause, sides)) {
       result.conditions.push_back(clause.vec());
     } else if (sides.size() == 2 && sides.front().end()->is("\\in")) {
       readSet(sides.back(), addIndices(sides.front()));
@@ -218,7 +227,8 @@ private:
     });
     for (const ast::Name &index : indices) {
       if (isFixed && relation.starts_with(">"))
-        result.limits[index.text] = {other.plus(relation == ">"), result.limits[index.text].last, true};
+        result.limits[index.text] = {other.plus(relation == ">"), result.limits[index.text].last,
+                                     true};
       else if (isFixed && relation.starts_with("<"))
         result.limits[index.text].last = other.plus(-(relation == "<"));
       else if (const int step = relation == "<=" ? -1 : relation == ">=";

@@ -1,6 +1,7 @@
 #include "compiler/Frontend/Latex/Meanings.h"
 
 #include "compiler/Frontend/Check/Functions.h"
+#include "compiler/Frontend/Latex/Interpretation.h"
 
 #include <fmt/format.h>
 
@@ -12,20 +13,6 @@ namespace texc::frontend::latex {
 namespace {
 
 using ast::Expression;
-using ast::Operator;
-using Joint = Formula::Joint;
-using Meanings = std::vector<Meaning>;
-
-Expression makeProduct(ArrayRef<Expression> factors, Operator op = Operator::Times) {
-  if (factors.size() == 1)
-    return factors.front();
-  Expression product{.kind = Expression::Kind::Product,
-                     .range = {factors.front().range.Start, factors.back().range.End},
-                     .operands = factors,
-                     .operators = std::vector(factors.size(), op)};
-  product.operators.front() = Operator::Times;
-  return product;
-}
 
 Expression apply(const std::string &function, SMRange range, std::vector<Expression> arguments) {
   if (function == logDeterminant)
@@ -37,15 +24,10 @@ bool hasElements(const Expression &expression) { return !namesIn(expression).emp
 bool isZero(const Expression &expression) {
   return expression.kind == Expression::Kind::Number && expression.number == 0;
 }
-bool isColumn(const Shape &shape) { return shape.rank() == 1 && !shape.isRow; }
-bool isScalar(const Shape &shape) { return shape.rank() == 0; }
 
-class Interpreter {
+class Interpreter : Interpretation {
 public:
-  Interpreter(const Formula &formula, std::vector<Expression> operands, ArrayRef<Shape> shapes,
-              Scope &scope)
-      : formula(formula), range(formula.node.range), operands(std::move(operands)), shapes(shapes),
-        scope(scope) {}
+  explicit Interpreter(Interpretation interpretation) : Interpretation(std::move(interpretation)) {}
 
   Meanings interpret() {
     using enum Formula::Kind;
@@ -55,11 +37,11 @@ public:
       return {{call("expm")}};
     switch (formula.kind) {
     case Product:
-      return interpretProduct();
     case Fraction:
-      return {interpretFraction()};
     case Infix:
-      return interpretInfix();
+    case SolvedLeft:
+    case SolvedRight:
+      return interpretProducts(std::move(*this));
     case Prefix:
       return interpretPrefix();
     case Transpose:
@@ -108,9 +90,6 @@ public:
                                     "their elements or each; give them indices"}};
     case Argument:
       return {{operands[0], checkArgument()}};
-    case SolvedLeft:
-    case SolvedRight:
-      return {{interpretSolved()}};
     default:
       return {interpretExact()};
     }
@@ -119,28 +98,11 @@ public:
 private:
   Expression call(const std::string &function) const { return apply(function, range, operands); }
 
-  /// Whether a comment has given the symbol this meaning.
-  bool isChosen(llvm::StringRef meaning) const {
-    return llvm::is_contained(formula.meanings, meaning);
-  }
-
-  bool isSquareMatrix(size_t position) const {
-    return shapes[position].isSquare() && !shapes[position].actsAsScalar();
-  }
-
   Expression reciprocal(Expression base) const {
     return {.kind = Expression::Kind::Power,
             .range = range,
             .number = -1,
             .operands = {std::move(base)}};
-  }
-
-  Expression transpose(const Expression &base) const {
-    return makeCall("trans", base.range, {base});
-  }
-
-  std::string describe(size_t position = 0) const {
-    return fmt::format("{} is {}", quote(operands[position].range), shapes[position].str());
   }
 
   std::string checkRank(const Expression &indexed) const {
@@ -247,135 +209,6 @@ private:
     return meaning;
   }
 
-  /// The factors from `first` to `end`. A divisor takes all that is set beside it if `isWide`.
-  Expression multiply(size_t first, size_t end, bool isWide) const {
-    std::vector<Expression> factors;
-    std::vector<Operator> operators;
-    for (size_t i = first, next = first + 1; i < end; i = next++) {
-      const bool divides = formula.joints[i] == Joint::Slash;
-      while (divides && isWide && next < end && formula.joints[next] == Joint::Nothing)
-        ++next;
-      factors.push_back(makeProduct(ArrayRef(operands).slice(i, next - i)));
-      operators.push_back(divides ? Operator::Divide : Operator::Times);
-    }
-    Expression product = makeProduct(factors);
-    if (factors.size() > 1)
-      product.operators = operators;
-    return product;
-  }
-
-  std::optional<Shape> findShape(const Expression &product) const {
-    try {
-      return scope.evaluate(product);
-    } catch (const Refusal &) {
-      return {};
-    }
-  }
-
-  /// Between two column vectors, `\cdot` is the inner product and `\times` the cross product.
-  std::optional<Expression> joinColumns(size_t position, bool isWide) const {
-    const Joint joint = formula.joints[position];
-    if ((joint != Joint::Dot && joint != Joint::Times) || llvm::count_if(shapes, isColumn) < 2)
-      return {};
-    const Expression left = multiply(0, position, isWide);
-    const Expression right = multiply(position, operands.size(), isWide);
-    const Shape one = findShape(left).value_or(Shape()), other = findShape(right).value_or(Shape());
-    if (!isColumn(one) || !isColumn(other))
-      return {};
-    if (joint == Joint::Dot)
-      return makeProduct({transpose(left), right});
-    // `A x \times y` and `a \times b \times c` need brackets.
-    const bool isPlain = llvm::count_if(shapes, isScalar) + 2 == std::ssize(shapes);
-    return isPlain && one.rowCount() == Extent{3}
-               ? std::optional(makeCall("cross", range, {left, right}))
-               : std::nullopt;
-  }
-
-  /// `a \cdot b \, c \cdot d` and `s \, a \cdot b \, c`, where all arrays are column vectors.
-  std::optional<Expression> pairColumns() const {
-    if (llvm::count_if(shapes, isColumn) < 3 || llvm::is_contained(formula.joints, Joint::Slash) ||
-        !llvm::all_of(shapes, [](auto &shape) { return isColumn(shape) || isScalar(shape); }))
-      return {};
-    const auto joins = [&](size_t i) {
-      return i < shapes.size() && formula.joints[i] == Joint::Dot && isColumn(shapes[i - 1]) &&
-             isColumn(shapes[i]);
-    };
-    std::vector<Expression> factors;
-    for (size_t i = 0; i < operands.size(); ++i) {
-      if (joins(i + 1) && joins(i + 2))
-        return {};
-      factors.push_back(joins(i + 1) ? makeProduct({transpose(operands[i]), operands[i + 1]})
-                                     : operands[i]);
-      i += joins(i + 1);
-    }
-    return makeProduct(factors);
-  }
-
-  /// Where a `/` has an array after it.
-  std::optional<Meaning> divideByArray() const {
-    for (size_t i = 1; i < operands.size(); ++i) {
-      if (formula.joints[i] != Joint::Slash || shapes[i].actsAsScalar())
-        continue;
-      if (i + 1 < operands.size() || llvm::count_if(shapes, isScalar) + 2 < std::ssize(shapes))
-        return Meaning{operands[i], describe(i) + "; brackets must say what it divides"};
-      return divide(multiply(0, i, false), i);
-    }
-    return {};
-  }
-
-  Meaning divide(const Expression &dividend, size_t divisor) const {
-    Meaning meaning{makeProduct({dividend, operands[divisor]}, shapes[divisor].actsAsScalar()
-                                                                   ? Operator::Divide
-                                                                   : Operator::ElementDivide)};
-    meaning.expression.range = range;
-    if (isSquareMatrix(divisor) && !isChosen("elementwise"))
-      meaning.objection = describe(divisor) +
-                          ", so this may be an inverse or a division of each "
-                          "element; for that, add `% texc: \\frac = elementwise`";
-    return meaning;
-  }
-
-  Meaning interpretFraction() const { return divide(operands[0], 1); }
-
-  /// In `\frac{s}{v} g` of two column vectors, each element of `g` has its own divisor.
-  bool scalesElements() const {
-    const size_t last = operands.size() - 1;
-    return formula.operands[last - 1].kind == Formula::Kind::Fraction &&
-           operands[last - 1].operators.back() == Operator::ElementDivide &&
-           formula.joints[last] == Joint::Nothing && isColumn(shapes[last - 1]) &&
-           isColumn(shapes[last]) && !llvm::is_contained(formula.joints, Joint::Slash) &&
-           llvm::all_of(shapes.drop_back(2), isScalar);
-  }
-
-  Meanings interpretProduct() const {
-    if (scalesElements())
-      return {{makeProduct({multiply(0, operands.size() - 1, false), operands.back()},
-                           Operator::ElementTimes)}};
-    if (std::optional<Meaning> quotient = divideByArray())
-      return {std::move(*quotient)};
-    const bool mayBeWide =
-        !std::ranges::search(formula.joints, std::array{Joint::Slash, Joint::Nothing}).empty();
-    Meanings meanings;
-    for (const bool isWide : ArrayRef({false, true}).take_front(1 + mayBeWide).vec()) {
-      Expression product = pairColumns().value_or(multiply(0, operands.size(), isWide));
-      for (size_t i = 1; i < operands.size(); ++i)
-        product = joinColumns(i, isWide).value_or(product);
-      product.range = range;
-      meanings.push_back({std::move(product)});
-    }
-    return meanings;
-  }
-
-  Expression interpretSolved() const {
-    Expression value = makeProduct({operands[1], operands[0]}, Operator::Divide);
-    if (const Expression inverse = makeCall("inv", operands[0].range, {operands[0]});
-        !isScalar(shapes[0]))
-      value = formula.kind == Formula::Kind::SolvedLeft ? makeProduct({inverse, operands[1]})
-                                                        : makeProduct({operands[1], inverse});
-    value.range = range;
-    return value;
-  }
-
   Meaning interpretBlocks() const {
     Meaning meaning{formula.node};
     const Expression *next = operands.data();
@@ -411,24 +244,6 @@ private:
     return meanings;
   }
 
-  Meanings interpretInfix() const {
-    if (formula.node.name == "\\oslash")
-      return {{makeProduct(operands, Operator::ElementDivide)}};
-    // With one array at most, all products are the same.
-    if (operands.size() - llvm::count_if(shapes, isScalar) < 2)
-      return {{makeProduct(operands)}};
-    Meanings meanings;
-    for (const std::string &function : formula.meanings) {
-      // With a row among them, the outer product of vectors is their Kronecker product.
-      if (function == "outer" && formula.meanings.size() > 1 &&
-          llvm::any_of(shapes, [](const Shape &shape) { return shape.isRow; }))
-        continue;
-      meanings.push_back({function == "hadamard" ? makeProduct(operands, Operator::ElementTimes)
-                                                 : call(function)});
-    }
-    return meanings;
-  }
-
   /// `\operatorname{tr} A B` is the trace of `A B`, or that of `A` times `B`.
   Meanings interpretPrefix() const {
     Meanings meanings = {{apply(formula.node.name, range, {makeProduct(operands)})}};
@@ -448,7 +263,8 @@ private:
                           "`^\\top` for the one, and a number for the other",
                           letter)};
     // A row that was stood upright is laid down again.
-    if (operands[0].kind == Expression::Kind::Call && operands[0].name == "trans" && operands[0].operands.front().kind == Expression::Kind::Slice)
+    if (operands[0].kind == Expression::Kind::Call && operands[0].name == "trans" &&
+        operands[0].operands.front().kind == Expression::Kind::Slice)
       return {operands[0].operands.front()};
     return {isScalar(shapes[0]) ? operands[0] : call("trans")};
   }
@@ -523,19 +339,13 @@ private:
                                  makeIndexed(operands[1], sum.indices, range)})};
     return {std::move(sum)};
   }
-
-  const Formula &formula;
-  SMRange range;
-  std::vector<Expression> operands;
-  ArrayRef<Shape> shapes;
-  Scope &scope;
 };
 
 } // namespace
 
 Meanings findMeanings(const Formula &formula, std::vector<Expression> operands,
                       ArrayRef<Shape> shapes, Scope &scope) {
-  return Interpreter(formula, std::move(operands), shapes, scope).interpret();
+  return Interpreter({formula, formula.node.range, std::move(operands), shapes, scope}).interpret();
 }
 
 } // namespace texc::frontend::latex

@@ -312,8 +312,9 @@ void refuseName(const Atom &atom, const Scope &scope) {
       {atom.range, fmt::format("if this is another operand, declare `{}`",
                                scope.nameBlock(*base, *indices).value_or(whole))});
   if (shape.rank() > indices->size())
-    refusal.notes.push_back({atom.range, "if it is a row or a column, its index must be on the left "
-                                         "side, under a `\\sum`, or the variable of a loop"});
+    refusal.notes.push_back({atom.range,
+                             "if it is a row or a column, its index must be on the left "
+                             "side, under a `\\sum`, or the variable of a loop"});
   throw refusal;
 }
 

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Latex/Grammar.h"
 
+#include "compiler/Frontend/Latex/Constants.h"
 #include "compiler/Frontend/Latex/Names.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Limits.h"
@@ -250,8 +251,9 @@ Formula Parser::parseFactor() {
 Formula Parser::parseName(const Atom &atom) {
   const std::optional<Raised> raised = findExponentOfName(atom, scope, bound);
   if (!raised && atom.isBare() && at({"("}) && atom.text == "sigma" && !scope.isKnown(atom.text))
-    throw Refusal{atom.range, "`sigma` is not declared; for the logistic function, add `% texc: let "
-                              "sigma(a) = sigmoid(a)`"};
+    throw Refusal{atom.range,
+                  "`sigma` is not declared; for the logistic function, add `% texc: let "
+                  "sigma(a) = sigmoid(a)`"};
   if (!raised)
     return readName(atom, scope, bound, takesNumbered);
   if (raised->isExponential)
@@ -279,7 +281,9 @@ Formula Parser::parseScripts(Formula base, const Atom &atom) {
     Atom bare = atom;
     bare.scripts.clear();
     const Formula power = raise(base, {bare, upper, false});
-    return {Kind::Either, {.range = power.node.range}, {applyScripts(std::move(base), atom, scope, bound), power}};
+    return {Kind::Either,
+            {.range = power.node.range},
+            {applyScripts(std::move(base), atom, scope, bound), power}};
   }
   base = applyScripts(std::move(base), raised ? raised->base : atom, scope, bound);
   return raised ? raise(std::move(base), *raised) : base;

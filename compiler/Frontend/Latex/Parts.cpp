@@ -91,7 +91,7 @@ std::optional<Formula> readPart(const Atom &atom, llvm::ArrayRef<Reference> refe
     return {};
   if (isName)
     references = {};
-const auto isWhole = [](const SliceReading &reading) { return reading.axis == Axis::All; };
+  const auto isWhole = [](const SliceReading &reading) { return reading.axis == Axis::All; };
   const bool isGuess = slices->isNumbered && !slices->isDeclared && !place.isLeftSide &&
                        !scope.sequences.seen.contains(slices->symbol);
   const bool isNew = !references.empty() && !scope.isOperand(references.front().name);

@@ -92,7 +92,7 @@ public:
   Readings tryReading(const Formula &formula) {
     try {
       return read(formula);
-} catch (const Refusal &) {
+    } catch (const Refusal &) {
       return {};
     }
   }
@@ -260,8 +260,9 @@ private:
                   [&](const Diagnostics::Note &note) { return encloses(range, note.range); });
     for (const Formula &operand : formula.operands)
       if (operand.kind == Kind::Ones)
-        refusal.notes.push_back({operand.node.range, "this is a vector of ones; for an identity, add "
-                                                     "`% texc: read \\mathbf{1} as I`"});
+        refusal.notes.push_back({operand.node.range,
+                                 "this is a vector of ones; for an identity, add "
+                                 "`% texc: read \\mathbf{1} as I`"});
     throw refusal;
   }
 
@@ -319,7 +320,7 @@ std::vector<Extent> collectExtents(const Formula &formula, const std::optional<S
     if (part.node.kind == Expression::Kind::Name)
       addOperand(part.node.name);
     hasConstant |= part.kind == Kind::Identity || part.kind == Kind::Ones;
-multiplies |= part.kind == Kind::Infix ||
+    multiplies |= part.kind == Kind::Infix ||
                   llvm::is_contained({"unfold", "kron", "khatri_rao"}, part.node.name);
   });
   llvm::for_each(target.value_or(Shape()).extents, add);

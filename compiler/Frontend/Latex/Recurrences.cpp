@@ -86,7 +86,7 @@ std::optional<ast::Control> readSteps(const Clause &clause, Scope &scope) {
                         : readLimits(clause, index->front().text, scope);
   if (!list)
     return {};
-Expression steps = makeRange(list->first.first, list->first.last, clause.range);
+  Expression steps = makeRange(list->first.first, list->first.last, clause.range);
   if (list->second < 0)
     steps.operands.insert(steps.operands.begin() + 1, Position{-1}.spell(clause.range));
   return ast::Control{ast::Control::Kind::Repeat, clause.range, 0, steps, {}, index->front()};

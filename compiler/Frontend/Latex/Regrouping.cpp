@@ -167,7 +167,13 @@ private:
             ? mentionsVaried(inside, scope) ? Application::Unknown : Application::None
             : findApplication(head, rest.take_front(closing + 1), scope,
                               {isLeftSide, scripting == Scripting::Indices});
-    if (application == Application::Call) {
+    if (application != Application::None && mayBeInverseFunction(head)) {
+      head = {Kind::Invalid,
+              fmt::format("{} may be the inverse function, which cannot be compiled; for the "
+                          "reciprocal, put the `^{{-1}}` after the brackets",
+                          quote(named.range)),
+              named.range};
+    } else if (application == Application::Call) {
       head.isCalled = true;
     } else if (application == Application::Unknown) {
       head = {Kind::Invalid,
@@ -181,6 +187,12 @@ private:
     } else if (!isLeftSide && mayBeArgument(head, inside, rest.drop_front(closing))) {
       head = refuseArgument(head, hasValue ? "" : suggestName(scripted), closing);
     }
+  }
+
+  bool mayBeInverseFunction(const Atom &head) const {
+    const std::optional<Reference> function = findFactor(head);
+    return function && spell(function->operations) == "-1" &&
+           scope.findShape(function->name).value_or(Shape()).rank() < 2;
   }
 
   /// What brackets would hold as a subscript.
@@ -258,7 +270,8 @@ private:
       return false;
     const std::optional<Reference> argument = findFactor(inside.front());
     // `f(x_i)` of a row or a column. A matrix may be applied to it.
-    if (const auto part = argument ? std::nullopt : findSlices(inside.front(), scope, scope.indexLetters))
+    if (const auto part =
+            argument ? std::nullopt : findSlices(inside.front(), scope, scope.indexLetters))
       return part->operations.empty() && closing.isBare() && rank < 2;
     if (!argument || !argument->operations.empty())
       return inside.front().kind == Kind::Number && inside.front().isBare();

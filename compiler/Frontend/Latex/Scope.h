@@ -164,8 +164,8 @@ void renameIndex(ast::Expression &expression, const std::string &from, const std
 /// Calls that stand in an expression until its sums are made explicit. Each has `indices`.
 namespace marks {
 /// Of the first operand. Others may be a `Condition` on the indices, a `Call` that names another
-/// reduction than the sum, and a `Range` that names an index and has its limits. The number of that is
-/// 0 if the page does not give the first.
+/// reduction than the sum, and a `Range` that names an index and has its limits. The number of that
+/// is 0 if the page does not give the first.
 inline constexpr llvm::StringLiteral sum = "\\sum";
 /// Of the first operand. The second is a sum of multiples of its permutations, each a call that has
 /// only indices.

@@ -48,7 +48,7 @@ std::optional<IndexRange> readCondition(const Clause &condition, const Names &in
   if (condition.left.front().kind == Atom::Kind::Word && !scope.isIndex(condition.left[0].text))
     throw Refusal{condition.range, "an equation that holds only on a condition cannot be compiled"};
   const Atoms row = condition.join();
-if (llvm::none_of(row, [&](const Atom &atom) {
+  if (llvm::none_of(row, [&](const Atom &atom) {
         const auto index = readIndices(atom, scope);
         return index && !index->empty() && indices.contains(index->front().text);
       }))

@@ -63,6 +63,11 @@ void takeView(const Use &use, const std::string &index, const Limits &limits, Sc
   if (limits.isOpen() && use.isShifted())
     throw Refusal{range, fmt::format("the sum over `{}` needs both its limits, since {} is shifted",
                                      index, quote(range))};
+  if (limits.last.plus(limits.first, -1).findValue(scope).value_or(0) < -1 ||
+      (limits.last.terms.empty() && !limits.first.terms.empty()))
+    throw Refusal{range, fmt::format("the limits of `{}` run downwards, which may mean no terms or "
+                                     "all of them",
+                                     index)};
   const Position first = limits.first.plus(shift);
   const Position last = limits.isOpen() ? limits.last : limits.last.plus(shift);
   checkBounds(use, first, last, scope);
@@ -110,7 +115,8 @@ std::vector<Use> findUses(Expression &expression, const std::string &index, Scop
           : expression.indices[mode].text == index ? std::optional(Position())
                                                    : std::nullopt;
       if (shift)
-        uses.push_back({&expression, mode, shape.extents[mode], *shift, scope.sequences.getOrigin(findArray(expression.operands.front()))});
+        uses.push_back({&expression, mode, shape.extents[mode], *shift,
+                        scope.sequences.getOrigin(findArray(expression.operands.front()))});
     }
   }
   for (Expression &operand : getBody(expression))
