@@ -216,7 +216,8 @@ def test_recurrences_and_implicit_equations(texc, rng):
     A, Z, u = rng.normal(size=(3, 3)), rng.normal(size=(3, 2)), rng.normal(size=(5, 3))
     document = r"""
     % texc: n ~ 3; T ~ 5; Matrix A(n, n); Matrix Z(n, 2); Matrix u(T, n); Matrix x(n, T + 1)
-    % texc: Matrix L(n, n) <LowerTriangular>; ColumnVector a(n); ColumnVector b(2); ColumnVector r(n)
+    % texc: Matrix L(n, n) <LowerTriangular>; ColumnVector a(n); ColumnVector b(2)
+    % texc: ColumnVector r(n)
     % texc: columns x from 0
     \[ x_0 = \mathbf{1} \]
     \[ x_k = A x_{k-1} + u_k / k, \quad k = 1, \dots, T \]

@@ -78,7 +78,8 @@ private:
   std::map<int, std::vector<Layout>> listLayouts() const {
     std::map<int, std::vector<Layout>> all = {{0, {{}}}};
     for (size_t count = 1; const auto &[name, part] : parts) {
-      if ((count *= part->options.size()) > mostLayouts)
+      count *= part->options.size();
+      if (count > mostLayouts)
         refuseMany();
       std::map<int, std::vector<Layout>> longer;
       for (const auto &[cost, layouts] : all)

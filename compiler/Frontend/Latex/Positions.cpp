@@ -123,8 +123,8 @@ Position Position::of(const Expression &expression) {
 Position Position::plus(const Position &other, int64_t factor) const {
   Position sum = plus(factor * other.constant);
   for (const auto &[name, multiple] : other.terms)
-    if ((sum.terms[name] += factor * multiple) == 0)
-      sum.terms.erase(name);
+    sum.terms[name] += factor * multiple;
+  std::erase_if(sum.terms, [](const auto &term) { return term.second == 0; });
   return sum;
 }
 

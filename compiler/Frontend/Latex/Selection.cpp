@@ -265,9 +265,10 @@ private:
       if (!scope.isTarget(name))
         throw Refusal{equation.solve->range, "`solve` needs the name of a declared operand"};
       std::optional<LeftSide> left = findUnknown(clause.left, name, scope);
-      if (!left && clause.sides.size() == 1 && !clause.sides[0].atoms.empty() &&
-          (left = findUnknown(clause.sides[0].atoms, name, scope)))
+      if (!left && clause.sides.size() == 1 && !clause.sides[0].atoms.empty()) {
         std::swap(clause.left, clause.sides[0].atoms);
+        left = findUnknown(clause.left, name, scope);
+      }
       if (!left)
         throw Refusal{equation.solve->range, fmt::format("this equation has no `{}`", name)};
       return left;

@@ -130,7 +130,9 @@ private:
     // The first subscript of `x_j^{(i)}` or `x_{i,j}` says which column.
     if (known != Axis::Last)
       add(slices, array, Axis::First, subscripts, 0);
-    if (known != Axis::Last && rank == 2 && !isWhole)
+    // In `A_k x`, a square matrix is more likely to be one of several.
+    if (known != Axis::Last && rank == 2 && !isWhole &&
+        (known || !scope.findShape(array)->isSquare()))
       add(slices, array, Axis::FirstAsRow, subscripts, 0);
     if (!known || known == Axis::Last)
       add(slices, array, Axis::Last, subscripts, isWhole || startsAbove ? 1 : subscripts.size());

@@ -21,9 +21,9 @@ std::optional<Position> findShift(const Expression &slice, const Expression &sub
   subscript.walk([&](const Expression &part) { hasIndex |= part.name == index; });
   if (!hasIndex)
     return {};
-  const Position shift = subscript.kind == Kind::Range
-                             ? Position::of(index)
-                             : Position::of(subscript).plus(Position::of(index), -1);
+  Position shift = subscript.kind == Kind::Range
+                       ? Position::of(index)
+                       : Position::of(subscript).plus(Position::of(index), -1);
   if (llvm::any_of(slice.indices, [&](auto &own) { return shift.terms.contains(own.text); }))
     throw Refusal{subscript.range, fmt::format("an index may only be shifted by numbers and sizes, "
                                                "but here it stands in {}",
