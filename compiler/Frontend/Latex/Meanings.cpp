@@ -1,8 +1,11 @@
 #include "compiler/Frontend/Latex/Meanings.h"
 
 #include "compiler/Frontend/Check/Functions.h"
+#include "compiler/Frontend/Latex/Interpretation.h"
 
 #include <fmt/format.h>
+
+#include <cmath>
 
 using llvm::ArrayRef;
 
@@ -10,20 +13,6 @@ namespace texc::frontend::latex {
 namespace {
 
 using ast::Expression;
-using ast::Operator;
-using Joint = Formula::Joint;
-using Meanings = std::vector<Meaning>;
-
-Expression makeProduct(ArrayRef<Expression> factors, Operator op = Operator::Times) {
-  if (factors.size() == 1)
-    return factors.front();
-  Expression product{.kind = Expression::Kind::Product,
-                     .range = {factors.front().range.Start, factors.back().range.End},
-                     .operands = factors,
-                     .operators = std::vector(factors.size(), op)};
-  product.operators.front() = Operator::Times;
-  return product;
-}
 
 Expression apply(const std::string &function, SMRange range, std::vector<Expression> arguments) {
   if (function == logDeterminant)
@@ -32,25 +21,27 @@ Expression apply(const std::string &function, SMRange range, std::vector<Express
 }
 
 bool hasElements(const Expression &expression) { return !namesIn(expression).empty(); }
-bool isColumn(const Shape &shape) { return shape.rank() == 1 && !shape.isRow; }
-bool isScalar(const Shape &shape) { return shape.rank() == 0; }
+bool isZero(const Expression &expression) {
+  return expression.kind == Expression::Kind::Number && expression.number == 0;
+}
 
-class Interpreter {
+class Interpreter : Interpretation {
 public:
-  Interpreter(const Formula &formula, std::vector<Expression> operands, ArrayRef<Shape> shapes,
-              Scope &scope)
-      : formula(formula), range(formula.node.range), operands(std::move(operands)), shapes(shapes),
-        scope(scope) {}
+  explicit Interpreter(Interpretation interpretation) : Interpretation(std::move(interpretation)) {}
 
   Meanings interpret() {
     using enum Formula::Kind;
     if (std::string objection = checkElementwise(); !objection.empty())
       return {{operands[0], std::move(objection)}};
+    if (formula.node.name == "exp" && isChosen("expm") && shapes.size() == 1 && isSquareMatrix(0))
+      return {{call("expm")}};
     switch (formula.kind) {
     case Product:
-      return interpretProduct();
+    case Fraction:
     case Infix:
-      return interpretInfix();
+    case SolvedLeft:
+    case SolvedRight:
+      return interpretProducts(std::move(*this));
     case Prefix:
       return interpretPrefix();
     case Transpose:
@@ -88,6 +79,17 @@ public:
       return {interpretNorm()};
     case InnerProduct:
       return {interpretInnerProduct()};
+    case Blocks:
+      return {interpretBlocks()};
+    case Tuple:
+      return interpretTuple();
+    case Case:
+      return {{call("where"), isScalar(shapes[0])
+                                  ? ""
+                                  : "this compares whole arrays, which may mean all "
+                                    "their elements or each; give them indices"}};
+    case Argument:
+      return {{operands[0], checkArgument()}};
     default:
       return {interpretExact()};
     }
@@ -101,14 +103,6 @@ private:
             .range = range,
             .number = -1,
             .operands = {std::move(base)}};
-  }
-
-  Expression transpose(const Expression &base) const {
-    return makeCall("trans", base.range, {base});
-  }
-
-  std::string describe(size_t position = 0) const {
-    return fmt::format("{} is {}", quote(operands[position].range), shapes[position].str());
   }
 
   std::string checkRank(const Expression &indexed) const {
@@ -131,8 +125,12 @@ private:
         command.empty() ? "\\operatorname{" + formula.node.name + "}" : command.str();
     if (shapes.size() > 1)
       return fmt::format("`{}` needs one argument, in brackets", function);
-    if (shapes[0].rank() != 2 || !shapes[0].isSquare())
+    if (!isSquareMatrix(0) || !formula.meanings.empty())
       return "";
+    if (formula.node.name == "exp")
+      return describe() +
+             ", so this may be a function of the whole matrix; say which with `% texc: "
+             "\\exp = expm` or `% texc: \\exp = elementwise`";
     return fmt::format("{0}, so this may be a function of the whole matrix; for that of each "
                        "element write `{1}^\\circ(A)`, or give it indices, as in `{1}(A_{{ij}})`",
                        describe(), function);
@@ -140,9 +138,18 @@ private:
 
   /// On paper, a scalar beside a square matrix is often a multiple of the identity.
   std::string checkSum() const {
+    const bool hasArray = !llvm::all_of(shapes, std::mem_fn(&Shape::actsAsScalar));
+    bool hasScalar = false;
+    for (const auto &[term, operand, shape] : llvm::zip_equal(formula.operands, operands, shapes)) {
+      if (term.isNumbered && hasArray)
+        return fmt::format("{} may be an element or an array that is not declared; for the element "
+                           "add a comment such as `% texc: elements x`",
+                           quote(operand.range));
+      hasScalar |= isScalar(shape) && !isZero(operand);
+    }
     const Shape *square = llvm::find_if(
         shapes, [](const Shape &shape) { return shape.isSquare() && !shape.actsAsScalar(); });
-    if (square == shapes.end() || llvm::none_of(shapes, isScalar))
+    if (square == shapes.end() || !hasScalar)
       return "";
     return fmt::format("{}, so a scalar may be added to its diagonal or to every element; multiply "
                        "it by `I` or by `\\operatorname{{ones}}(n, n)`",
@@ -160,6 +167,26 @@ private:
                         quote(range), shapes[0].str())};
   }
 
+  std::string checkPowerOfArray() const {
+    const double exponent = formula.node.number;
+    if (!shapes[0].isSquare())
+      return fmt::format("{}, which has no powers; say what is meant, as with `% texc: read x^2 as "
+                         "x^{{\\circ 2}}` for each element or `as \\|x\\|^2` for the norm",
+                         describe());
+    return exponent == std::floor(exponent)
+               ? ""
+               : "the exponent of a matrix must be a whole number or a half; for the power of each "
+                 "element write `^{\\circ p}`";
+  }
+
+  std::string checkArgument() const {
+    const std::optional<Shape> declared = scope.findShape(formula.node.name);
+    if (!declared || shapes[0].conformsTo(*declared))
+      return "";
+    return fmt::format("{}, but the parameter `{}` is {}", describe(), formula.node.name,
+                       declared->str());
+  }
+
   Meaning interpretExact() {
     if (formula.node.name == logDeterminant)
       return {call(formula.node.name)};
@@ -169,70 +196,50 @@ private:
       meaning.objection = checkRank(node);
     else if (node.kind == Expression::Kind::Sum)
       meaning.objection = checkSum();
-    else if (!node.indices.empty() && !shapes.empty() && !shapes[0].actsAsScalar())
-      meaning.objection =
-          describe() + ", but only elements can be summed or permuted; give it indices";
+    else if (node.kind == Expression::Kind::Power && !shapes[0].actsAsScalar())
+      meaning.objection = checkPowerOfArray();
+    else if (node.kind == Expression::Kind::Call && !node.indices.empty() && !shapes.empty() &&
+             !shapes[0].actsAsScalar() &&
+             (!isMark(node, marks::sum) || llvm::any_of(node.operands, [](auto &extra) {
+               return extra.kind == Expression::Kind::Call;
+             })))
+      meaning.objection = describe() + ", but this takes elements only; give it indices";
     node.operands.insert(node.operands.begin(), std::make_move_iterator(operands.begin()),
                          std::make_move_iterator(operands.end()));
     return meaning;
   }
 
-  /// The factors from `first` to `end`. A divisor takes all that is set beside it if `isWide`.
-  Expression multiply(size_t first, size_t end, bool isWide) const {
-    std::vector<Expression> factors;
-    std::vector<Operator> operators;
-    for (size_t i = first, next = first + 1; i < end; i = next++) {
-      const bool divides = formula.joints[i] == Joint::Slash;
-      while (divides && isWide && next < end && formula.joints[next] == Joint::Nothing)
-        ++next;
-      factors.push_back(makeProduct(ArrayRef(operands).slice(i, next - i)));
-      operators.push_back(divides ? Operator::Divide : Operator::Times);
-    }
-    Expression product = makeProduct(factors);
-    if (factors.size() > 1)
-      product.operators = operators;
-    return product;
+  Meaning interpretBlocks() const {
+    Meaning meaning{formula.node};
+    const Expression *next = operands.data();
+    for (Expression &row : meaning.expression.operands)
+      for (Expression &block : row.operands)
+        if (block.kind == Expression::Kind::Invalid)
+          block = *next++;
+    if (isChosen("scalars") && !llvm::all_of(shapes, isScalar))
+      meaning.objection = "`diag` takes one array, or several scalars";
+    return meaning;
   }
 
-  bool makesColumn(const Expression &product) const {
-    try {
-      return isColumn(scope.evaluate(product));
-    } catch (const Refusal &) {
-      return false;
-    }
-  }
-
-  Meanings interpretProduct() const {
-    const size_t size = operands.size();
-    const bool mayBeWide =
-        !std::ranges::search(formula.joints, std::array{Joint::Slash, Joint::Nothing}).empty();
-    Meanings meanings;
-    for (const bool isWide : ArrayRef({false, true}).take_front(1 + mayBeWide).vec()) {
-      Expression product = multiply(0, size, isWide);
-      for (size_t i = 1; i < size; ++i)
-        if (formula.joints[i] == Joint::Dot && llvm::count_if(shapes, isColumn) > 1 &&
-            makesColumn(multiply(0, i, isWide)) && makesColumn(multiply(i, size, isWide)))
-          product = makeProduct({transpose(multiply(0, i, isWide)), multiply(i, size, isWide)});
-      product.range = range;
-      meanings.push_back({std::move(product)});
-    }
-    return meanings;
-  }
-
-  Meanings interpretInfix() const {
-    if (formula.node.name == "\\oslash")
-      return {{makeProduct(operands, Operator::ElementDivide)}};
-    // With one array at most, all products are the same.
-    if (operands.size() - llvm::count_if(shapes, isScalar) < 2)
-      return {{makeProduct(operands)}};
-    Meanings meanings;
-    for (const std::string &function : formula.meanings) {
-      // With a row among them, the outer product of vectors is their Kronecker product.
-      if (function == "outer" && formula.meanings.size() > 1 &&
-          llvm::any_of(shapes, [](const Shape &shape) { return shape.isRow; }))
-        continue;
-      meanings.push_back({function == "hadamard" ? makeProduct(operands, Operator::ElementTimes)
-                                                 : call(function)});
+  /// `(A, b)` sets its items side by side, but `(x, 1)` can only be a longer vector.
+  Meanings interpretTuple() const {
+    const auto makeRow = [&](ArrayRef<Expression> blocks) {
+      return Expression{.kind = Expression::Kind::BlockRow, .range = range, .operands = blocks};
+    };
+    Meanings meanings = {
+        {{.kind = Expression::Kind::Blocks, .range = range, .operands = {makeRow(operands)}}}};
+    const bool isPair = operands.size() == 2 && shapes[0].conformsTo(shapes[1]);
+    if (isPair && formula.node.name == "[" && isSquareMatrix(0))
+      meanings[0].objection = fmt::format("{} may be a commutator or a row of blocks; say which "
+                                          "with `% texc: read ... as ...`",
+                                          quote(range));
+    if (isPair && formula.node.name == "(" && !isScalar(shapes[0]))
+      meanings.push_back(interpretInnerProduct());
+    if (llvm::any_of(shapes, isColumn) &&
+        llvm::all_of(shapes, [](auto &shape) { return isColumn(shape) || isScalar(shape); })) {
+      meanings.push_back({{.kind = Expression::Kind::Blocks, .range = range}});
+      for (const Expression &operand : operands)
+        meanings.back().expression.operands.push_back(makeRow(operand));
     }
     return meanings;
   }
@@ -255,6 +262,10 @@ private:
               fmt::format("`{0}` is declared, so this may be a transposition or a power; write "
                           "`^\\top` for the one, and a number for the other",
                           letter)};
+    // A row that was stood upright is laid down again.
+    if (operands[0].kind == Expression::Kind::Call && operands[0].name == "trans" &&
+        operands[0].operands.front().kind == Expression::Kind::Slice)
+      return {operands[0].operands.front()};
     return {isScalar(shapes[0]) ? operands[0] : call("trans")};
   }
 
@@ -267,38 +278,50 @@ private:
   Meaning interpretRoot() const {
     if (shapes[0].rank() != 2 || shapes[0].actsAsScalar() || isDiagonal(operands[0]))
       return {call("sqrt")};
-    return {call("sqrt"), describe() + ", and only a `Diagonal` one has its root taken; for the "
-                                       "root of each element write `\\operatorname{sqrt}`"};
+    if (shapes[0].isSquare())
+      return {call("sqrtm")};
+    return {call("sqrt"), describe() + ", and only a square one has a root; for the root of each "
+                                       "element write `\\operatorname{sqrt}`"};
   }
 
   Meanings interpretBars() const {
     if (shapes[0].actsAsScalar())
       return {{call("abs")}};
+    const bool isSquare = shapes[0].isSquare();
+    if (isChosen("abs") || isChosen("norm"))
+      return {{call(formula.meanings.front())}};
     if (shapes[0].rank() == 1)
       return {{call("norm")}, {call("abs")}};
-    return {{call("abs"), describe() + ", so the bars may mean a determinant or a norm; write "
-                                       "`\\operatorname{abs}` or `\\|A\\|_F`"}};
+    if (isSquare && (isChosen("det") || formula.node.name == "raised"))
+      return {{call("det")}};
+    if (isSquare)
+      return {{call("det")}, {call("abs")}};
+    return {{call("abs"), describe() + ", so the bars may mean a norm or each absolute value; say "
+                                       "which with `% texc: | = norm` or `% texc: | = abs`"}};
   }
 
   Meaning interpretNorm() const {
     const std::string &kind = formula.node.name;
     const size_t rank = shapes[0].rank();
+    const Expression euclidean = makeCall("norm", range, {operands[0]});
     if (rank == 0 && hasElements(operands[0]))
-      return {call("norm"), "a norm is taken of a whole operand; leave out the indices"};
+      return {euclidean, "a norm is taken of a whole operand; leave out the indices"};
     const bool isEuclidean = llvm::is_contained({"", "2", "ell_{2}"}, kind);
     if (llvm::is_contained({"F", "f", "Fro", "fro", "Frob"}, kind) || (isEuclidean && rank < 2) ||
-        (kind.empty() && rank > 2))
-      return {call("norm")};
-    if (llvm::is_contained({"1", "ell_{1}"}, kind) && rank == 1) {
-      Expression sum = makeCall(marks::sum.str(), range, {});
-      sum.indices = {scope.makeIndex("i", range)};
-      sum.operands = {makeIndexed(call("abs"), sum.indices, range)};
-      return {std::move(sum)};
-    }
-    return {call("norm"),
-            describe() + (rank < 2 ? ", and only its 1-norm and 2-norm are supported"
-                                   : ", and only its Frobenius norm is supported; write that "
-                                     "`\\|A\\|_F`")};
+        (kind.empty() && rank > 2) || (isEuclidean && isChosen("frobenius")))
+      return {euclidean};
+    if (rank > 1)
+      return {euclidean, describe() +
+                             ", on whose norms papers disagree; write `\\|A\\|_F` or `\\"
+                             "operatorname{norm}(A, 1)`, or add `% texc: \\| = frobenius`"};
+    if (kind == "\\infty" || kind == "ell_{\\infty}")
+      return {makeCall("norm", range, {operands[0], makeOperand("inf", range)})};
+    if (kind == "ell_{1}")
+      return {makeCall("norm", range, {operands[0], {Expression::Kind::Number, range, 1}})};
+    if (operands.size() == 1 || isZero(operands[1]))
+      return {euclidean, "the subscript of a norm must be a positive number, a declared scalar or "
+                         "`\\infty`"};
+    return {call("norm")};
   }
 
   Meaning interpretInnerProduct() const {
@@ -316,19 +339,13 @@ private:
                                  makeIndexed(operands[1], sum.indices, range)})};
     return {std::move(sum)};
   }
-
-  const Formula &formula;
-  SMRange range;
-  std::vector<Expression> operands;
-  ArrayRef<Shape> shapes;
-  Scope &scope;
 };
 
 } // namespace
 
 Meanings findMeanings(const Formula &formula, std::vector<Expression> operands,
                       ArrayRef<Shape> shapes, Scope &scope) {
-  return Interpreter(formula, std::move(operands), shapes, scope).interpret();
+  return Interpreter({formula, formula.node.range, std::move(operands), shapes, scope}).interpret();
 }
 
 } // namespace texc::frontend::latex

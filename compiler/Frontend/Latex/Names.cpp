@@ -18,7 +18,7 @@ bool isBoundary(Row row, size_t position) {
     return true;
   const Atom &before = row[position - 1];
   const Atom &after = row[position];
-  return !before.isOneOf({"(", "[", "-", "+", "|"}) &&
+  return !before.isOneOf({"(", "[", "-", "+", "|", ":"}) &&
          (before.kind != Kind::Letter || after.kind == Kind::Symbol);
 }
 
@@ -32,15 +32,15 @@ Row dropOperations(Row upper) {
 }
 
 /// `ab(1)` as `(1)ab`, and `ij,\text{old}` as `\text{old},ij`. Any operations stay at the end.
-std::optional<Atoms> moveLabelToFront(Row script, const Scope &scope) {
+std::optional<Atoms> moveLabelToFront(Row script, bool isUpper, const Scope &scope) {
   const Row indices = script.take_while(
       [&](const Atom &atom) { return !atom.is("^") && readIndices(atom, scope).has_value(); });
   Row label = script.drop_front(indices.size());
-  if (indices.empty() || readOperations(label))
+  if (indices.empty() || label.empty() || (isUpper && readOperations(label)))
     return {};
   const bool isSeparate = label.front().is("^") || indices.back().kind == Kind::Symbol;
   label = label.drop_front(label.front().is("^"));
-  const Row rest = label.drop_front(dropOperations(label).size());
+  const Row rest = label.drop_front(isUpper ? dropOperations(label).size() : label.size());
   label = label.drop_back(rest.size());
   if (label.empty() || !(label.front().isOneOf({"(", "["}) || label.front().kind == Kind::Word ||
                          (isSeparate && label.front().kind == Kind::Number)))
@@ -81,7 +81,7 @@ private:
 
   std::vector<Atoms> arrange(const Atoms &script) const {
     std::vector<Atoms> arrangements = {script};
-    if (std::optional<Atoms> moved = moveLabelToFront(script, scope))
+    if (std::optional<Atoms> moved = moveLabelToFront(script, &script == &upper, scope))
       arrangements.push_back(std::move(*moved));
     return arrangements;
   }
@@ -119,7 +119,7 @@ private:
                        return scope.findShape(name).value_or(Shape()).rank() > indices;
                      }) &&
         llvm::any_of(llvm::concat<const Atom>(lowerLabel, upperLabel),
-                     [](const Atom &part) { return part.kind == Kind::Number; }) &&
+                     [](const Atom &part) { return part.kind == Kind::Number || part.is(":"); }) &&
         (upperLabel.empty() || !upperLabel.front().opens());
     return mayInfer && !holdsIndex(lowerLabel) && !holdsIndex(upperLabel) && !isSlice;
   }
@@ -298,6 +298,12 @@ void refuseName(const Atom &atom, const Scope &scope) {
         {atom.range, fmt::format("`{}` is {}, but an index is one letter, and an "
                                  "exponent is a number",
                                  *base, shape.str())});
+    if (shape.rank() > 0 && !lower.empty())
+      refusal.notes.push_back(
+          {atom.range,
+           fmt::format("if this is a part of `{0}`, say so with `% texc: elements {0}`, "
+                       "and give a step such as `k` its loop",
+                       *base)});
     throw refusal;
   }
   refusal.message = fmt::format("`{}` is {}, so it takes {}, not {}", *base, shape.str(),
@@ -305,12 +311,20 @@ void refuseName(const Atom &atom, const Scope &scope) {
   refusal.notes.push_back(
       {atom.range, fmt::format("if this is another operand, declare `{}`",
                                scope.nameBlock(*base, *indices).value_or(whole))});
+  if (shape.rank() > indices->size())
+    refusal.notes.push_back({atom.range,
+                             "if it is a row or a column, its index must be on the left "
+                             "side, under a `\\sum`, or the variable of a loop"});
   throw refusal;
 }
 
 std::optional<std::string> findFunction(StringRef word) {
   std::string name = word.lower();
-  for (const auto &[other, plain] : {std::pair{"tr", "trace"}, {"ln", "log"}, {"sgn", "sign"}})
+  for (const auto &[other, plain] : {std::pair{"tr", "trace"},
+                                     {"ln", "log"},
+                                     {"sgn", "sign"},
+                                     {"arctan", "arctan"},
+                                     {"atan", "arctan"}})
     if (name == other)
       return plain;
   if (const auto *function = algebra::findFunction("\\" + word.str(), &algebra::Function::latex))

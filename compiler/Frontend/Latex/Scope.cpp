@@ -1,6 +1,6 @@
 #include "compiler/Frontend/Latex/Scope.h"
 
-#include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/Loops.h"
 
 #include <fmt/format.h>
 
@@ -12,8 +12,23 @@ using ast::Expression;
 using Kind = Expression::Kind;
 
 Expression spellExtent(const Extent &extent, SMRange range) {
-  return extent.name.empty() ? Expression{Kind::Number, range, static_cast<double>(extent.value)}
-                             : makeOperand(extent.name, range);
+  if (!extent.name.empty() && (!extent.isRuntime || extent.getFormula().isName()))
+    return makeOperand(extent.name, range);
+  const algebra::SizeFormula formula = extent.getFormula();
+  if (const std::optional<int64_t> number = formula.getNumber())
+    return {Kind::Number, range, static_cast<double>(*number)};
+  Expression sum{.kind = Kind::Sum, .range = range};
+  for (const auto &[names, multiple] : llvm::reverse(formula.getTerms())) {
+    Expression term{.kind = Kind::Product, .range = range};
+    if (std::abs(multiple) != 1 || names.empty())
+      term.operands.push_back({Kind::Number, range, static_cast<double>(std::abs(multiple))});
+    for (const std::string &name : names)
+      term.operands.push_back(makeOperand(name, range));
+    term.operators.resize(term.operands.size(), ast::Operator::Times);
+    sum.operands.push_back(term.operands.size() == 1 ? term.operands.front() : term);
+    sum.operators.push_back(multiple < 0 ? ast::Operator::Minus : ast::Operator::Plus);
+  }
+  return sum.operands.size() == 1 ? sum.operands.front() : sum;
 }
 
 Expression makeOperand(std::string name, SMRange range) {
@@ -36,10 +51,45 @@ Expression makeIndexed(Expression base, std::vector<ast::Name> indices, SMRange 
           .operands = {std::move(base)}};
 }
 
+Expression makePosition(const ast::Name &index) {
+  return {.kind = Kind::Position, .range = index.range, .indices = {index}};
+}
+
+Expression makeCondition(std::string relation, SMRange range, std::vector<Expression> operands) {
+  Expression condition = makeCall(std::move(relation), range, std::move(operands));
+  condition.kind = Kind::Condition;
+  return condition;
+}
+
+Loop Loop::of(const ast::Control &head) {
+  const std::vector<Expression> &limits = head.value.operands;
+  if (!head.variable || limits.size() < 2)
+    return {head.variable ? head.variable->text : "", {}, false};
+  const bool descends =
+      limits.size() == 3 && limits[1].kind == Kind::Number && limits[1].number < 0;
+  const Expression &lowest = descends ? limits.back() : limits.front();
+  const bool isKnown = lowest.kind == Kind::Number && std::abs(lowest.number) < 1e9;
+  return {head.variable->text,
+          isKnown ? std::optional(static_cast<int64_t>(lowest.number)) : std::nullopt, descends};
+}
+
 void rewrite(Expression &expression, llvm::function_ref<void(Expression &)> visit) {
   visit(expression);
   for (Expression &operand : expression.operands)
     rewrite(operand, visit);
+}
+
+void renameIndex(Expression &expression, const std::string &from, const std::string &to) {
+  rewrite(expression, [&](Expression &part) {
+    if (part.kind == Kind::Range && part.name == from)
+      part.name = to;
+    if (!contains(part.indices, from))
+      return;
+    for (ast::Name &index : part.indices)
+      index.text = index.text == from ? to : index.text;
+    if (part.kind == Kind::Slice)
+      rewrite(part, [&](Expression &term) { term.name = term.name == from ? to : term.name; });
+  });
 }
 
 struct Scope::Checker {
@@ -47,13 +97,9 @@ struct Scope::Checker {
       : builder(context, options.elementType, /*sources=*/nullptr),
         sizes(comments, options, diagnostics),
         operands(comments, options, sizes, builder, diagnostics), algebra(builder, diagnostics),
-        evaluator(options, sizes, operands, algebra, diagnostics) {}
-
-  Value evaluate(const ast::Assignment &assignment) {
-    return usesIndices(assignment)
-               ? evaluateWithIndices(assignment, {sizes, operands, algebra, evaluator, diagnostics})
-               : evaluator.evaluate(assignment.value);
-  }
+        evaluator(options, sizes, operands, algebra, diagnostics),
+        statements({sizes, operands, algebra, evaluator, diagnostics}, comments),
+        loops({sizes, operands, algebra, evaluator, diagnostics}, statements) {}
 
   Diagnostics diagnostics;
   IrBuilder builder;
@@ -61,6 +107,8 @@ struct Scope::Checker {
   Operands operands;
   MatrixAlgebra algebra;
   Evaluator evaluator;
+  Statements statements;
+  Loops loops;
 };
 
 Scope::Scope(const ast::File &comments, Announcements announced, const Options &options,
@@ -72,10 +120,17 @@ Scope::Scope(const ast::File &comments, Announcements announced, const Options &
       spaces.insert(declaration.extent.name);
   for (const ast::Assignment &assignment : comments.assignments)
     madeNames.insert(assignment.target.text);
+  for (const ast::Function &function : comments.functions)
+    plainFunctions.insert(function.name.text);
   checker->diagnostics.takeFirstError();
 }
 
 Scope::~Scope() = default;
+
+const Loop *Scope::findLoop(const std::string &variable) const {
+  const auto found = llvm::find_if(loops, [&](auto &loop) { return loop.variable == variable; });
+  return variable.empty() || found == loops.end() ? nullptr : &*found;
+}
 
 bool Scope::isSize(const std::string &name) const { return checker->sizes.findSize(name); }
 
@@ -112,27 +167,42 @@ bool Scope::isIntermediate(const std::string &name) const {
 }
 
 bool Scope::isOperand(const std::string &name) const {
-  return checker->operands.find(name) || isAnnounced(name);
+  return checker->operands.find(name) || isAnnounced(name) || varied.contains(name);
 }
 
 std::optional<Shape> Scope::findShape(const std::string &name) const {
   if (const Symbol *symbol = checker->operands.find(name))
     return symbol->isBroken ? std::nullopt : std::optional(symbol->operand.shape);
-  return isSize(name) ? std::optional(Shape()) : std::nullopt;
+  return isSize(name) || findLoop(name) ? std::optional(Shape()) : std::nullopt;
 }
 
 bool Scope::isScalar(const std::string &name) const { return findShape(name) == Shape(); }
 
-bool Scope::isDiagonal(const std::string &name) const {
+bool Scope::isZero(const std::string &name, bool isAbove) const {
   const Symbol *symbol = checker->operands.find(name);
   const algebra::PropertiesAttr properties = symbol ? symbol->properties : nullptr;
-  return properties && (bitEnumContainsAny(properties.getFlags(), algebra::Property::Diagonal) ||
-                        (properties.getLower() == 0 && properties.getUpper() == 0));
+  using enum algebra::Property;
+  return properties &&
+         (bitEnumContainsAny(properties.getFlags(),
+                             Diagonal | (isAbove ? LowerTriangular : UpperTriangular)) ||
+          (isAbove ? properties.getUpper() : properties.getLower()) == 0);
 }
 
 std::optional<Extent> Scope::findSize(const std::string &name) const {
   const Sizes::Entry *size = checker->sizes.findSize(name);
   return size ? size->extent : std::nullopt;
+}
+
+std::optional<Extent> Scope::evaluateSize(const Expression &size) const {
+  // The checker would remember a name that it has reported.
+  bool hasOther = false;
+  size.walk(
+      [&](const Expression &part) { hasOther |= part.kind == Kind::Name && !isSize(part.name); });
+  if (hasOther)
+    return {};
+  std::optional<Extent> extent = checker->sizes.evaluate(size);
+  checker->diagnostics.takeFirstError();
+  return extent;
 }
 
 std::optional<Extent> Scope::findExtent(const std::string &index) const {
@@ -191,9 +261,17 @@ std::string Scope::nameIdentity(const Extent &extent) {
   for (const auto &[name, known] : identities)
     if (known == extent)
       return name;
-  const std::string name = makeName("I_" + (extent.name.empty() ? extent.str() : extent.name));
+  const std::string size = extent.name.empty() ? extent.str() : extent.name;
+  const std::string name = isPlainName(size) ? makeName("I_" + size) : makeName("I_", true);
   checker->operands.infer({name, {}}, Shape{{extent, extent}}).role = Symbol::Role::Identity;
   return identities.emplace_back(name, extent).first;
+}
+
+std::string Scope::nameAnyOnes(const Extent &extent) {
+  std::string name = "ones(" + extent.name + ")";
+  if (!checker->operands.find(name))
+    checker->operands.infer({name, {}}, Shape{{extent}});
+  return name;
 }
 
 std::string Scope::makeName(const std::string &stem, bool isNumbered) {
@@ -206,15 +284,43 @@ std::string Scope::makeName(const std::string &stem, bool isNumbered) {
   }
 }
 
+void Scope::enterLoop(const ast::Control &head) {
+  loops.push_back(Loop::of(head));
+  // The body is still to be read, and only its variable matters here.
+  ast::File file;
+  file.controls = {{head.kind, head.range, 0, head.value, {}, head.variable},
+                   {ast::Control::Kind::End, head.range, 0}};
+  checker->loops.enter(file, file.controls.front());
+  checker->diagnostics.takeFirstError();
+}
+
+void Scope::leaveLoop() {
+  loops.pop_back();
+  checker->loops.leave({ast::Control::Kind::End, {}, 0});
+  checker->diagnostics.takeFirstError();
+}
+
 Shape Scope::evaluate(const Expression &expression) {
   Expression whole = expression;
   rewrite(whole, [](Expression &part) {
     while (part.name == marks::sum || part.name == marks::permutations)
       part = Expression(std::move(part.operands.front()));
+    if (part.kind == Kind::Slice) {
+      const std::vector<ast::Name> indices = std::exchange(part.indices, {});
+      for (Expression &subscript : llvm::drop_begin(part.operands)) {
+        bool varies = false;
+        subscript.walk([&](const Expression &term) { varies |= contains(indices, term.name); });
+        if (varies && subscript.kind != Kind::Range)
+          subscript = {Kind::Number, subscript.range, 1};
+      }
+    }
     if (!part.indices.empty())
       part = {Kind::Number, part.range, 1};
   });
-  const Value value = checker->evaluator.evaluate(whole);
+  if (const Expression one{Kind::Number, whole.range, 1}; whole.kind == Kind::Condition)
+    whole = makeCall("where", whole.range, {whole, one, one});
+  const Value value =
+      checker->statements.evaluate({.target = {"", whole.range}, .value = whole}).values.front();
   std::vector<Diagnostics::Note> messages = checker->diagnostics.takeFirstError();
   if (!messages.empty())
     throw Refusal{messages[0].range, messages[0].text, {messages.begin() + 1, messages.end()}};
@@ -224,11 +330,13 @@ Shape Scope::evaluate(const Expression &expression) {
 }
 
 void Scope::assign(const ast::Assignment &assignment) {
-  if (checker->operands.find(assignment.target.text))
+  const std::vector<ast::Name> targets = assignment.getTargets();
+  if (llvm::all_of(targets, [&](const ast::Name &target) { return hasValue(target.text); }))
     return;
-  const Value value = checker->evaluate(assignment);
-  if (!checker->operands.find(assignment.target.text))
-    checker->operands.infer(assignment.target, value ? std::optional(value.shape()) : std::nullopt);
+  const std::vector<Value> values = checker->statements.evaluate(assignment).values;
+  for (const auto &[target, value] : llvm::zip_equal(targets, values))
+    if (!hasValue(target.text))
+      checker->operands.infer(target, value ? std::optional(value.shape()) : std::nullopt);
   checker->diagnostics.takeFirstError();
 }
 
@@ -247,7 +355,8 @@ void Scope::finish(ast::File &file) const {
       name = found->second;
   };
   for (const auto &[name, extent] : llvm::make_filter_range(identities, isUsed)) {
-    if (llvm::count_if(identities, isUsed) == 1 && !isKnown("I") && !blocks.contains("I"))
+    if (llvm::count_if(identities, isUsed) == 1 && !isKnown("I") && !blocks.contains("I") &&
+        !uses.contains("I"))
       shorter[name] = "I";
     const SMRange range = uses[name];
     file.declarations.push_back({ast::Declaration::Kind::IdentityMatrix,
