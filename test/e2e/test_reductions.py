@@ -89,7 +89,8 @@ def matrix_functions(rng):
         [
             case("L = chol(S)", "np.linalg.cholesky(S)"),
             case("y = inv(S)*x + inv(chol(A*A' + I))*x",
-                 "np.linalg.solve(S, x) + np.linalg.solve(np.linalg.cholesky(A@A.T + np.eye(7)), x)"),
+                 "np.linalg.solve(S, x)"
+                 " + np.linalg.solve(np.linalg.cholesky(A@A.T + np.eye(7)), x)"),
             case("d1 = det(S)", "np.linalg.det(S)"),
             case("d2 = det(B)*inv(B)", "np.linalg.det(B)*np.linalg.inv(B)"),
             case("d3 = det(B + S) + det(tril(B)) + det([1, 2; 2, 4])",

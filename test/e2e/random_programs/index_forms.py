@@ -1,7 +1,7 @@
 """Draws expressions in index notation."""
 
 from .elements import TRANSCENDENTAL
-from .expressions import SCALAR, SIZE_OF, Expr, padded
+from .expressions import SCALAR, SIZE_OF, Expr, Unsuitable, padded
 from .part_forms import PartForms
 from .parts import REDUCTIONS
 

@@ -1,5 +1,7 @@
 """Draws slices, blocks, choices and reductions, and the functions of a whole matrix."""
 
+from itertools import pairwise
+
 from .expressions import SCALAR, Expr, Unsuitable, add, call, inverse, number, product, transpose
 from .parts import REDUCTIONS
 from .tensor_forms import TensorForms
@@ -101,7 +103,7 @@ class PartForms(TensorForms):
     def block_product(self, shape, depth):
         first, second = ([self.side(), self.size()] for _ in range(2))
         chain = [shape[:1], first, *[second] * self.chance(0.5), shape[1:]]
-        return product(*(self.draw_blocks(*pair, depth) for pair in zip(chain, chain[1:])))
+        return product(*(self.draw_blocks(*pair, depth) for pair in pairwise(chain)))
 
     def part_of_blocks(self, shape, depth):
         (rows, down), (columns, across) = map(self.sides_around, shape)
