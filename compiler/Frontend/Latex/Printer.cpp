@@ -6,6 +6,7 @@
 #include "compiler/Frontend/Latex/Spellings.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
@@ -206,8 +207,8 @@ private:
       if (row.operands.size() != blocks.operands.front().operands.size())
         throw Unprintable();
       rows.push_back(
-          llvm::join(llvm::map_range(row.operands,
-                                     [&](auto &block) { return printTerm(block, outside).text; }),
+          llvm::join(llvm::map_to_vector(
+                         row.operands, [&](auto &block) { return printTerm(block, outside).text; }),
                      " & "));
     }
     return {"\\begin{bmatrix} " + llvm::join(rows, " \\\\ ") + " \\end{bmatrix}", Atom};

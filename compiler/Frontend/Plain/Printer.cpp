@@ -3,6 +3,7 @@
 #include "compiler/Frontend/Program.h"
 
 #include "llvm/ADT/STLExtras.h"
+#include "llvm/ADT/SmallVectorExtras.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/format.h>
@@ -35,7 +36,7 @@ static std::string printAt(Level level, const Expression &expression) {
 }
 
 static std::string printNames(llvm::ArrayRef<ast::Name> names, llvm::StringRef separator = ", ") {
-  return llvm::join(llvm::map_range(names, std::mem_fn(&ast::Name::text)), separator);
+  return llvm::join(llvm::map_to_vector(names, std::mem_fn(&ast::Name::text)), separator);
 }
 
 static std::string printIndices(llvm::ArrayRef<ast::Name> indices) {
@@ -44,7 +45,7 @@ static std::string printIndices(llvm::ArrayRef<ast::Name> indices) {
 
 static std::string printList(llvm::ArrayRef<Expression> parts, llvm::StringRef separator,
                              Level level = Disjunction) {
-  return llvm::join(llvm::map_range(parts, [&](auto &part) { return printAt(level, part); }),
+  return llvm::join(llvm::map_to_vector(parts, [&](auto &part) { return printAt(level, part); }),
                     separator);
 }
 
@@ -60,7 +61,7 @@ static std::string printSubscripts(llvm::ArrayRef<Expression> subscripts) {
     return isSignedName && subscript.name.empty() ? printArguments(subscript.operands)
                                                   : printPlain(subscript);
   };
-  return "[" + llvm::join(llvm::map_range(subscripts, print), ",") + "]";
+  return "[" + llvm::join(llvm::map_to_vector(subscripts, print), ",") + "]";
 }
 
 static std::string printSummation(const Expression &summation) {

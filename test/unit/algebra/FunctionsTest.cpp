@@ -36,6 +36,9 @@ Wide evaluate(const Formula &formula, Wide x, Wide y, Wide value) {
   case Formula::Kind::Sum:
     return first() + last();
   case Formula::Kind::Call:
+    if (formula.operands.size() == 3)
+      return formula.function->evaluate(first(), evaluate(formula.operands[1], x, y, value),
+                                        last());
     return formula.function->evaluate(first(), last());
   }
   return NAN;
@@ -45,7 +48,8 @@ TEST(Functions, DerivativesAgreeWithCentralDifferences) {
   forEachPoint([](const Function &f, Wide x, Wide y) {
     constexpr Wide h = 0x1p-20;
     const std::array differences{f.evaluate(x + h, y) - f.evaluate(x - h, y),
-                                 f.evaluate(x, y + h) - f.evaluate(x, y - h)};
+                                 f.evaluate(x, y + h) - f.evaluate(x, y - h),
+                                 f.evaluate(x, y, h) - f.evaluate(x, y, -h)};
     const std::vector<Formula> partials = f.differentiate();
     ASSERT_EQ(partials.size(), f.arity);
     for (unsigned i = 0; i < f.arity; ++i)
