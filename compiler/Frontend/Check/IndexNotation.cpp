@@ -15,7 +15,6 @@ namespace texc::frontend {
 namespace {
 
 using ast::Expression;
-using ast::Operator;
 using Kind = Expression::Kind;
 
 /// The operands and functions that `expression` names, sorted.

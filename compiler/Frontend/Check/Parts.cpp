@@ -97,15 +97,14 @@ std::optional<Extent> evaluatePosition(const Expression &expression, const Conte
                                        const Extent *end) {
   const auto findOther = [&](const Expression &part, std::optional<Extent> &value) {
     const bool isName = part.kind == Kind::Name;
+    const bool isOther = isName && !context.sizes.findSize(part.name);
     if (part.kind == Kind::Position && part.indices.empty())
       value = context.operands.loops.findIndex(part.name).value_or(Extent());
     else if (isName && context.operands.loops.findVariable(part.name))
       value = context.operands.loops.findVariable(part.name);
-    else if (!isName || context.sizes.findSize(part.name))
-      return false;
-    else if (end && part.name == "end")
+    else if (isOther && end && part.name == "end")
       value = *end;
-    else if (context.operands.find(part.name))
+    else if (isOther && context.operands.find(part.name))
       value = evaluateScalar(part, context);
     else
       return false;

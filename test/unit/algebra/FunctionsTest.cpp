@@ -61,7 +61,8 @@ TEST(Functions, ZerosAreKeptExactlyWhereClaimed) {
   for (const Function &f : getFunctions()) {
     EXPECT_EQ(f.keepsZerosOf[0], f.evaluate(0.0, 2.0) == 0 && f.evaluate(0.0, -2.0) == 0)
         << f.name.str();
-    EXPECT_EQ(f.keepsZerosOf[1], f.evaluate(2.0, 0.0) == 0 && f.evaluate(-2.0, 0.0) == 0)
+    EXPECT_EQ(f.keepsZerosOf[1], f.evaluate(2.0, 0.0) == 0 && f.evaluate(-2.0, 0.0) == 0 &&
+                                     (f.arity < 3 || f.evaluate(0.0, 0.0, 2.0) == 0))
         << f.name.str();
   }
 }
