@@ -59,11 +59,14 @@ TEST(Functions, DerivativesAgreeWithCentralDifferences) {
 
 TEST(Functions, ZerosAreKeptExactlyWhereClaimed) {
   for (const Function &f : getFunctions()) {
-    EXPECT_EQ(f.keepsZerosOf[0], f.evaluate(0.0, 2.0) == 0 && f.evaluate(0.0, -2.0) == 0)
-        << f.name.str();
-    EXPECT_EQ(f.keepsZerosOf[1], f.evaluate(2.0, 0.0) == 0 && f.evaluate(-2.0, 0.0) == 0 &&
-                                     (f.arity < 3 || f.evaluate(0.0, 0.0, 2.0) == 0))
-        << f.name.str();
+    // A condition claims none, since only `where` reads one, and that needs every element.
+    std::array keeps{!f.isCondition, !f.isCondition};
+    for (const double other : {2.0, -2.0, f.arity == 3 ? 0.0 : 1.0}) {
+      keeps[0] &= f.evaluate(0.0, other, 2.0) == 0;
+      keeps[1] &= f.evaluate(other, 0.0, 2.0) == 0;
+    }
+    EXPECT_EQ(f.keepsZerosOf[0], keeps[0]) << f.name.str();
+    EXPECT_EQ(f.keepsZerosOf[1], keeps[1]) << f.name.str();
   }
 }
 
