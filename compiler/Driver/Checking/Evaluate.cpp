@@ -289,9 +289,7 @@ private:
          llvm::zip_equal(op.getOffsets(), op.getSteps(), get(op.getInput()).extents)) {
       const Span span{sizes.at(offset), step == 0 ? 1 : part.extents[part.strides.size()],
                       std::max<Index>(step, 1)};
-      if (span.count < 0 ||
-          (span.count > 0 && (span.first < 0 || span.first + ((span.count - 1) * step) >= extent)))
-        detail::rejectSpan(op.getLabelAttr().data(), span, extent);
+      detail::checkSpan(op.getLabelAttr().data(), span, extent);
       part.start += span.first * stride;
       if (step > 0)
         part.strides.push_back(step * stride);

@@ -22,8 +22,6 @@ MutableArrayRef<Expression> getSubscripts(Expression &slice) {
   return MutableArrayRef(slice.operands).drop_front();
 }
 
-bool isRange(const Expression &subscript) { return subscript.kind == Kind::Range; }
-
 /// Calls `visit` on each name that stands bare in brackets, or that a sum names.
 void forEachBareName(const Expression &expression,
                      llvm::function_ref<void(const ast::Name &)> visit) {

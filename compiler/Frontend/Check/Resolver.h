@@ -52,6 +52,10 @@ inline bool isIndex(const ast::Expression &subscript) {
   return subscript.kind == ast::Expression::Kind::Name;
 }
 
+inline bool isRange(const ast::Expression &subscript) {
+  return subscript.kind == ast::Expression::Kind::Range;
+}
+
 /// An `Indexed` as a `Slice` whose subscripts are those names.
 ast::Expression toSlice(ast::Expression indexed);
 

@@ -13,8 +13,6 @@ namespace {
 using ast::Expression;
 using Kind = Expression::Kind;
 
-bool isRange(const Expression &subscript) { return subscript.kind == Kind::Range; }
-
 bool isWhole(const Expression &subscript) {
   return isIndex(subscript) || (isRange(subscript) && subscript.operands.empty());
 }

@@ -1,5 +1,7 @@
 #include "compiler/Transforms/Canonicalize/TensorBuilder.h"
 
+#include "compiler/Analysis/Locations.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/IR/Matchers.h"
 
@@ -8,11 +10,6 @@ using namespace texc::algebra;
 
 namespace texc::canonicalize {
 
-static Location dropName(Location location) {
-  const auto named = dyn_cast<NameLoc>(location);
-  return named ? named.getChildLoc() : location;
-}
-
 /// As the matrix ops would shape a result.
 static Extents getMatrixExtents(Extent rows, Extent columns) {
   return columns.isOne() ? Extents{rows} : Extents{rows, columns};
@@ -20,7 +17,7 @@ static Extents getMatrixExtents(Extent rows, Extent columns) {
 
 TensorBuilder::TensorBuilder(PatternRewriter &rewriter, Shapes &shapes, Operation *replaced)
     : rewriter(rewriter), shapes(shapes), replaced(replaced),
-      location(dropName(replaced->getLoc())),
+      location(analysis::dropName(replaced->getLoc())),
       element(getElementTypeOrSelf(replaced->getResult(0))) {}
 
 Type TensorBuilder::getType(ArrayRef<Extent> extents) const {

@@ -1,5 +1,4 @@
 #include "compiler/Analysis/Factors.h"
-#include "compiler/Analysis/Names.h"
 #include "compiler/Analysis/Properties.h"
 #include "compiler/Transforms/Parts/BlockSolves.h"
 #include "compiler/Transforms/Parts/Passes.h"
@@ -30,12 +29,6 @@ constexpr int64_t thinWidth = 16;
 
 bool isSparseArgument(Value value) {
   return isStoredSparse(lookThroughStorageCast(analysis::lookThroughViews(value)).getType());
-}
-
-std::string getName(Value value) {
-  return analysis::getEventualName(analysis::lookThroughViews(value))
-      .value_or(analysis::UserName{"blocks"})
-      .text;
 }
 
 /// What is known of a value that is made of blocks.
@@ -130,7 +123,7 @@ private:
                                          isSparseArgument(block));
     }
     structure.hasDefiniteCorner = properties.getFacts(op.getBlock(0, 0)).definite;
-    replace(b, op, b.form(structure.grid, getName(op)));
+    replace(b, op, b.form(structure.grid, getName(op, "blocks")));
     if (op.getBlocks().size() > mostBlocks)
       return;
     if (structure.grid.countElements() >= fewestElements ||
@@ -182,7 +175,7 @@ private:
     for (const Value term : op.getTerms().drop_front())
       sum.grid = b.add(sum.grid, find(term)->grid);
     sum.savesWork = llvm::all_of(op.getTerms(), [&](Value term) { return find(term)->savesWork; });
-    replace(b, op, b.form(sum.grid, getName(op)));
+    replace(b, op, b.form(sum.grid, getName(op, "blocks")));
     remember(op, std::move(sum));
   }
 
@@ -201,7 +194,7 @@ private:
   }
 
   Factor readFactor(GridBuilder &b, Value value) const {
-    Factor factor{b.read(value), getName(value), find(value)};
+    Factor factor{b.read(value), getName(value, "blocks"), find(value)};
     if (factor.structure)
       factor.grid = factor.structure->grid;
     else if (const auto small = smallGrids.find(value); small != smallGrids.end())
@@ -301,7 +294,7 @@ private:
       return;
     replace(b, op,
             factors.size() == 1
-                ? b.form(*factors.front().grid, getName(op))
+                ? b.form(*factors.front().grid, getName(op, "blocks"))
                 : b.multiply(llvm::map_to_vector(factors, std::mem_fn(&Factor::matrix))));
     if (factors.size() == 1 && isa<ShapedType>(op.getType()))
       remember(op, {*factors.front().grid});

@@ -1,6 +1,8 @@
 #include "compiler/Transforms/Parts/Grid.h"
 
 #include "compiler/Analysis/Factors.h"
+#include "compiler/Analysis/Locations.h"
+#include "compiler/Analysis/Names.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 
@@ -10,6 +12,12 @@ using namespace mlir;
 using namespace texc::algebra;
 
 namespace texc::parts {
+
+std::string getName(Value value, StringRef fallback) {
+  return analysis::getEventualName(analysis::lookThroughViews(value))
+      .value_or(analysis::UserName{fallback.str()})
+      .text;
+}
 
 static bool hasNoColumns(const Matrix &block) {
   return block.columns.isFixed() && block.columns.estimate == 0;
@@ -23,13 +31,8 @@ Partition Grid::getColumnPartition() const {
   return llvm::map_to_vector(blocks.front(), std::mem_fn(&Matrix::columns));
 }
 
-static Location dropName(Location location) {
-  const auto named = dyn_cast<NameLoc>(location);
-  return named ? named.getChildLoc() : location;
-}
-
 GridBuilder::GridBuilder(Operation *op, const analysis::ExtentAnalysis &extents)
-    : ImplicitLocOpBuilder(dropName(op->getLoc()), op), extents(extents),
+    : ImplicitLocOpBuilder(analysis::dropName(op->getLoc()), op), extents(extents),
       element(getElementTypeOrSelf(op->getResult(0))) {}
 
 static Partition getExtents(const Matrix &matrix) {

@@ -86,4 +86,7 @@ private:
   mlir::Type element;
 };
 
+/// The user's name for a value, from which those of its parts are made.
+std::string getName(mlir::Value value, llvm::StringRef fallback);
+
 } // namespace texc::parts

@@ -1,7 +1,7 @@
 // Always safe: each element of the result gets the operations that it would have had.
 #include "compiler/Analysis/Extents.h"
-#include "compiler/Analysis/Factors.h"
-#include "compiler/Analysis/Names.h"
+#include "compiler/Analysis/Locations.h"
+#include "compiler/Transforms/Parts/Grid.h"
 #include "compiler/Transforms/Parts/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
@@ -151,12 +151,6 @@ private:
     return place;
   }
 
-  static std::string getName(Value value, StringRef fallback) {
-    return analysis::getEventualName(analysis::lookThroughViews(value))
-        .value_or(analysis::UserName{fallback.str()})
-        .text;
-  }
-
   /// `value` at the position of the pass, with an extent of 1 there.
   Value narrow(Value value, size_t dimension) {
     if (const Value known = narrowed.lookup({value, dimension}))
@@ -208,8 +202,7 @@ private:
   }
 
   Value createLoop(ArrayRef<Extent> shape, size_t dimension) {
-    if (const auto named = dyn_cast<NameLoc>(b.getLoc()))
-      b.setLoc(named.getChildLoc());
+    b.setLoc(analysis::dropName(b.getLoc()));
     const Extent &extent = shape[dimension];
     const Value count = extent.isFixed() ? arith::ConstantIndexOp::create(b, extent.estimate)
                                          : extents.createSizes(b, b.getLoc(), extent).front();

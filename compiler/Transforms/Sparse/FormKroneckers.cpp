@@ -1,4 +1,5 @@
 #include "compiler/Analysis/Factors.h"
+#include "compiler/Analysis/Locations.h"
 #include "compiler/Transforms/Canonicalize/Shapes.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "compiler/Transforms/Sparse/PrepareSolves.h"
@@ -104,8 +105,7 @@ private:
   }
 
   Value form(ReshapeOp reshape) const {
-    const auto name = dyn_cast<NameLoc>(reshape.getLoc());
-    ImplicitLocOpBuilder builder(name ? name.getChildLoc() : reshape.getLoc(), reshape);
+    ImplicitLocOpBuilder builder(analysis::dropName(reshape.getLoc()), reshape);
     SmallVector<Value> inputs;
     for (const Value factor : factors.at(reshape))
       inputs.push_back(formed.contains(factor)

@@ -1,3 +1,4 @@
+#include "compiler/Analysis/Locations.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Sparse/Passes.h"
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
@@ -94,8 +95,7 @@ void addGramMatrix(LeadingVectorsOp vectors) {
 
 /// The denominator is needed only where the numerator has entries.
 void sampleDenominator(ElementwiseOp quotient) {
-  const auto name = dyn_cast<NameLoc>(quotient.getLoc());
-  ImplicitLocOpBuilder builder(name ? name.getChildLoc() : quotient.getLoc(), quotient);
+  ImplicitLocOpBuilder builder(analysis::dropName(quotient.getLoc()), quotient);
   const Value pattern = PatternOp::create(builder, quotient.getType(), quotient.getOperand(0));
   quotient->setOperand(1, ElementwiseOp::create(builder, Function::Multiply,
                                                 ValueRange{pattern, quotient.getOperand(1)}));
@@ -111,8 +111,7 @@ void makeFactorsDense(FitOp fit, const SparsityAnalysis &analysis) {
 
 /// A part is stored as its whole is.
 void settleOperands(UpdateOp update, const SparsityAnalysis &analysis) {
-  const auto name = dyn_cast<NameLoc>(update.getLoc());
-  ImplicitLocOpBuilder builder(name ? name.getChildLoc() : update.getLoc(), update);
+  ImplicitLocOpBuilder builder(analysis::dropName(update.getLoc()), update);
   for (OpOperand *operand : {&update.getPartMutable(), &update.getInputMutable()})
     if (const Value value = operand->get(); analysis.isSparse(update))
       operand->set(makeSparse(builder, value, analysis));

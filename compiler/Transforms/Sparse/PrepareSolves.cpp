@@ -1,5 +1,6 @@
 #include "compiler/Transforms/Sparse/PrepareSolves.h"
 
+#include "compiler/Analysis/Locations.h"
 #include "compiler/Analysis/Properties.h"
 #include "compiler/Transforms/Sparse/Operators.h"
 #include "compiler/Transforms/Sparse/Subject.h"
@@ -23,8 +24,7 @@ public:
   Value simplify(Operation *op) const {
     const Value matrix = op->getOperand(0);
     const la::Facts facts = properties.getFacts(matrix);
-    const auto name = dyn_cast<NameLoc>(op->getLoc());
-    ImplicitLocOpBuilder builder(name ? name.getChildLoc() : op->getLoc(), op);
+    ImplicitLocOpBuilder builder(analysis::dropName(op->getLoc()), op);
     const auto applyTo = [&](Value other) -> Value {
       Operation *copy = builder.clone(*op);
       copy->setOperand(0, other);

@@ -1,6 +1,7 @@
 #include "compiler/Transforms/Sparse/SolveWriter.h"
 
 #include "compiler/Analysis/Factors.h"
+#include "compiler/Analysis/Locations.h"
 #include "compiler/Transforms/Sparse/Operators.h"
 #include "compiler/Transforms/Sparse/Subject.h"
 #include "dialects/Algebra/NameIndex.h"
@@ -34,9 +35,8 @@ Value SolveWriter::write(Operation *op) {
     return known;
   const OpBuilder::InsertionGuard restore(builder);
   const Location outer = builder.getLoc();
-  const auto name = dyn_cast<NameLoc>(op->getLoc());
   builder.setInsertionPoint(op);
-  builder.setLoc(name ? name.getChildLoc() : op->getLoc());
+  builder.setLoc(analysis::dropName(op->getLoc()));
   element = getElementTypeOrSelf(op->getResult(0));
   Value value = compute(op);
   if (value.getLoc() == builder.getLoc())
