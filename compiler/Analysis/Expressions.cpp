@@ -159,9 +159,10 @@ Expr ExpressionReader::readOp(Operation *op, la::Exprs inputs) {
       .Case([&](ExpmOp) { return pool.expm(inputs[0]); })
       .Case([&](SqrtmOp) { return pool.sqrtm(inputs[0]); })
       .Case([&](CholOp) {
-        return inputs[0]->isScalar() || inputs[0]->isSquareDiagonal()
-                   ? pool.sqrtm(inputs[0])
-                   : factorize(pool, la::Decomposition::Cholesky, inputs[0]).front();
+        if (inputs[0]->isScalar() || inputs[0]->isSquareDiagonal())
+          return pool.sqrtm(inputs[0]);
+        using enum la::Decomposition;
+        return factorize(pool, inputs[0]->isBanded() ? BandCholesky : Cholesky, inputs[0]).front();
       })
       .Case([&](NormOp) { return pool.norm(inputs[0]); })
       .Case([&](ElementwiseOp elementwise) {

@@ -149,8 +149,8 @@ void ExtentAnalysis::visit(Operation *op) {
       .Case<tensor::EmptyOp, memref::AllocOp, kernel::WorkspaceOp>(
           [&](auto allocation) { joinSizes(allocation, allocation->getOperands()); })
       .Case([&](kernel::ViewOp view) { joinSizes(view, view.getSizes()); })
-      .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp>(
-          [&](auto same) { joinAll(same, same->getOperands().back()); })
+      .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp,
+            kernel::SparseTriangleOp>([&](auto same) { joinAll(same, same->getOperands().back()); })
       .Case([&](kernel::SparseInsertOp insert) { joinAll(insert, insert.getInput()); })
       .Case<kernel::KronOp, kernel::SparseExtractOp, kernel::SparseZeroOp, kernel::SparseIdentityOp,
             kernel::SparseKronOp, kernel::SparseReshapeOp>(

@@ -18,11 +18,19 @@ static bool areEqual(Value left, Value right) {
                            llvm::equal(first->getOperands(), second->getOperands(), areEqual));
 }
 
+static bool startsOnDiagonal(algebra::SliceOp slice) {
+  const ArrayRef<int64_t> steps = slice.getSteps();
+  return steps.size() == 2 && steps[0] > 0 && steps[0] == steps[1] &&
+         areEqual(slice.getOffsets()[0], slice.getOffsets()[1]);
+}
+
+bool isPrincipal(algebra::SliceOp slice, const ExtentAnalysis &extents) {
+  return startsOnDiagonal(slice) && llvm::all_equal(extents.getExtents(slice));
+}
+
 /// Only a principal submatrix inherits anything.
 Facts inferFacts(algebra::SliceOp slice, ExpressionReader &reader) {
-  const ArrayRef<int64_t> steps = slice.getSteps();
-  if (steps.size() != 2 || steps[0] == 0 || steps[0] != steps[1] ||
-      !reader.get(slice)->isSquare() || !areEqual(slice.getOffsets()[0], slice.getOffsets()[1]))
+  if (!startsOnDiagonal(slice) || !reader.get(slice)->isSquare())
     return {};
   const Facts whole = reader.get(slice.getInput())->facts;
   return {.lower = whole.lower,

@@ -5,6 +5,9 @@
 
 namespace texc::analysis {
 
+/// Whether `slice` takes the same rows as columns.
+bool isPrincipal(algebra::SliceOp slice, const ExtentAnalysis &extents);
+
 /// `reader` has read the ops before it.
 la::Facts inferFacts(algebra::SliceOp slice, ExpressionReader &reader);
 la::Facts inferFacts(algebra::BlocksOp blocks, ExpressionReader &reader);

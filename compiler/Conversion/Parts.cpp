@@ -1,5 +1,7 @@
 #include "compiler/Conversion/Parts.h"
 
+#include "dialects/Algebra/Parts.h"
+
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/ControlFlow/IR/ControlFlowOps.h"
@@ -42,13 +44,11 @@ void assertWithin(ImplicitLocOpBuilder &b, StringRef label, Value first, Value c
 
 template <class Op>
 Region locate(ImplicitLocOpBuilder &b, Op op, ArrayRef<OpFoldResult> extents, ShapedType part) {
-  const SmallVector<OpFoldResult> kept =
-      getMixedValues(part.getShape(), op.getSizes(), b.getContext());
-  const auto *next = kept.begin();
   Region region;
-  for (auto [offset, step, extent] : llvm::zip_equal(op.getOffsets(), op.getSteps(), extents)) {
+  for (const auto &[span, extent] : llvm::zip_equal(algebra::getSpans(op, part), extents)) {
+    const auto &[offset, count, step] = span;
     region.offsets.push_back(offset);
-    region.sizes.push_back(step == 0 ? b.getIndexAttr(1) : *next++);
+    region.sizes.push_back(count);
     region.steps.push_back(b.getIndexAttr(std::max<int64_t>(step, 1)));
     assertWithin(b, op.getLabel(), offset, toValue(b, region.sizes.back()), step,
                  toValue(b, extent));

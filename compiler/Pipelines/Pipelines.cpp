@@ -27,6 +27,8 @@ static const char *getKeyword(Reorder reorder) {
 
 void addSparsePasses(OpPassManager &passes, const Options &options, bool mergeDivisions) {
   passes.addPass(sparse::createFormKroneckersPass());
+  passes.addPass(parts::createExpandTrianglesPass());
+  passes.addPass(parts::createNarrowSlicesPass());
   passes.addPass(canonicalize::createCanonicalizePass());
   passes.addPass(sparse::createPlaceSolvesPass());
   // A result that turns out to be sparse has no layout to resolve.

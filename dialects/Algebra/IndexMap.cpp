@@ -107,6 +107,7 @@ IndexMap SumOp::getIndexMap() { return mapAlike(*this); }
 IndexMap ElementwiseOp::getIndexMap() { return mapAlike(*this); }
 IndexMap DenseOp::getIndexMap() { return mapAlike(*this); }
 IndexMap SparseOp::getIndexMap() { return mapAlike(*this); }
+IndexMap TriangleOp::getIndexMap() { return mapAlike(*this); }
 IndexMap PatternOp::getIndexMap() { return mapAlike(*this); }
 
 // That a promise makes a matrix square is no part of the map, where it would select the diagonal.

@@ -29,6 +29,20 @@ def Algebra_UpdateOp : Algebra_PartOp<"update", (ins Algebra_Tensor:$part, Algeb
   let assemblyFormat = "$part `into` $input" # region # "`:` type($part) `into` type($input)";
 }
 
+def Algebra_TriangleOp : Algebra_Op<"triangle", [AllTypesMatch<["input", "result"]>]> {
+  let summary = "A matrix with zeros above one of its diagonals or, if `upper`, below it";
+  let description = [{
+    The main diagonal is number 0, and those above it are positive.
+
+    ```mlir
+    %L = algebra.triangle %A to -1 : tensor<3x4xf64>
+    ```
+  }];
+  let arguments = (ins Algebra_Matrix:$input, UnitAttr:$upper, SI64Attr:$diagonal);
+  let results = (outs Algebra_Matrix:$result);
+  let assemblyFormat = "(`upper` $upper^)? $input `to` $diagonal attr-dict `:` type($input)";
+}
+
 def Algebra_BlocksOp : Algebra_Op<"blocks", [AttrSizedOperandSegments]> {
   let summary = "A matrix of blocks";
   let description = [{

@@ -32,16 +32,17 @@ def Kernel_ViewOp
     : Op<Kernel_Dialect, "view", [Pure, AttrSizedOperandSegments, ViewLikeOpInterface]> {
   let summary = "A part of an array, in the array's own memory";
   let description = [{
-    Fails unless the part lies within the array.
+    Fails unless the part lies within the array. A `contiguous` part of a column-major array is
+    column-major too.
 
     ```mlir
     %y = kernel.view %Y [%c0, %t] steps [1, 0] "Y[:,t]"
         : memref<3x?xf64> -> memref<3xf64, strided<[?], offset: ?>>
     ```
   }];
-  let arguments = !con((ins MemRefOf<[F32, F64]>:$viewSource), Kernel_Part);
+  let arguments = !con((ins MemRefOf<[F32, F64]>:$viewSource), Kernel_Part, (ins UnitAttr:$contiguous));
   let results = (outs MemRefOf<[F32, F64]>:$result);
-  let assemblyFormat = !strconcat("$viewSource ", Kernel_PartFormat,
+  let assemblyFormat = !strconcat("(`contiguous` $contiguous^)? $viewSource ", Kernel_PartFormat,
                                   " attr-dict `:` type($viewSource) `->` type($result)");
   let hasVerifier = 1;
 }

@@ -119,6 +119,10 @@ LogicalResult SparseZeroOp::verify() {
   return success();
 }
 
+LogicalResult SparseTriangleOp::verify() {
+  return getType().getShape().size() == 2 ? success() : emitOpError("needs a matrix");
+}
+
 LogicalResult SparseReshapeOp::verify() {
   const auto from = cast<ShapedType>(getInput().getType());
   const auto to = cast<ShapedType>(getType());

@@ -109,6 +109,13 @@ def Kernel_SparseInsertOp : Kernel_SparseCallOp<"sparse_insert",
   let hasVerifier = 1;
 }
 
+def Kernel_SparseTriangleOp : Kernel_SparseCallOp<"sparse_triangle",
+    (ins Kernel_SparseType:$input, UnitAttr:$upper, SI64Attr:$diagonal),
+    "(`upper` $upper^)? $input `to` $diagonal", [AllTypesMatch<["input", "result"]>]> {
+  let summary = "`algebra.triangle` of the stored entries";
+  let hasVerifier = 1;
+}
+
 def Kernel_SparseKronOp : Kernel_SparseCallOp<"sparse_kron",
     (ins Variadic<Kernel_SparseType>:$inputs, Variadic<Index>:$sizes),
     "$inputs (`sizes` `(` $sizes^ `)`)?", [AttrSizedOperandSegments]> {

@@ -32,4 +32,13 @@ bool isColumnMajor(Value array) {
                   : isa<WorkspaceOp>(array.getDefiningOp());
 }
 
+bool isContiguous(Value array) {
+  auto view = array.getDefiningOp<ViewOp>();
+  return view ? view.getContiguous() && isContiguous(view.getViewSource()) : isColumnMajor(array);
+}
+
+bool fusesIndices(LoopGemmOp op) {
+  return op.getM().size() > 1 || op.getN().size() > 1 || op.getK().size() > 1;
+}
+
 } // namespace texc::kernel

@@ -6,6 +6,8 @@
 
 namespace texc::kernel {
 
+class LoopGemmOp;
+
 /// On a function: its memref arguments have no gaps. A type cannot say so of a dynamic stride.
 inline constexpr llvm::StringLiteral contiguousAttr = "kernel.contiguous";
 
@@ -14,5 +16,11 @@ mlir::MemRefType getColumnMajorType(llvm::ArrayRef<int64_t> shape, mlir::Type el
 
 /// Whether `array` is known to be such an array, and to start where its buffer does.
 bool isColumnMajor(mlir::Value array);
+
+/// The same, but it may be a view that starts anywhere.
+bool isContiguous(mlir::Value array);
+
+/// Whether `op` takes several indices for one, and so needs contiguous operands.
+bool fusesIndices(LoopGemmOp op);
 
 } // namespace texc::kernel

@@ -73,6 +73,8 @@ LogicalResult ApplyOp::verify() {
   const algebra::Function *function = algebra::findFunction(getFunction());
   if (!function || !function->isVectorised)
     return emitOpError("needs a function that the runtime has in vector instructions");
+  if (function->arity != (getOthers() ? 2 : 1))
+    return emitOpError("needs an array for each argument");
   return success();
 }
 

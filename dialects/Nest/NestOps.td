@@ -104,9 +104,12 @@ def Nest_UpdateRowOp : Nest_Op<"update_row"> {
 
 def Nest_ApplyOp : Nest_Op<"apply"> {
   let summary = "Replaces the first `count` elements with a function of each, in vector instructions";
-  let description = [{ The function is one of `algebra.elementwise` that the runtime has so. }];
+  let description = [{
+    The function is one of `algebra.elementwise` that the runtime has so. If it takes two arguments,
+    `others` has the second ones.
+  }];
   let arguments = (ins StrAttr:$function, Arg<Nest_Vector, "", [MemRead, MemWrite]>:$values,
-                       Index:$count);
+                       Index:$count, Arg<Optional<Nest_Vector>, "", [MemRead]>:$others);
   let prefix = "$function";
   let hasVerifier = 1;
 }

@@ -90,6 +90,22 @@ func.func @f(%A: tensor<3x4xf64>, %i: index) {
 
 func.func @f(%x: memref<8xf64>, %i: index) {
   // expected-error @+1 {{needs a function that the runtime has in vector instructions}}
-  nest.apply "erf" %x, %i : (memref<8xf64>, index) -> ()
+  nest.apply "sqrt" %x, %i : (memref<8xf64>, index) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%x: memref<8xf64>, %i: index) {
+  // expected-error @+1 {{needs an array for each argument}}
+  nest.apply "pow" %x, %i : (memref<8xf64>, index) -> ()
+  return
+}
+
+// -----
+
+func.func @f(%T: !kernel.sparse<3x4x5xf64>) {
+  // expected-error @+1 {{needs a matrix}}
+  %0 = kernel.sparse_triangle upper %T to -1 : (!kernel.sparse<3x4x5xf64>) -> !kernel.sparse<3x4x5xf64>
   return
 }

@@ -273,6 +273,24 @@ def test_a_saddle_point_whose_first_block_is_nearly_singular(texc, rng, smallest
     assert problem.error(problem.run(texc)[0]) <= problem.allowed_error()
 
 
+@pytest.mark.parametrize("columns", ["r = 40", "r ~ 40"])
+@pytest.mark.parametrize("smallest", [1e-2, 1e-15])
+def test_a_saddle_point_with_right_sides_of_all_sizes(texc, rng, columns, smallest):
+    program = SADDLE.replace("ColumnVector z(n + m)", f"{columns}; Matrix z(n + m, r)")
+    assert texc.explain(program)["flops"] < texc.explain(program, "--accuracy=stable")["flops"] / 3
+
+    def formula(D, B, z):
+        return inv(np.block([[np.diag(D), B.T], [B, np.zeros((20, 20), B.dtype)]])) @ z
+
+    scales = np.geomspace(1e-20, 1e20, 40)
+    values = draw(rng, B=(20, 300), z=(320, 40))
+    values |= {"D": np.r_[np.full(5, smallest), np.ones(295)], "z": values["z"] * scales}
+    problem = Case(program, formula, values, part=lambda result: result / scales)
+    result, said = problem.run(texc)
+    assert problem.error(result) <= problem.allowed_error()
+    assert ("the safe plan ran" in said) == (smallest < 1e-10)
+
+
 def test_a_batch_is_shared_among_threads_and_names_a_singular_matrix(texc, rng):
     program = "c ~ 5000; Tensor A(8, 8, c); Matrix y(8, c); x[:,b] = inv(A[:,:,b])*y[:,b]"
     assert "texc::parallelFor(c," in texc(texc.write(program)).stdout

@@ -20,6 +20,8 @@ PARTS = """
     filled = x*x'; filled[1:2,:] = A[3:4,:]
     let fixed = A; fixed[1,:] = 0; fixed[1,1] = 2
     changed = fixed
+    below = tril(A, -1)
+    above = triu(A')*d + tril(A, 3)'*d
 """
 
 
@@ -36,6 +38,8 @@ def draw_parts(rng):
         "joined": np.block([[A, np.diag(d)], [x, np.zeros(9)]]),
         "filled": np.vstack([A[2:4], np.outer(x[2:], x)]),
         "changed": np.vstack([2 * np.eye(13)[0], A[1:]]),
+        "below": np.tril(A, -1),
+        "above": (np.triu(A.T) + np.tril(A, 3).T) @ d,
     }
 
 
@@ -50,7 +54,7 @@ def test_parts_against_numpy(texc, rng, sizes, format):
         values[name] = f"{name}.tns"
     outputs = texc.run(sizes + PARTS.format(format=format), values)
     stored = {path.stem: path for path in texc.folder.glob("out/*") if path.suffix != ".npy"}
-    assert stored.keys() == {"inner", "face", "joined", "changed"}
+    assert stored.keys() == {"inner", "face", "joined", "changed", "below"}
     outputs |= {name: read_sparse(path, expected[name].shape) for name, path in stored.items()}
     for name, value in expected.items():
         assert_allclose(outputs[name], value, atol=1e-14, err_msg=name)
@@ -81,6 +85,33 @@ def test_a_large_saddle_point_stays_sparse(texc, rng):
     )
     assert_allclose(outputs["z"], first, atol=1e-11)
     assert_allclose(outputs["nearest"], second[:n], atol=1e-11)
+
+
+def test_a_sparse_block_with_a_dense_border_is_eliminated(texc, rng):
+    program = """
+        n ~ 20000; Matrix B(3, n); Matrix H(n, n) <Sparse, SPD>; ColumnVector f(n + 3)
+        z = inv([H, B'; B, 0])*f
+    """
+    assert texc.explain(program)["guard_flops"] > 0
+    H = sp.diags([-1, 2.5, -1], [-1, 0, 1], (3000, 3000))
+    scipy.io.mmwrite(texc.folder / "H.mtx", H)
+    B, f = rng.standard_normal((3, 3000)), rng.standard_normal(3003)
+    expected = spsolve(sp.bmat([[H, B.T], [B, None]], "csc"), f)
+    assert_allclose(texc.run(program, {"H": "H.mtx", "B": B, "f": f})["z"], expected, atol=1e-11)
+
+
+def test_symmetric_gauss_and_seidel_by_triangles(texc, rng):
+    program = """
+        n ~ 300; Matrix T(n, n) <Sparse>; ColumnVector b(n*n)
+        let A = kron(eye(n), T) + kron(T, eye(n))
+        x = inv(triu(A))*(diag(A) .* (inv(tril(A))*b))
+    """
+    assert texc.explain(program)["workspace_bytes"] < 1e9
+    T = sp.diags([-1, 4.0, -2], [-1, 0, 1], (50, 50))
+    scipy.io.mmwrite(texc.folder / "T.mtx", T)
+    A, b = sp.kronsum(T, T), rng.standard_normal(2500)
+    x = texc.run(program, {"T": "T.mtx", "b": b})["x"]
+    assert_allclose(sp.tril(A) @ (sp.triu(A) @ x / A.diagonal()), b, atol=1e-13)
 
 
 def test_a_sweep_of_gauss_and_seidel_reads_each_row_once(texc, rng):

@@ -50,11 +50,12 @@ public:
 
   /// These only move elements, or share the factorization of a `logdet`.
   template <class Op>
-    requires llvm::is_one_of<
-        Op, algebra::AssumeOp, algebra::BandMatrixOp, algebra::BlocksOp, algebra::DenseOp,
-        algebra::DetSignOp, algebra::DiagonalMatrixOp, algebra::DiagonalOp, algebra::IdentityOp,
-        algebra::PatternOp, algebra::PositionsOp, algebra::ReshapeOp, algebra::SliceOp,
-        algebra::SparseOp, algebra::TransposeOp, algebra::UpdateOp, algebra::ZeroOp>::value
+    requires llvm::is_one_of<Op, algebra::AssumeOp, algebra::BandMatrixOp, algebra::BlocksOp,
+                             algebra::DenseOp, algebra::DetSignOp, algebra::DiagonalMatrixOp,
+                             algebra::DiagonalOp, algebra::IdentityOp, algebra::PatternOp,
+                             algebra::PositionsOp, algebra::ReshapeOp, algebra::SliceOp,
+                             algebra::SparseOp, algebra::TransposeOp, algebra::TriangleOp,
+                             algebra::UpdateOp, algebra::ZeroOp>::value
   double count(Op) const {
     return 0;
   }

@@ -278,6 +278,19 @@ public:
     return lowerPart(b, op);
   }
 
+  Value lower(TriangleOp op) {
+    const Value zero = constant(0);
+    const Value diagonal = arith::ConstantIndexOp::create(rewriter, location, op.getDiagonal());
+    const auto isKept = op.getUpper() ? arith::CmpIPredicate::sge : arith::CmpIPredicate::sle;
+    return linalg.map({{op.getInput(), {0, 1}}}, type, {},
+                      [&](ImplicitLocOpBuilder &b, ValueRange x) -> Value {
+                        const Value j = LinalgBuilder::counter(b, 1);
+                        const Value own = arith::SubIOp::create(b, j, LinalgBuilder::counter(b, 0));
+                        return arith::SelectOp::create(
+                            b, arith::CmpIOp::create(b, isKept, own, diagonal), x[0], zero);
+                      });
+  }
+
   Value lower(BlocksOp op) {
     ImplicitLocOpBuilder b(location, rewriter);
     const unsigned rank = rankOf(type);

@@ -123,9 +123,12 @@ void NestLowering::lowerApply(nest::ApplyOp op) {
   auto loop = scf::ForOp::create(b, index(0), op.getCount(), index(1));
   b.setInsertionPointToStart(loop.getBody());
   const Value at = loop.getInductionVar();
-  store(algebra::createScalarOp(b, op.getLoc(), *algebra::findFunction(op.getFunction()),
-                                load(op.getValues(), at)),
-        op.getValues(), at);
+  SmallVector<Value> arguments{load(op.getValues(), at)};
+  if (op.getOthers())
+    arguments.push_back(load(op.getOthers(), at));
+  store(
+      algebra::createScalarOp(b, op.getLoc(), *algebra::findFunction(op.getFunction()), arguments),
+      op.getValues(), at);
 }
 
 /// Every round of terms goes to the totals.

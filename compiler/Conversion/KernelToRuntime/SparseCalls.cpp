@@ -1,8 +1,10 @@
 // The sparse kernels that are not loop nests, and the handles that stand for sparse values.
 #include "compiler/Conversion/KernelToRuntime/Call.h"
 #include "compiler/Conversion/KernelToRuntime/Lowering.h"
+#include "dialects/Algebra/Parts.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/Dialect/Arith/Utils/Utils.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/LLVMIR/LLVMTypes.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
@@ -72,32 +74,32 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseZeroOp o
   return runInto(builder, call, "sparse_zero", op);
 }
 
-template <class Op>
-void addSpans(ImplicitLocOpBuilder &builder, Call &call, Op op, ShapedType part) {
-  const auto index = [&](int64_t number) {
-    return arith::ConstantIndexOp::create(builder, number);
-  };
-  auto size = op.getSizes().begin();
-  const int64_t *extent = part.getShape().begin();
+void addSpans(ImplicitLocOpBuilder &builder, Call &call, ArrayRef<algebra::PartSpan> spans) {
   SmallVector<Value> words;
-  for (auto [offset, step] : llvm::zip_equal(op.getOffsets(), op.getSteps())) {
-    const int64_t count = step == 0 ? 1 : *extent++;
-    words.append({offset, ShapedType::isDynamic(count) ? *size++ : index(count), index(step)});
-  }
+  for (const auto &[offset, count, step] : spans)
+    words.append({offset, getValueOrCreateConstantIndexOp(builder, builder.getLoc(), count),
+                  arith::ConstantIndexOp::create(builder, step)});
   call.addVector(builder.getIndexType(), words);
 }
 
 FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseExtractOp op) {
   call.addWidthAndHandle(op.getInput());
-  addSpans(builder, call, op, cast<ShapedType>(op.getType()));
+  addSpans(builder, call, algebra::getSpans(op, op.getType()));
   return runInto(builder, call, "sparse_extract", op);
 }
 
 FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseInsertOp op) {
   call.addWidthAndHandle(op.getPart());
   call.addHandle(op.getInput());
-  addSpans(builder, call, op, cast<ShapedType>(op.getPart().getType()));
+  addSpans(builder, call, algebra::getSpans(op, op.getPart().getType()));
   return runInto(builder, call, "sparse_insert", op);
+}
+
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseTriangleOp op) {
+  call.addWidthAndHandle(op.getInput());
+  call.addInteger(op.getUpper());
+  call.addInteger(op.getDiagonal());
+  return runInto(builder, call, "sparse_triangle", op);
 }
 
 /// One call for each factor after the first.
@@ -214,7 +216,7 @@ FailureOr<Value> createSparseCall(ImplicitLocOpBuilder &builder, Operation *op) 
       .Case<SparseAddOp, SparseCompressOp, SparseConvertOp, SparseDetSignOp, SparseExtractOp,
             SparseFactorOp, SparseInsertOp, SparseZeroOp, SparseIdentityOp, SparseKronOp,
             SparseLeadingVectorsOp, SparseLoadOp, SparseLogdetOp, SparseMapOp, SparseNormOp,
-            SparseReshapeOp, SparseSolveOp, SparseStoreOp>(
+            SparseReshapeOp, SparseSolveOp, SparseStoreOp, SparseTriangleOp>(
           [&](auto kernel) { return lower(builder, call, kernel); })
       .Default(failure());
 }

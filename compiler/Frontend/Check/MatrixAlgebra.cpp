@@ -295,17 +295,11 @@ Value MatrixAlgebra::compare(StringRef relation, ArrayRef<Value> sides, SMRange 
 }
 
 Value MatrixAlgebra::triangle(Value matrix, bool isLower, double diagonal, SMRange range) {
-  const Shape &shape = matrix.shape();
-  const auto spread = [&](Value vector, const char *index) {
-    return builder.einsum(vector, algebra::IndexNames{index}, {"i", "j"}, shape, range);
-  };
-  Value rows = builder.positions(shape.rowCount(), range);
-  if (diagonal != 0)
-    rows = sum({rows, builder.number(diagonal, range)}, range);
-  const Value columns = builder.positions(shape.columnCount(), range);
-  const Value isKept =
-      compare(isLower ? ">=" : "<=", {spread(rows, "i"), spread(columns, "j")}, range);
-  const Value result = apply(Function::Where, {isKept, matrix, builder.number(0, range)}, range);
+  // No matrix has more diagonals.
+  const auto number = static_cast<int64_t>(std::clamp(diagonal, -0x1p60, 0x1p60));
+  const mlir::Value input = builder.asMatrix(matrix);
+  const Value result = builder.make<algebra::TriangleOp>(matrix.shape(), range, input.getType(),
+                                                         input, !isLower, number);
   if (isLower ? diagonal > 0 : diagonal < 0)
     return result;
   return builder.assume(result, isLower ? algebra::Property::LowerTriangular

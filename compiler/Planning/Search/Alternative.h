@@ -11,6 +11,18 @@
 
 namespace texc::la {
 
+/// A factorization that the program asks for, and that is there whatever the plan.
+struct KnownFactors {
+  enum class Kind : std::uint8_t { Qr, Eigen, Svd };
+
+  Kind kind;
+  Expr matrix;
+  /// `matrix` is left*middle*right', or for QR left*middle. `middle` is diagonal or triangular.
+  Expr left;
+  Expr middle;
+  Expr right;
+};
+
 struct Options {
   planning::Machine machine = {};
   /// Solve least-squares problems by QR, and not by the normal equations.
@@ -36,6 +48,7 @@ struct Options {
   /// depends on those alone will be computed once.
   double passes = 1;
   std::vector<bool> invariantOperands = {};
+  std::vector<KnownFactors> knownFactors = {};
 };
 
 enum class Method : std::uint8_t {

@@ -3,6 +3,7 @@ texc_library(TexcSearch TexcLlvm
   DirectRules.cpp
   Graph.cpp
   InverseRules.cpp
+  KnownFactorRules.cpp
   LeastSquares.cpp
   Limits.cpp
   NestRules.cpp

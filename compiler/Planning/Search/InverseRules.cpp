@@ -79,8 +79,10 @@ Alternative Rules::resolve(Expr chain, Expr inverse) {
   const Expr byQr = solveByQr(pool, chain, inverse);
   if (byQr && options.stable)
     return {.method = Method::Rewrite, .operands = {byQr}, .rule = "QR"};
-  const Factored factored = inverse->kind == Kind::Inverse ? factorInverse(pool, matrix)
-                                                           : factorPseudoinverse(pool, matrix);
+  const Expr known = inverse->kind == Kind::Inverse ? nullptr : findKnownPseudoinverse(matrix);
+  const Factored factored = known ? Factored{known, "the factors that the program asks for"}
+                            : inverse->kind == Kind::Inverse ? factorInverse(pool, matrix)
+                                                             : factorPseudoinverse(pool, matrix);
   Alternative alternative{.method = Method::Rewrite,
                           .operands = {substitute(pool, chain, {{{inverse}, factored.inverse}})},
                           .rule = factored.rule};
@@ -119,8 +121,10 @@ void Rules::addOtherResolutions(Alternatives &alternatives, Expr chain, Expr inv
   if (const Expr conjugate = conjugateForm(pool, matrix))
     addRewrite(alternatives, chain, substitute(pool, chain, {{{inverse}, pool.inverse(conjugate)}}),
                "an orthogonal factor comes out of the sum");
-  if (options.guarded)
+  if (options.guarded) {
+    addKnownInverse(alternatives, chain, inverse);
     addWoodburyForms(alternatives, chain, inverse);
+  }
   if (options.guarded && isWritten(chain))
     addSharedEigenvectors(alternatives, chain, inverse);
   if (isWritten(chain) && matrix->kind == Kind::Product && matrix->operands.size() == 2)

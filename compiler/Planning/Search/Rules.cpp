@@ -95,9 +95,12 @@ void Rules::addMatrixRewrites(Alternatives &alternatives, Expr expr) {
     addRewrite(alternatives, expr, conjugateForm(pool, expr),
                "an orthogonal factor comes out of the sum");
   } else if ((expr->kind == Kind::Logdet || expr->kind == Kind::DetSign) && options.guarded) {
+    addKnownDeterminant(alternatives, expr);
     addDeterminantLemma(alternatives, expr);
   } else if (expr->kind == Kind::Det) {
     addFactoredDeterminant(alternatives, expr);
+    if (options.guarded)
+      addKnownDeterminant(alternatives, expr);
   } else if (expr->operands.size() <= longestRewrittenChain) {
     const Expr inverse = unresolvedInverse(expr);
     if (inverse)

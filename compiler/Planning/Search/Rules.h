@@ -91,6 +91,12 @@ private:
   Alternative factorDetSign(Expr sign);
   void addFactoredDeterminant(Alternatives &alternatives, Expr det);
 
+  // KnownFactorRules.cpp
+  /// The pseudoinverse of `matrix` from factors that the program asks for, or null.
+  Expr findKnownPseudoinverse(Expr matrix);
+  void addKnownInverse(Alternatives &alternatives, Expr chain, Expr inverse);
+  void addKnownDeterminant(Alternatives &alternatives, Expr function);
+
   // UpdateRules.cpp
   void addWoodburyForms(Alternatives &alternatives, Expr chain, Expr inverse);
   void addSharedEigenvectors(Alternatives &alternatives, Expr chain, Expr inverse);

@@ -137,10 +137,14 @@ void printSum(Printer &printer, nest::SumOp op) {
 }
 
 SmallVector<Expression> spell(const Printer &printer, ArrayRef<OpFoldResult> numbers) {
-  return llvm::map_to_vector(numbers, [&](OpFoldResult number) {
-    const auto value = dyn_cast<Value>(number);
-    return value ? printer.scalar(value) : Expression::integer(*getConstantIntValue(number));
-  });
+  return llvm::map_to_vector(numbers, [&](OpFoldResult number) { return printer.number(number); });
+}
+
+/// A view's own variable starts at its first element.
+void printMetadata(Printer &printer, memref::ExtractStridedMetadataOp op) {
+  printer.bindScalar(op.getOffset(), printer.getArray(op.getSource()).offset);
+  for (auto [dimension, stride] : llvm::enumerate(op.getStrides()))
+    printer.bindScalar(stride, printer.stride(op.getSource(), dimension));
 }
 
 /// Views have no variables of their own: they only change how subscripts are spelled.
@@ -318,6 +322,10 @@ bool isPrintableInNest(Operation *op) {
       .Case([](arith::CmpFOp cmp) { return findSymbol(cmp.getPredicate()) != nullptr; })
       .Case<arith::AndIOp, arith::OrIOp>([](auto logic) { return logic.getType().isInteger(1); })
       .Case([&](memref::ReinterpretCastOp view) { return !isNested(view.getSource()); })
+      .Case([](memref::ExtractStridedMetadataOp array) {
+        return array.getBaseBuffer().use_empty() &&
+               llvm::all_of(array.getSizes(), std::mem_fn(&Value::use_empty));
+      })
       .Case([&](memref::SubViewOp view) {
         return !isNested(view.getSource()) && view.getDroppedDims().none();
       })
@@ -334,6 +342,7 @@ void addNestPrinters(PrinterTable &table) {
   table.add(printSum);
   table.add(printReinterpretCast);
   table.add(printSubView);
+  table.add(printMetadata);
   table.add(printLocal);
   table.add(printScratch);
   table.add(printClear);
@@ -346,8 +355,11 @@ void addNestPrinters(PrinterTable &table) {
                       {printer.scalar(op.getBeta()).text, printer.view(op.getArray())});
   });
   table.add(+[](Printer &printer, nest::ApplyOp op) {
-    printer.printCall("texc::each::" + op.getFunction().str(),
-                      {printer.address(op.getValues()), printer.scalar(op.getCount()).text});
+    SmallVector<std::string> arguments{printer.address(op.getValues()),
+                                       printer.scalar(op.getCount()).text};
+    if (op.getOthers())
+      arguments.push_back(printer.address(op.getOthers()));
+    printer.printCall("texc::each::" + op.getFunction().str(), arguments);
   });
   addNestScalarPrinters(table);
 }

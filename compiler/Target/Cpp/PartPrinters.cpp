@@ -1,6 +1,7 @@
 // Views of the parts of arrays, and the sizes and counts that are checked at run time.
 #include "compiler/Target/Cpp/Printer.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/Parts.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -24,15 +25,13 @@ void printView(Printer &printer, kernel::ViewOp op) {
   const Value source = op.getViewSource();
   Printer::Array array{.name = printer.names.take(op.getLabel()), .isVariable = true};
   SmallVector<std::string> arguments{quote(op.getLabel()), printer.view(source)};
-  auto size = op.getSizes().begin();
-  for (auto [dimension, offset, step] : llvm::enumerate(op.getOffsets(), op.getSteps())) {
+  for (const auto &[dimension, span] : llvm::enumerate(algebra::getSpans(op, op.getType()))) {
+    const auto &[offset, count, step] = span;
     if (step == 0) {
       arguments.push_back(printer.scalar(offset).text);
       continue;
     }
-    const int64_t extent = op.getType().getDimSize(array.extents.size());
-    array.extents.push_back(ShapedType::isDynamic(extent) ? printer.scalar(*size++)
-                                                          : Expression::integer(extent));
+    array.extents.push_back(printer.number(count));
     array.strides.push_back(Expression::integer(step) * printer.stride(source, dimension));
     arguments.push_back(spellSpan(printer.scalar(offset), array.extents.back(), step,
                                   printer.extent(source, dimension)));

@@ -98,6 +98,12 @@ std::string Printer::view(Value array, bool transposed) const {
               {known.name, known.offset.text, pair(known.extents), pair(known.strides)});
 }
 
+Expression Printer::number(OpFoldResult number) const {
+  const auto value = dyn_cast<Value>(number);
+  return value ? scalar(value)
+               : Expression::integer(cast<IntegerAttr>(cast<Attribute>(number)).getInt());
+}
+
 std::string Printer::variable(Value array) const { return arrays.at(array).name; }
 
 Expression Printer::extent(Value array, unsigned dimension) const {

@@ -81,6 +81,8 @@ public:
 
   /// A float or an `index`.
   Expression scalar(mlir::Value value) const;
+  /// An `index` value, or a fixed number.
+  Expression number(mlir::OpFoldResult number) const;
   const Array &getArray(mlir::Value array) const { return arrays.at(array); }
   /// The `texc::View` of a memref, with its dimensions reversed if `transposed`.
   std::string view(mlir::Value array, bool transposed = false) const;

@@ -2,8 +2,11 @@
 #include "compiler/Analysis/Spmv.h"
 #include "compiler/Target/Cpp/Printer.h"
 #include "compiler/Target/Cpp/SparseViews.h"
+#include "dialects/Algebra/Parts.h"
+#include "dialects/Algebra/Vectorised.h"
 #include "dialects/Kernel/KernelOps.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "llvm/ADT/StringExtras.h"
 
 #include <fmt/core.h>
@@ -80,9 +83,26 @@ static std::string spellLambda(Printer &printer, Block &body) {
                      printer.scalar(body.getTerminator()->getOperand(0)).text);
 }
 
+/// Nothing unless `body` is one function that the runtime has in vector instructions.
+static std::optional<std::string> spellVectorised(Printer &printer, Block &body) {
+  Operation *last = body.getTerminator()->getOperand(0).getDefiningOp();
+  const algebra::Function *function = last ? algebra::findVectorised(last) : nullptr;
+  if (!function || last->getOperand(0) != body.getArgument(0))
+    return std::nullopt;
+  const std::string element = elementType(body.getArgument(0).getType());
+  if (function->arity == 1)
+    return fmt::format("texc::each::{}<{}>", function->name.str(), element);
+  auto exponent = last->getOperand(1).getDefiningOp<arith::ConstantOp>();
+  if (*function != algebra::Function::Power || !exponent)
+    return std::nullopt;
+  printer.print(exponent);
+  return fmt::format("texc::each::powersTo<{}>({})", element, printer.scalar(exponent).text);
+}
+
 static void printMap(Printer &printer, kernel::SparseMapOp op) {
+  const std::optional<std::string> vectorised = spellVectorised(printer, *op.getBody());
   printCallFor(printer, op, "mapValues", {printer.variable(op.getInput())},
-               spellLambda(printer, *op.getBody()));
+               vectorised ? *vectorised : spellLambda(printer, *op.getBody()));
 }
 
 static void printCompress(Printer &printer, kernel::SparseCompressOp op) {
@@ -114,33 +134,33 @@ static void printZero(Printer &printer, kernel::SparseZeroOp op) {
   printer.printCall("texc::setZero", {spellShape(printer, op), result});
 }
 
-template <class Op>
-static std::string spellSpans(const Printer &printer, Op op, Value part) {
+static std::string spellSpans(const Printer &printer, ArrayRef<algebra::PartSpan> part) {
   SmallVector<std::string> spans;
-  auto size = op.getSizes().begin();
-  const int64_t *extent = cast<ShapedType>(part.getType()).getShape().begin();
-  for (auto [offset, step] : llvm::zip_equal(op.getOffsets(), op.getSteps())) {
-    const int64_t count = step == 0 ? 1 : *extent++;
-    spans.push_back(fmt::format(
-        "{{{}, {}, {}}}", printer.scalar(offset).text,
-        (ShapedType::isDynamic(count) ? printer.scalar(*size++) : Expression::integer(count)).text,
-        step));
-  }
+  for (const auto &[offset, count, step] : part)
+    spans.push_back(fmt::format("{{{}, {}, {}}}", printer.scalar(offset).text,
+                                printer.number(count).text, step));
   return "{" + llvm::join(spans, ", ") + "}";
 }
 
 static void printExtract(Printer &printer, kernel::SparseExtractOp op) {
   const std::string result = defineSparseResult(printer, op, op.getSizes());
-  printer.printCall("texc::extract", {quote(op.getLabel()), printer.variable(op.getInput()),
-                                      spellSpans(printer, op, op), result});
+  printer.printCall("texc::extract",
+                    {quote(op.getLabel()), printer.variable(op.getInput()),
+                     spellSpans(printer, algebra::getSpans(op, op.getType())), result});
 }
 
 static void printInsert(Printer &printer, kernel::SparseInsertOp op) {
   const std::string result = defineResult(
       printer, op, [&](unsigned dimension) { return printer.extent(op.getInput(), dimension); });
-  printer.printCall("texc::insert", {quote(op.getLabel()), printer.variable(op.getPart()),
-                                     printer.variable(op.getInput()),
-                                     spellSpans(printer, op, op.getPart()), result});
+  printer.printCall("texc::insert",
+                    {quote(op.getLabel()), printer.variable(op.getPart()),
+                     printer.variable(op.getInput()),
+                     spellSpans(printer, algebra::getSpans(op, op.getPart().getType())), result});
+}
+
+static void printTriangle(Printer &printer, kernel::SparseTriangleOp op) {
+  printCallFor(printer, op, op.getUpper() ? "triu" : "tril",
+               {printer.variable(op.getInput()), std::to_string(op.getDiagonal())});
 }
 
 static void printKron(Printer &printer, kernel::SparseKronOp op) {
@@ -209,6 +229,7 @@ void addSparsePrinters(PrinterTable &table) {
   table.add(printZero);
   table.add(printExtract);
   table.add(printInsert);
+  table.add(printTriangle);
   table.add(printKron);
   table.add(printConvert);
   table.add(printNorm);

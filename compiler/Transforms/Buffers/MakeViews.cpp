@@ -1,10 +1,13 @@
+#include "compiler/Analysis/Extents.h"
 #include "compiler/Transforms/Buffers/Copies.h"
 #include "compiler/Transforms/Buffers/Passes.h"
+#include "dialects/Kernel/Strides.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/Dominance.h"
 #include "mlir/IR/PatternMatch.h"
+#include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
 using texc::kernel::ExtractOp;
@@ -24,26 +27,57 @@ Value getPart(InsertOp op) { return op.getInput(); }
 
 /// Its strides are left open until `texc-assign-layouts` knows them.
 template <class Op>
-Value createView(OpBuilder &builder, Op op) {
+Value createView(OpBuilder &builder, Op op, bool isContiguous = false) {
   const auto part = cast<MemRefType>(getPart(op).getType());
   const SmallVector<int64_t> strides(part.getRank(), ShapedType::kDynamic);
   const auto type =
       MemRefType::get(part.getShape(), part.getElementType(),
                       StridedLayoutAttr::get(op.getContext(), ShapedType::kDynamic, strides));
   return kernel::ViewOp::create(builder, op.getLoc(), type, getWhole(op), op.getOffsets(),
-                                op.getSizes(), op.getSteps(), op.getLabel());
+                                op.getSizes(), op.getSteps(), op.getLabel(), isContiguous);
 }
 
-bool takesView(Operation *user) {
+/// Whether the part has no gaps if the whole has none: it has all of the first dimensions, a range
+/// of the next, and one position in each of the others.
+template <class Op>
+bool hasNoGaps(Op op, const analysis::ExtentAnalysis &extents) {
+  const SmallVector<analysis::Extent> part = extents.getExtents(getPart(op));
+  const auto *next = part.begin();
+  bool isWhole = true;
+  for (auto [step, extent] : llvm::zip_equal(op.getSteps(), extents.getExtents(getWhole(op)))) {
+    const analysis::Extent count = step == 0 ? analysis::Extent() : *next++;
+    if (step > 1 || (!isWhole && !count.isOne()))
+      return false;
+    isWhole &= count == extent;
+  }
+  return true;
+}
+
+/// What the layout of a part will be known to be.
+enum class Strides : std::uint8_t { Any, OfColumnMajor, Contiguous };
+
+bool takesView(Operation *user, Strides strides) {
   using namespace kernel;
-  return !isa<ReshapeOp>(user) &&
-         isa<CallInterface, ExtractOp, GettOp, InsertOp, LoopsOp, MapOp, PermuteOp, ReduceOp,
+  if (auto gemm = dyn_cast<LoopGemmOp>(user); gemm && !fusesIndices(gemm))
+    return strides != Strides::Any;
+  if (isa<ColumnNormsOp, FitOp, LeadingVectorsOp, LoopGemmOp, ReshapeOp, SparseCompressOp,
+          SparseLoopsOp, SparseSolveOp>(user))
+    return strides == Strides::Contiguous;
+  return isa<CallInterface, ExtractOp, GettOp, InsertOp, LoopsOp, MapOp, PermuteOp, ReduceOp,
              memref::DimOp, memref::LoadOp, memref::StoreOp>(user);
 }
 
 class ViewMaker {
 public:
-  explicit ViewMaker(Operation *function) : lifetimes(function), dominance(function) {}
+  explicit ViewMaker(Operation *function) : lifetimes(function), dominance(function) {
+    const analysis::ExtentAnalysis extents(function);
+    function->walk([&](Operation *op) {
+      if (llvm::TypeSwitch<Operation *, bool>(op)
+              .Case<ExtractOp, InsertOp>([&](auto known) { return hasNoGaps(known, extents); })
+              .Default(false))
+        gapless.insert(op);
+    });
+  }
 
   /// The readers of the part read the array, if that stays as it is until the last of them.
   void fold(ExtractOp op) {
@@ -74,13 +108,27 @@ public:
 
 private:
   template <class Op>
+  Strides getStrides(Op op) const {
+    Value array = getWhole(op);
+    bool isContiguous = gapless.contains(op);
+    for (; auto view = array.getDefiningOp<kernel::ViewOp>(); array = view.getViewSource())
+      isContiguous &= view.getContiguous();
+    // The default layout is to become column-major.
+    if (!cast<MemRefType>(array.getType()).getLayout().isIdentity() &&
+        !kernel::isColumnMajor(array))
+      return Strides::Any;
+    return isContiguous ? Strides::Contiguous : Strides::OfColumnMajor;
+  }
+
+  template <class Op>
   bool isReplaceable(Op op) const {
     Value part = getPart(op);
     return part.getDefiningOp<memref::AllocOp>() && part.getParentBlock() == op->getBlock() &&
            lifetimes.isTracked(part) && lifetimes.isTracked(kernel::getViewedArray(getWhole(op))) &&
            llvm::all_of(part.getUsers(), [&](Operation *user) {
-             return takesView(user) && (!isa<memref::DimOp>(user) ||
-                                        dominance.properlyDominates(op.getOperation(), user));
+             return takesView(user, getStrides(op)) &&
+                    (!isa<memref::DimOp>(user) ||
+                     dominance.properlyDominates(op.getOperation(), user));
            });
   }
 
@@ -113,7 +161,7 @@ private:
   void replace(Op op, Operation *before) {
     OpBuilder builder(before);
     const Value part = getPart(op);
-    const Value view = createView(builder, op);
+    const Value view = createView(builder, op, gapless.contains(op));
     lifetimes.erase(op);
     lifetimes.replaceAllUses(part, view);
     lifetimes.erase(part.getDefiningOp());
@@ -121,6 +169,7 @@ private:
 
   Lifetimes lifetimes;
   DominanceInfo dominance;
+  DenseSet<Operation *> gapless;
 };
 
 template <class Op>

@@ -25,6 +25,16 @@ namespace {
 
 using Factors = SmallVector<Value, 3>;
 
+/// The user's name for a matrix, also under a promise.
+std::optional<analysis::UserName> findName(Value matrix) {
+  if (std::optional<analysis::UserName> name = analysis::getUserName(matrix))
+    return name;
+  if (const StringRef assigned = analysis::getAssignedName(matrix); !assigned.empty())
+    return analysis::UserName{assigned.str()};
+  auto promise = matrix.getDefiningOp<algebra::AssumeOp>();
+  return promise ? findName(promise.getInput()) : std::nullopt;
+}
+
 /// Each `lower` returns the factors in the order of the op's results.
 class Lowering {
 public:
@@ -95,7 +105,7 @@ private:
   Factors create(Operation *op, ArrayRef<Operand> inputs, ArrayRef<Operand> outputs,
                  const kernel::Step &step) {
     auto call = Kernel::create(builder, inputs, outputs, step);
-    if (const auto name = analysis::getUserName(op->getOperand(0)); name && !isa<algebra::QrOp>(op))
+    if (const auto name = findName(op->getOperand(0)); name && !isa<algebra::QrOp>(op))
       call.setSubject(name->text);
     return call.getResults();
   }
@@ -108,8 +118,7 @@ private:
     const la::DecompositionInfo &info = la::describe(decomposition);
     const double flops = info.flops(static_cast<double>(shape[0].estimate),
                                     static_cast<double>(shape[1].estimate), /*bands=*/0);
-    const analysis::UserName name =
-        analysis::getUserName(input).value_or(analysis::UserName{"..."});
+    const analysis::UserName name = findName(input).value_or(analysis::UserName{"..."});
     return {.formula = fmt::format("{} = {}({}{})", results, op->getName().stripDialect().str(),
                                    name.text, name.reversed ? "'" : ""),
             .name = outputs,

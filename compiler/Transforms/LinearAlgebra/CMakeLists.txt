@@ -5,6 +5,7 @@ texc_library(TexcLinearAlgebraTransforms TexcMlir
   Arrays.cpp
   Commentary.cpp
   Einsums.cpp
+  KnownFactors.cpp
   Lowering.cpp
   LowerElementwise.cpp
   LowerFactorizations.cpp

@@ -60,6 +60,8 @@ void Commentary::nameOperands(Program &program) {
     const kernel::StepAttr step = source ? source.getStepAttr() : kernel::StepAttr();
     if (const std::optional<analysis::UserName> name = analysis::getUserName(value))
       setName(value, name->text);
+    else if (step && source->getNumResults() > 1)
+      setName(value, analysis::getResultName(source, cast<OpResult>(value).getResultNumber()));
     else if (step && !step.getName().empty())
       setName(value, step.getName().str());
     else if (const StringRef assigned = analysis::getAssignedName(value); !assigned.empty())

@@ -97,12 +97,14 @@ public:
     return {triangle(op->getResult(0), Structure::Lower)};
   }
 
-  Parts reciprocals(const Stored &d) {
+  Parts reciprocals(const Stored &d, ArrayRef<Operand> vectors) {
     const Stored vector =
         d.access.diagonal
             ? arrays.copy(matrix, d, {array(order).value, {}, Form::Diagonal, step.name})
             : d;
-    return {vector.updated(arrays.call(Kernel::InvertNonzeros, {}, {vector}, step))};
+    return {vector.updated(
+        arrays.call(vectors.empty() ? Kernel::InvertNonzeros : Kernel::InvertSingularValues,
+                    vectors, {vector}, step))};
   }
 
 private:
@@ -229,8 +231,12 @@ SmallVector<Stored, 3> Lowering::factorize(const Entry &entry) {
       return factorizer.bandLu(get(matrix, Form::Band));
     case Decomposition::Halves:
       return factorizer.halves(symmetric());
-    case Decomposition::Reciprocals:
-      return factorizer.reciprocals(get(matrix, Form::Diagonal));
+    case Decomposition::Reciprocals: {
+      const auto vectors =
+          llvm::map_to_vector(ArrayRef(entry.expr->operands).drop_front(),
+                              [&](Expr u) -> Operand { return get(u, Form::Dense); });
+      return factorizer.reciprocals(get(matrix, Form::Diagonal), vectors);
+    }
     }
     llvm_unreachable("unknown decomposition");
   }();

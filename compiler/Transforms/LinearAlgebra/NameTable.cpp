@@ -4,6 +4,8 @@
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
 
+#include "llvm/ADT/StringExtras.h"
+
 using namespace mlir;
 
 namespace texc::la {
@@ -22,7 +24,7 @@ NameTable::NameTable(func::FuncOp function) {
     else if (auto slice = dyn_cast<algebra::SliceOp>(op))
       addOperand(slice.getLabel(), slice->hasAttr(algebra::reversedAttr));
     else if (auto kernel = dyn_cast<kernel::KernelOpInterface>(op); kernel && kernel.getStepAttr())
-      taken.insert(kernel.getStepAttr().getName());
+      taken.insert_range(llvm::split(kernel.getStepAttr().getName(), ", "));
     else if (op->getNumResults() == 1)
       taken.insert(analysis::getAssignedName(op->getResult(0)));
   });

@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Transforms/LinearAlgebra/AlgebraWriter.h"
+#include "compiler/Transforms/LinearAlgebra/KnownFactors.h"
 #include "compiler/Transforms/LinearAlgebra/Lowering.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
@@ -86,10 +87,13 @@ LogicalResult planKernels(func::FuncOp function, const PropertyAnalysis &propert
   NameTable names(function);
   forEachProgram(function, properties, boundaries, [&](Program &program) {
     options.machine = analysis::forScalars(machine, program.elementType());
+    const FactorizationFinder factorizations(program.expressions(), program.ops());
+    options.knownFactors = factorizations.getFactors();
     if (const std::unique_ptr<Plan> plan = program.plan(options))
       Lowering(program, *plan, options.machine, names).run();
     else
       result = failure();
+    factorizations.moveBeforeReaders();
   });
   return result;
 }

@@ -33,6 +33,7 @@ public:
 
   Pool &pool() { return reader.getPool(); }
   const analysis::ExpressionReader &expressions() const { return reader; }
+  analysis::ExpressionReader &expressions() { return reader; }
   const analysis::ExtentAnalysis &extents() const { return extents_; }
   llvm::ArrayRef<mlir::Operation *> ops() const { return ops_; }
   llvm::ArrayRef<Result> results() const { return results_; }

@@ -272,10 +272,7 @@ private:
         llvm::all_of(groups, [](IndexRange group) { return group.size() == 1; }))
       return {array.value, {.transposed = array.indices.front() != groups.front().front()}};
 
-    const SmallVector<Value> shape = b.extents(array.value);
-    const auto getStride = [&](size_t dimension) {
-      return b.product(ValueRange(shape).take_front(dimension));
-    };
+    const auto getStride = [&](size_t dimension) { return b.stride(array.value, dimension); };
     Value offset = b.index(0);
     for (auto [dimension, subscript] : llvm::enumerate(getSubscripts(array.indices)))
       offset = b.advance(offset, getStride(dimension), subscript);

@@ -66,12 +66,14 @@ struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
 bool canLowerToLoops(Operation *op) {
   if (isa<kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>(op))
     return llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
-  // These fuse neighbouring indices.
-  return isa<kernel::LoopGemmOp, kernel::SparseLoopsOp>(op) &&
-         llvm::all_of(op->getOperands(), [](Value operand) {
-           return isa<MemRefType>(operand.getType()) ? kernel::isColumnMajor(operand)
-                                                     : !isa<TensorType>(operand.getType());
-         });
+  auto gemm = dyn_cast<kernel::LoopGemmOp>(op);
+  const auto suits = [&](Value operand) {
+    if (!isa<MemRefType>(operand.getType()))
+      return !isa<TensorType>(operand.getType());
+    return kernel::isContiguous(
+        gemm && !kernel::fusesIndices(gemm) ? kernel::getViewedArray(operand) : operand);
+  };
+  return (gemm || isa<kernel::SparseLoopsOp>(op)) && llvm::all_of(op->getOperands(), suits);
 }
 
 bool lowerToLoops(RewriterBase &rewriter, Operation *function,

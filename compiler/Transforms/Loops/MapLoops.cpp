@@ -84,7 +84,7 @@ public:
 
   void build() {
     if (rankOf(destination) > 2)
-      return llvm::all_of(map.getOperands(), kernel::isColumnMajor) ? buildFlat() : buildTensor();
+      return llvm::all_of(map.getOperands(), kernel::isContiguous) ? buildFlat() : buildTensor();
     for (const kernel::Operand &operand : kernel::getAccessedOperands(map))
       matrices.emplace_back(operand, analysis.getExtents(operand.value));
     if (target().isAllOnes())
@@ -111,7 +111,7 @@ private:
   /// Whether one counter can run over this operand and a destination that is a matrix proper.
   static bool isFlat(const Matrix &matrix) {
     const bool isScalar = matrix.rows.isOne() && matrix.columns.isOne();
-    return matrix.isWhole() && !matrix.isAllOnes() && kernel::isColumnMajor(matrix.array) &&
+    return matrix.isWhole() && !matrix.isAllOnes() && kernel::isContiguous(matrix.array) &&
            (isScalar ? !matrix.access.diagonal : !matrix.isVector() && !matrix.isStrided());
   }
 

@@ -1,5 +1,7 @@
 #include "compiler/Transforms/Loops/NestBuilder.h"
 
+#include "dialects/Kernel/Strides.h"
+
 #include "mlir/IR/Matchers.h"
 
 using namespace mlir;
@@ -100,13 +102,22 @@ SmallVector<Value> NestBuilder::extents(Value array) {
                              [&](unsigned dimension) { return extent(array, dimension); });
 }
 
+Value NestBuilder::stride(Value array, unsigned dimension) {
+  if (!kernel::isContiguous(array))
+    return memref::ExtractStridedMetadataOp::create(*this, array).getStrides()[dimension];
+  return product(ValueRange(extents(array)).take_front(dimension));
+}
+
 Value NestBuilder::view(Value array, Value offset, ValueRange sizes, ValueRange strides) {
+  if (array.getDefiningOp<kernel::ViewOp>())
+    offset = add(memref::ExtractStridedMetadataOp::create(*this, array).getOffset(), offset);
   return memref::ReinterpretCastOp::create(*this, array, getAsOpFoldResult(offset),
                                            getAsOpFoldResult(sizes), getAsOpFoldResult(strides));
 }
 
 Value NestBuilder::flatten(Value array) {
-  if (cast<MemRefType>(array.getType()).getRank() == 1)
+  if (auto type = cast<MemRefType>(array.getType());
+      type.getRank() == 1 && type.isLastDimUnitStride())
     return array;
   return view(array, index(0), product(extents(array)), index(1));
 }

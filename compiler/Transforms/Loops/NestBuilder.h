@@ -38,7 +38,9 @@ public:
   /// Of a memref or a sparse tensor.
   mlir::Value extent(mlir::Value array, unsigned dimension);
   llvm::SmallVector<mlir::Value> extents(mlir::Value array);
-  /// A view of a contiguous array. Constants go into its type.
+  /// Of a column-major array, or of a part of one.
+  mlir::Value stride(mlir::Value array, unsigned dimension);
+  /// A view of such an array, from an offset after its first element. Constants go into its type.
   mlir::Value view(mlir::Value array, mlir::Value offset, mlir::ValueRange sizes,
                    mlir::ValueRange strides);
   /// A contiguous array as a vector.

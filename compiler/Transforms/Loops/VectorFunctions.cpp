@@ -1,6 +1,6 @@
 #include "compiler/Transforms/Loops/VectorFunctions.h"
 
-#include "dialects/Algebra/Scalars/Functions.h"
+#include "dialects/Algebra/Vectorised.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -15,12 +15,6 @@ constexpr int64_t shortestLoop = 8;
 /// Each has a copy of the body, and an array on the stack.
 constexpr size_t mostCalls = 16;
 
-const algebra::Function *findVectorised(Operation &op) {
-  const algebra::Function *function =
-      algebra::findFunction(op.getName().getStringRef(), &algebra::Function::scalarOp);
-  return function && function->isVectorised ? function : nullptr;
-}
-
 /// Those whose arguments differ from turn to turn.
 SmallVector<Operation *> findCalls(Block &body) {
   DenseSet<Value> varying{body.getArgument(0)};
@@ -28,7 +22,7 @@ SmallVector<Operation *> findCalls(Block &body) {
   for (Operation &op : body)
     if (llvm::any_of(op.getOperands(), [&](Value operand) { return varying.contains(operand); })) {
       varying.insert_range(op.getResults());
-      if (findVectorised(op) && calls.size() < mostCalls)
+      if (algebra::findVectorised(&op) && calls.size() < mostCalls)
         calls.push_back(&op);
     }
   return calls;
@@ -65,8 +59,8 @@ void vectoriseFunctions(NestBuilder &b, Operation *loop) {
   const Value count =
       first == begin ? left : named("count", arith::MinSIOp::create(b, left, b.index(runLength)));
   DenseMap<Operation *, Value> results;
-  // Up to `call`, whose argument goes to `array`, or else all of the body.
-  const auto copyBody = [&](Operation *call, Value array) {
+  // Up to `call`, whose arguments go to `arrays`, or else all of the body.
+  const auto copyBody = [&](Operation *call, ValueRange arrays) {
     const OpBuilder::InsertionGuard guard(b);
     const Value k = b.openRange("k", count);
     IRMapping values;
@@ -77,16 +71,20 @@ void vectoriseFunctions(NestBuilder &b, Operation *loop) {
         values.map(op.getResult(0), b.load(known, k));
       else
         b.clone(op, values);
-    if (call)
-      memref::StoreOp::create(b, values.lookup(call->getOperand(0)), array, k);
+    for (auto [position, array] : llvm::enumerate(arrays))
+      memref::StoreOp::create(b, values.lookupOrDefault(call->getOperand(position)), array, k);
   };
   for (Operation *call : calls) {
-    const StringRef name = findVectorised(*call)->name;
-    const Value array =
-        b.local(name + "_values", {runLength}, call->getResult(0).getType(), /*zeroed=*/false);
-    copyBody(call, array);
-    nest::ApplyOp::create(b, name, array, count);
-    results[call] = array;
+    const StringRef name = algebra::findVectorised(call)->name;
+    const auto createArray = [&](StringRef suffix) {
+      return b.local(name + suffix, {runLength}, call->getResult(0).getType(), /*zeroed=*/false);
+    };
+    SmallVector<Value, 2> arrays{createArray("_values")};
+    if (call->getNumOperands() == 2)
+      arrays.push_back(createArray("_others"));
+    copyBody(call, arrays);
+    nest::ApplyOp::create(b, name, arrays[0], count, arrays.size() == 2 ? arrays[1] : Value());
+    results[call] = arrays[0];
   }
   copyBody(nullptr, {});
   loop->erase();

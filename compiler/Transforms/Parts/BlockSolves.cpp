@@ -64,14 +64,14 @@ Grid solveBySchurComplement(GridBuilder &b, const Grid &matrix, const Grid &righ
   };
   const Grid sizes = magnitudes(matrix);
   SmallVector<kernel::Operand> compared;
-  compared.push_back({b.materialize(b.form(b.multiply(matrix, solution), "image"))});
-  compared.push_back({b.materialize(b.form(right, "side"))});
-  compared.push_back({b.materialize(b.form(b.multiply(sizes, magnitudes(solution)), "terms"))});
+  compared.push_back({b.flatten(b.form(b.multiply(matrix, solution), "image"))});
+  compared.push_back({b.flatten(b.form(right, "side"))});
+  compared.push_back({b.flatten(b.form(b.multiply(sizes, magnitudes(solution)), "terms"))});
   kernel::ExpectCloseOp::create(
       b, compared, ArrayRef<kernel::Operand>(),
       kernel::Step{.formula = "test: the Schur complement has solved with " + subject.str(),
-                   .flops = 8 * static_cast<double>(matrix.rows.estimate),
-                   .reason = "each row's residual may be only a few roundings of that row's terms"})
+                   .flops = 8 * right.countElements(),
+                   .reason = "each equation's residual may be only a few roundings of its terms"})
       .setSubject(subject);
   return solution;
 }

@@ -11,10 +11,10 @@ bool isBlockTriangular(const Grid &grid);
 /// Always safe: it is substitution, whose steps are solves with the blocks on the diagonal.
 Grid substitute(GridBuilder &b, const Grid &triangular, Grid right);
 
-/// For 2 x 2 blocks, of which the first is SPD, and one column on the right.
+/// For 2 x 2 blocks, of which the first is SPD.
 ///
 /// Guarded: the first block may be far worse conditioned than the whole matrix. After one step of
-/// refinement, each row's residual must be a few roundings of that row's terms, which no
+/// refinement, each equation's residual must be a few roundings of its terms, which no
 /// factorization of the whole matrix would improve on.
 Grid solveBySchurComplement(GridBuilder &b, const Grid &matrix, const Grid &right,
                             llvm::StringRef subject);

@@ -2,12 +2,12 @@
 #include "compiler/Analysis/Properties.h"
 #include "compiler/Transforms/Parts/BlockSolves.h"
 #include "compiler/Transforms/Parts/Passes.h"
+#include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 #include "dialects/Kernel/KernelDialect.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Dialect/Tensor/IR/Tensor.h"
-#include "mlir/IR/Iterators.h"
 #include "llvm/ADT/TypeSwitch.h"
 
 using namespace mlir;
@@ -27,9 +27,14 @@ constexpr size_t mostBlocks = 64;
 /// Forming a matrix costs about as much as multiplying it by this many columns.
 constexpr int64_t thinWidth = 16;
 
-bool isSparseArgument(Value value) {
-  return isStoredSparse(lookThroughStorageCast(analysis::lookThroughViews(value)).getType());
-}
+/// Whether the first of 2 x 2 blocks can be eliminated.
+enum class Corner : std::uint8_t {
+  None,
+  /// It is SPD.
+  Definite,
+  /// It is also banded or sparse, so that forming the whole would lose much.
+  Narrow,
+};
 
 /// What is known of a value that is made of blocks.
 struct Structure {
@@ -40,7 +45,7 @@ struct Structure {
   bool hasOneReader = false;
   /// `grid` is that of the matrix whose inverse the value is.
   bool isInverted = false;
-  bool hasDefiniteCorner = false;
+  Corner corner = Corner::None;
 };
 
 /// One of a product.
@@ -57,7 +62,8 @@ struct Factor {
 class Expander {
 public:
   Expander(func::FuncOp function, bool guarded)
-      : properties(function), extents(properties.getExtents()), guarded(guarded) {}
+      : properties(function), extents(properties.getExtents()), sparsity(function),
+        guarded(guarded) {}
 
   void visit(Operation *op) {
     llvm::TypeSwitch<Operation *>(op)
@@ -75,6 +81,10 @@ public:
   }
 
 private:
+  auto isSparse() const {
+    return [this](Value value) { return sparsity.isSparse(value); };
+  }
+
   const Structure *find(Value value, bool isInverted = false) const {
     const auto found = structures.find(value.getAsOpaquePointer());
     return found != structures.end() && found->second.isInverted == isInverted ? &found->second
@@ -110,6 +120,16 @@ private:
       replacements.emplace_back(op, described);
   }
 
+  /// Beside sparse blocks a Schur complement is dense, where a factorization of the whole has
+  /// little fill.
+  Corner judgeCorner(BlocksOp op) const {
+    const Value first = op.getBlock(0, 0);
+    const la::Facts facts = properties.getFacts(first);
+    if (!guarded || !facts.definite || llvm::any_of(op.getBlocks().drop_front(), isSparse()))
+      return Corner::None;
+    return sparsity.isSparse(first) || facts.lower <= thinWidth ? Corner::Narrow : Corner::Definite;
+  }
+
   void expand(GridBuilder &b, BlocksOp op) {
     Partition shape = extents.getExtents(op);
     shape.resize(2);
@@ -120,14 +140,14 @@ private:
       const Matrix &matrix = structure.grid.blocks.back().emplace_back(b.read(block));
       const bool isLarge = !matrix.rows.isOne() && !matrix.columns.isOne();
       structure.savesWork |= isLarge && (!matrix || properties.getFacts(block).isDiagonal() ||
-                                         isSparseArgument(block));
+                                         sparsity.isSparse(block));
     }
-    structure.hasDefiniteCorner = properties.getFacts(op.getBlock(0, 0)).definite;
+    structure.corner = judgeCorner(op);
     replace(b, op, b.form(structure.grid, getName(op, "blocks")));
     if (op.getBlocks().size() > mostBlocks)
       return;
     if (structure.grid.countElements() >= fewestElements ||
-        llvm::any_of(op.getBlocks(), isSparseArgument))
+        llvm::any_of(op.getBlocks(), isSparse()))
       remember(op, std::move(structure));
     else
       smallGrids[op] = std::move(structure.grid);
@@ -154,7 +174,7 @@ private:
     passOn(op, [&](Structure &structure) {
       structure.grid = b.map(structure.grid,
                              [&](const Matrix &block) { return b.scale(op.getFactor(), block); });
-      structure.hasDefiniteCorner = false;
+      structure.corner = Corner::None;
     });
   }
 
@@ -203,7 +223,7 @@ private:
       factor.structure = find(value, /*isInverted=*/true);
     const la::Facts facts = properties.getFacts(value);
     const bool isVector = factor.matrix.rows.isOne() || factor.matrix.columns.isOne();
-    factor.isCheapToSlice = !isSparseArgument(value) &&
+    factor.isCheapToSlice = !sparsity.isSparse(value) &&
                             (isVector || (facts.lower > thinWidth && facts.upper > thinWidth &&
                                           !isa_and_present<InverseOp, PseudoinverseOp, ProductOp>(
                                               analysis::lookThroughViews(value).getDefiningOp())));
@@ -229,10 +249,12 @@ private:
   /// `factor` times `right`. None if the blocks of `factor` are of no use for that.
   std::optional<Grid> applyToRight(GridBuilder &b, const Factor &factor,
                                    ArrayRef<Factor> right) const {
-    const auto &[grid, savesWork, hasOneReader, isInverted, hasDefiniteCorner] = *factor.structure;
-    const bool isSaddlePoint = guarded && hasDefiniteCorner && grid.height() == 2 &&
-                               grid.getRowPartition() == grid.getColumnPartition() &&
-                               right.back().matrix.columns.isOne();
+    const auto &[grid, savesWork, hasOneReader, isInverted, corner] = *factor.structure;
+    // Refinement and the test take several times the work of a solve, for each column.
+    const bool isThin = right.back().matrix.columns.estimate <= thinWidth;
+    const bool isSaddlePoint =
+        (corner == Corner::Narrow || (corner == Corner::Definite && isThin)) &&
+        grid.height() == 2 && grid.getRowPartition() == grid.getColumnPartition();
     if (isInverted && !isBlockTriangular(grid) && !isSaddlePoint)
       return std::nullopt;
     const std::optional<Grid> side =
@@ -302,6 +324,7 @@ private:
 
   const analysis::PropertyAnalysis properties;
   const analysis::ExtentAnalysis &extents;
+  const sparse::SparsityAnalysis sparsity;
   const bool guarded;
   /// By value. Factors point into it.
   std::unordered_map<void *, Structure> structures;
@@ -319,16 +342,11 @@ struct ExpandBlocks : impl::ExpandBlocksPassBase<ExpandBlocks> {
     function.walk([&](IndexedOpInterface op) { ops.push_back(op); });
     if (llvm::none_of(ops, llvm::IsaPred<BlocksOp, SliceOp>))
       return markAllAnalysesPreserved();
-    // A sparse factorization of the whole has less fill than a Schur complement, which is dense.
-    Expander expander(function,
-                      guarded && llvm::none_of(function.getArgumentTypes(), isStoredSparse));
+    Expander expander(function, guarded);
     for (Operation *op : ops)
       expander.visit(op);
     expander.replaceAll();
-    function->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
-      if (isOpTriviallyDead(op))
-        op->erase();
-    });
+    eraseDeadOps(function);
   }
 };
 

@@ -5,6 +5,7 @@
 #include "compiler/Analysis/Names.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
+#include "mlir/IR/Iterators.h"
 
 #include <fmt/core.h>
 
@@ -17,6 +18,25 @@ std::string getName(Value value, StringRef fallback) {
   return analysis::getEventualName(analysis::lookThroughViews(value))
       .value_or(analysis::UserName{fallback.str()})
       .text;
+}
+
+Value withoutAssumptions(Value value) {
+  while (auto assume = value.getDefiningOp<AssumeOp>())
+    value = assume.getInput();
+  return value;
+}
+
+void replaceKeepingName(Value old, Value replacement) {
+  if (Operation *op = replacement.getDefiningOp(); op && op->use_empty())
+    op->setLoc(old.getLoc());
+  old.replaceAllUsesWith(replacement);
+}
+
+void eraseDeadOps(Operation *function) {
+  function->walk<WalkOrder::PostOrder, ReverseIterator>([](Operation *op) {
+    if (isOpTriviallyDead(op))
+      op->erase();
+  });
 }
 
 static bool hasNoColumns(const Matrix &block) {
@@ -35,16 +55,37 @@ GridBuilder::GridBuilder(Operation *op, const analysis::ExtentAnalysis &extents)
     : ImplicitLocOpBuilder(analysis::dropName(op->getLoc()), op), extents(extents),
       element(getElementTypeOrSelf(op->getResult(0))) {}
 
-static Partition getExtents(const Matrix &matrix) {
+static Partition getShape(const Matrix &matrix) {
   return matrix.columns.isOne() ? Partition{matrix.rows} : Partition{matrix.rows, matrix.columns};
 }
 
+RankedTensorType GridBuilder::getTensorType(ArrayRef<Extent> shape) const {
+  return analysis::ExtentAnalysis::getType(shape, element);
+}
+
 RankedTensorType GridBuilder::getType(const Matrix &matrix) const {
-  return analysis::ExtentAnalysis::getType(getExtents(matrix), element);
+  return getTensorType(getShape(matrix));
+}
+
+SmallVector<Value> GridBuilder::getSizes(ArrayRef<Extent> shape) {
+  return extents.createSizes(*this, getLoc(), shape);
 }
 
 SmallVector<Value> GridBuilder::getSizes(const Matrix &matrix) {
-  return extents.createSizes(*this, getLoc(), getExtents(matrix));
+  return getSizes(getShape(matrix));
+}
+
+Value GridBuilder::getSize(Extent extent) {
+  return extent.isFixed() ? arith::ConstantIndexOp::create(*this, extent.estimate)
+                          : getSizes(extent).front();
+}
+
+Value GridBuilder::number(double value) {
+  return arith::ConstantOp::create(*this, getFloatAttr(element, value));
+}
+
+Value GridBuilder::positions(Extent count) {
+  return PositionsOp::create(*this, getTensorType(count), getSizes(count));
 }
 
 Matrix GridBuilder::read(Value value) {
@@ -78,7 +119,7 @@ Matrix GridBuilder::add(const Matrix &left, const Matrix &right) {
 }
 
 Matrix GridBuilder::subtract(const Matrix &left, const Matrix &right) {
-  return add(left, scale(arith::ConstantOp::create(*this, getFloatAttr(element, -1)), right));
+  return add(left, scale(number(-1), right));
 }
 
 Matrix GridBuilder::multiply(ArrayRef<Matrix> factors) {
@@ -96,6 +137,20 @@ Matrix GridBuilder::invert(const Matrix &square) {
 Matrix GridBuilder::abs(const Matrix &matrix) {
   return matrix ? make<ElementwiseOp>(matrix, Function::Abs.name, ValueRange(matrix.value))
                 : matrix;
+}
+
+Value GridBuilder::flatten(const Matrix &matrix) {
+  const Value value = materialize(matrix);
+  if (matrix.columns.isOne())
+    return value;
+  if (matrix.rows.isFixed() && matrix.columns.isFixed())
+    return ReshapeOp::create(*this,
+                             getTensorType(Extent{matrix.rows.estimate * matrix.columns.estimate}),
+                             value, ValueRange());
+  const Value rows = getSize(matrix.rows);
+  const Value size = arith::MulIOp::create(*this, rows, getSize(matrix.columns));
+  return ReshapeOp::create(*this, RankedTensorType::get(ShapedType::kDynamic, element), value,
+                           size);
 }
 
 GridBuilder::Place GridBuilder::locate(const Matrix &whole, const Matrix &block, Value top,
@@ -151,8 +206,7 @@ Grid GridBuilder::multiply(const Grid &left, const Grid &right) {
 SmallVector<Value> GridBuilder::getOffsets(const Partition &partition) {
   SmallVector<Value> offsets{arith::ConstantIndexOp::create(*this, 0)};
   for (const Extent &extent : llvm::drop_end(partition)) {
-    const Value size = extent.isFixed() ? arith::ConstantIndexOp::create(*this, extent.estimate)
-                                        : extents.createSizes(*this, getLoc(), extent).front();
+    const Value size = getSize(extent);
     offsets.push_back(offsets.size() == 1 ? size
                                           : createOrFold<arith::AddIOp>(offsets.back(), size));
   }

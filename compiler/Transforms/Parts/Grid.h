@@ -40,8 +40,17 @@ public:
   /// The new ops go before `op`.
   GridBuilder(mlir::Operation *op, const analysis::ExtentAnalysis &extents);
 
-  /// `value` is one that the analysis knows.
+  /// These two take a value that the analysis knows.
   Matrix read(mlir::Value value);
+  Partition getExtents(mlir::Value value) const { return extents.getExtents(value); }
+
+  mlir::RankedTensorType getTensorType(llvm::ArrayRef<Extent> shape) const;
+  /// The values of the extents that are dynamic, and of any one.
+  llvm::SmallVector<mlir::Value> getSizes(llvm::ArrayRef<Extent> shape);
+  mlir::Value getSize(Extent extent);
+  mlir::Value number(double value);
+  mlir::Value positions(Extent count);
+
   /// As a value of a conforming type, even if it is zero.
   mlir::Value convert(const Matrix &matrix, mlir::Type type);
   mlir::Value materialize(const Matrix &matrix) { return convert(matrix, getType(matrix)); }
@@ -53,6 +62,8 @@ public:
   Matrix multiply(llvm::ArrayRef<Matrix> factors);
   Matrix invert(const Matrix &square);
   Matrix abs(const Matrix &matrix);
+  /// All its elements in one vector.
+  mlir::Value flatten(const Matrix &matrix);
   /// The same values, which no planner traces back to their formula.
   Matrix settle(const Matrix &matrix, llvm::StringRef label);
 
@@ -88,5 +99,12 @@ private:
 
 /// The user's name for a value, from which those of its parts are made.
 std::string getName(mlir::Value value, llvm::StringRef fallback);
+
+mlir::Value withoutAssumptions(mlir::Value value);
+
+/// Has the readers of `old` read `replacement`, which takes the user's name if it is new.
+void replaceKeepingName(mlir::Value old, mlir::Value replacement);
+
+void eraseDeadOps(mlir::Operation *function);
 
 } // namespace texc::parts

@@ -101,7 +101,7 @@ private:
       return needed.contains(reader->getResult(0));
     return analysis.isSparse(value) &&
            (isStorageCast(reader) ||
-            isa<func::ReturnOp, LogdetOp, DetSignOp, SliceOp, UpdateOp>(reader));
+            isa<func::ReturnOp, LogdetOp, DetSignOp, SliceOp, TriangleOp, UpdateOp>(reader));
   }
 
   Value form(ReshapeOp reshape) const {

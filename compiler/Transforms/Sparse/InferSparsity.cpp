@@ -22,7 +22,7 @@ std::optional<std::string> getName(Value value) {
   return assume ? getName(assume.getInput()) : std::nullopt;
 }
 
-/// Triangles and restricted sums are choices too.
+/// Restricted sums are choices too.
 StringRef describe(const Function &function) {
   if (function.isCondition)
     return "a comparison";
@@ -45,7 +45,7 @@ LogicalResult checkUse(OpOperand &use, const SparsityAnalysis &analysis) {
     return refuseLongProduct(op->getLoc());
   if (isMultilinear(op) || isStorageCast(op) ||
       isa<SumOp, ElementwiseOp, NormOp, DiagonalMatrixOp, DenseOp, SparseOp, PatternOp,
-          ColumnNormsOp, FitOp, ReshapeOp, SliceOp, UpdateOp, kernel::SparseFactorOp,
+          ColumnNormsOp, FitOp, ReshapeOp, SliceOp, TriangleOp, UpdateOp, kernel::SparseFactorOp,
           kernel::KronOp, func::ReturnOp>(op))
     return success();
   if (auto vectors = dyn_cast<LeadingVectorsOp>(op)) {

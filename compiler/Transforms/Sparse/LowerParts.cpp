@@ -1,5 +1,7 @@
-// Slices and updates of sparse tensors.
+// Slices, triangles and updates of sparse tensors.
 #include "compiler/Transforms/Sparse/Lowering.h"
+
+#include <fmt/core.h>
 
 using namespace mlir;
 
@@ -19,6 +21,19 @@ void Lowering::lowerSlice(algebra::SliceOp op) {
                                          op.getSteps(), op.getLabel(),
                                          getStep(op, op.getLabel().str(), sparsity.entries, 0,
                                                  "the entries of the part are renumbered")),
+         sparsity);
+}
+
+void Lowering::lowerTriangle(algebra::TriangleOp op) {
+  const Sparsity sparsity = inCoordinates(*analysis.getSparsity(op));
+  const std::string formula =
+      fmt::format("{}({}{})", op.getUpper() ? "triu" : "tril", commentary.spell(op.getInput()),
+                  op.getDiagonal() == 0 ? "" : fmt::format(", {}", op.getDiagonal()));
+  define(op,
+         kernel::SparseTriangleOp::create(
+             builder, getSparseType(op.getType()), getNew(op.getInput()), op.getUpper(),
+             op.getDiagonal(),
+             getStep(op, formula, sparsity.entries, 0, "the other entries are dropped")),
          sparsity);
 }
 

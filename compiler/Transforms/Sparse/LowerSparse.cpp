@@ -246,6 +246,8 @@ LogicalResult Lowering::lower(Operation *op) {
            afterMap(sparsities.at(pattern.getInput())));
   else if (auto slice = dyn_cast<SliceOp>(op))
     lowerSlice(slice);
+  else if (auto triangle = dyn_cast<TriangleOp>(op))
+    lowerTriangle(triangle);
   else if (auto update = dyn_cast<UpdateOp>(op);
            update && isSparse(update.getPart()) && isSparse(update.getInput()))
     lowerUpdate(update);

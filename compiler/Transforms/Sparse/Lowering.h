@@ -40,6 +40,7 @@ private:
 
   // LowerParts.cpp
   void lowerSlice(algebra::SliceOp op);
+  void lowerTriangle(algebra::TriangleOp op);
   void lowerUpdate(algebra::UpdateOp op);
 
   // LowerSolves.cpp

@@ -147,6 +147,8 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
   }
   if (isa<ReshapeOp>(op))
     return withEntries(result, countValues(op->getOperand(0)));
+  if (isa<TriangleOp>(op))
+    return withEntries(result, (countValues(op->getOperand(0)) / 2) + 1);
   if (isa<SliceOp>(op)) {
     const Value whole = op->getOperand(0);
     return withEntries(result, countValues(whole) * extents.estimateElements(result) /

@@ -105,6 +105,7 @@ constexpr Function table[] = {
      .broadcastsScalar = true,
      .scalarOp = "math.powf",
      .cpp = "std::pow",
+     .isVectorised = true,
      .evaluate = [](auto a, auto b) { return std::pow(a, b); },
      .differentiate =
          [] { return Formulas{y * call("pow", {x, y + number(-1)}), f * call("log", {x})}; }},
@@ -147,12 +148,14 @@ constexpr Function table[] = {
      .broadcastsScalar = true,
      .scalarOp = "math.atan2",
      .cpp = "std::atan2",
+     .isVectorised = true,
      .evaluate = [](auto a, auto b) { return std::atan2(a, b); },
      .differentiate = [] { return Formulas{y / ((x * x) + (y * y)), -x / ((x * x) + (y * y))}; }},
     {.name = "erf",
      .keepsZerosOf = {true},
      .scalarOp = "math.erf",
      .cpp = "std::erf",
+     .isVectorised = true,
      .evaluate = [](auto a, auto) { return std::erf(a); },
      .differentiate =
          [] { return Formulas{number(2 * std::numbers::inv_sqrtpi) * call("exp", {-x * x})}; }},

@@ -1,6 +1,7 @@
 // Sparse operands, and everything that generated loops over them call.
 #pragma once
 
+#include "texc/functions.hpp"
 #include "texc/sparse/assembly.hpp"
 #include "texc/sparse/batches.hpp"
 #include "texc/sparse/functions.hpp"

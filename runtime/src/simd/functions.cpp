@@ -1,5 +1,5 @@
-// Highway's functions where they are accurate, and the C library's for the few other arguments.
-// Highway includes this file once for each target.
+// Highway's functions, or formulas in them, where those are accurate, and the C library's for the
+// few other arguments. Highway includes this file once for each target.
 
 #include "texc/functions.hpp"
 
@@ -12,6 +12,22 @@
 #include <limits>
 #include <numbers>
 #include <tuple>
+
+#ifndef TEXC_SIMD_FUNCTION_TABLE
+#define TEXC_SIMD_FUNCTION_TABLE
+namespace texc::each {
+
+/// The functions of one instruction set.
+template <class T>
+struct Table {
+  using Unary = void (*)(T *, Index);
+  using Binary = void (*)(T *, Index, const T *);
+  Unary exp, expm1, log, log1p, sin, cos, tan, tanh, erf;
+  Binary pow, atan2;
+};
+
+} // namespace texc::each
+#endif
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "simd/functions.cpp"
@@ -115,41 +131,209 @@ struct Tanh {
   static T ofNumber(T x) { return std::tanh(x); }
 };
 
+/// The coefficients start with the constant one.
+template <class D, class V, class T, size_t Count>
+HWY_INLINE V polynomial(D d, V x, const std::array<T, Count> &coefficients) {
+  V sum = hn::Set(d, coefficients.back());
+  for (size_t power = Count - 1; power-- > 0;)
+    sum = hn::MulAdd(sum, x, hn::Set(d, coefficients[power]));
+  return sum;
+}
+
+/// Least-squares fits at Chebyshev nodes. `inner` gives erf(x)/x from x^2, for x up to 1. From
+/// there to 6, `outer` gives erfc(x) exp(x^2) from (x - 2)/(x + 2), and is weighted by exp(-x^2).
+template <class T>
+struct ErfFits {
+  static constexpr std::array inner{
+      1.1283791670955126,      -0.37612638903183543,    0.1128379167094513,
+      -0.026866170643256995,   0.005223977607269946,    -0.0008548325982543225,
+      0.00012055295112667001,  -1.4924740785377576e-05, 1.6447471190594618e-06,
+      -1.6208829856810202e-07, 1.3721520406351094e-08,  -7.798543850549947e-10};
+  static constexpr std::array outer{
+      0.25539567631050575,    -0.4271858474139569,    0.2416581942424757,
+      -0.0789785810163214,    0.0037328923980163072,  0.006997461772755876,
+      -0.0008471426246477066, -0.0009819761139442803, 4.3538426507017714e-05,
+      0.00017428950749313695, 2.7600337279531513e-05, -2.6677083698534772e-05,
+      -1.2700500214536305e-05};
+};
+
+template <>
+struct ErfFits<float> {
+  static constexpr std::array inner{1.12837917F,    -0.376126269F,  0.112835975F,
+                                    -0.0268543288F, 0.00518931194F, -0.000801885499F,
+                                    7.88249711e-05F};
+  static constexpr std::array outer{0.255396087F, -0.427188323F, 0.241459784F, -0.0808156717F,
+                                    -0.00248092106F};
+};
+
+template <class T>
+struct Erf {
+  static auto serves(auto, auto x) { return hn::Eq(x, x); }
+  static auto ofVector(auto d, auto x) {
+    const auto one = hn::Set(d, T(1));
+    const auto two = hn::Set(d, T(2));
+    const auto a = hn::Min(hn::Abs(x), hn::Set(d, T(6)));
+    const auto square = hn::Mul(a, a);
+    const auto scaled = polynomial(d, hn::Div(hn::Sub(a, two), hn::Add(a, two)), ErfFits<T>::outer);
+    return hn::CopySign(hn::IfThenElse(hn::Lt(a, one),
+                                       hn::Mul(a, polynomial(d, square, ErfFits<T>::inner)),
+                                       hn::NegMulAdd(hn::Exp(d, hn::Neg(square)), scaled, one)),
+                        x);
+  }
+  static T ofNumber(T x) { return std::erf(x); }
+};
+
+template <class T>
+struct Atan2 {
+  using Limits = std::numeric_limits<T>;
+  static auto serves(auto d, auto y, auto x) {
+    return within(d, hn::Add(hn::Abs(y), hn::Abs(x)), Limits::min(), Limits::max());
+  }
+  static auto ofVector(auto d, auto y, auto x) {
+    const auto rise = hn::Abs(y);
+    const auto run = hn::Abs(x);
+    const auto slope = hn::Div(hn::Min(rise, run), hn::Max(rise, run));
+    auto angle = keepTiny(d, slope, hn::Atan(d, slope));
+    angle = hn::IfThenElse(hn::Gt(rise, run), hn::Sub(hn::Set(d, std::numbers::pi_v<T> / 2), angle),
+                           angle);
+    angle = hn::IfThenElse(hn::Lt(x, hn::Zero(d)),
+                           hn::Sub(hn::Set(d, std::numbers::pi_v<T>), angle), angle);
+    return hn::CopySign(angle, y);
+  }
+  static T ofNumber(T y, T x) { return std::atan2(y, x); }
+};
+
+/// exp(y log(x)), with the logarithm and the product each held as the sum of two numbers.
+template <class T>
+struct Pow {
+  using Limits = std::numeric_limits<T>;
+  using Bits = hwy::MakeSigned<T>;
+  static constexpr int fractionBits = Limits::digits - 1;
+
+  /// k and m, with x = 2^k m and m between sqrt(1/2) and sqrt(2).
+  static void split(auto d, auto x, auto &k, auto &m) {
+    const hn::RebindToSigned<decltype(d)> bits;
+    const auto least = hn::BitCast(bits, hn::Set(d, std::numbers::sqrt2_v<T> / 2));
+    const auto exponent = hn::ShiftRight<fractionBits>(hn::Sub(hn::BitCast(bits, x), least));
+    k = hn::ConvertTo(d, exponent);
+    m = hn::BitCast(d, hn::Sub(hn::BitCast(bits, x), hn::ShiftLeft<fractionBits>(exponent)));
+  }
+
+  static auto isWhole(auto x) { return hn::Eq(x, hn::Round(x)); }
+
+  /// The C library gets these right, as it does 10^2 and 9^0.5, to the last bit.
+  static auto mayBeExact(auto d, auto x, auto y) {
+    const hn::RebindToSigned<decltype(d)> bits;
+    const auto tail =
+        hn::And(hn::BitCast(bits, x), hn::Set(bits, (Bits{1} << (fractionBits / 2)) - 1));
+    return hn::Or(hn::Eq(y, hn::Set(d, T(1))),
+                  hn::And(hn::RebindMask(d, hn::Eq(tail, hn::Zero(bits))), isWhole(hn::Add(y, y))));
+  }
+
+  /// The errors of the series grow with y, and exact products take a fused multiply-add.
+  static auto serves(auto d, auto x, auto y) {
+    auto k = x;
+    auto m = x;
+    split(d, hn::Abs(x), k, m);
+    const auto isNormal = within(d, hn::Abs(x), Limits::min(), Limits::max());
+    const auto isReal = hn::Or(hn::Gt(x, hn::Zero(d)), isWhole(y));
+    const auto isModerate =
+        hn::And(within(d, y, T(-32), T(32)), within(d, hn::Mul(y, k), T(Limits::min_exponent + 24),
+                                                    T(Limits::max_exponent - 24)));
+    return hn::AndNot(
+        mayBeExact(d, x, y),
+        hn::And(hn::And(isNormal, isReal),
+                hn::And(isModerate, hn::FirstN(d, HWY_NATIVE_FMA ? hn::Lanes(d) : 0))));
+  }
+
+  /// log(2^k m) = k log(2) + 2 atanh(s), for s = (m - 1)/(m + 1).
+  static void takeLogarithm(auto d, auto x, auto &high, auto &low) {
+    // The first part of log(2) is so short that its product with k is exact.
+    const auto log2High = hn::Set(d, byPrecision<T>(355.0 / 512, 0x1.62e42feep-1));
+    const auto log2Low = hn::Set(d, byPrecision<T>(-0.00021219444005469057, 0x1.a39ef35793c76p-33));
+    constexpr auto series = [] {
+      std::array<T, std::is_same_v<T, float> ? 5 : 11> terms{};
+      for (size_t term = 0; term < terms.size(); ++term)
+        terms[term] = T(2) / T((2 * term) + 3);
+      return terms;
+    }();
+    const auto one = hn::Set(d, T(1));
+    auto k = x;
+    auto m = x;
+    split(d, x, k, m);
+    const auto numerator = hn::Sub(m, one);
+    const auto denominator = hn::Add(m, one);
+    const auto reciprocal = hn::Div(one, denominator);
+    const auto s = hn::Mul(numerator, reciprocal);
+    const auto roundedOff = hn::Sub(m, hn::Sub(denominator, one));
+    const auto sLow =
+        hn::Mul(hn::NegMulAdd(s, roundedOff, hn::NegMulAdd(s, denominator, numerator)), reciprocal);
+    const auto square = hn::Mul(s, s);
+    const auto twice = hn::Add(s, s);
+    const auto whole = hn::Mul(k, log2High);
+    const auto first = hn::Add(whole, twice);
+    auto rest = hn::MulAdd(k, log2Low, hn::Add(hn::Sub(whole, first), twice));
+    rest = hn::MulAdd(hn::Add(sLow, sLow), hn::Add(one, square), rest);
+    rest = hn::MulAdd(hn::Mul(s, square), polynomial(d, square, series), rest);
+    high = hn::Add(first, rest);
+    low = hn::Add(hn::Sub(first, high), rest);
+  }
+
+  static auto ofVector(auto d, auto x, auto y) {
+    auto high = x;
+    auto low = x;
+    takeLogarithm(d, hn::Abs(x), high, low);
+    const auto product = hn::Mul(y, high);
+    const auto power = hn::Exp(d, product);
+    const auto magnitude =
+        hn::MulAdd(power, hn::MulAdd(y, low, hn::MulSub(y, high, product)), power);
+    return hn::IfThenElse(isWhole(hn::Mul(y, hn::Set(d, T(0.5)))), magnitude,
+                          hn::CopySign(magnitude, x));
+  }
+  static T ofNumber(T x, T y) { return std::pow(x, y); }
+};
+
+/// `others` has the second arguments, if there are any.
 template <template <class> class Function, class T>
-HWY_INLINE void applyToVector(T *values) {
+HWY_INLINE void applyToVector(T *values, const auto *...others) {
   const hn::ScalableTag<T> d;
+  const auto one = hn::Set(d, T(1));
   const auto x = hn::LoadU(d, values);
-  const auto serves = Function<T>::serves(d, x);
-  const auto result = Function<T>::ofVector(d, hn::IfThenElse(serves, x, hn::Set(d, T(1))));
+  const auto serves = Function<T>::serves(d, x, hn::LoadU(d, others)...);
+  const auto result = Function<T>::ofVector(d, hn::IfThenElse(serves, x, one),
+                                            hn::IfThenElse(serves, hn::LoadU(d, others), one)...);
   hn::StoreU(hn::IfThenElse(serves, result, x), d, values);
   if (HWY_LIKELY(hn::AllTrue(d, serves)))
     return;
   T isDone[hn::MaxLanes(d)];
-  hn::StoreU(hn::IfThenElseZero(serves, hn::Set(d, T(1))), d, isDone);
+  hn::StoreU(hn::IfThenElseZero(serves, one), d, isDone);
   for (size_t lane = 0; lane < hn::Lanes(d); ++lane)
     if (isDone[lane] == 0)
-      values[lane] = Function<T>::ofNumber(values[lane]);
+      values[lane] = Function<T>::ofNumber(values[lane], others[lane]...);
 }
 
-template <template <class> class Function, class T>
-HWY_FLATTEN void apply(T *values, Index count) {
+template <template <class> class Function, class T, class... Others>
+HWY_FLATTEN void apply(T *values, Index count, const Others *...others) {
   constexpr auto lanes = static_cast<Index>(hn::MaxLanes(hn::ScalableTag<T>()));
-  for (; count >= lanes; values += lanes, count -= lanes)
-    applyToVector<Function>(values);
-  if (count <= 0)
+  Index done = 0;
+  for (; done + lanes <= count; done += lanes)
+    applyToVector<Function>(values + done, (others + done)...);
+  if (done >= count)
     return;
-  T rest[lanes];
-  std::fill(std::copy_n(values, count, rest), rest + lanes, T(1));
-  applyToVector<Function>(rest);
-  std::copy_n(rest, count, values);
+  const auto padded = [&](const T *all) {
+    std::array<T, lanes> rest;
+    std::fill(std::copy(all + done, all + count, rest.begin()), rest.end(), T(1));
+    return rest;
+  };
+  auto rest = padded(values);
+  applyToVector<Function>(rest.data(), padded(others).data()...);
+  std::copy_n(rest.begin(), count - done, values + done);
 }
 
 template <class T>
-using Table = std::array<void (*)(T *, Index), 8>;
-
-template <class T>
-constexpr Table<T> table{apply<Exp, T>, apply<Expm1, T>, apply<Log, T>, apply<Log1p, T>,
-                         apply<Sin, T>, apply<Cos, T>,   apply<Tan, T>, apply<Tanh, T>};
+constexpr Table<T> table{apply<Exp, T>, apply<Expm1, T>,  apply<Log, T>,     apply<Log1p, T>,
+                         apply<Sin, T>, apply<Cos, T>,    apply<Tan, T>,     apply<Tanh, T>,
+                         apply<Erf, T>, apply<Pow, T, T>, apply<Atan2, T, T>};
 constexpr std::tuple tables{table<float>, table<double>};
 
 const std::tuple<Table<float>, Table<double>> *findTables() { return &tables; }
@@ -162,21 +346,36 @@ namespace texc::each {
 
 HWY_EXPORT(findTables);
 
-#define TEXC_DEFINE(function, row)                                                                 \
+template <class T>
+static const Table<T> &getTable() {
+  return std::get<Table<T>>(*HWY_DYNAMIC_DISPATCH(findTables)());
+}
+
+#define TEXC_UNARY(function)                                                                       \
   template <class T>                                                                               \
   void function(T *values, Index count) {                                                          \
-    std::get<std::is_same_v<T, double>>(*HWY_DYNAMIC_DISPATCH(findTables)())[row](values, count);  \
+    getTable<T>().function(values, count);                                                         \
   }                                                                                                \
   TEXC_INSTANTIATE(function)
 
-TEXC_DEFINE(exp, 0);
-TEXC_DEFINE(expm1, 1);
-TEXC_DEFINE(log, 2);
-TEXC_DEFINE(log1p, 3);
-TEXC_DEFINE(sin, 4);
-TEXC_DEFINE(cos, 5);
-TEXC_DEFINE(tan, 6);
-TEXC_DEFINE(tanh, 7);
+#define TEXC_BINARY(function)                                                                      \
+  template <class T>                                                                               \
+  void function(T *values, Index count, const T *others) {                                         \
+    getTable<T>().function(values, count, others);                                                 \
+  }                                                                                                \
+  TEXC_INSTANTIATE(function)
+
+TEXC_UNARY(exp);
+TEXC_UNARY(expm1);
+TEXC_UNARY(log);
+TEXC_UNARY(log1p);
+TEXC_UNARY(sin);
+TEXC_UNARY(cos);
+TEXC_UNARY(tan);
+TEXC_UNARY(tanh);
+TEXC_UNARY(erf);
+TEXC_BINARY(pow);
+TEXC_BINARY(atan2);
 
 } // namespace texc::each
 #endif

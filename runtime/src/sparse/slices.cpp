@@ -158,7 +158,20 @@ SparseTensor<T, I> inserted(const char *label, const SparseTensor<T, I> &part,
   return result.finish();
 }
 
+template <class T, class I>
+SparseTensor<T, I> triangleOf(const SparseTensor<T, I> &matrix, bool isUpper, Index diagonal) {
+  if (matrix.order() != 2)
+    rejectOrder(matrix.order(), 2);
+  Collector<T, I> result(matrix.shape());
+  forEachEntry(matrix, [&](const Subscripts &at, T value) {
+    if (isUpper ? at[1] - at[0] >= diagonal : at[1] - at[0] <= diagonal)
+      result.add(at, value);
+  });
+  return result.finish();
+}
+
 #define INSTANTIATE(T, I)                                                                          \
+  template SparseTensor<T, I> triangleOf(const SparseTensor<T, I> &, bool, Index);                 \
   template SparseTensor<T, I> extracted(const char *, const SparseTensor<T, I> &,                  \
                                         std::span<const Span>);                                    \
   template SparseTensor<T, I> inserted(const char *, const SparseTensor<T, I> &,                   \

@@ -8,7 +8,7 @@ import numpy as np
 from .evaluation import MAX_ELEMENTS, evaluate
 from .expressions import LETTERS, SCALAR, Expr, Unsuitable, add, extents_of, number, padded, product
 from .idioms import Idioms
-from .program import Loop, Operand, Statement, Walk
+from .program import Loop, Operand, Refactoring, Statement, Walk
 from .rounding import Value
 from .sparsity import ask_for_dense, dense, may_be_sparse
 
@@ -172,6 +172,11 @@ class Generator(Idioms):
         statement = Statement(self.new_name(), shape or value.shape, value, kind, letters)
         self.definitions.append(self.execute(self.admit(statement)))
         return self.names[-1]
+
+    def factor(self, matrix, function):
+        # Nothing else reads the product, whose small elements have the errors of its large ones.
+        statement = Refactoring(self.new_name(), matrix.shape, matrix, function=function)
+        self.definitions.append(self.execute(statement))
 
     def draw_idiom(self):
         self.definitions = []

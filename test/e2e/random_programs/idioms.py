@@ -39,6 +39,10 @@ class Idioms(IndexForms):
         """A name for `value`, which a new statement assigns."""
         raise NotImplementedError
 
+    def factor(self, matrix, function):
+        """Adds a statement that asks for the factors of `matrix`."""
+        raise NotImplementedError
+
     def part(self, value):
         """`value`, or a name for it."""
         return self.define(value) if self.chance(0.5) else value
@@ -57,6 +61,7 @@ class Idioms(IndexForms):
             self.push_through,
             self.two_inverses,
             self.shifts,
+            *[self.beside_factors] * 2,
             self.mixed_units,
             self.least_squares,
             self.along_a_mode,
@@ -277,6 +282,26 @@ class Idioms(IndexForms):
         b = self.leaf((n, self.random.choice([None, wide])))
         count = self.random.choice([2, 3, 12])
         return add(*(product(inverse(add(s, self.small_shift(n))), b) for _ in range(count)))
+
+    def beside_factors(self, n, _):
+        """Orthogonal factors lose the small rows of a graded matrix, as LU does not."""
+        function = self.random.choice(["eigh", "qr", "svd"])
+        properties = self.random.choice([("SPD",), ("Symmetric",), *[()] * 2 * (function != "eigh")])
+        array = self.tame((n, n), properties)
+        if self.chance(0.5):
+            array = self.hardship.scale_symmetrically(array)
+        a = self.declare((n, n), properties, sparse=False, array=array)
+        self.factor(a, function)
+        matrix = self.random.choice([a, a, transpose(a), gram(a)])
+        if self.chance(0.3):
+            matrix = add(matrix, self.small_shift(n))
+        return self.random.choice(
+            [
+                *[product(inverse(matrix), self.right_side(n))] * 2,
+                product(call("pinv", a.shape, matrix), self.right_side(n)),
+                call(self.random.choice(["logdet", "det"]), SCALAR, matrix),
+            ]
+        )
 
     def mixed_units(self, n, _):
         """A step of a filter whose state has parts of very different sizes, and one known part."""

@@ -100,6 +100,22 @@ class Walk(Statement):
 
 
 @dataclass(frozen=True)
+class Refactoring(Statement):
+    """Factors the square `value`, and multiplies the factors again."""
+
+    function: str = "qr"
+
+    def __str__(self):
+        factors, formula = {
+            "qr": ("{0}q, {0}r", "{0}q*{0}r"),
+            "eigh": ("{0}w, {0}z", "{0}z*diag({0}w)*{0}z'"),
+            "svd": ("{0}u, {0}s, {0}v", "{0}u*diag({0}s)*{0}v'"),
+        }[self.function]
+        text = f"let {factors} = {self.function}({{1}}); {{0}} = {formula}"
+        return text.format(self.target, self.value)
+
+
+@dataclass(frozen=True)
 class Loop:
     # A number, or the name of a size.
     count: int | str

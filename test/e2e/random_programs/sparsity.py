@@ -9,7 +9,7 @@ from .elements import FILL_ZEROS
 from .expressions import SCALAR, Expr, add, call, inverse, product, subtract, transpose
 
 NEED_EVERY_ELEMENT = {"pinv", "max", "min", "leading_vectors"}
-NEED_EVERY_ELEMENT |= {"over", *parts.FUNCTIONS} - {"blocks", "part"}
+NEED_EVERY_ELEMENT |= {"over", *parts.FUNCTIONS} - {"blocks", "part", "tril", "triu"}
 INVERTIBLE = [(), (), ("SPD",), ("Symmetric",), ("LowerTriangular",), ("UpperTriangular",)]
 
 

@@ -2,6 +2,7 @@
 
 #include <gtest/gtest.h>
 
+#include <array>
 #include <cmath>
 #include <limits>
 #include <numbers>
@@ -32,20 +33,20 @@ std::vector<T> drawArguments() {
   return all;
 }
 
+/// `apply(values, count, first)` takes a run that starts at the position `first`, and
+/// `reference(i)` is the value at one position.
 template <class T>
-void expectClose(const char *name, void (*function)(T *, texc::Index),
-                 long double (*reference)(long double)) {
+void expectClose(const char *name, const std::vector<T> &arguments, auto apply, auto reference) {
   using Limits = std::numeric_limits<T>;
-  const std::vector<T> arguments = drawArguments<T>();
   std::vector<T> values = arguments;
   std::vector<T> shifted = arguments;
-  function(values.data(), std::ssize(values));
-  function(shifted.data(), 3);
-  function(shifted.data() + 3, std::ssize(values) - 3);
+  apply(values.data(), std::ssize(values), 0);
+  apply(shifted.data(), 3, 0);
+  apply(shifted.data() + 3, std::ssize(values) - 3, 3);
   long double worst = 0;
   T where = 0;
   for (size_t i = 0; i < values.size(); ++i) {
-    const long double exact = reference(arguments[i]);
+    const long double exact = reference(i);
     const T rounded = static_cast<T>(exact);
     ASSERT_EQ(std::isnan(values[i]), std::isnan(rounded)) << name << " " << arguments[i];
     if (std::isnan(rounded))
@@ -63,6 +64,45 @@ void expectClose(const char *name, void (*function)(T *, texc::Index),
 }
 
 template <class T>
+void expectClose(const char *name, void (*function)(T *, texc::Index),
+                 long double (*reference)(long double)) {
+  const std::vector<T> arguments = drawArguments<T>();
+  expectClose(
+      name, arguments, [&](T *values, texc::Index count, size_t) { function(values, count); },
+      [&](size_t i) { return reference(arguments[i]); });
+}
+
+/// Each argument meets any other, a moderate one, a whole one, and the specials.
+template <class T>
+void expectClose(const char *name, void (*function)(T *, texc::Index, const T *),
+                 long double (*reference)(long double, long double)) {
+  using Limits = std::numeric_limits<T>;
+  std::vector<T> firsts;
+  std::vector<T> seconds;
+  const std::vector<T> arguments = drawArguments<T>();
+  std::mt19937_64 random(2);
+  std::uniform_real_distribution<T> moderate(-40, 40);
+  const std::array<T, 7> specials{
+      0, -T(0), 1, -1, Limits::infinity(), -Limits::infinity(), Limits::quiet_NaN()};
+  for (const T x : arguments)
+    for (const T y :
+         {arguments[random() % arguments.size()], moderate(random), moderate(random) / 40,
+          std::round(moderate(random)), specials[random() % specials.size()]}) {
+      firsts.push_back(x);
+      seconds.push_back(y);
+    }
+  for (const T x : specials)
+    for (const T y : specials) {
+      firsts.push_back(x);
+      seconds.push_back(y);
+    }
+  expectClose(
+      name, firsts,
+      [&](T *values, texc::Index count, size_t first) { function(values, count, &seconds[first]); },
+      [&](size_t i) { return reference(firsts[i], seconds[i]); });
+}
+
+template <class T>
 void expectAllClose() {
   expectClose<T>("exp", texc::each::exp, ::expl);
   expectClose<T>("expm1", texc::each::expm1, ::expm1l);
@@ -72,9 +112,19 @@ void expectAllClose() {
   expectClose<T>("cos", texc::each::cos, ::cosl);
   expectClose<T>("tan", texc::each::tan, ::tanl);
   expectClose<T>("tanh", texc::each::tanh, ::tanhl);
+  expectClose<T>("erf", texc::each::erf, ::erfl);
+  expectClose<T>("pow", texc::each::pow, ::powl);
+  expectClose<T>("atan2", texc::each::atan2, ::atan2l);
 }
 
 TEST(Functions, AreAccurateInDoublePrecision) { expectAllClose<double>(); }
 TEST(Functions, AreAccurateInSinglePrecision) { expectAllClose<float>(); }
+
+TEST(Functions, KeepExactPowersExact) {
+  std::vector<double> values{10, 2, -3, 9, 0.1, 0.25, 7, 10};
+  const std::vector<double> exponents{3, 30, 5, 0.5, 1, -1.5, 0, 22};
+  texc::each::pow(values.data(), std::ssize(values), exponents.data());
+  EXPECT_EQ(values, (std::vector<double>{1e3, 0x1p30, -243, 3, 0.1, 8, 1, 1e22}));
+}
 
 } // namespace

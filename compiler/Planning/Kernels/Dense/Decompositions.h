@@ -32,7 +32,8 @@ enum class Decomposition : std::uint8_t {
   BandLu,
   /// The lower triangular T with S = T + T'.
   Halves,
-  /// The pseudoinverse of a diagonal matrix.
+  /// The pseudoinverse of a diagonal matrix. Beside singular values, a second operand is the U
+  /// whose shape says which of them count as zero.
   Reciprocals,
 };
 
@@ -50,7 +51,7 @@ struct DecompositionInfo {
 
 const DecompositionInfo &describe(Decomposition decomposition);
 
-/// The parts of a factorization. Only StackedQr has two operands.
+/// The parts of a factorization. Only StackedQr and Reciprocals take two operands.
 Exprs factorize(Pool &pool, Decomposition decomposition, llvm::ArrayRef<Expr> operands);
 
 /// Of a Factorization.

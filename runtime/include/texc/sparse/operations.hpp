@@ -34,7 +34,8 @@ void compress(std::type_identity_t<View<const T, Rank>> dense, Sparse<T, Rank, I
   result = detail::nonzerosOf<T, I>(dense.data(), dense.extents(), dense.strides());
 }
 
-/// The entries of `source`, in its format, with the values `function(value)`.
+/// The entries of `source`, in its format, with the values `function(value)`. A function of
+/// `texc::each` is given many at once.
 template <class T, class I, class Function>
 void mapValues(const SparseTensor<T, I> &source, SparseTensor<T, I> &result,
                const Function &function) {
@@ -43,9 +44,17 @@ void mapValues(const SparseTensor<T, I> &source, SparseTensor<T, I> &result,
   const Index count = arrays.levels.entries * arrays.levels.blockSize;
   const int parts = detail::partsFor(count / 4);
   detail::runParts(parts, [&](int part) {
-    std::transform(arrays.values + (count * part / parts),
-                   arrays.values + (count * (part + 1) / parts), values + (count * part / parts),
-                   function);
+    const Index begin = count * part / parts;
+    const Index end = count * (part + 1) / parts;
+    if constexpr (std::invocable<Function, T>) {
+      std::transform(arrays.values + begin, arrays.values + end, values + begin, function);
+    } else {
+      constexpr Index run = 1024;
+      for (Index first = begin; first < end; first += run) {
+        std::copy_n(arrays.values + first, std::min(run, end - first), values + first);
+        function(values + first, std::min(run, end - first));
+      }
+    }
   });
 }
 

@@ -15,7 +15,21 @@ template <class T, class I>
 SparseTensor<T, I> inserted(const char *label, const SparseTensor<T, I> &part,
                             const SparseTensor<T, I> &whole, std::span<const Span> spans);
 
+template <class T, class I>
+SparseTensor<T, I> triangleOf(const SparseTensor<T, I> &matrix, bool isUpper, Index diagonal);
+
 } // namespace detail
+
+/// The entries up to a diagonal, or from it on. The main one is 0, and those above it are positive.
+template <class T, class I>
+void tril(const Sparse<T, 2, I> &matrix, Index diagonal, Sparse<T, 2, I> &result) {
+  result = detail::triangleOf(matrix, /*isUpper=*/false, diagonal);
+}
+
+template <class T, class I>
+void triu(const Sparse<T, 2, I> &matrix, Index diagonal, Sparse<T, 2, I> &result) {
+  result = detail::triangleOf(matrix, /*isUpper=*/true, diagonal);
+}
 
 // There is a span for each mode of `whole`. A step of 0 selects one position, and the part lacks
 // that mode. Both throw unless the part, called `label`, lies within the whole.
