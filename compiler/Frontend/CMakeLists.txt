@@ -34,6 +34,7 @@ texc_library(TexcChecker TexcMlir
   Check/Resolver.cpp
   Check/Signature.cpp
   Check/Sizes.cpp
+  Check/SparseSums.cpp
   Check/Statements.cpp
   Check/TensorFunctions.cpp
   Latex/Scope.cpp)

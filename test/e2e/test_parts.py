@@ -224,6 +224,28 @@ def test_positions_and_counts_are_checked_at_run_time(texc):
         assert message in texc.refuse(program, values | change)
 
 
+@pytest.mark.parametrize("sizes", ["m = 9; n = 6", "m ~ 90; n ~ 60"])
+def test_householder_reflections_name_parts_that_shrink(texc, rng, sizes):
+    program = f"""{sizes}; Matrix R(m, n); Scalar kept
+        for k = 1:n {{
+          let v = R[k:m,k]
+          v[1] += sign(v[1])*norm(v)
+          repeat 2 {{ v = v/norm(v) }}
+          R[k:m,k:n] -= 2*v*(v'*R[k:m,k:n])
+        }}
+        total = zeros(n)
+        for k = 1:n {{ v = R[1:k,k]; let squares[i] = v[i]^2; total[k] = sum(squares) }}
+        let top = R[1:kept,:]; let v = top'*top
+        gram = v
+    """
+    A = rng.standard_normal((9, 6))
+    outputs = texc.run(program, {"R": A, "kept": 7})
+    assert_allclose(outputs["R"][:6], np.linalg.qr(A)[1], atol=1e-14)
+    assert_allclose(outputs["gram"], A.T @ A, atol=1e-13)
+    assert_allclose(outputs["total"], (A**2).sum(axis=0))
+    texc("check", texc.write(program), *texc.bind({"R": A, "kept": 7}))
+
+
 def test_a_position_may_be_a_scalar_that_changes(texc):
     program = """
         n ~ 10; ColumnVector x(n); last = n - 1

@@ -55,6 +55,7 @@ public:
 
   void finishFunction(llvm::StringRef name) {
     operands.applyFormatOptions();
+    checkShifts(evaluator.shiftedSums, operands, diagnostics);
     operands.dropUnseenInputs();
     const std::vector<const Symbol *> symbols = collectOperands();
     addResults(builder, symbols);
@@ -84,7 +85,7 @@ private:
         checkExtents(operand);
         symbols.push_back(&symbol);
         program.operands.push_back(operand);
-      } else if (!symbol.value) {
+      } else if (!symbol.value && !symbol.hasEnded) {
         diagnostics.warning(operand.range, fmt::format("`{}` is never used", operand.name));
         unused.push_back(operand.name);
       }
@@ -128,6 +129,7 @@ private:
   void checkControl(const ast::Control &control, const ast::File &file) {
     if (control.kind == ast::Control::Kind::End) {
       loops.leave(control);
+      operands.endValuesOfPass();
       record(printPlain(control));
       keepPromises();
       return;
@@ -145,11 +147,15 @@ private:
     const Statements::Result result = statements.evaluate(assignment);
     const std::vector<ast::Name> targets = assignment.getTargets();
     for (const auto &[target, value] : llvm::zip_equal(targets, result.values))
-      assign(assignment, target, checkValue(target, value), result);
+      assign(assignment, target, checkValue(target, value, assignment.isLet), result);
     keepPromises();
   }
 
-  Value checkValue(const ast::Name &target, Value value) {
+  static bool hasGlobalShape(Value value) {
+    return llvm::all_of(value.shape().extents, std::mem_fn(&Extent::isGlobal));
+  }
+
+  Value checkValue(const ast::Name &target, Value value, bool isLet) {
     const auto &[name, range] = target;
     if (operands.loops.findVariable(name)) {
       diagnostics.error(
@@ -159,11 +165,17 @@ private:
     // An output must never be dropped, whatever lost the reason.
     if (!value && !diagnostics.hasErrors())
       diagnostics.error(range, fmt::format("the value of `{}` cannot be computed", name));
-    if (!value || llvm::all_of(value.shape().extents, std::mem_fn(&Extent::isGlobal)))
+    if (!value || hasGlobalShape(value))
+      return value;
+    const Symbol *symbol = operands.find(name);
+    const bool isName = isLet || (symbol && symbol->role == Role::Let);
+    if (isName &&
+        (!symbol || (!symbol->operand.isDeclared &&
+                     (value.shape() == symbol->operand.shape || !operands.loops.carries(*symbol)))))
       return value;
     diagnostics.error(range, fmt::format("the shape of `{}` must follow from the sizes alone, and "
-                                         "not from a scalar or the variable of a loop",
-                                         name));
+                                         "not from a scalar or the variable of a loop{}",
+                                         name, symbol ? "" : "; `let` can name such a value"));
     return {};
   }
 
@@ -177,8 +189,12 @@ private:
     if (assignment.isLet)
       symbol->role = Role::Let;
     Operand &operand = symbol->operand;
-    if (value && assignment.isLet && !symbol->operand.isDeclared)
+    if (value && (assignment.isLet || symbol->hasEnded) && !symbol->operand.isDeclared) {
       operand.shape = value.shape();
+      if (!hasGlobalShape(value) && !operands.loops.carries(*symbol))
+        symbol->passDepth = operands.loops.getDepth();
+    }
+    symbol->hasEnded = false;
 
     if (value && !result.isSubscripted && !value.shape().conformsTo(operand.shape)) {
       reportMismatch(target, *symbol, value);

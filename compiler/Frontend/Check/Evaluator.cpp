@@ -163,6 +163,14 @@ Term Evaluator::evaluateSum(const Expression &sum, const Wanted &wanted) {
     values.push_back(op == Operator::Minus && term.timesIdentity ? algebra.negate(value) : value);
   }
   const Value total = algebra.sum(values, sum.range);
+  const auto isArray = [](const Value &value) { return value.shape().rank() > 0; };
+  if (total && hasArray && !probe)
+    if (const auto scalar = llvm::find_if_not(values, isArray);
+        scalar != values.end() && scalar->getNumber() != 0)
+      llvm::copy_if(
+          values,
+          std::back_inserter(shiftedSums.emplace_back(ShiftedSum{{}, scalar->range}).arrays),
+          isArray);
   if (total && total.shape().isSquare() && !total.shape().actsAsScalar())
     for (const auto &[value, operand] : llvm::zip_equal(values, sum.operands))
       if (value.shape().rank() == 0)

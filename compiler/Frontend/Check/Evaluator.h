@@ -2,7 +2,7 @@
 #pragma once
 
 #include "compiler/Frontend/Check/MatrixAlgebra.h"
-#include "compiler/Frontend/Check/Operands.h"
+#include "compiler/Frontend/Check/SparseSums.h"
 #include "compiler/Frontend/Check/TensorFunctions.h"
 
 namespace texc::frontend {
@@ -64,6 +64,7 @@ public:
   ast::Expression name(Value value);
 
   ArrayUses arrayUses;
+  std::vector<ShiftedSum> shiftedSums;
   /// Set while an expression is evaluated only for its shape, to collect the extents that it gives
   /// the indices of a batch.
   using Probe = Indices;

@@ -34,6 +34,10 @@ bool LoopVariables::assigns(const std::string &name) const {
   return llvm::any_of(open, [&](const OpenLoop &loop) { return loop.assigned.contains(name); });
 }
 
+bool LoopVariables::carries(const Symbol &symbol) const {
+  return llvm::any_of(open, [&](const OpenLoop &loop) { return loop.positions.contains(&symbol); });
+}
+
 std::vector<Passes> LoopVariables::getPasses() const {
   const auto all = llvm::map_range(open, std::mem_fn(&OpenLoop::passes));
   return {all.begin(), all.end()};
@@ -64,7 +68,7 @@ void LoopVariables::carry(Symbol &symbol, bool isRead) {
            llvm::any_of(llvm::drop_begin(open, depth), std::mem_fn(&OpenLoop::mayBeSkipped));
   };
   for (auto [depth, loop] : llvm::enumerate(open)) {
-    if (!loop.assigned.contains(operand.name) ||
+    if (depth < symbol.passDepth || !loop.assigned.contains(operand.name) ||
         !loop.positions.try_emplace(&symbol, loop.variables.size()).second)
       continue;
     const mlir::OpBuilder::InsertionGuard guard(builder);

@@ -55,6 +55,8 @@ public:
   std::optional<Extent> findIndex(llvm::StringRef name) const { return find(name, true); }
   /// Whether an open loop assigns the name.
   bool assigns(const std::string &name) const;
+  /// Whether it is a variable of an open loop by now.
+  bool carries(const Symbol &symbol) const;
   /// Those of the open loops, outermost first.
   std::vector<Passes> getPasses() const;
   /// What `position` is in the first and last passes of the open loops, as far as those are certain

@@ -238,9 +238,12 @@ Value MatrixAlgebra::power(Value base, Value power, SMRange range) {
   if (!whole && base.shape().actsAsScalar())
     return elementPower(base, power, range);
   if (!whole) {
-    diagnostics.error(range, fmt::format("the exponent of a matrix must be a fixed whole number "
-                                         "from -{0} to {0}; `.^` raises each element",
-                                         limits::exponent));
+    diagnostics.error(
+        range,
+        fmt::format("the exponent of a matrix must be a fixed whole number "
+                    "from -{0} to {0}; `.^` raises each element{1}",
+                    limits::exponent,
+                    power.getNumber() == 0.5 ? ", and `sqrtm` is the root of a matrix" : ""));
     return {};
   }
   const int exponent = *whole;

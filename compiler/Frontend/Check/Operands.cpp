@@ -104,6 +104,15 @@ Symbol &Operands::infer(const ast::Name &name, std::optional<Shape> shape) {
   return symbols.back();
 }
 
+void Operands::endValuesOfPass() {
+  for (Symbol &symbol : symbols)
+    if (symbol.passDepth > loops.getDepth()) {
+      symbol.passDepth = 0;
+      symbol.hasEnded = true;
+      symbol.value = {};
+    }
+}
+
 void Operands::applyFormatOptions() {
   for (const auto &[name, format] : options.formats) {
     Symbol *symbol = find(name);
@@ -165,6 +174,14 @@ Value Operands::read(const ast::Name &name) {
   }
   if (symbol->isBroken)
     return symbol->value;
+  if (symbol->hasEnded) {
+    diagnostics.error(
+        name.range,
+        fmt::format(
+            "the shape of `{}` changes from pass to pass, so it has no value after its loop",
+            name.text));
+    return {};
+  }
   if (!symbol->value && !symbol->isAssigned)
     symbol->value = readFirst(*symbol);
   loops.beforeRead(*symbol);

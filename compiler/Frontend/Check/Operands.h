@@ -20,6 +20,10 @@ struct Symbol {
   /// Its shape is unknown because of an error that has been reported.
   bool isBroken = false;
   bool isAssigned = false;
+  /// How many loops were open when it got a shape that holds in one of their passes only; else 0.
+  size_t passDepth = 0;
+  /// That pass is over, and its value is gone.
+  bool hasEnded = false;
   /// How many of its values have been given numbered names.
   unsigned earlierValues = 0;
   /// Its latest value; missing until it is first read or assigned.
@@ -51,6 +55,9 @@ public:
   void noteAccess(Symbol &symbol, bool isWrite, const Region *region = nullptr) const;
   /// Takes each array for an output that is assigned in parts, and never seen as it was on entry.
   void dropUnseenInputs();
+
+  /// Follows the end of a loop.
+  void endValuesOfPass();
 
   /// Applies `Options::formats`, once all operands are known.
   void applyFormatOptions();

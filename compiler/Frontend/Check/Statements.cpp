@@ -45,8 +45,8 @@ Statements::Result Statements::evaluate(const ast::Assignment &written) {
   if (!assignment.moreTargets.empty())
     return {evaluateFactors(assignment)};
   const Symbol *symbol = operands.find(assignment.target.text);
-  const bool hasShape =
-      symbol && !symbol->isBroken && (symbol->operand.isDeclared || !assignment.isLet);
+  const bool hasShape = symbol && !symbol->isBroken && !symbol->hasEnded &&
+                        (symbol->operand.isDeclared || !assignment.isLet);
   const Shape *shape = hasShape ? &symbol->operand.shape : nullptr;
   if (!llvm::all_of(assignment.subscripts, isWhole))
     return {{evaluatePartial(assignment)}, /*isSubscripted=*/true, /*isPartial=*/true};

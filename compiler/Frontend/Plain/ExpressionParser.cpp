@@ -60,6 +60,8 @@ public:
       std::optional<Expression> argument = parseInner();
       if (!argument)
         return {};
+      if (llvm::is_contained(relations, tokens.peek().text))
+        return refuse(tokens.peek().range, "a comparison is no value; write `where(x > 0, 1, 0)`");
       arguments.push_back(std::move(*argument));
     } while (tokens.takeIf(","));
     if (!tokens.expectClosing(")", opening))
@@ -70,12 +72,17 @@ public:
   std::optional<Expression> parseRange() {
     const SMRange start = tokens.peek().range;
     if (tokens.takeIf(":"))
-      return Expression{.kind = Kind::Range, .range = start};
+      return tokens.peek().isName() || tokens.peek().kind == Token::Kind::Number
+                 ? refuse(start, "a range has both its ends, as in `1:k`, and includes them")
+                 : std::optional(Expression{.kind = Kind::Range, .range = start});
     std::optional<Expression> part = parseRelation();
     if (!part || !tokens.peek().is(":"))
       return part;
     Expression range{.kind = Kind::Range, .operands = {std::move(*part)}};
     while (range.operands.size() < 3 && tokens.takeIf(":")) {
+      if (tokens.peek().is("]") || tokens.peek().is(","))
+        return refuse(tokens.rangeFrom(start),
+                      "a range has both its ends, as in `2:end`, and includes them");
       part = parseSum();
       if (!part)
         return {};
@@ -242,7 +249,7 @@ private:
   std::optional<Expression> parsePostfix() {
     std::optional<Expression> result = parsePrimary();
     while (result && llvm::is_contained({"'", "[", "^", ".^"}, tokens.peek().text) &&
-           !atNextBlock()) {
+           !atNextBlock() && !tokens.atBracketedTargets()) {
       // These deepen the tree without a recursion of the parser.
       if (height(*result) >= limits::nesting)
         return tooDeep();
@@ -371,6 +378,9 @@ private:
     }
     if (first.is("["))
       return parseBlocks();
+    if (first.is("*") && first.range.Start == tokens.rangeFrom({}).End &&
+        *std::prev(first.range.Start.getPointer()) == '*')
+      return refuse(first.range, "a power is written `^`, or `.^` for each element");
     if (tokens.atBoundary() || (!first.isName() && first.kind != Token::Kind::Number)) {
       tokens.expected("an expression");
       return {};
@@ -455,12 +465,15 @@ private:
     return false;
   }
 
-  std::nullopt_t tooDeep() {
-    diagnostics.error(
-        tokens.peek().range,
-        fmt::format("an expression may be nested at most {} deep; split it with `let`",
-                    limits::nesting));
+  std::nullopt_t refuse(SMRange range, const std::string &message) {
+    diagnostics.error(range, message);
     return std::nullopt;
+  }
+
+  std::nullopt_t tooDeep() {
+    return refuse(tokens.peek().range,
+                  fmt::format("an expression may be nested at most {} deep; split it with `let`",
+                              limits::nesting));
   }
 
   TokenStream &tokens;

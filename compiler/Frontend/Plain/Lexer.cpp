@@ -180,6 +180,14 @@ bool TokenStream::atTargets() const {
   return ahead > 0 && peek(ahead).isName() && peek(ahead + 1).is("=");
 }
 
+bool TokenStream::atBracketedTargets() const {
+  size_t ahead = 1;
+  while (ahead < 2 * limits::targets && peek(ahead).isName() && peek(ahead + 1).is(","))
+    ahead += 2;
+  return peek().is("[") && peek().startsLine && ahead > 1 && peek(ahead).isName() &&
+         peek(ahead + 1).is("]") && peek(ahead + 2).is("=");
+}
+
 bool TokenStream::atBoundary() const {
   if (peek().kind == Token::Kind::End)
     return true;

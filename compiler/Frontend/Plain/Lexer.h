@@ -44,6 +44,8 @@ public:
   bool atStatement() const;
   /// Whether they are several names and `=`, as in `Q, R =`.
   bool atTargets() const;
+  /// At a line that starts with MATLAB's `[Q, R] =`.
+  bool atBracketedTargets() const;
   /// Whether the file ends here, or a new line starts with a statement. Line ends mean nothing in
   /// a correct program, but they are the best place to resume after an error.
   bool atBoundary() const;

@@ -74,6 +74,10 @@ private:
     const Token &first = tokens.peek();
     if (first.is("}") && !openLoops.empty())
       return parseLoopEnd();
+    if (tokens.atBracketedTargets()) {
+      diagnostics.error(first.range, "several names are assigned without brackets: `Q, R = qr(A)`");
+      return false;
+    }
     if (!first.isName()) {
       tokens.expected("a declaration or an assignment");
       return false;

@@ -30,7 +30,9 @@ def dense(expr, sparse_names):
 
 def ask_for_dense(expr, sparse_names):
     args = [ask_for_dense(arg, sparse_names) for arg in expr.args]
-    if expr.op in NEED_EVERY_ELEMENT | FILL_ZEROS or (expr.op == ".^" and expr.data < 0):
+    adds_scalar = expr.op in "+-" and any(arg.shape == SCALAR for arg in args) and expr.shape
+    fills = adds_scalar or (expr.op == ".^" and expr.data < 0)
+    if expr.op in NEED_EVERY_ELEMENT | FILL_ZEROS or fills:
         args = [dense(arg, sparse_names) for arg in args]
     return replace(expr, args=tuple(args))
 
