@@ -44,6 +44,7 @@ texc_library(TexcLatex TexcLlvm
   Latex/Applications.cpp
   Latex/Arguments.cpp
   Latex/Assembly.cpp
+  Latex/AtomReader.cpp
   Latex/Atoms.cpp
   Latex/Bindings.cpp
   Latex/Blocks.cpp
@@ -77,6 +78,7 @@ texc_library(TexcLatex TexcLlvm
   Latex/Notations.cpp
   Latex/Numbers.cpp
   Latex/Packages.cpp
+  Latex/Origins.cpp
   Latex/Parser.cpp
   Latex/Parts.cpp
   Latex/Positions.cpp

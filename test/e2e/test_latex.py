@@ -139,6 +139,10 @@ def test_the_root_of_a_diagonal_matrix(texc, rng):
 def test_permutation_operators(texc, rng):
     t, u = rng.normal(size=(3, 3, 3)), rng.normal(size=(3, 3))
     z = np.einsum("ijl,lk->ijk", t, u)
+
+    def permuted(array, first, second):
+        return array - array.swapaxes(first, second)
+
     check_equations(
         texc,
         "Tensor t(3, 3, 3); Matrix u(3, 3)\n"
@@ -152,6 +156,10 @@ def test_permutation_operators(texc, rng):
             r"@_{ijk} = \sum_l P(k/ij) t_{ijl} u_{lk}": z - z.swapaxes(0, 2) - z.swapaxes(1, 2),
             r"@_{ijk} = \sum_l 3 P(ij) t_{ijl} u_{lk}": 3 * (z - z.swapaxes(0, 1)),
             r"@_{ijk} = \hat S_{ijk} t_{ijk}": t / 2 + 2 * np.einsum("jki->ijk", t),
+            r"@_{ijk} = (1 + 2 P(ij) P(jk)) t_{ijk}": t + 2 * permuted(permuted(t, 1, 2), 0, 1),
+            r"@_{ijk} = (P(ik) - 3)(1 - P(ij)) t_{ijk}": (
+                permuted(t.swapaxes(0, 1), 0, 2) - 3 * t.swapaxes(0, 1)
+            ),
         },
     )
 
@@ -164,7 +172,7 @@ def test_rows_and_restricted_sums(texc, rng):
     check_equations(
         texc,
         "n = 7; Matrix X(n, 3); Tensor G(3, 3, 2); Matrix A(n, n); "
-        "ColumnVector y(n); ColumnVector c(n); ColumnVector w(3)",
+        "ColumnVector y(n); ColumnVector c(n); ColumnVector w(3)\n% texc: elements y from 1",
         {"X": X, "G": G, "y": y, "w": w, "A": A, "c": c},
         {
             r"@ = \sum_i (y_i - w^\top x_i)^2": ((y - X @ w) ** 2).sum(),

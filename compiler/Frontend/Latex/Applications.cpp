@@ -21,6 +21,14 @@ bool isIndex(const Atom &atom, const Scope &scope) {
   return scope.isIndex(name) || scope.indexLetters.contains(name) || scope.findLoop(name);
 }
 
+bool mentionsIndex(Row row, const Scope &scope) {
+  return llvm::any_of(row, [&](const Atom &atom) {
+    return isIndex(atom, scope) || llvm::any_of(atom.scripts, [&](const Script &script) {
+             return mentionsIndex(script.atoms, scope);
+           });
+  });
+}
+
 /// Whether it is a name that has one value throughout the equation.
 bool isFixedName(const Atom &atom, const Scope &scope) {
   if (!atom.isName() || isIndex(atom, scope))
@@ -121,6 +129,12 @@ Application findApplication(const Atom &head, Row brackets, const Scope &scope,
     return Application::None;
   const Reference &reference = references.front();
   const bool areArguments = llvm::all_of(items, [&](Row item) { return isArgument(item, scope); });
+  // A scalar is no factor of a list, whatever that holds.
+  if (place.isLeftSide && scope.isScalar(reference.name) && scope.isOperand(reference.name) &&
+      reference.operations.empty() &&
+      (items.size() > 1 || splitRow(inside, {"|", "\\|"}).size() > 1) && brackets.back().isBare() &&
+      llvm::none_of(items, std::mem_fn(&Row::empty)) && !mentionsIndex(inside, scope))
+    return Application::Name;
   const auto function = scope.functions.find(reference.name);
   const bool isDefined = function != scope.functions.end() && !place.isLeftSide;
   // An operand that has no shape yet could take any indices.

@@ -143,6 +143,7 @@ private:
     const llvm::SaveAndRestore outer(inProgress);
     const llvm::SaveAndRestore outerVaried(scope.varied, {});
     const llvm::SaveAndRestore outerLetters(scope.indexLetters);
+    const llvm::SaveAndRestore outerStep(scope.hasStep);
     try {
       assignment = readLeftSide(equation, scope);
       inProgress.push_back(assignment.target.text);

@@ -49,7 +49,7 @@ struct Atom {
   bool isStaggered = false;
   /// Whether a space was typed before it.
   bool isSpaced = false;
-  /// Whether a wide space sets it off from the atom before it on its line.
+  /// Whether a wide space sets it off from the atom before it on its line, or a paragraph does.
   bool isSetOff = false;
   /// What stood in the brackets of `K(\theta)`, if that only says what the name depends on.
   Atoms arguments{};

@@ -42,9 +42,12 @@ std::optional<std::string> Parser::findCall() const {
 }
 
 /// The name of a function of elements may carry a `\circ` or, as in `\sin^2 x`, a square or higher
-/// power. `\sin^{-1}` is no reciprocal.
+/// power. `\tan^{-1}` and `\sin^{-1}` are no reciprocals.
 Formula Parser::parseCall(const std::string &function) {
   Atom name = isMatrixFunction(function) ? take() : takeBare();
+  if (function == "tan" && name.scripts.size() == 1 &&
+      spell(gatherScripts(name, /*isUpper=*/true)) == "-1" && atBrackets())
+    return parseSpecialArguments("arctan", name);
   const std::optional<double> base = function == "log" ? takeBase(name) : std::nullopt;
   const Atoms upper = gatherScripts(name, /*isUpper=*/true);
   const bool isOfElements = upper.size() == 1 && upper[0].isOneOf({"\\circ", "\\odot"});

@@ -218,10 +218,13 @@ Row trimEnd(Row row) {
 /// Removes the layout. An operator that ends a line may be repeated at the start of the next.
 Atoms joinLines(Row row) {
   Atoms result;
-  bool isSetOff = false, startsLine = true;
+  bool isSetOff = false, startsLine = true, followsText = false;
   for (const Atom &atom : row) {
     if (atom.isLayout()) {
-      isSetOff |= atom.is("\\quad");
+      // `&&` starts another column of an `align`.
+      isSetOff |=
+          atom.is("\\quad") || (atom.is("&") && &atom != row.begin() && (&atom - 1)->is("&"));
+      followsText |= atom.isSetOff;
       startsLine |= atom.is("\\\\");
       continue;
     }
@@ -233,9 +236,9 @@ Atoms joinLines(Row row) {
                           atom.range});
     } else {
       result.push_back(atom);
-      result.back().isSetOff = isSetOff && !startsLine;
+      result.back().isSetOff = followsText || (isSetOff && !startsLine);
     }
-    isSetOff = startsLine = false;
+    isSetOff = startsLine = followsText = false;
   }
   return result;
 }

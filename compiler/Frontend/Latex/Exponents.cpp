@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Latex/Exponents.h"
 
+#include "compiler/Frontend/Latex/IndexRanges.h"
 #include "compiler/Frontend/Latex/Names.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Latex/Slices.h"
@@ -30,7 +31,8 @@ static bool isFormula(const Atom &atom, Row exponent, const Scope &scope, const 
   // After a bracket, indices by themselves take an element.
   const bool takesIndices = !atom.closes() || !readIndices(exponent, scope);
   return llvm::none_of(regroupNames(exponent, scope), [&](const Atom &part) {
-    if (!part.isName() || !part.isBare() || part.text == "pi" || findFunction(part.text))
+    if (!part.isName() || !part.isBare() || part.text == "pi" || findFunction(part.text) ||
+        (part.text == "I" && llvm::any_of(exponent, isComparison)))
       return false;
     return isBound(part) ? !takesIndices
                          : scope.isIndex(part.text) ||
@@ -41,6 +43,26 @@ static bool isFormula(const Atom &atom, Row exponent, const Scope &scope, const 
 static bool isElement(const Atom &atom, const Scope &scope, const Names &bound) {
   const std::optional<Slices> slices = findSlices(atom, scope, bound);
   return slices && slices->readings.front().axis == Axis::All;
+}
+
+/// `x_i^k` is a power, but `t_{ij}^{ab}` is more likely another tensor than `t_{ij}`.
+static bool mayBeUpperIndices(const Reference &base, Row exponent, const Scope &scope) {
+  const auto indices = readIndices(exponent, scope);
+  if (base.indices.empty() || !indices ||
+      llvm::any_of(*indices, [&](const ast::Name &index) { return scope.isKnown(index.text); }))
+    return false;
+  return indices->size() > 1 || !scope.isTarget(base.name);
+}
+
+/// `A^k` or `A^{n-1}`, for a fixed size.
+static bool isMatrixPower(const Reference &base, Row exponent, const Scope &scope,
+                          const Names &bound) {
+  const Shape shape = scope.findShape(base.name).value_or(Shape());
+  const std::optional<Position> power = readPosition(exponent, scope, {});
+  return base.indices.empty() && shape.rank() == 2 && shape.isSquare() && power &&
+         power->findValue(scope) &&
+         llvm::none_of(llvm::make_first_range(power->terms),
+                       [&](auto &name) { return bound.contains(name); });
 }
 
 std::optional<Raised> findExponentOfName(const Atom &name, const Scope &scope, const Names &bound) {
@@ -66,6 +88,10 @@ std::optional<Raised> findExponentOfName(const Atom &name, const Scope &scope, c
           ? base.text == "pi" || bound.contains(base.text) || isElement(base, scope, bound)
           : scope.findShape(references.front().name).value_or(Shape()).rank() ==
                 references.front().indices.size();
+  if (!references.empty() && mayBeUpperIndices(references.front(), raised->exponent, scope))
+    return {};
+  if (!references.empty() && isMatrixPower(references.front(), raised->exponent, scope, bound))
+    return raised;
   if ((isScalar || raised->isOfElements) && isFormula(name, raised->exponent, scope, bound))
     return raised;
   return {};

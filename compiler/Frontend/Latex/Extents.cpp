@@ -16,7 +16,7 @@ class ExtentChecker {
 public:
   explicit ExtentChecker(Scope &scope) : scope(scope) {}
 
-  size_t settle(ast::Assignment &assignment, ArrayRef<IndexRange> conditions) {
+  Settlement settle(ast::Assignment &assignment, ArrayRef<IndexRange> conditions) {
     Expression target = makeTarget(assignment);
     hasSlicedTarget = !assignment.subscripts.empty();
     const bool hasShape = scope.findShape(assignment.target.text).has_value();
@@ -34,7 +34,11 @@ public:
       indices.merge(toNames(condition.indices));
     for (const std::string &index : indices)
       settleLeft(assignment, index, conditions);
-    return views;
+    origins.addPositions(assignment);
+    // Beside a sum from 0, as in a Fourier transform, the other indices may well start there too.
+    if (unsettled && origins.hasZero())
+      throw Refusal(*unsettled);
+    return {views, std::move(origins)};
   }
 
 private:
@@ -79,6 +83,11 @@ private:
       limits.first = {origin};
     else if (origin == 0 && limits.first != Position())
       refuseCondition(conditions.front().range);
+    Expression target = makeTarget(assignment);
+    std::vector<Use> all =
+        left.contains(index) ? findUses(target, index, scope) : std::vector<Use>();
+    llvm::append_range(all, uses);
+    noteOrigins(all, limits, findValue(assignment.value, index));
     if (llvm::all_of(uses, [&](const Use &use) {
           return covers(limits, use) && (limits.hasFirst || use.origin == origin);
         })) {
@@ -92,6 +101,27 @@ private:
       limits.last = Position::of(*extent).plus(limits.first).plus(-1);
     views += uses.size();
     narrow(assignment.value, index, limits, scope);
+  }
+
+  /// `value` is where the index of `uses` stands as a number, or null.
+  void noteOrigins(ArrayRef<Use> uses, const Limits &limits, const Expression *value) {
+    const auto wasZero = [&](const Use &use) {
+      return scope.sequences.implied.isZero(use.array, use.mode);
+    };
+    const bool startsAtZero =
+        limits.hasFirst ? limits.first == Position() : llvm::any_of(uses, wasZero);
+    for (const Use &use : uses) {
+      if (startsAtZero && !use.isShifted())
+        origins.add(0, use.array, use.mode, use.element->range);
+      if (!limits.hasFirst && value)
+        origins.add(1, use.array, use.mode, value->range);
+    }
+    const auto isSaid = [&](const Use &use) { return scope.sequences.origins.contains(use.array); };
+    if (!limits.hasFirst && value && !uses.empty() && llvm::none_of(uses, isSaid))
+      unsettled = {
+          value->range,
+          fmt::format("{} may count from 0, as another index here does; give it limits, or {}",
+                      quote(value->range), scope.sequences.askForOrigin(uses.front().array))};
   }
 
   /// Limits from 0 cover an operand that counts from 1, but not the other way round.
@@ -131,6 +161,7 @@ private:
     Limits limits = getLimits(sum, index.text);
     if (!limits.hasFirst)
       limits.first = {findOrigin(uses, index.text)};
+    noteOrigins(uses, limits, findValue(sum.operands.front(), index.text));
     const bool isDeclared = scope.isIndex(index.text);
     const auto isWhole = [&](const Use &use) {
       // `a = o + 1` to `n` only repeats what `Index` has said.
@@ -235,11 +266,15 @@ private:
   bool hasSlicedTarget = false;
   std::vector<Expression *> enclosing;
   size_t views = 0;
+  Origins origins;
+  /// Of an index whose value counts, and whose start nothing gives.
+  std::optional<Refusal> unsettled;
 };
 
 } // namespace
 
-size_t settleExtents(ast::Assignment &assignment, ArrayRef<IndexRange> conditions, Scope &scope) {
+Settlement settleExtents(ast::Assignment &assignment, ArrayRef<IndexRange> conditions,
+                         Scope &scope) {
   return ExtentChecker(scope).settle(assignment, conditions);
 }
 

@@ -31,8 +31,9 @@ Formula applyOperation(Formula base, const Operation &operation, SMRange range,
   if (operation.isForMatrices)
     base = wrap(Kind::NoScalar, {.range = range}, std::move(base));
   if (operation.kind == Operation::Kind::Transpose) {
-    const bool isScalar = operation.letter && scope.isScalar(operation.letter->text);
-    return wrap(Kind::Transpose, {.range = range, .name = isScalar ? operation.letter->text : ""},
+    const bool hasMeaning = operation.letter && (scope.isScalar(operation.letter->text) ||
+                                                 (scope.hasStep && operation.letter->text == "t"));
+    return wrap(Kind::Transpose, {.range = range, .name = hasMeaning ? operation.letter->text : ""},
                 std::move(base));
   }
   if (operation.kind == Operation::Kind::Pseudoinverse)

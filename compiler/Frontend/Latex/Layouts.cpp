@@ -18,8 +18,7 @@ constexpr size_t mostTrials = 300;
 struct Trial {
   Layout layout;
   ast::Assignment assignment;
-  /// How many of its indices run over a part of an operand only.
-  size_t views;
+  Settlement settlement;
 };
 
 void resolve(Formula &formula, const Layout &layout) {
@@ -70,6 +69,7 @@ public:
       if (const Formula::Option &option = parts.at(name)->options[choice]; option.axis != Axis::All)
         scope.sequences.settled[option.symbol] =
             option.axis == Axis::Last ? Axis::Last : Axis::First;
+    scope.sequences.implied.merge(best.front().settlement.origins, scope.sequences);
     return std::move(best.front().assignment);
   }
 
@@ -98,9 +98,9 @@ private:
       try {
         ++trials;
         Trial trial = tryLayout(layout);
-        if (!best.empty() && trial.views < best.front().views)
+        if (!best.empty() && trial.settlement.views < best.front().settlement.views)
           best.clear();
-        if (best.empty() || trial.views == best.front().views)
+        if (best.empty() || trial.settlement.views == best.front().settlement.views)
           best.push_back(std::move(trial));
       } catch (const Refusal &refusal) {
         if (refusal.message.empty())
@@ -135,8 +135,8 @@ private:
     if (isTransposed)
       assignment.value = makeCall("trans", assignment.value.range, {assignment.value});
     fitsShapes = true;
-    const size_t views = settleExtents(assignment, sides.conditions, scope);
-    return {layout, std::move(assignment), views};
+    Settlement settlement = settleExtents(assignment, sides.conditions, scope);
+    return {layout, std::move(assignment), std::move(settlement)};
   }
 
   /// Of the failures, that of the layout with which most of the equation was understood.

@@ -161,6 +161,12 @@ private:
     power.operands = operands;
     if (power.kind == Expression::Kind::ElementPower || isScalar(shapes[0]))
       return {std::move(power)};
+    if (const std::optional<Extent> fixed = scope.evaluateSize(operands[1]);
+        fixed && !fixed->isRuntime && isSquareMatrix(0))
+      return {{.kind = power.kind,
+               .range = range,
+               .number = static_cast<double>(fixed->value),
+               .operands = {operands[0]}}};
     return {std::move(power),
             fmt::format("the base of {} is {}, so the exponent must be a number; for the power of "
                         "each element write `^{{\\circ p}}`",
@@ -258,10 +264,12 @@ private:
   Meaning interpretTranspose() const {
     const std::string &letter = formula.node.name;
     if (!letter.empty() && letter != "T" && shapes[0].isSquare())
-      return {call("trans"),
-              fmt::format("`{0}` is declared, so this may be a transposition or a power; write "
-                          "`^\\top` for the one, and a number for the other",
-                          letter)};
+      return {
+          call("trans"),
+          fmt::format(
+              "`{0}` has a meaning of its own, so this may be a transposition or a power; write "
+              "`^\\top` for the one, and a number for the other",
+              letter)};
     // A row that was stood upright is laid down again.
     if (operands[0].kind == Expression::Kind::Call && operands[0].name == "trans" &&
         operands[0].operands.front().kind == Expression::Kind::Slice)

@@ -311,6 +311,8 @@ void refuseName(const Atom &atom, const Scope &scope) {
   refusal.notes.push_back(
       {atom.range, fmt::format("if this is another operand, declare `{}`",
                                scope.nameBlock(*base, *indices).value_or(whole))});
+  if (!upper.empty() && shape.rank() == lowerIndices->size())
+    refusal.notes.push_back({atom.range, "if it is a power, write `\\operatorname{pow}(x_i, k)`"});
   if (shape.rank() > indices->size())
     refusal.notes.push_back({atom.range,
                              "if it is a row or a column, its index must be on the left "

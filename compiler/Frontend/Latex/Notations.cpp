@@ -99,6 +99,31 @@ Expression readTerm(Row &row, llvm::ArrayRef<ast::Name> indices, SMRange range,
   return term;
 }
 
+/// A multiple of one.
+struct Permutation {
+  double factor;
+  std::map<std::string, std::string> images;
+
+  std::string operator()(const std::string &index) const {
+    const auto found = images.find(index);
+    return found == images.end() ? index : found->second;
+  }
+};
+
+/// The terms of `outer` times the operator `inner`, which acts first.
+std::vector<Permutation> compose(llvm::ArrayRef<Permutation> outer, const Expression &inner) {
+  std::vector<Permutation> product;
+  const Expression &sum = inner.operands.front();
+  for (const Permutation &first : outer)
+    for (const auto &[op, term] : llvm::zip_equal(sum.operators, sum.operands)) {
+      Permutation &both = product.emplace_back(first);
+      both.factor *= op == ast::Operator::Minus ? -term.number : term.number;
+      for (const auto &[from, to] : llvm::zip_equal(inner.indices, term.indices))
+        both.images[from.text] = first(to.text);
+    }
+  return product;
+}
+
 } // namespace
 
 std::optional<NotationUse> findIntegral(Row row, const Scope &scope) {
@@ -201,6 +226,46 @@ std::optional<std::pair<size_t, Expression>> Notations::findOperator(Row row,
     return std::pair(use->length, std::move(call));
   }
   return {};
+}
+
+std::optional<std::pair<size_t, Expression>>
+Notations::findSumOfOperators(Row row, const Scope &scope) const {
+  if (operators.empty() || !row.front().isOneOf({"(", "["}))
+    return {};
+  const size_t closing = findClosing(row.take_front(longestUse));
+  if (closing == std::min(row.size(), longestUse) || !row[closing].isBare())
+    return {};
+  Expression call = makeCall(marks::permutations.str(), getRange(row.take_front(closing + 1)), {});
+  std::vector<Permutation> all;
+  for (Row term : splitRow(row.slice(1, closing - 1), {"+", "-"})) {
+    const std::optional<double> number = readNumber(term.take_front());
+    std::vector<Permutation> product{
+        {(term.begin()[-1].is("-") ? -1 : 1) * number.value_or(1), {}}};
+    if (term.empty())
+      return {};
+    for (term = term.drop_front(number.has_value()); !term.empty();) {
+      const auto next = findOperator(term, scope);
+      if (!next || product.size() > longestUse)
+        return {};
+      term = term.drop_front(next->first);
+      llvm::copy_if(next->second.indices, std::back_inserter(call.indices),
+                    [&](const ast::Name &index) { return !contains(call.indices, index.text); });
+      product = compose(product, next->second);
+    }
+    llvm::append_range(all, product);
+  }
+  if (call.indices.empty())
+    return {};
+  Expression &sum = call.operands.emplace_back(Expression::Kind::Sum);
+  for (const Permutation &permutation : all) {
+    sum.operators.push_back(permutation.factor < 0 ? ast::Operator::Minus : ast::Operator::Plus);
+    Expression &term = sum.operands.emplace_back(Expression{.kind = Expression::Kind::Call,
+                                                            .number = std::abs(permutation.factor),
+                                                            .indices = call.indices});
+    for (ast::Name &index : term.indices)
+      index.text = permutation(index.text);
+  }
+  return std::pair(closing + 1, std::move(call));
 }
 
 void Notations::survey(Row row, const Scope &scope) {

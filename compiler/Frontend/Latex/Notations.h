@@ -27,6 +27,10 @@ public:
   /// lacks its first operand.
   std::optional<std::pair<size_t, ast::Expression>> findOperator(Row row, const Scope &scope) const;
 
+  /// The same for brackets such as `(1 - P_{ij})`.
+  std::optional<std::pair<size_t, ast::Expression>> findSumOfOperators(Row row,
+                                                                       const Scope &scope) const;
+
   /// Looks for antisymmetrised integrals, beside which the plain ones need another symbol.
   void survey(Row row, const Scope &scope);
   std::string getSymbol(const NotationUse &integral) const;

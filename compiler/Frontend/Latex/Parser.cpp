@@ -190,10 +190,11 @@ Formula Parser::parseProduct() {
       takeBare();
     else if (rest.front().isSetOff && rest.front().kind != Atom::Kind::Prose &&
              rest.front().kind != Atom::Kind::Invalid)
-      throw Refusal{rest.front().range,
-                    fmt::format("{} is set off by a wide space, so it may be a remark; if it is "
-                                "a factor, put `\\cdot` before it",
-                                quote(rest.front().range))};
+      throw Refusal{
+          rest.front().range,
+          fmt::format("{} is set off from what precedes it, so it may be a remark; if it is "
+                      "a factor, put `\\cdot` before it",
+                      quote(rest.front().range))};
   }
   if (product.operands.size() == 1)
     return std::move(product.operands.front());
@@ -213,6 +214,8 @@ Formula Parser::parseFactor() {
     throw Refusal{atom.range,
                   fmt::format("an equation may have at most {} operands", limits::operands)};
   if (auto found = notations.findOperator(rest, scope))
+    return parsePermutations(found->first, std::move(found->second));
+  if (auto found = notations.findSumOfOperators(rest, scope))
     return parsePermutations(found->first, std::move(found->second));
   if (const std::optional<NotationUse> integral = findIntegral(rest, scope)) {
     rest = rest.drop_front(integral->length - 1);
@@ -254,6 +257,10 @@ Formula Parser::parseName(const Atom &atom) {
     throw Refusal{atom.range,
                   "`sigma` is not declared; for the logistic function, add `% texc: let "
                   "sigma(a) = sigmoid(a)`"};
+  if (!raised && atom.isBare() && at({"("}) && atom.text == "Gamma" && !scope.isKnown(atom.text))
+    throw Refusal{atom.range, "`Gamma` is not declared, and the gamma function cannot be compiled; "
+                              "make its value an input, as "
+                              "with `% texc: read \\Gamma(a) as g`"};
   if (!raised)
     return readName(atom, scope, bound, takesNumbered);
   if (raised->isExponential)

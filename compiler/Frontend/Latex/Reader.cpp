@@ -105,7 +105,8 @@ std::string listEquations(ArrayRef<const Equation *> equations, const Diagnostic
                      lines.back());
 }
 
-void reportNothingCompiled(ArrayRef<const Equation *> others, Diagnostics &diagnostics) {
+void reportNothingCompiled(ArrayRef<const Equation *> others, const Scope &scope,
+                           Diagnostics &diagnostics) {
   diagnostics.error(diagnostics.getStart(),
                     others.empty()
                         ? "no equation is compiled: the document has no display equation"
@@ -115,10 +116,22 @@ void reportNothingCompiled(ArrayRef<const Equation *> others, Diagnostics &diagn
   int hints = 0;
   for (const Equation *equation : others) {
     const Atoms &left = equation->clause.left;
-    if (!equation->isSkipped && equation->clause.isEquation() && left.size() == 1 &&
-        left.front().isName() && !suggestName(left.front()).empty() && ++hints <= mostHints)
+    if (equation->isSkipped || !equation->clause.isEquation() || hints == mostHints)
+      continue;
+    const auto declared = llvm::find_if(
+        left, [&](const Atom &atom) { return atom.isName() && scope.isTarget(atom.text); });
+    if (left.size() == 1 && left.front().isName() && !suggestName(left.front()).empty()) {
       diagnostics.note(left.front().range, fmt::format("as one name, this left side is `{}`",
                                                        suggestName(left.front())));
+      ++hints;
+    } else if (declared != left.end()) {
+      diagnostics.note(
+          getRange(left),
+          fmt::format("this left side is more than `{0}`; `% texc: assign {0}` takes it for that, "
+                      "and `% texc: solve {0}` solves for it",
+                      declared->text));
+      ++hints;
+    }
   }
 }
 
@@ -145,7 +158,7 @@ std::optional<ast::File> read(StringRef text, const Options &options, Diagnostic
                        "not compiled: " + listEquations(others, diagnostics));
   if (others.size() < equations.size())
     return assemble(comments, equations, scope, notations, diagnostics);
-  reportNothingCompiled(others, diagnostics);
+  reportNothingCompiled(others, scope, diagnostics);
   return {};
 }
 

@@ -58,6 +58,13 @@ std::string show(const Expression &expression) {
                                     "them as `\\mathbf{1}_n`"};
 }
 
+/// Whether `formula` is like `(a, b)`, which is how a column is written in a line of text.
+bool listsElements(const Formula &formula, const Reading &reading) {
+  return formula.kind == Kind::Tuple && formula.node.name == "(" &&
+         reading.shape.rowCount().isOne() &&
+         reading.shape.columnCount() == Extent{std::ssize(formula.operands)};
+}
+
 /// Works from the leaves up. Of the readings of a part that have one shape it keeps two, which is
 /// enough to know whether the whole has more than one.
 class Chooser {
@@ -72,6 +79,9 @@ public:
     for (Reading &reading : read(formula))
       if (!target || reading.shape.conformsTo(*target))
         fitting.push_back(std::move(reading));
+      else if (listsElements(formula, reading) && reading.shape.transposed().conformsTo(*target))
+        fitting.push_back({makeCall("trans", formula.node.range, {reading.expression}), *target,
+                           reading.decisions});
       else
         failures.push_back({show(reading.expression),
                             {formula.node.range,

@@ -118,6 +118,8 @@ public:
   Names varied;
   /// The letters that the equation at hand uses as indices for certain.
   Names indexLetters;
+  /// Whether it has a `t` that is a step or an index, and so may not mean a transposition by one.
+  bool hasStep = false;
   /// For each index space that a sum has put below or above the Fermi level, whether it is above.
   std::map<std::string, bool> sidesOfSpaces;
   Sequences sequences;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "compiler/Frontend/Latex/Directives.h"
+#include "compiler/Frontend/Latex/Origins.h"
 
 #include <map>
 #include <set>
@@ -30,14 +31,18 @@ struct Sequences {
 
   const Sequence *find(const std::string &symbol) const;
   /// The position of the first row, column or element on the page.
-  int getOrigin(const std::string &array) const { return fromZero.contains(array) ? 0 : 1; }
+  int getOrigin(const std::string &array) const;
+  /// The end of a message that asks for it.
+  std::string askForOrigin(const std::string &array) const;
 
   std::map<std::string, Sequence> declared;
   /// What the shapes have said of a symbol.
   std::map<std::string, Axis> settled;
   /// The symbols that have been a row or a column at an index or a step.
   std::set<std::string> seen;
-  std::set<std::string> fromZero;
+  /// Those that a comment gives.
+  std::map<std::string, int> origins;
+  Origins implied;
 };
 
 } // namespace texc::frontend::latex

@@ -154,6 +154,19 @@ ast::Assignment readFactorization(const LeftSide &left, ast::Assignment assignme
   return assignment;
 }
 
+/// Whether a `t` stands in a subscript, or as in `x^{(t)}`.
+bool hasStep(Row row) {
+  const auto isStep = [](const Script &script) {
+    return (!script.isUpper || script.atoms.front().is("(")) &&
+           llvm::any_of(script.atoms, [](const Atom &part) {
+             return part.kind == Atom::Kind::Letter && part.text == "t";
+           });
+  };
+  return llvm::any_of(row, [&](const Atom &atom) {
+    return llvm::any_of(atom.scripts, isStep) || llvm::any_of(atom.parts, hasStep);
+  });
+}
+
 void addOldValue(ast::Assignment &assignment, const Atom &relation, SMRange equation) {
   const auto &[name, range] = assignment.target;
   Expression old = makeIndexed(makeOperand(name, range),
@@ -179,6 +192,7 @@ ast::Assignment readLeftSide(const Equation &equation, Scope &scope) {
   const SMRange range = equation.solve ? left.unknown.range : getRange(equation.clause.left);
   scope.looks.clear();
   scope.indexLetters = findIndexLetters(equation, scope);
+  scope.hasStep = hasStep(equation.clause.join());
   Reference target = left.target;
   // Selection came before any equation gave an announced name its shape.
   target.isNew &= !scope.hasValue(target.name) && !target.indices.empty();

@@ -41,7 +41,7 @@ std::string findArray(const Expression &expression) {
 void checkBounds(const Use &use, const Position &first, const Position &last, const Scope &scope) {
   const Expression &element = *use.element;
   if (first.findValue(scope).value_or(1) < 1)
-    refuseEarlyPosition(element.range, findArray(element.operands.front()), scope);
+    refuseEarlyPosition(element.range, use.array, scope);
   const Position excess = last.plus(Position::of(use.extent), -1);
   // Nothing says that one run-time size is less than another.
   const bool hasOtherSize = llvm::any_of(excess.terms, [&](auto &term) {
@@ -107,6 +107,7 @@ std::vector<Use> findUses(Expression &expression, const std::string &index, Scop
   if ((expression.kind == Kind::Indexed || expression.kind == Kind::Slice) &&
       contains(expression.indices, index)) {
     const Shape shape = scope.evaluate(expression.operands.front());
+    const std::string array = findArray(expression.operands.front());
     const bool isSlice = expression.kind == Kind::Slice;
     const size_t count = isSlice ? expression.operands.size() - 1 : expression.indices.size();
     for (size_t mode = 0; mode < std::min(count, shape.rank()); ++mode) {
@@ -115,8 +116,8 @@ std::vector<Use> findUses(Expression &expression, const std::string &index, Scop
           : expression.indices[mode].text == index ? std::optional(Position())
                                                    : std::nullopt;
       if (shift)
-        uses.push_back({&expression, mode, shape.extents[mode], *shift,
-                        scope.sequences.getOrigin(findArray(expression.operands.front()))});
+        uses.push_back({&expression, mode, shape.extents[mode], *shift, array,
+                        scope.sequences.getOrigin(array)});
     }
   }
   for (Expression &operand : getBody(expression))
@@ -131,6 +132,19 @@ void narrow(Expression &body, const std::string &index, const Limits &limits, Sc
   for (const Use &use : llvm::reverse(uses))
     takeView(use, index, limits, scope);
   shiftValues(body, index, limits.first);
+}
+
+const Expression *findValue(const Expression &body, const std::string &index) {
+  if (body.kind == Kind::Position)
+    return contains(body.indices, index) ? &body : nullptr;
+  const bool comparesIndices =
+      body.kind == Kind::Condition &&
+      llvm::all_of(body.operands, [](auto &side) { return side.kind == Kind::Position; });
+  if (!comparesIndices && !binds(body, index))
+    for (const Expression &operand : body.operands)
+      if (const Expression *found = findValue(operand, index))
+        return found;
+  return nullptr;
 }
 
 void shiftValues(Expression &body, const std::string &index, const Position &first) {

@@ -12,6 +12,8 @@ struct Use {
   Extent extent;
   /// The subscript, less the index.
   Position shift;
+  /// The operand, if it has a name.
+  std::string array;
   /// The position of the operand's first element on the page.
   int origin;
 
@@ -25,6 +27,10 @@ std::vector<Use> findUses(ast::Expression &expression, const std::string &index,
 /// `body` may be the sum that binds the index. Throws a `Refusal` if a view lies outside its
 /// operand.
 void narrow(ast::Expression &body, const std::string &index, const Limits &limits, Scope &scope);
+
+/// A place where it matters from what the index counts: it stands as a number, and not just beside
+/// another index. Null if there is none.
+const ast::Expression *findValue(const ast::Expression &body, const std::string &index);
 
 /// Where the index stands as a number, lets it count from `first`.
 void shiftValues(ast::Expression &body, const std::string &index, const Position &first);
