@@ -20,6 +20,9 @@ PARTS = """
     filled = x*x'; filled[1:2,:] = A[3:4,:]
     let fixed = A; fixed[1,:] = 0; fixed[1,1] = 2
     changed = fixed
+    rows = A[2:5,:]; columns = tanh(A[:,3:n]); line = A[3,:]
+    batches = zeros(n); for t = 1:3 {{ batches += A[3*t-2:3*t,:]'*(A[3*t-2:3*t,:]*x) }}
+    twice = (A + A)[2:m,:][2:4,:]*x
     below = tril(A, -1)
     above = triu(A')*d + tril(A, 3)'*d
 """
@@ -38,6 +41,11 @@ def draw_parts(rng):
         "joined": np.block([[A, np.diag(d)], [x, np.zeros(9)]]),
         "filled": np.vstack([A[2:4], np.outer(x[2:], x)]),
         "changed": np.vstack([2 * np.eye(13)[0], A[1:]]),
+        "rows": A[1:5],
+        "columns": np.tanh(A[:, 2:]),
+        "line": A[2],
+        "batches": A.T @ A @ x,
+        "twice": 2 * A[2:5] @ x,
         "below": np.tril(A, -1),
         "above": (np.triu(A.T) + np.tril(A, 3).T) @ d,
     }
@@ -54,7 +62,7 @@ def test_parts_against_numpy(texc, rng, sizes, format):
         values[name] = f"{name}.tns"
     outputs = texc.run(sizes + PARTS.format(format=format), values)
     stored = {path.stem: path for path in texc.folder.glob("out/*") if path.suffix != ".npy"}
-    assert stored.keys() == {"inner", "face", "joined", "changed", "below"}
+    assert stored.keys() == {"inner", "face", "joined", "changed", "below", "rows", "columns", "line"}
     outputs |= {name: read_sparse(path, expected[name].shape) for name, path in stored.items()}
     for name, value in expected.items():
         assert_allclose(outputs[name], value, atol=1e-14, err_msg=name)

@@ -65,11 +65,13 @@ private:
     printer.out.blank();
   }
 
-  /// A sparse output that is a copy of an operand must not go on borrowing that operand's arrays.
+  /// A sparse output that is a copy or a part of an operand must not go on borrowing that operand's
+  /// arrays.
   void detachOutputs(Block &body) {
     for (auto store : body.getOps<kernel::SparseStoreOp>())
       if (const Value value = store.getValue();
-          isa<BlockArgument>(value) || value.getDefiningOp<kernel::SparseLoadOp>())
+          isa<BlockArgument>(value) ||
+          isa<kernel::SparseExtractOp, kernel::SparseLoadOp>(value.getDefiningOp()))
         printer.out.line(printer.variable(store.getArgument()) + ".ownArrays();");
   }
 

@@ -14,13 +14,22 @@ static Sparsity inCoordinates(const Sparsity &sparsity) {
 }
 
 void Lowering::lowerSlice(algebra::SliceOp op) {
-  const Sparsity sparsity = inCoordinates(*analysis.getSparsity(op));
+  Sparsity sparsity = inCoordinates(*analysis.getSparsity(op));
+  const Sparsity &whole = sparsities.at(op.getInput());
+  const Layout layout = whole.made.value_or(getNaturalLayout(whole.declared, whole.modes.size()));
+  const SmallVector<Extent> kept = analysis.extents.getExtents(op);
+  const bool isView =
+      layout.isCompressed() && op.getSteps() == ArrayRef<int64_t>{1, 1} &&
+      kept[layout.sparse[1]] == analysis.extents.getExtents(op.getInput())[layout.sparse[1]];
+  if (isView && sparsity.modes.size() == 2)
+    sparsity.made = layout;
   define(op,
-         kernel::SparseExtractOp::create(builder, getSparseType(op.getType()),
-                                         getNew(op.getInput()), op.getOffsets(), op.getSizes(),
-                                         op.getSteps(), op.getLabel(),
-                                         getStep(op, op.getLabel().str(), sparsity.entries, 0,
-                                                 "the entries of the part are renumbered")),
+         kernel::SparseExtractOp::create(
+             builder, getSparseType(op.getType()), getNew(op.getInput()), op.getOffsets(),
+             op.getSizes(), op.getSteps(), op.getLabel(),
+             getStep(op, op.getLabel().str(), isView ? 0 : sparsity.entries, 0,
+                     isView ? "a view of the same indices and values"
+                            : "the entries of the part are renumbered")),
          sparsity);
 }
 

@@ -125,6 +125,21 @@ std::optional<std::size_t> findNarrowMode(const SparseTensor<T, I> &whole, const
   return std::nullopt;
 }
 
+/// The mode in which the window takes adjacent lines of a matrix, and all of each, if those lie
+/// together or are worth a conversion.
+template <class T, class I>
+std::optional<std::size_t> findLines(const SparseTensor<T, I> &whole, const Window &window,
+                                     std::span<const Span> spans) {
+  if (whole.order() != 2)
+    return std::nullopt;
+  const std::size_t mode = findNarrowMode(whole, window).value_or(storedModes(whole)[0]);
+  const Span across = spans[1 - mode];
+  const bool takesLines = spans[mode].step <= 1 && window.getSpan(mode).count > 0 &&
+                          across.step == 1 && across.count == whole.extent(1 - mode);
+  return takesLines && whole.extent(mode) / 16 < whole.nonzeros() ? std::optional(mode)
+                                                                  : std::nullopt;
+}
+
 } // namespace
 
 template <class T, class I>
@@ -141,6 +156,31 @@ SparseTensor<T, I> extracted(const char *label, const SparseTensor<T, I> &whole,
   else
     forEachEntry(whole, keep);
   return part.finish();
+}
+
+template <class T, class I>
+SparseTensor<T, I> viewed(const char *label, const SparseTensor<T, I> &whole,
+                          std::span<const Span> spans) {
+  const Window window(label, spans, whole.shape());
+  const std::optional<std::size_t> mode = findLines(whole, window, spans);
+  if (!mode)
+    return extracted(label, whole, spans);
+  const Format format = *mode == 0 ? Format::csr() : Format::csc();
+  const auto [levels, values] = whole.arrays(format);
+  const auto [first, count, step] = window.getSpan(*mode);
+  const I *bounds = levels.offsets[0] + first;
+  const Shared<I> indices = borrow(levels.indices[1] + bounds[0]);
+  if (window.extents.size() == 1)
+    return withValues(window.extents,
+                      compress(Entries<I>{bounds[1] - bounds[0], {indices}},
+                               Format::coo(Modes::ascending(1)), window.extents),
+                      values + bounds[0]);
+  Buffer<I> offsets(count + 1);
+  std::transform(bounds, bounds + count + 1, offsets.begin(),
+                 [&](I bound) { return bound - bounds[0]; });
+  return withValues(window.extents,
+                    compressedStructure(format, window.extents, share(std::move(offsets)), indices),
+                    values + bounds[0]);
 }
 
 template <class T, class I>
@@ -171,6 +211,8 @@ SparseTensor<T, I> triangleOf(const SparseTensor<T, I> &matrix, bool isUpper, In
 }
 
 #define INSTANTIATE(T, I)                                                                          \
+  template SparseTensor<T, I> viewed(const char *, const SparseTensor<T, I> &,                     \
+                                     std::span<const Span>);                                       \
   template SparseTensor<T, I> triangleOf(const SparseTensor<T, I> &, bool, Index);                 \
   template SparseTensor<T, I> extracted(const char *, const SparseTensor<T, I> &,                  \
                                         std::span<const Span>);                                    \

@@ -63,6 +63,14 @@ Modes storedModes(const SparseTensor<T, I> &tensor) {
   return modes;
 }
 
+/// A tensor that borrows its values.
+template <class T, class I>
+SparseTensor<T, I> withValues(Extents extents, Structure<I> structure, const T *values) {
+  auto store = std::make_shared<Store<T, I>>();
+  store->assign(std::make_shared<Pattern<I>>(extents, std::move(structure)), values);
+  return SparseTensor<T, I>(std::move(store));
+}
+
 /// A tensor that owns its arrays. `entries` has the levels of `format`, may be in any order, and
 /// must lie within the extents. Duplicates are summed in order.
 template <class T, class I>

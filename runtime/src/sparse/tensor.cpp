@@ -27,13 +27,6 @@ void checkOffsets(const I *offsets, Index size) {
     throw Error(fmt::format("offset {} is smaller than the one before it", bad + 1));
 }
 
-template <class T, class I>
-SparseTensor<T, I> withValues(Extents extents, Structure<I> structure, const T *values) {
-  auto store = std::make_shared<Store<T, I>>();
-  store->assign(std::make_shared<Pattern<I>>(extents, std::move(structure)), values);
-  return SparseTensor<T, I>(std::move(store));
-}
-
 template <class I>
 Structure<I> noEntries(Extents extents) {
   checkExtents<I>(extents);

@@ -3,7 +3,7 @@ texc_unit_test(runtime-sparse-test
     ReshapeTest.cpp
   LIBRARIES texc_runtime)
 if(TARGET texc_mumps)
-  target_sources(runtime-sparse-test PRIVATE SolveTest.cpp)
+  target_sources(runtime-sparse-test PRIVATE SliceTest.cpp SolveTest.cpp)
 endif()
 # An odd team, larger than most test machines, so that work is split unevenly.
 set_tests_properties(runtime-sparse-test PROPERTIES

@@ -12,6 +12,10 @@ SparseTensor<T, I> extracted(const char *label, const SparseTensor<T, I> &whole,
                              std::span<const Span> spans);
 
 template <class T, class I>
+SparseTensor<T, I> viewed(const char *label, const SparseTensor<T, I> &whole,
+                          std::span<const Span> spans);
+
+template <class T, class I>
 SparseTensor<T, I> inserted(const char *label, const SparseTensor<T, I> &part,
                             const SparseTensor<T, I> &whole, std::span<const Span> spans);
 
@@ -35,10 +39,13 @@ void triu(const Sparse<T, 2, I> &matrix, Index diagonal, Sparse<T, 2, I> &result
 // that mode. Both throw unless the part, called `label`, lies within the whole.
 
 /// The entries of `whole` within the spans. Of a matrix it reads only those rows, or those columns.
+///
+/// Adjacent whole rows or columns are a view: `part` then borrows the indices and values of
+/// `whole`, which must stay as it is until `part` has been read or has called `ownArrays`.
 template <class T, std::size_t Rank, class I>
 void extract(const char *label, const SparseTensor<T, I> &whole, std::initializer_list<Span> spans,
              Sparse<T, Rank, I> &part) {
-  part = detail::extracted(label, whole, spans);
+  part = detail::viewed(label, whole, spans);
 }
 
 /// The entries of `part` within the spans, and those of `whole` elsewhere.
