@@ -54,10 +54,12 @@ texc_library(TexcLatex TexcLlvm
   Latex/Catalogue.cpp
   Latex/Characters.cpp
   Latex/Conditionals.cpp
+  Latex/Conditions.cpp
   Latex/Constants.cpp
   Latex/Definitions.cpp
   Latex/Directives.cpp
   Latex/Document.cpp
+  Latex/Doubts.cpp
   Latex/Environments.cpp
   Latex/Equations.cpp
   Latex/Expander.cpp

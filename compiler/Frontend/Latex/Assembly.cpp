@@ -30,13 +30,18 @@ public:
       if (equation.commentsEnd.isValid())
         addComments(equation.commentsEnd);
       const auto isBeside = [&](size_t other) {
-        return other < equations.size() && equations[other].display == equation.display;
+        return other < equations.size() && equations[other].display == equation.display &&
+               equations[other].loop;
       };
       if (equation.loop && !isBeside(next - 1))
         addControl(*equation.loop);
       addEquation(next);
-      if (equation.loop && !isBeside(next + 1))
+      if (equation.loop && !isBeside(next + 1)) {
+        refuseEarlyReads(ArrayRef(file.assignments).drop_front(loopStarts.back()),
+                         ArrayRef(defines).drop_front(loopStarts.back()), scope.loops.back(),
+                         diagnostics);
         addControl({ast::Control::Kind::End, equation.loop->range, 0});
+      }
     }
     addComments({});
     scope.finish(file);
@@ -194,6 +199,7 @@ private:
     sources[name] = std::move(inputs);
     scope.history.record(assignment);
     file.assignments.push_back(std::move(assignment));
+    defines.push_back(isDefining);
   }
 
   const ast::File &comments;
@@ -207,6 +213,8 @@ private:
   size_t next = 0;
   size_t nextAssignment = 0;
   size_t nextControl = 0;
+  /// For each assignment, whether it is of an equation with `=`.
+  llvm::SmallVector<bool> defines;
   /// For each open loop, the number of assignments before it.
   std::vector<size_t> loopStarts;
   bool hasHinted = false;

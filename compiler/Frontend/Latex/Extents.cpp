@@ -38,6 +38,8 @@ public:
     // Beside a sum from 0, as in a Fourier transform, the other indices may well start there too.
     if (unsettled && origins.hasZero())
       throw Refusal(*unsettled);
+    if (compared && hasNumberFromZero)
+      throw Refusal(*compared);
     return {views, std::move(origins)};
   }
 
@@ -88,6 +90,7 @@ private:
         left.contains(index) ? findUses(target, index, scope) : std::vector<Use>();
     llvm::append_range(all, uses);
     noteOrigins(all, limits, findValue(assignment.value, index));
+    noteComparisons(assignment.value, index, all, limits);
     if (llvm::all_of(uses, [&](const Use &use) {
           return covers(limits, use) && (limits.hasFirst || use.origin == origin);
         })) {
@@ -115,13 +118,43 @@ private:
         origins.add(0, use.array, use.mode, use.element->range);
       if (!limits.hasFirst && value)
         origins.add(1, use.array, use.mode, value->range);
+      else if (limits.hasFirst && limits.first == Position{1} && limits.isOpen())
+        origins.add(1, use.array, use.mode, use.element->range);
     }
-    const auto isSaid = [&](const Use &use) { return scope.sequences.origins.contains(use.array); };
-    if (!limits.hasFirst && value && !uses.empty() && llvm::none_of(uses, isSaid))
-      unsettled = {
-          value->range,
-          fmt::format("{} may count from 0, as another index here does; give it limits, or {}",
-                      quote(value->range), scope.sequences.askForOrigin(uses.front().array))};
+    if (value && isOriginOpen(uses, limits))
+      unsettled = doubtOrigin(value->range, "as another index here does", uses);
+  }
+
+  /// An index that is compared with 0, or with an index from 0, may well start there.
+  void noteComparisons(const Expression &body, const std::string &index, ArrayRef<Use> uses,
+                       const Limits &limits) {
+    const auto isIndex = [&](const Expression &side) {
+      return side.kind == Kind::Position && contains(side.indices, index);
+    };
+    const auto isZero = [](const Expression &side) {
+      return side.kind == Kind::Number && side.number == 0;
+    };
+    body.walk([&](const Expression &part) {
+      hasNumberFromZero |= isIndex(part) && limits.hasFirst && limits.first == Position();
+      const auto side = llvm::find_if(part.operands, isIndex);
+      if (part.kind != Kind::Condition || side == part.operands.end() ||
+          !isOriginOpen(uses, limits))
+        return;
+      if (llvm::any_of(part.operands, isZero))
+        throw doubtOrigin(side->range, "since it is compared with that", uses);
+      compared = doubtOrigin(side->range, "as another index here does", uses);
+    });
+  }
+
+  bool isOriginOpen(ArrayRef<Use> uses, const Limits &limits) const {
+    return !limits.hasFirst && !uses.empty() && llvm::none_of(uses, [&](const Use &use) {
+      return scope.sequences.origins.contains(use.array);
+    });
+  }
+
+  Refusal doubtOrigin(SMRange index, llvm::StringRef reason, ArrayRef<Use> uses) const {
+    return {index, fmt::format("{} may count from 0, {}; give it limits, or {}", quote(index),
+                               reason.str(), scope.sequences.askForOrigin(uses.front().array))};
   }
 
   /// Limits from 0 cover an operand that counts from 1, but not the other way round.
@@ -157,11 +190,13 @@ private:
   void settleSum(Expression &sum, const ast::Name &index) {
     const std::vector<Use> uses = findUses(sum.operands.front(), index.text, scope);
     if (uses.empty())
-      throw Refusal{index.range, fmt::format("nothing in this sum has the index `{}`", index.text)};
+      throw Refusal{index.range,
+                    fmt::format("no operand in this sum has the index `{}`", index.text)};
     Limits limits = getLimits(sum, index.text);
     if (!limits.hasFirst)
       limits.first = {findOrigin(uses, index.text)};
     noteOrigins(uses, limits, findValue(sum.operands.front(), index.text));
+    noteComparisons(sum, index.text, uses, limits);
     const bool isDeclared = scope.isIndex(index.text);
     const auto isWhole = [&](const Use &use) {
       // `a = o + 1` to `n` only repeats what `Index` has said.
@@ -269,6 +304,9 @@ private:
   Origins origins;
   /// Of an index whose value counts, and whose start nothing gives.
   std::optional<Refusal> unsettled;
+  /// The same, of one that is only compared with others.
+  std::optional<Refusal> compared;
+  bool hasNumberFromZero = false;
 };
 
 } // namespace

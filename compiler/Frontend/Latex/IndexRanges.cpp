@@ -208,8 +208,21 @@ private:
       const bool isLeft = !lists[i - 1].empty();
       if (!isLeft && (spelled.front() == '<' || spelled.front() == '>'))
         spelled.front() = spelled.front() == '<' ? '>' : '<';
-      compare(lists[i - isLeft], spelled, readLimit(sides[i - !isLeft]));
+      const Position other = readLimit(sides[i - !isLeft]);
+      if (relation.is("=") && lists[i - !isLeft].empty())
+        readStartOfChain(lists, other);
+      else
+        compare(lists[i - isLeft], spelled, other);
     }
+  }
+
+  /// `i < j = 1` starts both indices, but the 2 of `i < j = 2` may be meant for `j` alone.
+  void readStartOfChain(llvm::ArrayRef<Indices> lists, const Position &start) {
+    const bool isOrigin = start == Position{0} || start == Position{1};
+    if (upper.empty() || (!isOrigin && llvm::count_if(lists, std::not_fn(&Indices::empty)) > 1))
+      refuse();
+    for (const Indices &indices : lists)
+      compare(indices, ">=", start);
   }
 
   Expression spellValue(const Position &position) const {

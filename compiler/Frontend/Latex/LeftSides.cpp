@@ -73,10 +73,16 @@ std::optional<LeftSide> findFactor(const Atom &atom, const Names &sequences, con
     return LeftSide{.target = {blocks->front().front()}, .unknown = atom, .operations = upper};
   }
   const std::optional<Reference> target = findTarget(atom, scope);
-  const bool isAtPosition = target && llvm::any_of(target->indices, [&](const ast::Name &index) {
-                              return scope.findLoop(index.text);
-                            });
   const Sequence *sequence = target ? scope.sequences.find(target->name) : nullptr;
+  const bool isAtPosition =
+      target && llvm::any_of(target->indices, [&](const ast::Name &index) {
+        return scope.findLoop(index.text) ||
+               (sequence && scope.isSize(index.text) && !scope.isIndex(index.text));
+      });
+  // The 0 of `x^0` would be no power.
+  if (sequence && target->indices.empty() && !target->operations.empty())
+    if (std::optional<LeftSide> step = findPart(atom, sequences, scope))
+      return step;
   const bool isOtherPart = sequence && sequence->array != target->name &&
                            !target->indices.empty() && atom.looksLikeArray();
   if (!target || isAtPosition || isOtherPart)

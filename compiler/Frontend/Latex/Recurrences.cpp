@@ -4,8 +4,11 @@
 #include "compiler/Frontend/Latex/Names.h"
 #include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Latex/Slices.h"
+#include "compiler/Frontend/Plain/Printer.h"
 
 #include "llvm/ADT/StringExtras.h"
+
+#include <fmt/format.h>
 
 using llvm::StringRef;
 
@@ -71,7 +74,108 @@ std::pair<std::string, std::vector<int>> findSteps(StringRef name, const std::st
   return result;
 }
 
+/// Anywhere, scripts included.
+bool hasLetter(Row row, const std::string &letter) {
+  return llvm::any_of(row, [&](const Atom &atom) {
+    return atom.text == letter ||
+           llvm::any_of(atom.parts, [&](Row part) { return hasLetter(part, letter); }) ||
+           llvm::any_of(atom.scripts, [&](auto &own) { return hasLetter(own.atoms, letter); });
+  });
+}
+
+/// The mode whose subscript is the variable plus a number, and that number.
+std::optional<std::pair<size_t, int64_t>> findShift(llvm::ArrayRef<Expression> subscripts,
+                                                    const std::string &variable) {
+  for (const auto &[mode, subscript] : llvm::enumerate(subscripts))
+    if (subscript.kind == Expression::Kind::Name || subscript.kind == Expression::Kind::Sum)
+      if (const Position shift = Position::of(subscript).plus(Position::of(variable), -1);
+          shift.terms.empty())
+        return std::pair(mode, shift.constant);
+  return {};
+}
+
+/// Those of an element or a slice, which may be bare names.
+std::vector<Expression> getSubscripts(llvm::ArrayRef<Expression> subscripts,
+                                      llvm::ArrayRef<ast::Name> indices) {
+  std::vector<Expression> all = subscripts;
+  if (all.empty())
+    for (const auto &[name, range] : indices)
+      all.push_back(makeOperand(name, range));
+  return all;
+}
+
 } // namespace
+
+void refuseOtherSteps(const ast::Control &loop, llvm::ArrayRef<ast::Control> lists,
+                      Diagnostics &diagnostics) {
+  for (const ast::Control &list : lists)
+    if (list.variable->text == loop.variable->text &&
+        printPlain(list.value) != printPlain(loop.value))
+      diagnostics
+          .error(list.range, "a display is one loop, but this gives it other steps; put each "
+                             "range in a display of its own")
+          .note(loop.range, "the first is here");
+}
+
+void warnOfOneStep(const std::string &target, const ast::Control &list, Diagnostics &diagnostics) {
+  if (llvm::any_of(findSteps(target, list.variable->text).second, [](int step) { return step; }))
+    diagnostics.warning(
+        list.range, fmt::format("only one step gives `{}`; for all of them, put `% texc: for {} "
+                                "= {} {{` and `% texc: }}` around the display",
+                                target, list.variable->text, printPlain(list.value)));
+}
+
+void moveBeforeLoop(llvm::MutableArrayRef<Equation> display, const std::string &variable,
+                    const Scope &scope) {
+  const auto reads = [&](const Equation &equation, const Equation &other) {
+    return other.left && llvm::any_of(equation.clause.sides, [&](const Clause::Side &side) {
+             return mentions(regroupNames(side.atoms, scope), other.left->target.name, scope);
+           });
+  };
+  const std::optional<ast::Control> loop = display.front().loop;
+  for (Equation &equation : display)
+    if (equation.left && !hasLetter(equation.clause.join(), variable) && !reads(equation, equation))
+      equation.loop.reset();
+  const auto varies = [&](const Equation &equation) {
+    return !equation.loop && llvm::any_of(display, [&](const Equation &other) {
+      return other.loop && reads(equation, other);
+    });
+  };
+  for (Equation *found = llvm::find_if(display, varies); found != display.end();
+       found = llvm::find_if(display, varies))
+    found->loop = loop;
+  std::ranges::stable_partition(display, [](const Equation &equation) { return !equation.loop; });
+}
+
+void refuseEarlyReads(llvm::ArrayRef<ast::Assignment> body, llvm::ArrayRef<bool> defines,
+                      const Loop &loop, Diagnostics &diagnostics) {
+  for (const auto &[position, writer] : llvm::enumerate(body)) {
+    const auto written = findShift(
+        getSubscripts(writer.subscripts, writer.indices.value_or(std::vector<ast::Name>())),
+        loop.variable);
+    if (!written || !defines[position])
+      continue;
+    for (const auto &[earlier, reader] : llvm::enumerate(body))
+      reader.value.walk([&](const Expression &part) {
+        if ((part.kind != Expression::Kind::Slice && part.kind != Expression::Kind::Indexed) ||
+            part.operands.front().name != writer.target.text)
+          return;
+        const auto read = findShift(
+            getSubscripts(llvm::ArrayRef(part.operands).drop_front(), part.indices), loop.variable);
+        if (!read || read->first != written->first)
+          return;
+        const int64_t lead = (read->second - written->second) * (loop.descends ? -1 : 1);
+        if (lead > 0 || (lead == 0 && earlier < position))
+          diagnostics
+              .error(part.range,
+                     fmt::format("{} is read before it is computed; {}", quote(part.range),
+                                 lead > 0 ? "list the steps in the other order, or say which is "
+                                            "meant with `% texc: for`"
+                                          : "put `% texc: where` on its equation"))
+              .note(writer.target.range, "it is computed here");
+      });
+  }
+}
 
 std::optional<ast::Control> readSteps(const Clause &clause, Scope &scope) {
   if (clause.sides.empty())

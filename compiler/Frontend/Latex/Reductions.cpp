@@ -10,12 +10,11 @@ namespace {
 
 using ast::Expression;
 
-bool hasAnyIndex(const Formula &formula, llvm::ArrayRef<ast::Name> indices) {
-  bool has = false;
-  formula.walk([&](const Formula &part) {
-    has |= llvm::any_of(part.node.indices, [&](auto &own) { return contains(indices, own.text); });
-  });
-  return has;
+/// Whether no reduction within `formula` has taken the letter for itself.
+bool isFree(const Formula &formula, const std::string &index) {
+  if (contains(formula.node.indices, index))
+    return !isMark(formula.node, marks::sum);
+  return llvm::any_of(formula.operands, [&](const Formula &part) { return isFree(part, index); });
 }
 
 } // namespace
@@ -51,7 +50,8 @@ Formula Parser::parseReduction() {
   if (!symbol.is("\\sum")) {
     mark.operands.push_back(makeCall(StringRef(symbol.text).ltrim('\\').str(), symbol.range, {}));
     if (const Formula *tail = body.kind == Kind::Product ? &body.operands.back() : nullptr;
-        tail && !hasAnyIndex(*tail, range.indices))
+        tail &&
+        llvm::none_of(range.indices, [&](auto &index) { return isFree(*tail, index.text); }))
       throw Refusal{tail->node.range,
                     fmt::format("{} may stand under the `{}` or after it; put brackets around "
                                 "what is under it",

@@ -1,8 +1,8 @@
 #include "compiler/Frontend/Latex/Selection.h"
 
 #include "compiler/Frontend/Latex/Applications.h"
+#include "compiler/Frontend/Latex/Conditions.h"
 #include "compiler/Frontend/Latex/Recurrences.h"
-#include "compiler/Frontend/Latex/Regrouping.h"
 #include "compiler/Frontend/Latex/Replacements.h"
 
 #include <fmt/format.h>
@@ -12,31 +12,6 @@ using llvm::MutableArrayRef;
 
 namespace texc::frontend::latex {
 namespace {
-
-/// `i = 1, \dots, n`, `i \ne j` or `\text{if } x > 0`, rather than an equation of its own.
-bool isCondition(const Clause &clause, const Names &indices, const Scope &scope) {
-  if (clause.left.empty() || clause.sides.empty())
-    return false;
-  if (llvm::is_contained({"if", "unless", "when", "whenever"}, clause.left.front().text))
-    return true;
-  const Row row = readNumber(clause.left) ? clause.sides.front().atoms : clause.left;
-  return llvm::any_of(row, [&](const Atom &atom) {
-    const auto index = readIndices(atom, scope);
-    return index && !index->empty() && indices.contains(index->front().text);
-  });
-}
-
-/// Every letter in a script: any of them may be an index.
-void collectScripts(Row row, const Scope &scope, Names &names) {
-  for (const Atom &atom : row) {
-    for (const Atoms &part : atom.parts)
-      collectScripts(part, scope, names);
-    for (const Script &script : atom.scripts)
-      for (const Atom &letter : script.atoms)
-        if (const auto index = readIndices(letter, scope); index && !index->empty())
-          names.insert(index->front().text);
-  }
-}
 
 class Selector {
 public:
@@ -61,7 +36,7 @@ public:
     scope.loops.clear();
     for (size_t position = 1; position < equations.size(); ++position)
       refuseContinuation(equations[position - 1], equations[position]);
-    return gatherConditions();
+    return gatherConditions(std::move(equations), scope, diagnostics);
   }
 
 private:
@@ -195,17 +170,32 @@ private:
       const MutableArrayRef<Equation> own =
           rest.take_while([&](auto &equation) { return equation.display == rest.front().display; });
       rest = rest.drop_front(own.size());
-      for (Equation &steps : own) {
-        enterLoops(steps);
-        if (const auto loop = steps.isSkipped ? std::nullopt : readSteps(steps.clause, scope);
-            loop && !steps.loop && !makeLoop(own, *loop))
-          for (Equation &equation : own)
-            equation.loop.reset();
-      }
+      findRecurrence(own);
     }
     llvm::erase_if(equations, [&](const Equation &equation) {
       return equation.loop && equation.loop->range.Start == equation.clause.range.Start;
     });
+  }
+
+  /// `own` are the clauses of one display.
+  void findRecurrence(MutableArrayRef<Equation> own) {
+    std::vector<ast::Control> lists;
+    for (const Equation &steps : own) {
+      enterLoops(steps);
+      if (const auto list = steps.isSkipped ? std::nullopt : readSteps(steps.clause, scope))
+        lists.push_back(*list);
+    }
+    for (const ast::Control &loop : lists) {
+      if (makeLoop(own, loop)) {
+        refuseOtherSteps(loop, lists, diagnostics);
+        return moveBeforeLoop(own, loop.variable->text, scope);
+      }
+      for (Equation &equation : own) {
+        equation.loop.reset();
+        if (findLeft(equation))
+          warnOfOneStep(equation.left->target.name, loop, diagnostics);
+      }
+    }
   }
 
   /// Returns whether an equation reads another step of an array that one of them assigns.
@@ -216,9 +206,14 @@ private:
       if (findLeft(equation) && equation.left->isPart)
         arrays.insert(equation.left->target.name);
     }
-    return llvm::any_of(own, [&](const Equation &equation) {
-      return hasOtherStep(equation.clause, loop.variable->text, arrays, scope);
-    });
+    if (llvm::none_of(own, [&](const Equation &equation) {
+          return hasOtherStep(equation.clause, loop.variable->text, arrays, scope);
+        }))
+      return false;
+    sequences.merge(arrays);
+    for (Equation &equation : own)
+      findLeft(equation);
+    return true;
   }
 
   /// A left side or a relation that is in doubt may make an equation for any operand in it, which
@@ -301,48 +296,6 @@ private:
     if (start.file == end.file && start.line <= end.line + 2)
       diagnostics.error(clause.range, "this may continue the equation before it; join the two "
                                       "displays, or put `% texc: skip` before this one");
-  }
-
-  /// A condition goes with the equations on its line, or else with the one before it.
-  std::vector<Equation> gatherConditions() {
-    std::vector<bool> isTaken(equations.size());
-    for (const auto &[position, other] : llvm::enumerate(equations)) {
-      if (other.left)
-        continue;
-      size_t first = position, end = position;
-      const auto isBeside = [&](const Equation &equation) {
-        return equation.display == other.display &&
-               equation.clause.lastRow >= other.clause.firstRow &&
-               equation.clause.firstRow <= other.clause.lastRow;
-      };
-      while (first > 0 && isBeside(equations[first - 1]))
-        --first;
-      while (end < equations.size() && isBeside(equations[end]))
-        ++end;
-      const bool isAlone = llvm::none_of(ArrayRef(equations).slice(first, end - first),
-                                         [](auto &equation) { return equation.left.has_value(); });
-      if (isAlone && first > 0 && equations[first - 1].display == other.display)
-        --first;
-      for (Equation &equation : MutableArrayRef(equations).slice(first, end - first))
-        if (equation.left && isCondition(other.clause, findIndices(equation), scope)) {
-          equation.conditions.push_back(other.clause);
-          isTaken[position] = true;
-        }
-    }
-    std::vector<Equation> kept;
-    for (auto [position, equation] : llvm::enumerate(equations))
-      if (!isTaken[position])
-        kept.push_back(std::move(equation));
-    return kept;
-  }
-
-  Names findIndices(const Equation &equation) const {
-    Names names;
-    for (const ast::Name &index : equation.left->target.indices)
-      names.insert(index.text);
-    for (const Clause::Side &side : equation.clause.sides)
-      collectScripts(side.atoms, scope, names);
-    return names;
   }
 
   const ast::File &comments;

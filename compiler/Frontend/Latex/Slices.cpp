@@ -27,7 +27,8 @@ public:
       // A declared `x_prime` or `x_plus` comes before the operation, but `x_2` and `x_T` do not.
       if (!readOperations(operations) ||
           (above > 0 && !head.back().isOneOf({"\\prime", "+", "^"}) && readOperations(head) &&
-           !bound.contains(spell(head)) && !scope.findLoop(spell(head))))
+           !bound.contains(spell(head)) && !scope.findLoop(spell(head)) && readNumber(head) != 0 &&
+           readNumber(head) != 1))
         continue;
       for (size_t below = lower.size() + 1; below-- > 0;)
         if (below == 0 || below == lower.size() || lower[below - 1].is(","))

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Latex/Statements.h"
 
+#include "compiler/Frontend/Latex/Doubts.h"
 #include "compiler/Frontend/Latex/Factors.h"
 #include "compiler/Frontend/Latex/Layouts.h"
 #include "compiler/Frontend/Latex/Parts.h"
@@ -103,38 +104,6 @@ void spreadZero(Sides &sides, const Atom &relation, Scope &scope) {
   sides.shape = Shape();
 }
 
-/// `x_i = x_{i-1} + 1` and `x_i = \sum_{j<i} x_j` may read the old values, or the new ones.
-void refuseSweep(const ast::Assignment &assignment) {
-  if (!assignment.indices)
-    return;
-  const auto findTarget = [&](const Expression &expression) {
-    const Expression *found = nullptr;
-    expression.walk([&](const Expression &part) {
-      if (part.kind == Expression::Kind::Name && part.name == assignment.target.text)
-        found = &part;
-    });
-    return found;
-  };
-  const auto hasLeftIndex = [&](const Expression &part) {
-    return llvm::any_of(namesIn(part),
-                        [&](auto &name) { return contains(*assignment.indices, name); });
-  };
-  assignment.value.walk([&](const Expression &part) {
-    const Expression *order =
-        isMark(part, marks::sum) ? findExtra(part, Expression::Kind::Condition) : nullptr;
-    const bool isOrdered = order && order->name != "!=" && hasLeftIndex(*order);
-    const bool isShifted = !part.indices.empty() && !part.operands.empty() &&
-                           !isMark(part, marks::sum) &&
-                           part.operands[0].kind == Expression::Kind::Slice && hasLeftIndex(part);
-    if (const Expression *read = isOrdered || isShifted ? findTarget(part) : nullptr)
-      throw Refusal{
-          read->range,
-          fmt::format("this may read the old `{}` or the new one; to go step by step, put "
-                      "a loop such as `% texc: for {} = 2:n {{` around the equation",
-                      read->name, assignment.indices->front().text)};
-  });
-}
-
 /// The call has no one shape, so only its arguments are read.
 ast::Assignment readFactorization(const LeftSide &left, ast::Assignment assignment,
                                   const Formula &call, Scope &scope) {
@@ -229,6 +198,7 @@ std::vector<ast::Assignment> readEquation(const Equation &equation, ast::Assignm
     spreadZero(sides, relation, scope);
   assignment = chooseLayout(sides, scope);
   refuseSweep(assignment);
+  refuseSizeAsIndex(assignment, sides.conditions, scope);
   if (relation.isOneOf({"+=", "-="}))
     addOldValue(assignment, relation, equation.clause.range);
   const std::string whole = assignment.target.text;

@@ -56,23 +56,50 @@ const Expression *findOpenSum(const Expression &term) {
   return term.kind == Kind::Product || term.kind == Kind::Sum ? findOpenSum(last) : nullptr;
 }
 
-/// In `-\sum_i a_i b_i + c_i d_i`, the last term may be meant to stand under the sum and its sign.
+/// Whether it adds up all of its operands, as a repeated index would.
+bool isWholeSum(const Expression &sum) {
+  bool isWhole = !findExtra(sum, Kind::Call) && !findExtra(sum, Kind::Condition);
+  sum.operands.front().walk([&](const Expression &part) {
+    isWhole &= (part.kind != Kind::Range || part.operands.empty()) && part.kind != Kind::Condition;
+  });
+  return isWhole;
+}
+
+/// Whether repeating the index adds up all of `term`, and not the argument of a function in it.
+bool isSummedWhole(const Expression &term, const std::string &index) {
+  if (term.kind != Kind::Product && (term.kind != Kind::Sum || term.operands.size() > 1))
+    return term.kind == Kind::Indexed || term.kind == Kind::Slice;
+  const auto has = [&](const Expression &part) { return countUses(part, index) > 0; };
+  const size_t first = llvm::find_if(term.operands, has) - term.operands.begin();
+  return llvm::count_if(term.operands, has) > 1 ||
+         (first < term.operands.size() && !isDivision(term.operators[first]) &&
+          isSummedWhole(term.operands[first], index));
+}
+
+/// In `\sum_i a_i b_i + c_i d_i`, the last term may be meant to stand under the sum. That matters
+/// if the sum has a sign, a factor or limits, or the term is no product of elements.
 void checkReachOfSums(const Expression &sum, const Names &visible) {
-  // The sums so far that have a sign or a factor, by their indices.
-  std::map<std::string, const Expression *> scaled;
+  struct OpenSum {
+    SMRange range;
+    bool isPlain;
+  };
+  std::map<std::string, OpenSum> sums;
   for (const auto &[op, term] : llvm::zip_equal(sum.operators, sum.operands)) {
     for (const ast::Name &index : findFree(term))
-      if (scaled.contains(index.text) && !visible.contains(index.text))
+      if (const auto open = sums.find(index.text);
+          open != sums.end() && !visible.contains(index.text) &&
+          !(open->second.isPlain && isSummedWhole(term, index.text)))
         throw Refusal{term.range,
                       fmt::format("this term has the index `{}`, so it may be meant to stand under "
                                   "the `\\sum` before it; put brackets around the terms of that, "
                                   "or give this one its own",
                                   index.text),
-                      {{scaled[index.text]->range, "a `\\sum` ends with its term"}}};
-    if (const Expression *open = findOpenSum(term);
-        open && (open != &term || op == Operator::Minus || findExtra(*open, Kind::Call)))
+                      {{open->second.range, "a `\\sum` ends with its term"}}};
+    if (const Expression *open = findOpenSum(term))
       for (const ast::Name &index : open->indices)
-        scaled[index.text] = open;
+        if (!sums.contains(index.text) || sums[index.text].isPlain)
+          sums[index.text] = {open->range,
+                              open == &term && op == Operator::Plus && isWholeSum(*open)};
   }
 }
 
