@@ -81,6 +81,14 @@ def test_badly_scaled_data_stay_accurate(texc, rng, name):
     assert case.error(case.run(texc)[0]) <= case.allowed_error()
 
 
+def test_a_laplacian_keeps_the_accuracy_of_cholesky(texc):
+    S = 2 * np.eye(N) - np.eye(N, k=1) - np.eye(N, k=-1)
+    program = DECLARATIONS + EIGH.format("S") + "x = inv(S)*b; d = logdet(S)"
+    found, i = texc.run(program, {"S": S, "b": np.ones(N)}), np.arange(1, N + 1)
+    np.testing.assert_allclose(found["x"], i * (N + 1 - i) / 2, rtol=3e-13)
+    np.testing.assert_allclose(found["d"], np.log(N + 1), rtol=1e-13)
+
+
 def test_stable_and_many_right_sides_factor_again(texc):
     program = DECLARATIONS + EIGH.format("S")
     assert count_factorizations(texc.explain(program + "Y = inv(S)*b", "--accuracy=stable")) == 2

@@ -101,7 +101,7 @@ void Rules::addKnownInverse(Alternatives &alternatives, Expr chain, Expr inverse
   const Expr matrix = withoutGroup(inverse->operand());
   const Expr cheap = factored->invert(pool);
   addRewrite(alternatives, chain, substitute(pool, chain, {{{inverse}, cheap}}), rule,
-             testInverse(pool, pool.identity(matrix->shape), matrix, cheap));
+             testInverseClosely(pool, matrix, cheap));
 }
 
 /// Guarded, for the same reason. The factors tell the sign only if the outer two are the same.
@@ -117,7 +117,7 @@ void Rules::addKnownDeterminant(Alternatives &alternatives, Expr function) {
   const Expr matrix = withoutGroup(function->operand());
   addRewrite(alternatives, function,
              function->kind == Kind::Logdet ? pool.sum(parts) : pool.product(parts), rule,
-             testInverse(pool, pool.identity(matrix->shape), matrix, factored->invert(pool)));
+             testInverseClosely(pool, matrix, factored->invert(pool)));
 }
 
 } // namespace texc::la

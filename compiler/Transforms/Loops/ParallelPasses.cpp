@@ -37,7 +37,8 @@ bool hasIndependentPasses(RepeatOp loop) {
   DenseMap<Value, SharedArray> shared;
   const WalkResult walk = loop.getBody()->walk([&](Operation *op) {
     if (isa<algebra::ShowOp, algebra::UntilOp>(op) ||
-        llvm::any_of(op->getOperandTypes(), llvm::IsaPred<kernel::SparseType>) ||
+        llvm::any_of(op->getOperandTypes(),
+                     llvm::IsaPred<kernel::SparseType, kernel::SparseFactorsType>) ||
         llvm::any_of(op->getResultTypes(), llvm::IsaPred<kernel::SparseType>))
       return WalkResult::interrupt();
     for (const Value operand : op->getOperands()) {

@@ -33,16 +33,20 @@ public:
     return factors_->smallestPivot() > weak || judgeFactors(matrix_, *factors_) == Verdict::Sound;
   }
 
-  /// False if the matrix is singular. Pivots are chosen for sparsity unless that does harm.
+  /// False if the matrix is singular. Scaling by the largest elements has many results, and a poor
+  /// one leads to poor pivots.
   bool tryPivoting(const char *subject) {
-    if (!analyze(matrix_.isSymmetric() ? Method::Ldl : Method::Lu, subject))
-      return false;
-    constexpr double lenient = 0.1;
-    if (factor(lenient) && judgeFactors(matrix_, *factors_) == Verdict::Sound)
-      return true;
-    // Blocks of two pivots allow no more than this.
-    const double strict = matrix_.isSymmetric() ? 0.5 : 1;
-    return factor(strict) && judgeFactors(matrix_, *factors_) != Verdict::Singular;
+    if (matrix_.isSymmetric())
+      return pivot(Method::Ldl, subject);
+    const bool succeeded = pivot(Method::Lu, subject);
+    if (!matrix_.hasWideScales())
+      return succeeded;
+    constexpr double enough = 1e-13;
+    const double error = succeeded ? measureBackwardError(matrix_, *factors_) : INFINITY;
+    return error <= enough ||
+           (pivot(Method::MatchedLu, subject) &&
+            measureBackwardError(matrix_, *factors_) < error) ||
+           (succeeded && pivot(Method::Lu, subject));
   }
 
   Index order() const override { return matrix_.order(); }
@@ -69,6 +73,18 @@ public:
   }
 
 private:
+  /// Pivots are chosen for sparsity unless that does harm.
+  bool pivot(Method method, const char *subject) {
+    if (!analyze(method, subject))
+      return false;
+    constexpr double lenient = 0.1;
+    if (factor(lenient) && judgeFactors(matrix_, *factors_) == Verdict::Sound)
+      return true;
+    // Blocks of two pivots allow no more than this.
+    const double strict = matrix_.isSymmetric() ? 0.5 : 1;
+    return factor(strict) && judgeFactors(matrix_, *factors_) != Verdict::Singular;
+  }
+
   bool analyze(Method method, const char *subject) {
     method_ = method;
     factors_ = makeFactorization(method, subject);

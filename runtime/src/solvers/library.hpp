@@ -30,7 +30,9 @@ struct Triplets {
 class Factorization {
 public:
   /// The first two take one triangle. `Cholesky` does not pivot, and does not scale.
-  enum class Method : std::uint8_t { Cholesky, Ldl, Lu };
+  /// `MatchedLu` first moves the largest product of elements to the diagonal, which no scaling of
+  /// rows and columns changes, and scales by that. It may take far longer than `Lu`.
+  enum class Method : std::uint8_t { Cholesky, Ldl, Lu, MatchedLu };
 
   virtual ~Factorization() = default;
 

@@ -44,7 +44,7 @@ public:
     state_.comm_fortran = world;
     state_.par = 1;
     state_.sym = 0;
-    if (method != Method::Lu)
+    if (method == Method::Cholesky || method == Method::Ldl)
       state_.sym = method == Method::Cholesky ? 1 : 2;
     check(run(Job::Start));
     // No messages.
@@ -54,6 +54,10 @@ public:
     // No scaling.
     if (method == Method::Cholesky)
       icntl(8) = 0;
+    if (method == Method::MatchedLu) {
+      icntl(6) = 5;
+      icntl(8) = -2;
+    }
   }
 
   Mumps(const Mumps &) = delete;

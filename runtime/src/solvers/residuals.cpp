@@ -75,6 +75,18 @@ bool cancelsToNoise(const ScaledMatrix &matrix, const Vector &left, const Vector
   return !(std::abs(sum) > std::max(epsilon * magnitudes, matrix.epsilon() * std::sqrt(squares)));
 }
 
+/// Whether the factors take A x back to x, to one binary digit at least. They cannot if x is a null
+/// vector. That also finds one which lies in a block of zeros, and so has no terms to cancel.
+bool recovers(const ScaledMatrix &matrix, Factorization &factors, const Vector &x) {
+  std::vector<long double> product(x.size());
+  matrix.forEachEntry(false,
+                      [&](Index i, Index j, long double value) { product[i] += value * x[j]; });
+  Vector error(product.begin(), product.end());
+  solve(factors, asColumns(error, matrix.order()), false);
+  std::ranges::transform(error, x, error.begin(), std::minus());
+  return largestOf(error) < largestOf(x) / 2;
+}
+
 void normalize(Vector &values) {
   const double largest = largestOf(values);
   for (double &value : values)
@@ -101,10 +113,18 @@ Verdict judgeFactors(const ScaledMatrix &matrix, Factorization &factors) {
     Vector left = right;
     solve(factors, asColumns(left, matrix.order()), true);
     normalize(left);
-    if (cancelsToNoise(matrix, left, right))
+    if (cancelsToNoise(matrix, left, right) || !recovers(matrix, factors, right))
       return Verdict::Singular;
   }
   return largestOf(residual) <= mostBackwardError * terms ? Verdict::Sound : Verdict::Unstable;
+}
+
+double measureBackwardError(const ScaledMatrix &matrix, Factorization &factors) {
+  Vector residual(matrix.order());
+  probe(asColumns(residual, matrix.order()));
+  Vector x = residual;
+  solve(factors, asColumns(x, matrix.order()), false);
+  return findResidual(matrix, false, x.data(), residual);
 }
 
 void solveAndRefine(const ScaledMatrix &matrix, Factorization &factors, View<double, 2> columns,

@@ -14,8 +14,11 @@ enum class Verdict : std::uint8_t {
   Singular
 };
 
-/// Takes one solve, or two for an ill-conditioned matrix.
+/// Takes one solve, or three for an ill-conditioned matrix.
 Verdict judgeFactors(const ScaledMatrix &matrix, Factorization &factors);
+
+/// How far an equation of a probe fails to hold, beside its own terms. Takes one solve.
+double measureBackwardError(const ScaledMatrix &matrix, Factorization &factors);
 
 /// Solves, and refines until each equation holds within the rounding errors of its own terms, or
 /// no longer improves. That makes up for pivots that were chosen to keep the factors sparse.

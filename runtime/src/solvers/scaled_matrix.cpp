@@ -118,6 +118,15 @@ bool ScaledMatrix::hasPositiveDiagonal() const {
   return positive == order();
 }
 
+bool ScaledMatrix::hasWideScales() const {
+  constexpr int mostBits = 30;
+  const auto spread = [](const std::vector<int> &powers) {
+    const auto [least, most] = std::ranges::minmax(powers);
+    return most - least;
+  };
+  return spread(rowPowers_) + spread(columnPowers_) > mostBits;
+}
+
 void ScaledMatrix::scale(const std::vector<int> &powers, View<double, 2> x) {
   for (Index column = 0; column < x.extent(1); ++column)
     forEach(x.extent(0), [&](Index i) { x(i, column) = shift(x(i, column), powers[i]); });

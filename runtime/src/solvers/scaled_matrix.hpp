@@ -23,6 +23,8 @@ public:
   double epsilon() const { return epsilon_; }
   bool isSymmetric() const { return isSymmetric_; }
   bool hasPositiveDiagonal() const;
+  /// Whether the units of A differ so much that R and C may have buried elements that matter.
+  bool hasWideScales() const;
   bool hasPatternOf(const ScaledMatrix &other) const {
     return rows_ == other.rows_ && columns_ == other.columns_;
   }

@@ -78,6 +78,17 @@ Expr testInverse(Pool &pool, Expr left, Expr matrix, Expr cheap) {
                   matrix);
 }
 
+/// Cholesky and LU are often far more accurate than the condition number allows, as for a
+/// Laplacian, so nothing is granted for it.
+Expr testInverseClosely(Pool &pool, Expr matrix, Expr cheap) {
+  constexpr double allowance = 8;
+  const Expr solution = probe(pool, matrix->shape.rows);
+  return makeTest(pool, Test::Close,
+                  {pool.product({cheap, apply(pool, matrix, solution)}), solution,
+                   pool.scale(pool.constant(allowance), solution)},
+                  matrix);
+}
+
 Expr testConditioning(Pool &pool, Expr matrix) {
   return makeTest(pool, Test::Conditioned, factorize(pool, Decomposition::Cholesky, matrix),
                   matrix);

@@ -27,6 +27,9 @@ double testFlops(Expr test);
 /// the identity. The matrix is not formed.
 Expr testInverse(Pool &pool, Expr left, Expr matrix, Expr cheap);
 
+/// That `cheap` inverts `matrix` with an error of about a hundred roundings at most.
+Expr testInverseClosely(Pool &pool, Expr matrix, Expr cheap);
+
 /// That the Cholesky factor of `matrix` keeps half the digits of a solution.
 Expr testConditioning(Pool &pool, Expr matrix);
 
