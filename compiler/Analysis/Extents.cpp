@@ -151,6 +151,10 @@ void ExtentAnalysis::visit(Operation *op) {
       .Case([&](kernel::ViewOp view) { joinSizes(view, view.getSizes()); })
       .Case<kernel::SparseAddOp, kernel::SparseMapOp, kernel::SparseCompressOp,
             kernel::SparseTriangleOp>([&](auto same) { joinAll(same, same->getOperands().back()); })
+      .Case([&](kernel::SparseBandsOp bands) {
+        join({bands, 0}, {bands.getInput(), 1});
+        join({bands, 1}, {bands.getInput(), 1});
+      })
       .Case([&](kernel::SparseInsertOp insert) { joinAll(insert, insert.getInput()); })
       .Case<kernel::KronOp, kernel::SparseExtractOp, kernel::SparseZeroOp, kernel::SparseIdentityOp,
             kernel::SparseKronOp, kernel::SparseReshapeOp>(

@@ -96,6 +96,9 @@ void addPlanningPasses(OpPassManager &functions, const Options &options, Guards 
   functions.addPass(parts::createExpandBlocksPass(
       {.guarded = guards == Guards::Allowed && options.accuracy != Accuracy::Stable}));
   functions.addPass(parts::createSplitReductionsPass());
+  // First, to settle which values are sparse as the program is written.
+  functions.addPass(sparse::createFormKroneckersPass());
+  functions.addPass(sparse::createSparsifyBandsPass());
   addSparsePasses(functions, options, /*mergeDivisions=*/false);
   if (options.hls.onCpu)
     addSpmvSchedule(functions, options.hls, /*synthesize=*/false);

@@ -106,6 +106,15 @@ LogicalResult SparseMapOp::verifyRegions() {
   return success();
 }
 
+LogicalResult SparseBandsOp::verify() {
+  const ArrayRef<int64_t> stored = cast<ShapedType>(getInput().getType()).getShape();
+  if (stored.size() != 2 || getType().getShape() != ArrayRef<int64_t>{stored[1], stored[1]})
+    return emitOpError("needs a matrix, and gives a square one with as many columns");
+  if (ShapedType::isDynamic(stored[0]) || std::cmp_less_equal(stored[0], getUpper()))
+    return emitOpError("needs a fixed number of bands, with the main diagonal among them");
+  return success();
+}
+
 LogicalResult SparseIdentityOp::verify() {
   const auto type = cast<ShapedType>(getType());
   if (type.getRank() != 2 || std::cmp_not_equal(getSizes().size(), type.getNumDynamicDims()))

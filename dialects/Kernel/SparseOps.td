@@ -77,6 +77,12 @@ def Kernel_SparseCompressOp : Kernel_SparseCallOp<"sparse_compress", (ins Kernel
   let summary = "The elements of a dense array that are not zero";
 }
 
+def Kernel_SparseBandsOp : Kernel_SparseCallOp<"sparse_bands",
+    (ins Kernel_Array:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$upper), "$input `upper` $upper"> {
+  let summary = "`algebra.band_matrix`, with an entry for each element of its bands";
+  let hasVerifier = 1;
+}
+
 def Kernel_SparseIdentityOp : Kernel_SparseCallOp<"sparse_identity", (ins Variadic<Index>:$sizes),
     "$sizes"> {
   let summary = "Ones on the diagonal of a matrix; `sizes` has its dynamic extents";

@@ -104,6 +104,22 @@ func.func @f(%x: memref<8xf64>, %i: index) {
 
 // -----
 
+func.func @bands_not_square(%T: tensor<3x5xf64>) {
+  // expected-error @+1 {{gives a square one with as many columns}}
+  %0 = kernel.sparse_bands %T upper 1 : (tensor<3x5xf64>) -> !kernel.sparse<3x5xf64>
+  return
+}
+
+// -----
+
+func.func @bands_without_diagonal(%T: tensor<3x5xf64>) {
+  // expected-error @+1 {{with the main diagonal among them}}
+  %0 = kernel.sparse_bands %T upper 3 : (tensor<3x5xf64>) -> !kernel.sparse<5x5xf64>
+  return
+}
+
+// -----
+
 func.func @f(%T: !kernel.sparse<3x4x5xf64>) {
   // expected-error @+1 {{needs a matrix}}
   %0 = kernel.sparse_triangle upper %T to -1 : (!kernel.sparse<3x4x5xf64>) -> !kernel.sparse<3x4x5xf64>

@@ -62,7 +62,16 @@ def test_parts_against_numpy(texc, rng, sizes, format):
         values[name] = f"{name}.tns"
     outputs = texc.run(sizes + PARTS.format(format=format), values)
     stored = {path.stem: path for path in texc.folder.glob("out/*") if path.suffix != ".npy"}
-    assert stored.keys() == {"inner", "face", "joined", "changed", "below", "rows", "columns", "line"}
+    assert stored.keys() == {
+        "inner",
+        "face",
+        "joined",
+        "changed",
+        "below",
+        "rows",
+        "columns",
+        "line",
+    }
     outputs |= {name: read_sparse(path, expected[name].shape) for name, path in stored.items()}
     for name, value in expected.items():
         assert_allclose(outputs[name], value, atol=1e-14, err_msg=name)

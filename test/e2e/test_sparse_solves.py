@@ -138,6 +138,48 @@ def test_is_as_accurate_as_a_dense_inverse(texc, rng, dtype, digits):
         assert abs(found["d"] - logdet(exact)) <= SLACK * allowed, kind
 
 
+def test_scales_that_bury_the_pivots(texc, rng):
+    L = sparse.kronsum(second_differences(15), second_differences(17))
+    M = sparse.bmat([[None, L], [L, sparse.eye(255)]]).toarray()
+    for digits in (70, 200):
+        rows, columns = 2.0 ** rng.integers(-digits, digits, (2, 510))
+        values = save(texc, rng, A=rows[:, None] * M * columns) | {"b": rows * M.sum(axis=1)}
+        found = texc.run(SOLVE + "d = logdet(A)\n", values)
+        assert_allclose(found["x"] * columns, 1, rtol=1e-12)
+        assert_allclose(found["d"], logdet(M) + np.log(rows * columns).sum(), atol=1e-10)
+
+
+def test_a_repeated_constraint_is_singular(texc, rng):
+    for _ in range(8):
+        C = rng.standard_normal((20, 80))
+        C[1] = C[0]
+        A = sparse.bmat([[second_differences(80), C.T], [C, None]]).toarray()
+        values = save(texc, rng, A=A) | {"b": np.arange(100.0)}
+        assert "A is singular" in texc.refuse(SOLVE, values)
+
+
+def test_passes_that_share_factors_on_two_threads(texc, rng):
+    program = """n ~ 100; Matrix A(n, n) <Sparse>; Matrix B(n, n); Matrix X(n, n)
+        for t = 1:n { X[:,t] = inv(A)*B[:,t] }
+        y[t] = norm(inv(A)*B[:,t])\n"""
+    A, B = general(rng, 200), rng.standard_normal((200, 200))
+    found = texc.run(program, save(texc, rng, A=A) | {"B": B}, "--threads=2")
+    assert_allclose(found["X"], np.linalg.solve(A, B), atol=1e-13)
+    assert_allclose(found["y"], np.linalg.norm(found["X"], axis=0), rtol=1e-13)
+
+
+def test_a_scaled_product_is_solved_factor_by_factor(texc, rng):
+    program = """Matrix L(9, 9) <Sparse, LowerTriangular>; ColumnVector b(9); Scalar s
+        x = inv(s*L*L')*b; d = logdet(L*L'/s)"""
+    L, b = np.tril(scatter(rng, 9, 9), -1) + 2 * np.eye(9), rng.standard_normal(9)
+    scipy.io.mmwrite(texc.folder / "L.mtx", sparse.coo_matrix(L))
+    found = texc.run(program, {"L": "L.mtx", "b": b, "s": -3.0})
+    assert_allclose(found["x"], np.linalg.solve(-3 * L @ L.T, b), rtol=1e-13)
+    assert_allclose(found["d"], 9 * np.log(4 / 3), rtol=1e-14)
+    assert "MatrixKind::Lower" in (code := texc(texc.write(program)).stdout)
+    assert "MatrixKind::Symmetric" not in code
+
+
 def test_log_det_has_the_sign(texc, rng):
     program = "Matrix A(9, 9) <Sparse>\nd = log(det(A))\n"
     A = general(rng, 9)

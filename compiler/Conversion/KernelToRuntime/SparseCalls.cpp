@@ -40,6 +40,13 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseAddOp op
   return runInto(builder, call, "sparse_add", op);
 }
 
+FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseBandsOp op) {
+  call.addWidth(op);
+  call.addTensor(op.getInput());
+  call.addInteger(static_cast<int64_t>(op.getUpper()));
+  return runInto(builder, call, "sparse_bands", op);
+}
+
 FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseCompressOp op) {
   call.addWidth(op);
   call.addTensor(op.getInput());
@@ -213,10 +220,10 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Call &call, SparseMapOp op
 FailureOr<Value> createSparseCall(ImplicitLocOpBuilder &builder, Operation *op) {
   Call call(builder);
   return llvm::TypeSwitch<Operation *, FailureOr<Value>>(op)
-      .Case<SparseAddOp, SparseCompressOp, SparseConvertOp, SparseDetSignOp, SparseExtractOp,
-            SparseFactorOp, SparseInsertOp, SparseZeroOp, SparseIdentityOp, SparseKronOp,
-            SparseLeadingVectorsOp, SparseLoadOp, SparseLogdetOp, SparseMapOp, SparseNormOp,
-            SparseReshapeOp, SparseSolveOp, SparseStoreOp, SparseTriangleOp>(
+      .Case<SparseAddOp, SparseBandsOp, SparseCompressOp, SparseConvertOp, SparseDetSignOp,
+            SparseExtractOp, SparseFactorOp, SparseInsertOp, SparseZeroOp, SparseIdentityOp,
+            SparseKronOp, SparseLeadingVectorsOp, SparseLoadOp, SparseLogdetOp, SparseMapOp,
+            SparseNormOp, SparseReshapeOp, SparseSolveOp, SparseStoreOp, SparseTriangleOp>(
           [&](auto kernel) { return lower(builder, call, kernel); })
       .Default(failure());
 }

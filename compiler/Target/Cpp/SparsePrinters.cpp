@@ -109,6 +109,13 @@ static void printCompress(Printer &printer, kernel::SparseCompressOp op) {
   printCallFor(printer, op, "compress", {printer.view(op.getInput())});
 }
 
+static void printBands(Printer &printer, kernel::SparseBandsOp op) {
+  const std::string result =
+      defineResult(printer, op, [&](unsigned) { return printer.extent(op.getInput(), 1); });
+  printer.printCall("texc::setBands",
+                    {printer.view(op.getInput()), std::to_string(op.getUpper()), result});
+}
+
 static void printIdentity(Printer &printer, kernel::SparseIdentityOp op) {
   const std::string result = defineSparseResult(printer, op, op.getSizes());
   printer.out.line(
@@ -224,6 +231,7 @@ void addSparsePrinters(PrinterTable &table) {
   table.add(printAdd);
   table.add(printMap);
   table.add(printCompress);
+  table.add(printBands);
   table.add(printIdentity);
   table.add(printReshape);
   table.add(printZero);

@@ -45,7 +45,8 @@ Value Shapes::add(Value value, ArrayRef<Extent> extents) {
       llvm::any_of(op->getOperands(), [&](Value operand) { return mayBeSparse(operand); });
   const bool isStoredSparse =
       algebra::isStoredSparse(algebra::lookThroughStorageCast(value).getType());
-  entries[value] = {Extents(extents), inherits || isStoredSparse};
+  entries[value] = {Extents(extents),
+                    inherits || isStoredSparse || isa_and_present<algebra::SparseOp>(op)};
   return value;
 }
 

@@ -26,6 +26,8 @@ constexpr double fewestElements = 1024;
 constexpr size_t mostBlocks = 64;
 /// Forming a matrix costs about as much as multiplying it by this many columns.
 constexpr int64_t thinWidth = 16;
+/// A dense Schur complement of this order costs more than sparse factors of the whole.
+constexpr int64_t wideBorder = 512;
 
 /// Whether the first of 2 x 2 blocks can be eliminated.
 enum class Corner : std::uint8_t {
@@ -120,12 +122,28 @@ private:
       replacements.emplace_back(op, described);
   }
 
+  /// Whether `value` is sparse or banded, or is made of such matrices by a few ops.
+  bool isThin(Value value, int &budget) const {
+    Operation *op = value.getDefiningOp();
+    if (!isa<ShapedType>(value.getType()) || sparsity.isSparse(value) ||
+        sparsity.isDiagonal(value) || isa_and_present<BandMatrixOp>(op))
+      return true;
+    return --budget > 0 &&
+           isa_and_present<AssumeOp, ProductOp, ScaleOp, SliceOp, SumOp, TransposeOp>(op) &&
+           llvm::all_of(op->getOperands(), [&](Value operand) { return isThin(operand, budget); });
+  }
+
   /// Beside sparse blocks a Schur complement is dense, where a factorization of the whole has
   /// little fill.
   Corner judgeCorner(BlocksOp op) const {
     const Value first = op.getBlock(0, 0);
     const la::Facts facts = properties.getFacts(first);
     if (!guarded || !facts.definite || llvm::any_of(op.getBlocks().drop_front(), isSparse()))
+      return Corner::None;
+    if (int budget = 64; op.getColumns() == 2 && !facts.isDiagonal() && isThin(first, budget) &&
+                         isThin(op.getBlock(0, 1), budget) &&
+                         extents.getExtents(op.getBlock(0, 1)).size() == 2 &&
+                         extents.getExtents(op.getBlock(0, 1))[1].estimate >= wideBorder)
       return Corner::None;
     return sparsity.isSparse(first) || facts.lower <= thinWidth ? Corner::Narrow : Corner::Definite;
   }

@@ -18,6 +18,7 @@ texc_library(TexcSparseTransforms TexcMlir
   Slice.cpp
   SolveNetwork.cpp
   SolveWriter.cpp
+  SparsifyBands.cpp
   SparsityAnalysis.cpp
   Subject.cpp
   ValueNumbers.cpp)

@@ -112,6 +112,13 @@ void Lowering::lowerSparse(SparseOp op) {
         op,
         kernel::SparseZeroOp::create(builder, type, zero.getSizes(), getStep(op, "0", 0, 0, "")),
         sparsity);
+  if (auto band = input.getDefiningOp<BandMatrixOp>())
+    return define(op,
+                  kernel::SparseBandsOp::create(
+                      builder, type, getNew(band.getInput()), band.getUpper(),
+                      getStep(op, commentary.spell(input), sparsity.entries, 0,
+                              "in sparse storage, since bands cannot hold what is made of it")),
+                  sparsity);
   if (auto identity = input.getDefiningOp<IdentityOp>())
     return define(op,
                   kernel::SparseIdentityOp::create(builder, type, identity.getSizes(),

@@ -3,6 +3,19 @@
 
 include "mlir/Pass/PassBase.td"
 
+def SparsifyBandsPass : Pass<"texc-sparsify-bands", "::mlir::func::FuncOp"> {
+  let summary = "Stores banded and diagonal matrices as sparse ones where they would become dense";
+  let description = [{
+    Band storage holds square matrices, and their sums and products. An op that needs more, such as a
+    slice off the diagonal, a block matrix, or a sum with a sparse matrix, gets a sparse copy of a large
+    banded operand. What then cannot take a sparse value, and each result that was dense, gets an
+    `algebra.dense`.
+  }];
+  let options = [
+    Option<"leastOrder", "least-order", "int64_t", "512", "A smaller matrix than a square of this order may be dense">];
+  let dependentDialects = ["::texc::kernel::KernelDialect", "::mlir::tensor::TensorDialect"];
+}
+
 def FormKroneckersPass : Pass<"texc-form-kroneckers", "::mlir::func::FuncOp"> {
   let summary = "Makes sparse matrices of the Kronecker products that cannot dissolve into their factors";
   let description = [{

@@ -38,7 +38,8 @@ public:
       return applyTo(createDiagonal(builder, matrix));
 
     // Always safe: factor by factor, as for dense matrices.
-    const SmallVector<Value> parts = llvm::map_to_vector(getSquareFactors(matrix), applyTo);
+    const SmallVector<Value> parts =
+        llvm::map_to_vector(getSquareFactors(builder, matrix), applyTo);
     if (parts.empty())
       return {};
     if (isa<InverseOp>(op))
@@ -62,16 +63,24 @@ private:
     return DiagonalMatrixOp::create(builder, type, diagonal);
   }
 
-  SmallVector<Value> getSquareFactors(Value matrix) const {
-    while (auto assume = matrix.getDefiningOp<AssumeOp>())
-      matrix = assume.getInput();
+  /// Scalars go into the first.
+  SmallVector<Value> getSquareFactors(ImplicitLocOpBuilder &builder, Value matrix) const {
+    SmallVector<Value> scalars;
+    for (Operation *op; isa_and_present<AssumeOp, ScaleOp>(op = matrix.getDefiningOp());
+         matrix = op->getOperands().back())
+      if (auto scale = dyn_cast<ScaleOp>(op))
+        scalars.push_back(scale.getFactor());
     auto product = matrix.getDefiningOp<ProductOp>();
     const auto isSquare = [&](Value factor) {
       return analysis.extents.getExtents(factor) == analysis.extents.getExtents(matrix);
     };
     if (!product || !llvm::all_of(product.getFactors(), isSquare))
       return {};
-    return product.getFactors();
+    SmallVector<Value> factors = product.getFactors();
+    for (const Value scalar : llvm::reverse(scalars))
+      factors.front() =
+          ScaleOp::create(builder, factors.front().getType(), scalar, factors.front());
+    return factors;
   }
 
   const SparsityAnalysis &analysis;

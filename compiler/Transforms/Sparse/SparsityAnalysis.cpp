@@ -1,6 +1,7 @@
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 
 #include "compiler/Analysis/Machine.h"
+#include "compiler/Analysis/Parts.h"
 #include "compiler/Planning/Kernels/Sparse/Choice.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
@@ -97,10 +98,13 @@ bool SparsityAnalysis::makesDiagonal(Operation *op) const {
     return false;
   if (isa<IdentityOp, DiagonalMatrixOp>(op))
     return true;
+  if (auto slice = dyn_cast<SliceOp>(op))
+    return isDiagonal(slice.getInput()) && analysis::isPrincipal(slice, extents);
   auto elementwise = dyn_cast<ElementwiseOp>(op);
   const bool keepsZeros =
-      elementwise ? elementwise.getFunction().keepsZeros()
-                  : isa<ScaleOp, TransposeOp, AssumeOp, InverseOp, SumOp, ProductOp>(op);
+      elementwise
+          ? elementwise.getFunction().keepsZeros()
+          : isa<ScaleOp, TransposeOp, AssumeOp, InverseOp, SumOp, ProductOp, TriangleOp>(op);
   return keepsZeros && shape[0] == shape[1] && llvm::all_of(op->getOperands(), [&](Value operand) {
            return isDiagonal(operand) || !isa<ShapedType>(operand.getType());
          });
@@ -132,6 +136,8 @@ std::optional<Sparsity> SparsityAnalysis::infer(Operation *op) const {
     return getSparsity(op->getOperand(0));
   if (isa<SparseOp>(op) && op->getOperand(0).getDefiningOp<ZeroOp>())
     return withEntries(result, 0);
+  if (auto band = isa<SparseOp>(op) ? op->getOperand(0).getDefiningOp<BandMatrixOp>() : nullptr)
+    return withEntries(result, extents.estimateElements(band.getInput()));
   if (auto sparse = dyn_cast<SparseOp>(op))
     return getOperandSparsity(sparse.getInput())
         .value_or(withEntries(result, getDefaultEntries(extents.getExtents(result))));
@@ -196,9 +202,11 @@ std::optional<Format> getDeclaredFormat(Type type) {
 }
 
 bool hasSparseOperands(func::FuncOp function) {
+  const auto stop = [](SparseOp) { return WalkResult::interrupt(); };
   return function.getBody().hasOneBlock() &&
          (llvm::any_of(function.getArgumentTypes(), isStoredSparse) ||
-          llvm::any_of(function.getResultTypes(), isStoredSparse));
+          llvm::any_of(function.getResultTypes(), isStoredSparse) ||
+          function.walk(stop).wasInterrupted());
 }
 
 Setting getSetting(Value value, const planning::Machine &machine) {

@@ -50,7 +50,7 @@ mlir::Value makeSparse(mlir::ImplicitLocOpBuilder &builder, mlir::Value value,
 /// The format that the type of an argument or result declares, if any.
 std::optional<Format> getDeclaredFormat(mlir::Type type);
 
-/// Whether any argument or result of `function` is sparse.
+/// Whether any argument or result of `function` is sparse, or any value is made so.
 bool hasSparseOperands(mlir::func::FuncOp function);
 
 /// For the kernel that gives `value`.

@@ -41,11 +41,15 @@ public:
       return {"..."};
     return llvm::TypeSwitch<Operation *, Text>(value.getDefiningOp())
         .Case<AssumeOp, SparseOp, ReshapeOp>([&](auto same) { return spell(same.getInput()); })
+        .Case([&](BandMatrixOp band) { return spell(band.getInput()); })
+        .Case([&](SliceOp part) { return Text{part.getLabel().str()}; })
+        .Case([&](UpdateOp) { return Text{"the block matrix"}; })
         .Case([&](IdentityOp) { return Text{"I"}; })
         .Case(
             [&](TransposeOp op) { return Text{spell(op.getInput()).atLeast(Binding::Atom) + "'"}; })
         .Case([&](ProductOp op) { return join(op.getFactors(), "*"); })
-        .Case<SumOp, ScaleOp, EinsumOp, ElementwiseOp>([&](auto op) { return spellOp(op); })
+        .Case<SumOp, ScaleOp, EinsumOp, ElementwiseOp, TriangleOp>(
+            [&](auto op) { return spellOp(op); })
         .Case<DiagonalOp, DiagonalMatrixOp>([&](auto op) { return call("diag", op.getInput()); })
         .Case([&](kernel::KronOp op) { return call("kron", op.getInputs()); })
         .Case([&](InverseOp op) { return call("inv", op.getInput()); })
@@ -87,6 +91,11 @@ private:
   Text spellOp(ElementwiseOp op) {
     return op.isProduct() ? join(op.getInputs(), " .* ")
                           : call(op.getFunctionName(), op.getInputs());
+  }
+
+  Text spellOp(TriangleOp op) {
+    return {fmt::format("{}({}{})", op.getUpper() ? "triu" : "tril", spell(op.getInput()).words,
+                        op.getDiagonal() == 0 ? "" : fmt::format(", {}", op.getDiagonal()))};
   }
 
   Text spellOp(EinsumOp einsum) {

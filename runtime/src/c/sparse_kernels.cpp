@@ -120,6 +120,17 @@ void compressInto(const texc_tensor *dense, SparseTensor<T, I> &result) {
 }
 
 template <class T, class I>
+void assignBands(const texc_tensor *stored, Index upper, SparseTensor<T, I> &result) {
+  const Indexed<T> bands = indexedAs<T>(stored, "");
+  if (bands.rank != 2)
+    throw Error("band storage is a matrix");
+  Sparse<T, 2, I> matrix;
+  setBands({bands.data, {bands.extents[0], bands.extents[1]}, {bands.strides[0], bands.strides[1]}},
+           upper, matrix);
+  result = matrix;
+}
+
+template <class T, class I>
 void assignIdentity(Words extents, SparseTensor<T, I> &result) {
   Sparse<T, 2, I> identity;
   setIdentity(extents[0], extents[1], identity);

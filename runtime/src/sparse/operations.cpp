@@ -147,6 +147,20 @@ void setIdentity(Index rows, Index columns, Sparse<T, 2, I> &result) {
 }
 
 template <class T, class I>
+void setBands(std::type_identity_t<View<const T, 2>> bands, Index upper, Sparse<T, 2, I> &result) {
+  const Index order = bands.extent(1);
+  const Index lower = bands.extent(0) - upper - 1;
+  if (upper < 0 || lower < 0)
+    throw Error("band storage must hold the main diagonal");
+  checkCount<I>(bands.size());
+  writeRows(result, {order, order}, Format::csr(), bands.size(),
+            [=](Index i, RowWriter<T, I> &row) {
+              for (Index j = std::max<Index>(i - lower, 0); j < std::min(i + upper + 1, order); ++j)
+                row.push(j, bands(upper + i - j, j));
+            });
+}
+
+template <class T, class I>
 SparseTensor<T, I> detail::nonzerosOf(const T *data, Extents extents, Extents strides) {
   checkExtents<I>(extents);
   // Elements are numbered in the order of memory.
@@ -182,6 +196,7 @@ SparseTensor<T, I> detail::nonzerosOf(const T *data, Extents extents, Extents st
   template void add(T, const SparseTensor<T, I> &, T, const SparseTensor<T, I> &,                  \
                     SparseTensor<T, I> &);                                                         \
   template void kron<T, I>(std::initializer_list<Sparse<T, 2, I>>, Sparse<T, 2, I> &);             \
+  template void setBands<T, I>(View<const T, 2>, Index, Sparse<T, 2, I> &);                        \
   template void setIdentity(Index, Index, Sparse<T, 2, I> &);                                      \
   template SparseTensor<T, I> detail::nonzerosOf<T, I>(const T *, Extents, Extents);
 TEXC_FOR_SPARSE_TYPES(INSTANTIATE)

@@ -286,7 +286,9 @@ class Idioms(IndexForms):
     def beside_factors(self, n, _):
         """Orthogonal factors lose the small rows of a graded matrix, as LU does not."""
         function = self.random.choice(["eigh", "qr", "svd"])
-        properties = self.random.choice([("SPD",), ("Symmetric",), *[()] * 2 * (function != "eigh")])
+        properties = self.random.choice(
+            [("SPD",), ("Symmetric",), *[()] * 2 * (function != "eigh")]
+        )
         array = self.tame((n, n), properties)
         if self.chance(0.5):
             array = self.hardship.scale_symmetrically(array)

@@ -23,6 +23,11 @@ void add(Scalar<T> alpha, const SparseTensor<T, I> &a, Scalar<T> beta, const Spa
 template <class T, class I>
 void setIdentity(Index rows, Index columns, Sparse<T, 2, I> &result);
 
+/// The square matrix whose element (i, j) is `bands(upper + i - j, j)`, as in LAPACK's band
+/// storage.
+template <class T, class I>
+void setBands(std::type_identity_t<View<const T, 2>> bands, Index upper, Sparse<T, 2, I> &result);
+
 /// The Kronecker product of two or more matrices, in CSR.
 template <class T, class I>
 void kron(std::initializer_list<std::type_identity_t<Sparse<T, 2, I>>> factors,
