@@ -38,7 +38,9 @@ def structured(rng):
         "b8 = zeros(n); for t = 1:n { b8[t] = B[t,t]/D[t,t] }": "np.diag(B) / np.diag(D)",
         "c1 = eye(n)[:,(k)] + eye(n)[2:n,2:n][1,1]*x": "I[6] + x",
         "c2 = eye(n, 5)[2:4,2:5]": "I[1:4, 1:5]",
-        "t1 = inv(tril(B))*(x - triu(B, 1)*x)": "np.linalg.solve(np.tril(B), x - np.triu(B, 1) @ x)",
+        "t1 = inv(tril(B))*(x - triu(B, 1)*x)": (
+            "np.linalg.solve(np.tril(B), x - np.triu(B, 1) @ x)"
+        ),
         "t2 = tril(B, -1) + 2*triu(B, -1) + tril(B, -3) + tril(B, 9)": (
             "np.tril(B, -1) + 2*np.triu(B, -1) + B"
         ),

@@ -313,6 +313,27 @@ def test_a_saddle_point_with_right_sides_of_all_sizes(texc, rng, columns, smalle
     assert ("the safe plan ran" in said) == (smallest < 1e-10)
 
 
+@pytest.mark.parametrize("mode", ["fast", "stable"])
+@pytest.mark.parametrize(("dtype", "scale"), [(np.float64, 1e20), (np.float32, 1e9)])
+def test_constraints_of_a_far_larger_scale(texc, rng, mode, dtype, scale):
+    program = """Matrix H(9, 9) <SPD>; Matrix B(3, 9); ColumnVector z(9)
+        let K = [H, B'; B, 0]; x = (inv(K)*[z; zeros(3)])[1:9]"""
+    H, B, z = np.cov(rng.standard_normal((9, 40))), rng.standard_normal((3, 9)), np.ones(9)
+    options = f"--accuracy={mode}", f"--dtype=f{8 * dtype().itemsize}"
+    found = texc.run(program, {"H": H, "B": scale * B, "z": z}, *options)["x"]
+    expected = np.linalg.solve(np.block([[H, B.T], [B, np.zeros((3, 3))]]), np.r_[z, 0, 0, 0])
+    assert_allclose(found, expected[:9], atol=200 * np.finfo(dtype).eps)
+    repeated = {"H": H, "B": scale * B[[0, 1, 0]], "z": z}
+    assert "K is singular" in texc.refuse(program, repeated, *options)
+
+
+def test_a_condition_may_go_on_with_blocks(texc):
+    program = """Scalar a; Scalar b
+        repeat 9 { a = a + 1 } until a > 2 and [a, b]*[1; 1] > 6 or [a, b]*[1; 0] > 8
+        c = where(a > 0 and [a, b]*[1; 1] > 99, 1, 2)"""
+    assert texc.run(program, {"a": 0, "b": 2}) == {"a": 5, "c": 2}
+
+
 def test_a_batch_is_shared_among_threads_and_names_a_singular_matrix(texc, rng):
     program = "c ~ 5000; Tensor A(8, 8, c); Matrix y(8, c); x[:,b] = inv(A[:,:,b])*y[:,b]"
     assert "texc::parallelFor(c," in texc(texc.write(program)).stdout

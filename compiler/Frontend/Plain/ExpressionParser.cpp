@@ -203,12 +203,19 @@ private:
     return chain;
   }
 
+  /// The brackets of `and [a, b]` hold blocks, not indices.
+  bool atJunction() const {
+    return (tokens.peek().is("and") || tokens.peek().is("or")) &&
+           tokens.peek().range.End != tokens.peek(1).range.Start;
+  }
+
   /// As in TCCG, an operand with indices needs no `*` before it. After a division it does, since
   /// `a/b C[i]` has two readings.
   const Spelling *takeOperator(const Expression &chain, llvm::ArrayRef<Spelling> spellings) {
     if (chain.kind == Kind::Product && !isInBlocks &&
         llvm::none_of(chain.operators, ast::isDivision) && tokens.peek().isName() &&
-        tokens.peek(1).is("[") && !tokens.peek().startsLine && !tokens.atStatement())
+        tokens.peek(1).is("[") && !tokens.peek().startsLine && !tokens.atStatement() &&
+        !atJunction())
       return spellings.begin();
     if (atNextBlock())
       return spellings.end();

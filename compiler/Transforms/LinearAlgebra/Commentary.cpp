@@ -66,6 +66,8 @@ void Commentary::nameOperands(Program &program) {
       setName(value, step.getName().str());
     else if (const StringRef assigned = analysis::getAssignedName(value); !assigned.empty())
       setName(value, assigned.str());
+    else if (auto update = value.getDefiningOp<algebra::UpdateOp>())
+      setName(value, update.getLabel().split('[').first.str());
   }
   for (Operation *op : program.ops())
     if (unpacksArgument(op) && isa<BlockArgument>(op->getOperand(0)))

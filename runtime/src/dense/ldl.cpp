@@ -145,18 +145,27 @@ private:
   Index k_ = 0;     ///< The next column to eliminate.
 };
 
-/// L is below the diagonal of `factors`. `sizes` has the size of the block of D in each row.
+/// L is below the diagonal of `factors`, and D on it and in `subdiagonal`. `sizes` has the size of
+/// the block of D in each row.
 template <class T>
-void checkFactors(View<const T, 2> factors, View<const T, 1> sizes, const char *subject) {
+void checkFactors(View<const T, 2> factors, View<const T, 1> subdiagonal, View<const T, 1> sizes,
+                  const char *subject) {
   const Index n = sizes.size();
   checkFinite(column(sizes), Part::All, subject);
   checkPivots(sizes, subject);
   Scratch scratch;
+  // The diagonal of |L| |D| |L|'. The elements of a block count apart: where constraints have a far
+  // larger scale than the rest, its large one meets only tiny multipliers.
   const auto terms = scratch.array<double>(n);
   std::fill_n(terms.data(), n, 0.0);
-  for (Index p = 0; p < n; ++p)
+  for (Index p = 0; p < n; ++p) {
+    const double own = std::abs(factors(p, p));
+    const double between = std::abs(subdiagonal(p));
     for (Index k = p + 1; k < n; ++k)
-      terms(k) += double{sizes(p)} * factors(k, p) * factors(k, p);
+      terms(k) += own * factors(k, p) * factors(k, p);
+    for (Index k = p + 2; between != 0 && k < n; ++k)
+      terms(k) += 2 * std::abs(between * factors(k, p) * factors(k, p + 1));
+  }
   checkFinite<double>(column(terms), Part::All, subject);
 
   WeakestPivot<T> weakest;
@@ -166,7 +175,9 @@ void checkFactors(View<const T, 2> factors, View<const T, 1> sizes, const char *
     const auto growth = segment(terms, 0, k + 1);
     errorGrowth(unitLower(diagonalBlock(factors, 0, k + 1)), growth);
     const double variance = sumOver({0, k + 1}, [&](Index p) {
-      const double error = growth(p) * sizes(p) / sizes(k);
+      const double across = p < k ? 2 * std::sqrt(growth(p)) * std::sqrt(growth(p + 1)) : 0;
+      const double error = growth(p) * (std::abs(factors(p, p)) / double{sizes(k)}) +
+                           across * (std::abs(subdiagonal(p)) / double{sizes(k)});
       return error * error;
     });
     return !(noise<T> * std::sqrt(variance) < 1);
@@ -205,7 +216,7 @@ void ldl(View<T, 2> s, RowNumbers p, View<T, 2> inverseD, const char *subject) {
     inverseD(2, k) = inverseD(0, k + 1) = between;
     inverseD(1, ++k) = second;
   }
-  checkFactors<T>(matrix.view(), sizes, subject);
+  checkFactors<T>(matrix.view(), subdiagonal, sizes, subject);
   swapsToRowNumbers(swaps, p);
 }
 
