@@ -87,7 +87,6 @@ def Kernel_ScatterRowsOp : Kernel_CallOp<"scatter_rows", ". P:m mn -> mn", "C = 
 def Kernel_CholeskyOp : Kernel_CallOp<"cholesky", "-> nn", "S = L L'">;
 def Kernel_PivotedCholeskyOp : Kernel_CallOp<"pivoted_cholesky", "-> nn P:n", "S = P' L L' P, for an S that may be singular">;
 def Kernel_LuOp : Kernel_CallOp<"lu", "-> nn P:n", "A = P' L U">;
-def Kernel_LdlOp : Kernel_CallOp<"ldl", "-> nn P:n 3n", "S = P' L D L' P; yields the bands of inv(D)">;
 def Kernel_PivotedQrOp : Kernel_CallOp<"pivoted_qr", "-> mn P:m n nn", "A = P' Q R; yields Q as reflectors and their scales, and R">;
 def Kernel_StackedQrOp : Kernel_CallOp<"stacked_qr", "mn kn -> mn nn", "[A; B] = Q R; yields the rows of Q beside A, and R">;
 def Kernel_ApplyQOp : Kernel_CallOp<"apply_q", ". mk k kn -> mn", "C = alpha Q B">;

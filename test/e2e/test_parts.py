@@ -314,6 +314,26 @@ def test_a_saddle_point_with_right_sides_of_all_sizes(texc, rng, columns, smalle
 
 
 @pytest.mark.parametrize("mode", ["fast", "stable"])
+@pytest.mark.parametrize(
+    ("given", "matrix"),
+    [
+        ("Matrix K(40, 40) <Symmetric>", "K"),
+        ("Matrix H(30, 30) <SPD>; Matrix B(10, 30)", "[H, B'; B, 0]"),
+    ],
+)
+def test_a_saddle_point_whose_variables_have_all_scales(texc, rng, mode, given, matrix):
+    program = f"{given}; Matrix z(40, 20); Y = inv({matrix})*z"
+    for _ in range(6):
+        units = 10 ** rng.uniform(-6, 6, 30)
+        H, B = spd(rng, 30) * np.outer(units, units), rng.standard_normal((10, 30))
+        values = {"K": np.block([[H, B.T], [B, np.zeros((10, 10))]])} | draw(rng, z=(40, 20))
+        problem = Case(program, lambda K, z: inv(K) @ z, values)
+        inputs = values if matrix == "K" else {"H": H, "B": B, "z": values["z"]}
+        found = texc.run(program, inputs, f"--accuracy={mode}")["Y"]
+        assert problem.error(found) <= problem.allowed_error()
+
+
+@pytest.mark.parametrize("mode", ["fast", "stable"])
 @pytest.mark.parametrize(("dtype", "scale"), [(np.float64, 1e20), (np.float32, 1e9)])
 def test_constraints_of_a_far_larger_scale(texc, rng, mode, dtype, scale):
     program = """Matrix H(9, 9) <SPD>; Matrix B(3, 9); ColumnVector z(9)

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from hard_data import Case, eye, graded, inv, logdet, spd
 
-FACTORIZATIONS = {"cholesky", "eig", "ldl", "lu", "pivoted_qr", "stacked_qr", "svd"}
+FACTORIZATIONS = {"cholesky", "eig", "lu", "pivoted_qr", "stacked_qr", "svd"}
 N = 240
 DECLARATIONS = f"""n = {N}
     Matrix S(n, n) <SPD>; Matrix H(n, n) <Symmetric>; Matrix A(n, n); Matrix X(400, n)

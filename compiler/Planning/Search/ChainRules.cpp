@@ -80,13 +80,9 @@ void Rules::addProducts(Alternatives &alternatives, Expr result, Expr left, Expr
     alternatives.push_back(multiplying);
 }
 
-static bool isTrivial(Expr factor) {
-  return isMonomial(factor) || isFactor(factor, Decomposition::Ldl, 2);
-}
-
 bool isInverse(ArrayRef<Expr> factors) {
-  return !llvm::all_of(factors, isTrivial) && llvm::all_of(factors, [](Expr factor) {
-    return factor->kind == Kind::Inverse || isTrivial(factor);
+  return !llvm::all_of(factors, isMonomial) && llvm::all_of(factors, [](Expr factor) {
+    return factor->kind == Kind::Inverse || isMonomial(factor);
   });
 }
 

@@ -17,24 +17,20 @@ struct Factored {
 };
 
 /// Always safe: a solve perturbs the matrix once, where an inverse does so for each of its columns.
+/// Never: LDL' of an indefinite matrix. Its updates from both sides swamp the small rows of a
+/// saddle point, which LU keeps, and its residual does not tell that from ordinary growth.
 Factored factorInverse(Pool &pool, Expr matrix) {
   if (const Expr twin = pool.representative(matrix); twin != matrix) {
     const Factored factored = factorInverse(pool, twin);
     return {pool.transpose(factored.inverse), factored.rule};
   }
-  const auto mirror = [&](Expr half, ArrayRef<Expr> middle) {
-    return pool.product(join(join(pool.transpose(half), middle), half));
-  };
   if (matrix->facts.definite) {
     const auto method = matrix->isBanded() ? Decomposition::BandCholesky : Decomposition::Cholesky;
-    return {mirror(pool.inverse(factorize(pool, method, matrix).front()), {}), "Cholesky"};
+    const Expr half = pool.inverse(factorize(pool, method, matrix).front());
+    return {pool.product({pool.transpose(half), half}), "Cholesky"};
   }
   if (matrix->isBanded())
     return {pool.inverse(factorize(pool, Decomposition::BandLu, matrix).front()), "banded LU"};
-  if (matrix->facts.symmetric) {
-    const Exprs ldl = factorize(pool, Decomposition::Ldl, matrix);
-    return {mirror(pool.product({pool.inverse(ldl[0]), ldl[1]}), ldl[2]), "LDL'"};
-  }
   const Exprs lu = factorize(pool, Decomposition::Lu, matrix);
   return {pool.product({pool.inverse(lu[1]), pool.inverse(lu[0]), lu[2]}), "LU"};
 }

@@ -35,14 +35,6 @@ public:
             {results[1], {}, Form::Permutation}};
   }
 
-  Parts ldl(const Stored &s) {
-    const ResultRange results =
-        call(Kernel::Ldl, {s, rowNumbers(order), array({Extent{3}, order})});
-    return {triangle(results[0], Structure::UnitLower),
-            {results[1], {}, Form::Permutation},
-            {results[2], {.structure = Structure::Band, .lower = 1, .upper = 1}, Form::Band}};
-  }
-
   Parts qr(const Stored &a) {
     const ResultRange results = call(Kernel::PivotedQr, {a, rowNumbers(matrix->shape.rows),
                                                          array(order), array({order, order})});
@@ -213,8 +205,6 @@ SmallVector<Stored, 3> Lowering::factorize(const Entry &entry) {
       return factorizer.pivotedCholesky(symmetric());
     case Decomposition::Lu:
       return factorizer.lu(general());
-    case Decomposition::Ldl:
-      return factorizer.ldl(symmetric());
     case Decomposition::Qr:
       return factorizer.qr(general());
     case Decomposition::StackedQr: {

@@ -119,8 +119,8 @@ private:
     Extents loops;
     for (const auto &[letter, extents] : letters)
       loops.append(extents);
-    if (isa<CholeskyOp, PivotedCholeskyOp, LuOp, LdlOp, EigOp, DetOp, ExpmOp, SqrtmOp, TrtriOp,
-            LauumOp>(call))
+    if (isa<CholeskyOp, PivotedCholeskyOp, LuOp, EigOp, DetOp, ExpmOp, SqrtmOp, TrtriOp, LauumOp>(
+            call))
       loops.push_back(letters['n'].front());
     return loops;
   }

@@ -32,11 +32,6 @@ void pivotedCholesky(View<T, 2> s, RowNumbers p, const char *subject = "the matr
 template <class T>
 void lu(View<T, 2> a, RowNumbers p, const char *subject = "the matrix");
 
-/// S = P' L D L' P, with a unit lower L. `inverseD` is inv(D), to be read as
-/// `banded(inverseD, 1, 1)`.
-template <class T>
-void ldl(View<T, 2> s, RowNumbers p, View<T, 2> inverseD, const char *subject = "the matrix");
-
 /// A = Q R, with Q left as Householder reflectors in A and their `scales`. Dependent columns are an
 /// error only if there is a subject. If A has more columns than rows, the surplus columns of Q and
 /// rows of R are zero.

@@ -11,7 +11,6 @@ target_sources(texc_runtime PRIVATE
   fit.cpp
   fortran.cpp
   guards.cpp
-  ldl.cpp
   lu.cpp
   matrix_vector.cpp
   model.cpp

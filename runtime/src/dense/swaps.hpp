@@ -1,4 +1,4 @@
-// The row interchanges of LU and LDL'.
+// The row interchanges of LU.
 #pragma once
 
 #include "dense/blocks.hpp"

@@ -34,12 +34,11 @@ def scalar(value):
 def inverses(matrix):
     """`inv` leaves the pivots open, and they can change the error a hundredfold.
 
-    So the last computation takes the other ones that a plan may use.
+    So the last computation factors the transpose, as a plan may do.
     """
-    reference, last = matrix.reference, disturbed(matrix).arrays[-1]
-    is_symmetric = np.all(np.abs(reference - reference.T) <= matrix.errors())
+    last = disturbed(matrix).arrays[-1]
     usual = exactly(factorizations.inverse, disturbed(matrix))
-    other = factorizations.inverse_with_other_pivots(last, is_symmetric)
+    other = factorizations.inverse(last.T).T
     return rounded(np.asarray, Value((*usual.arrays[:-1], other)))
 
 

@@ -38,13 +38,6 @@ def inverse(matrix):
     return result
 
 
-def inverse_with_other_pivots(matrix, is_symmetric):
-    """By Bunch and Kaufman's factorization of one triangle, or by LU that exchanges columns."""
-    if not is_symmetric:
-        return inverse(matrix.T).T
-    return lapack("sysv", matrix, np.eye(len(matrix), dtype=matrix.dtype), lower=True)[-1]
-
-
 def pivots(matrix):
     return np.diag(eliminate(matrix) if matrix.dtype == EXTENDED else lapack("getrf", matrix)[0])
 

@@ -45,27 +45,6 @@ TYPED_TEST(Factorization, Lu) {
   });
 }
 
-TYPED_TEST(Factorization, Ldl) {
-  this->forShapes([&](Index n, Index, Index) {
-    const Matrix s = this->symmetric(n);
-    auto factor = this->store(s.lower(notANumber)), bands = this->output(3, n);
-    Permutation p(n);
-    ldl(factor.view(), p.view(), bands.view());
-    this->expectClose(factor.value(), factor.value().lower(notANumber));
-    const Matrix inverseD(n, n, [&](Index i, Index j) {
-      return std::abs(i - j) <= 1 ? bands.view()(1 + i - j, j) : 0;
-    });
-    // With M = P S P' = L D L', inv(D) inv(L) M is L'.
-    const Matrix l = factor.value().lower().withDiagonal(1);
-    Matrix m = p.matrix() * s * p.matrix().t();
-    for (Index j = 0; j < n; ++j)
-      for (Index k = 0; k < n; ++k)
-        for (Index i = k + 1; i < n; ++i)
-          m(i, j) -= l(i, k) * m(k, j);
-    this->expectClose(inverseD * m, l.t(), 1e3 * (n + 1));
-  });
-}
-
 TYPED_TEST(Factorization, Qr) {
   this->forShapes([&](Index extra, Index n, Index k) {
     const Index m = n + (extra / 2);

@@ -19,11 +19,6 @@ protected:
   std::string luError(const Matrix &a) {
     return errorOf([&] { lu(this->store(a).view(), Permutation(a.rows()).view(), "A"); });
   }
-  std::string ldlError(const Matrix &s) {
-    auto inverse = this->output(3, s.rows());
-    return errorOf(
-        [&] { ldl(this->store(s).view(), Permutation(s.rows()).view(), inverse.view(), "S"); });
-  }
   std::string qrError(const Matrix &a, const char *subject = "A") {
     auto scales = this->output(a.columns(), 1), r = this->output(a.columns(), a.columns());
     return errorOf([&] { qr(this->store(a).view(), scales.vector(), r.view(), subject); });
@@ -62,7 +57,7 @@ TYPED_TEST(Singularity, RefusesDependentColumns) {
     EXPECT_EQ(this->qrError(x), "A does not have full rank");
     EXPECT_EQ(this->qrError(x, nullptr), "");
     EXPECT_EQ(this->luError(this->random(n, rank) * basis), "A is singular");
-    EXPECT_EQ(this->ldlError(basis.t() * this->symmetric(rank) * basis), "S is singular");
+    EXPECT_EQ(this->luError(basis.t() * this->symmetric(rank) * basis), "A is singular");
   });
 }
 
@@ -90,7 +85,6 @@ TYPED_TEST(Singularity, RefusesAFloatingLaplacian) {
     EXPECT_EQ(this->tridiagonalCholeskyError(s), "S is not positive definite");
     EXPECT_EQ(this->tridiagonalLuError(s), "A is singular");
     EXPECT_EQ(this->luError(s), "A is singular");
-    EXPECT_EQ(this->ldlError(s), "S is singular");
   });
 }
 
@@ -98,7 +92,6 @@ TYPED_TEST(Singularity, AcceptsBadScaling) {
   this->forShapes([&](Index n, Index, Index) {
     const Matrix a = this->dominant(n), d = this->scaling(n), s = d * a * d;
     EXPECT_EQ(this->choleskyError(s), "");
-    EXPECT_EQ(this->ldlError(s), "");
     EXPECT_EQ(this->luError(this->scaling(n) * (this->reflection(n) + 0.25 * a) * d), "");
     EXPECT_EQ(this->qrError(a * d), "");
     EXPECT_EQ(this->tridiagonalCholeskyError(s.band(1, 1)), "");
@@ -114,7 +107,6 @@ TYPED_TEST(Singularity, AcceptsIllConditioning) {
                           [&](Index i, Index) { return i == n / 2 ? 100 * this->epsilon : 1; });
     const Matrix s = q * diagonalMatrix(spectrum) * q.t();
     EXPECT_EQ(this->choleskyError(s), "");
-    EXPECT_EQ(this->ldlError(s), "");
     EXPECT_EQ(this->luError(s), "");
     EXPECT_EQ(this->qrError(s), "");
   });
@@ -128,7 +120,7 @@ TYPED_TEST(Singularity, RefusesIndefiniteMatrices) {
     EXPECT_EQ(this->choleskyError(s), "S is not positive definite");
     EXPECT_EQ(this->pivotedCholeskyError(s), "S is not positive semidefinite");
     EXPECT_EQ(this->tridiagonalCholeskyError(s), "S is not positive definite");
-    EXPECT_EQ(this->ldlError(s), "");
+    EXPECT_EQ(this->luError(s), "");
   }
 }
 
@@ -141,7 +133,6 @@ TYPED_TEST(Singularity, RefusesNaN) {
     a(i, j) = notANumber;
     EXPECT_EQ(this->choleskyError(a), "S" + complaint);
     EXPECT_EQ(this->pivotedCholeskyError(a), "S" + complaint);
-    EXPECT_EQ(this->ldlError(a), "S" + complaint);
     EXPECT_EQ(this->luError(a), "A" + complaint);
     EXPECT_EQ(this->luError(a.t()), "A" + complaint);
     EXPECT_EQ(this->qrError(a), "A" + complaint);

@@ -14,9 +14,8 @@ static constexpr DecompositionInfo table[] = {
     {"chol", "L", "the matrix is positive definite", thirdOfCube, 0.7},
     {"pivoted_chol", "LP", "the matrix is positive semidefinite, and may be singular", thirdOfCube,
      0.6},
-    {"lu", "LUP", "the matrix has no structure to use",
+    {"lu", "LUP", "the matrix is not known to be definite",
      [](double, double n, double) { return 2 * n * n * n / 3; }, 0.6},
-    {"ldl", "LPE", "the matrix is symmetric, but not known to be definite", thirdOfCube, 0.4},
     {"qr", "QRP", "QR avoids the normal equations", householder, 0.4},
     {"stacked_qr", "QR", "QR avoids the normal equations",
      [](double m, double n, double bands) { return 2 * householder(m, n, bands); }, 0.4},
@@ -60,8 +59,6 @@ static llvm::SmallVector<Part, 3> partsOf(Decomposition decomposition, Expr oper
     return {anyLower, permutation};
   case Decomposition::Lu:
     return {unitLower, upper, permutation};
-  case Decomposition::Ldl:
-    return {unitLower, permutation, {square, {.lower = 1, .symmetric = true}}};
   case Decomposition::Qr:
     return {{operand->shape, {.orthonormalColumns = true}},
             upper,

@@ -15,8 +15,6 @@ enum class Decomposition : std::uint8_t {
   PivotedCholesky,
   /// L, U and P, with A = P' L U.
   Lu,
-  /// L, P and E, with inv(S) = P' inv(L') E inv(L) P.
-  Ldl,
   /// Q, R and P, with A = P' Q R.
   Qr,
   /// Q and R, with A = Q R and A' A + B' B = R' R.
