@@ -80,7 +80,8 @@ std::optional<UserName> getUserName(Value value) {
 StringRef getAssignedName(Value value) {
   Operation *op = value.getDefiningOp();
   const auto location = op ? dyn_cast<NameLoc>(op->getLoc()) : NameLoc();
-  if (!location || op->getNumResults() != 1 || !isa<algebra::IndexedOpInterface>(op))
+  if (!location || op->getNumResults() != 1 ||
+      !isa<algebra::IndexedOpInterface, arith::SIToFPOp>(op))
     return {};
   // A pass gives one location to all the ops that it makes of one, and then none is known to be it.
   const auto isAlike = [&](Operation *other) { return other && other->getLoc() == location; };

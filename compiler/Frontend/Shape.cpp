@@ -76,8 +76,11 @@ std::string Shape::str() const {
   if (rank() == 1)
     return (isRow ? "a row vector of " : "a column vector of ") + extents.front().str();
   std::string text = rank() == 2 ? "a matrix of " : "a tensor of ";
-  for (const Extent &extent : extents)
-    text += (&extent == extents.data() ? "" : " x ") + extent.str();
+  for (const Extent &extent : extents) {
+    const std::string size = extent.str();
+    text += &extent == extents.data() ? "" : " x ";
+    text += size.find(' ') == std::string::npos ? size : "(" + size + ")";
+  }
   return text;
 }
 

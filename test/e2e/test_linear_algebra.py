@@ -2,6 +2,8 @@
 
 import numpy as np
 import pytest
+import scipy.io
+import scipy.sparse
 from numpy.linalg import inv, pinv, slogdet
 
 N, M, K = 61, 47, 3
@@ -143,3 +145,22 @@ def test_a_failed_factorization_names_the_expression(texc, rng, formula, message
     """
     used = {name: value for name, value in values.items() if name in formula}
     assert message in texc.refuse(program, used)
+
+
+@pytest.mark.parametrize(
+    ("kind", "matrix", "message"),
+    [
+        ("", "A + A'", "A + A' is singular"),
+        ("", "A + A' + t*A", "A + A' + t*A is singular"),
+        ("", "A*A' + y*y'", "A*A' + y*y' does not have full rank"),
+        ("<Sparse>", "A + A'", "A + A' is singular"),
+    ],
+)
+def test_a_failed_factorization_in_a_loop_names_the_expression(texc, kind, matrix, message):
+    program = f"""Matrix A(5, 5) {kind}; ColumnVector y(5)
+        for t = 1:7 {{
+          y = inv({matrix})*y
+        }}"""
+    scipy.io.mmwrite(texc.folder / "A.mtx", scipy.sparse.coo_array(np.ones((5, 5))))
+    values = {"A": texc.folder / "A.mtx", "y": np.ones(5)}
+    assert f"error: {message}" in texc.refuse(program, values)

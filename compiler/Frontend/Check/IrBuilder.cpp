@@ -175,9 +175,11 @@ mlir::Value IrBuilder::computeSize(const algebra::SizeFormula &formula, SMRange 
 
 void IrBuilder::forgetSizes(mlir::Block *block) {
   for (auto &entry : llvm::make_early_inc_range(sizes))
-    if (entry.second.getParentBlock() == block) {
+    if (entry.second.getParentBlock() == block)
       sizes.erase(entry.first());
-    }
+  for (auto &entry : llvm::make_early_inc_range(sizesAsScalars))
+    if (entry.second.ir.getParentBlock() == block)
+      sizesAsScalars.erase(entry.first());
 }
 
 Extent IrBuilder::toWholeNumber(Value scalar, const std::string &label) {
@@ -224,11 +226,14 @@ Value IrBuilder::number(const Extent &extent, SMRange range) {
       extent.isGlobal() ? std::optional(leaveLoops()) : std::nullopt;
   const mlir::Value integer =
       arith::IndexCastOp::create(*this, locate(range), getI64Type(), getSize(extent, range));
-  const Value real = make<arith::SIToFPOp>({}, range, element, integer);
-  if (!extent.isGlobal())
-    return real;
-  setName(real, extent.name);
-  return sizesAsScalars[extent.name] = real;
+  return sizesAsScalars[extent.name] = make<arith::SIToFPOp>({}, range, element, integer);
+}
+
+Value IrBuilder::number(const Extent &extent, const ast::Name &written) {
+  const Value value = number(extent, written.range);
+  if (extent.isRuntime)
+    setName(value, written.text);
+  return value;
 }
 
 Value IrBuilder::identity(const Shape &shape, SMRange range) {

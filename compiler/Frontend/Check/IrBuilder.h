@@ -1,6 +1,7 @@
 // Builds the ops of one function, and keeps beside each value what checking needs.
 #pragma once
 
+#include "compiler/Frontend/Ast.h"
 #include "compiler/Frontend/Diagnostics.h"
 #include "compiler/Frontend/Options.h"
 #include "compiler/Frontend/Shape.h"
@@ -106,6 +107,8 @@ public:
   Value number(double value, SMRange range);
   /// An extent as a scalar.
   Value number(const Extent &extent, SMRange range);
+  /// The same, for one that the user has written as a name.
+  Value number(const Extent &extent, const ast::Name &written);
   Value identity(const Shape &shape, SMRange range);
   Value zero(const Shape &shape, SMRange range);
   Value ones(const Shape &shape, SMRange range);

@@ -153,15 +153,12 @@ void Operands::dropUnseenInputs() {
 }
 
 Value Operands::read(const ast::Name &name) {
-  if (const std::optional<Extent> position = loops.findVariable(name.text)) {
-    const Value number = builder.number(*position, name.range);
-    builder.setName(number, name.text);
-    return number;
-  }
+  if (const std::optional<Extent> position = loops.findVariable(name.text))
+    return builder.number(*position, name);
   Symbol *symbol = find(name.text);
   if (!symbol) {
     if (const Sizes::Entry *size = sizes.findSize(name.text))
-      return size->extent ? builder.number(*size->extent, name.range) : Value();
+      return size->extent ? builder.number(*size->extent, name) : Value();
     if (name.text == "pi" && isFree(name.text))
       return builder.number(std::numbers::pi, name.range);
     // TCCG, which has no declarations, knows these two coefficients.

@@ -46,10 +46,12 @@ public:
             {results[1], {}, Form::Permutation}};
   }
 
-  Parts stackedQr(const Stored &a, const Stored &b) {
-    const ResultRange results = call(
-        Kernel::StackedQr, {array({matrix->shape.rows, order}), array({order, order})}, {a, b});
-    return {{results[0]}, triangle(results[1], Structure::Upper)};
+  /// An error names `gram`, which is A' A + B' B: either part alone may lack full rank.
+  Parts stackedQr(const Stored &a, const Stored &b, Expr gram) {
+    Operation *op =
+        arrays.call(Kernel::StackedQr, {a, b},
+                    {array({matrix->shape.rows, order}), array({order, order})}, step, gram);
+    return {{op->getResult(0)}, triangle(op->getResult(1), Structure::Upper)};
   }
 
   Parts eigen(const Stored &s) {
@@ -106,8 +108,8 @@ private:
   Operand array(ArrayRef<Extent> extents) { return {arrays.empty(extents)}; }
   Operand rowNumbers(Extent rows) { return {arrays.empty(rows, arrays.builder.getI32Type())}; }
 
-  ResultRange call(Kernel kernel, ArrayRef<Operand> outputs, ArrayRef<Operand> inputs = {}) {
-    return arrays.call(kernel, inputs, outputs, step, matrix)->getResults();
+  ResultRange call(Kernel kernel, ArrayRef<Operand> outputs) {
+    return arrays.call(kernel, {}, outputs, step, matrix)->getResults();
   }
 
   /// A copy of `band` with another number of superdiagonals.
@@ -209,7 +211,10 @@ SmallVector<Stored, 3> Lowering::factorize(const Entry &entry) {
       return factorizer.qr(general());
     case Decomposition::StackedQr: {
       const Stored top = get(matrix, Form::Dense);
-      return factorizer.stackedQr(top, get(entry.expr->operands[1], Form::Dense));
+      const auto grams = llvm::map_to_vector(entry.expr->operands, [&](Expr part) {
+        return pool.product({pool.transpose(part), part});
+      });
+      return factorizer.stackedQr(top, get(entry.expr->operands[1], Form::Dense), pool.sum(grams));
     }
     case Decomposition::Eigen:
       return factorizer.eigen(symmetric());

@@ -3,6 +3,7 @@
 #include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Contraction/Permutations.h"
+#include "compiler/Transforms/Reuse/InvariantNames.h"
 #include "compiler/Transforms/Reuse/Passes.h"
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 #include "dialects/Algebra/AlgebraOps.h"
@@ -138,24 +139,17 @@ void copyViewsInto(RepeatOp loop, DenseSet<Operation *> &operators) {
   llvm::for_each(readers, copyOperands);
 }
 
-/// The user's name for what a loop reads, or `inv_s` for the reciprocal of `s`, or else a number.
-std::string chooseName(Operation *op, int &count) {
-  if (const StringRef assigned = analysis::getAssignedName(op->getResult(0)); !assigned.empty())
-    return assigned.str();
-  if (isa<InverseOp>(op) && !isMatrixInverse(op))
-    if (const std::optional<analysis::UserName> divisor = analysis::getUserName(op->getOperand(0)))
-      return "inv_" + divisor->text;
-  return "fixed" + std::to_string(++count);
-}
-
 /// The steps inside a loop and those outside are planned apart, so they need names to agree on.
-void nameInvariants(RepeatOp loop, int &count) {
-  for (Operation &reader : loop.getBody()->without_terminator())
-    for (const Value value : reader.getOperands())
-      if (Operation *source = value.getDefiningOp(); source && loop.isDefinedOutsideOfLoop(value) &&
-                                                     analysis::isLinearAlgebra(source) &&
-                                                     !analysis::getUserName(value))
-        source->setAttr(nameAttr, StringAttr::get(value.getContext(), chooseName(source, count)));
+void nameInvariants(func::FuncOp function, ArrayRef<RepeatOp> loops) {
+  SetVector<Value> invariants;
+  for (RepeatOp loop : loops)
+    for (Operation &reader : loop.getBody()->without_terminator())
+      for (const Value value : reader.getOperands())
+        if (Operation *source = value.getDefiningOp();
+            source && loop.isDefinedOutsideOfLoop(value) && analysis::isLinearAlgebra(source) &&
+            !analysis::getUserName(value))
+          invariants.insert(value);
+  giveNames(function, invariants.getArrayRef());
 }
 
 struct MoveInvariants : impl::MoveInvariantsPassBase<MoveInvariants> {
@@ -173,9 +167,7 @@ struct MoveInvariants : impl::MoveInvariantsPassBase<MoveInvariants> {
     DenseSet<Operation *> operators = findOperators(getOperation());
     for (RepeatOp loop : llvm::reverse(loops))
       copyViewsInto(loop, operators);
-    int named = 0;
-    for (RepeatOp loop : loops)
-      nameInvariants(loop, named);
+    nameInvariants(getOperation(), loops);
   }
 };
 
@@ -199,6 +191,7 @@ struct HoistKernels : impl::HoistKernelsPassBase<HoistKernels> {
         if (!isOverwrittenCopy(op, invariants))
           op->moveBefore(loop);
     }
+    spellOutNames(getOperation());
   }
 };
 

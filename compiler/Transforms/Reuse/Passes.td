@@ -27,7 +27,8 @@ def HoistKernelsPass : Pass<"texc-hoist-kernels", "::mlir::func::FuncOp"> {
   let summary = "Moves out of a loop the kernels whose results are the same in every pass";
   let description = [{
     Runs on tensors, after planning, and so takes the factorizations and transposed copies that the
-    planners have introduced. A copy that the loop overwrites stays in it.
+    planners have introduced. A copy that the loop overwrites stays in it. Where the subject of a
+    kernel's error has a name that `texc-move-invariants` made up, it gets the formula back.
   }];
 }
 

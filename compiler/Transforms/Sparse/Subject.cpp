@@ -85,6 +85,8 @@ private:
     if (auto reciprocal = scale.getFactor().getDefiningOp<InverseOp>())
       return {input + "/" + spell(reciprocal.getInput()).atLeast(Binding::Atom), Binding::Product};
     const std::string factor = spell(scale.getFactor()).atLeast(Binding::Product);
+    if (factor == "1")
+      return {input, Binding::Product};
     return {(factor == "-1" ? "-" : factor + "*") + input, Binding::Product};
   }
 
