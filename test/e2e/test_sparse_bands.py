@@ -95,10 +95,15 @@ def test_hodrick_prescott_filter_of_a_long_series(texc, rng):
 
 def test_a_kronecker_sum_of_bands(texc, rng):
     program = """n ~ 300; Matrix T(n, n) <Tridiagonal, SPD>; ColumnVector f(n*n)
-        u = inv(kron(eye(n), T) + kron(T, eye(n)))*f"""
+        let K = kron(eye(n), T) + kron(T, eye(n))
+        u = inv(K)*f; g = K*u; h = (K'*K)*u; e = u[i]*K[i,j]*u[j]"""
     T, U = sparse.diags([-1.0, 2, -1], [-1, 0, 1], shape=(400, 400)), rng.random((400, 400))
     values = {"T": band_storage(T.toarray(), 1, 1), "f": (T @ U + U @ T).ravel()}
-    assert_allclose(texc.run(program, values)["u"], U.ravel(), atol=1e-10)
+    found, F = texc.run(program, values), T @ U + U @ T
+    assert_allclose(found["u"], U.ravel(), atol=1e-10)
+    assert_allclose(found["g"], F.ravel(), atol=1e-10)
+    assert_allclose(found["h"], (T @ F + F @ T).ravel(), atol=1e-10)
+    assert_allclose(found["e"], np.sum(U * F))
 
 
 def test_beside_a_sparse_operand(texc, rng):

@@ -61,11 +61,14 @@ public:
   void run() {
     SmallVector<Operation *> ops;
     function.walk([&](IndexedOpInterface op) { ops.push_back(op); });
-    for (Operation *op : ops)
-      if (isa<InverseOp, LogdetOp, DetSignOp>(op) && isLargeLooseSum(op->getOperand(0)))
+    for (Operation *op : ops) {
+      if (takesSparseSum(op))
         convert(op);
       else if (op->getNumResults() == 1 && isArray(op->getResult(0)))
         forms[op->getResult(0)] = judge(op);
+      if (op->getNumResults() == 1)
+        noteSum(op);
+    }
     if (uses.empty())
       return;
 
@@ -155,10 +158,25 @@ private:
                                                                           : Form::Loose;
   }
 
-  /// The inverse of one Kronecker product is that of its factors.
+  /// One Kronecker product is multiplied and inverted by its factors, but a sum would be formed.
   bool isLargeLooseSum(Value matrix) const {
-    return getForm(matrix) == Form::Loose && isLarge(matrix) &&
-           analysis::lookThroughViews(matrix).getDefiningOp<SumOp>();
+    return getForm(matrix) == Form::Loose && isLarge(matrix) && sums.contains(matrix);
+  }
+
+  /// Whether `op` factors such a sum, or multiplies a full array by one.
+  bool takesSparseSum(Operation *op) const {
+    const auto isFull = [&](Value value) { return isArray(value) && getForm(value) == Form::Full; };
+    return llvm::any_of(op->getOperands(), [&](Value value) { return isLargeLooseSum(value); }) &&
+           (isa<InverseOp, LogdetOp, DetSignOp>(op) ||
+            (isa<ProductOp, EinsumOp>(op) && analysis::contracts(op) &&
+             llvm::any_of(op->getOperands(), isFull)));
+  }
+
+  void noteSum(Operation *op) {
+    if (isa<SumOp>(op) || llvm::any_of(op->getOperands(), [&](Value operand) {
+          return getForm(operand) == Form::Loose && sums.contains(operand);
+        }))
+      sums.insert(op->getResult(0));
   }
 
   /// At the last of the updates that put blocks into a matrix of zeros.
@@ -249,6 +267,8 @@ private:
   const analysis::PropertyAnalysis properties;
   const double leastElements;
   DenseMap<Value, Form> forms;
+  /// The sums, and what is made of loose ones.
+  DenseSet<Value> sums;
   /// Those that are to read a sparse copy.
   SmallVector<OpOperand *> uses;
   /// The updates that make sparse block matrices.
