@@ -23,6 +23,7 @@ texc_library(TexcChecker TexcMlir
   Check/IndexedAlgebra.cpp
   Check/IndexUses.cpp
   Check/IrBuilder.cpp
+  Check/Logarithms.cpp
   Check/LoopVariables.cpp
   Check/MatrixAlgebra.cpp
   Check/Loops.cpp

@@ -63,6 +63,39 @@ def test_sign_of_each_structure(texc, rng, accuracy):
     assert [text for text in MATRICES if len(signs[text]) < 2] == ["A'*A + I"]
 
 
+@pytest.mark.parametrize("scale", [1e-30, 1, 1e30])
+def test_logarithms_of_products_and_powers_do_not_overflow(texc, rng, scale):
+    A, B = scale * rng.normal(size=(N, N)), scale * rng.normal(size=(17, 17))
+    A[0] *= np.linalg.slogdet(A)[0]
+    B[0] *= -np.linalg.slogdet(B)[0]
+    a, b, x = np.linalg.slogdet(A)[1], np.linalg.slogdet(B)[1], rng.uniform(1, 2, 3)
+    formulas = {
+        "det(B)^2": 2 * b,
+        "det(B)*det(B)/det(A)": 2 * b - a,
+        "-3*det(A)/det(B)": np.log(3) + a - b,
+        "(p*det(A))^(-p/2)": -1.25 * (np.log(2.5) + a),
+        "1/sqrt(abs(det(B))*det(A)^3)": -(b + 3 * a) / 2,
+        "det(A)*x": a + np.log(x),
+        "det(A)*det(B)": np.nan,
+        "sqrt(det(B))": np.nan,
+    }
+    head = f"Matrix A({N}, {N}); Matrix B(17, 17); Scalar p; ColumnVector x(3)\n"
+    lines = [f"out{number} = log({text})" for number, text in enumerate(formulas)]
+    results = texc.run(head + "\n".join(lines), {"A": A, "B": B, "p": 2.5, "x": x})
+    for number, (text, expected) in enumerate(formulas.items()):
+        assert_allclose(results[f"out{number}"], expected, rtol=1e-12, err_msg=text)
+
+
+def test_the_logarithm_of_squared_bars(texc):
+    page = r"""
+    % texc: Matrix L(400, 400) <LowerTriangular>; Scalar a
+    \[ a = \log(|L|^2) \]
+    """
+    results = texc.run(texc.write(page, "paper.tex"), {"L": 3 * np.eye(400)})
+    assert_allclose(results["a"], 800 * np.log(3))
+    texc("check", "paper.tex")
+
+
 def test_sign_needs_no_factorization_of_its_own(texc):
     for declared, matrix in [("", "A"), ("<SPD>", "A"), ("<Diagonal>", "A + U*U'")]:
         head = f"Matrix A(900, 900) {declared}; Matrix U(900, 4)\n"

@@ -4,6 +4,7 @@
 #include "compiler/Frontend/Check/Factorizations.h"
 #include "compiler/Frontend/Check/Functions.h"
 #include "compiler/Frontend/Check/IndexNotation.h"
+#include "compiler/Frontend/Check/Logarithms.h"
 #include "compiler/Frontend/Check/Reductions.h"
 #include "compiler/Frontend/Limits.h"
 
@@ -67,7 +68,7 @@ Value Evaluator::evaluateSized(const Expression &expression, const Wanted &wante
   case Kind::Position:
     if (expression.indices.empty())
       return algebra.getBuilder().number(*evaluatePosition(expression, getContext()),
-                                         expression.range);
+                                         {expression.name, expression.range});
     [[fallthrough]];
   case Kind::Summation:
     if (!hasIndices(expression))
@@ -347,11 +348,19 @@ static const Expression *matchCalls(const Expression &call,
   return part;
 }
 
-Value Evaluator::evaluateCall(const Expression &call) {
+Value Evaluator::evaluateLogarithm(Expression call) {
   if (const Expression *matrix = matchCalls(call, {"log", "det"}))
     return algebra.logDeterminant(evaluate(*matrix), call.range);
   if (const Expression *matrix = matchCalls(call, {"log", "abs", "det"}))
     return algebra.call("logdet", evaluate(*matrix), call.range);
+  const std::optional<Value> taken = takeOutDeterminants(call.operands.front(), getContext());
+  const Value rest = evaluateCall(call, *findElementwise("log"));
+  return taken ? algebra.sum({*taken, rest}, call.range) : rest;
+}
+
+Value Evaluator::evaluateCall(const Expression &call) {
+  if (matchCalls(call, {"log"}))
+    return evaluateLogarithm(call);
   if (isConstantArray(call.name))
     return evaluateConstant(call);
   if (countFactors(call.name) > 0)

@@ -83,6 +83,7 @@ private:
   Value evaluateCall(const ast::Expression &call);
   Value evaluateCall(const ast::Expression &call, const TensorFunction &function);
   Value evaluateCall(const ast::Expression &call, const algebra::Function &function);
+  Value evaluateLogarithm(ast::Expression call);
   Value evaluateOnlyFactor(const ast::Expression &call);
   std::optional<Call> evaluateArguments(const ast::Expression &call,
                                         const TensorFunction &function);

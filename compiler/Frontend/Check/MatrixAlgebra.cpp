@@ -391,13 +391,19 @@ Value MatrixAlgebra::call(StringRef function, Value argument, SMRange range) {
                              : builder.make<algebra::LogdetOp>({}, range, scalar, matrix);
 }
 
+Value MatrixAlgebra::determinantSign(Value matrix, SMRange range) {
+  if (!matrix || !require(matrix.shape().isSquare(), "det", "a square matrix", matrix))
+    return {};
+  return builder.make<algebra::DetSignOp>({}, range, builder.getElementType(),
+                                          builder.asMatrix(matrix));
+}
+
 /// The root of the sign is 1 or NaN, so its logarithm adds 0 or NaN.
 Value MatrixAlgebra::logDeterminant(Value matrix, SMRange range) {
   if (!matrix || !require(matrix.shape().isSquare(), "det", "a square matrix", matrix))
     return {};
   const Value magnitude = call("logdet", matrix, range);
-  const Value sign = builder.make<algebra::DetSignOp>({}, range, builder.getElementType(),
-                                                      builder.asMatrix(matrix));
+  const Value sign = determinantSign(matrix, range);
   return sum({magnitude, call("logdet", apply(Function::Sqrt, sign, range), range)}, range);
 }
 

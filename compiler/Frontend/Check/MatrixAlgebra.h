@@ -36,6 +36,7 @@ public:
   /// The functions that `call` knows.
   static std::vector<llvm::StringRef> getFunctionNames();
   Value call(llvm::StringRef function, Value argument, SMRange range);
+  Value determinantSign(Value matrix, SMRange range);
   /// Unlike `logdet`, it is NaN where the determinant is negative.
   Value logDeterminant(Value matrix, SMRange range);
 
