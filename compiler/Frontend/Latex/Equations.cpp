@@ -258,14 +258,17 @@ public:
         continue;
       const std::optional<size_t> start = findLeftSide(from, i);
       finish(from, start.value_or(i), /*isLast=*/!start);
-      if (start)
+      if (start) {
+        const Row left = slice(*start, i).drop_while(std::mem_fn(&Atom::isLayout));
+        hasLineForLeft = llvm::any_of(left, [](const Atom &atom) { return atom.is("\\\\"); });
         clauses.push_back({.left = joinLines(slice(*start, i)),
                            .range = atoms[*start].range,
                            .firstRow = rows[*start],
                            .lastRow = rows[i],
                            .isDefinition = *start > firstWhere && !hasResumed});
-      else
+      } else {
         resumeChain(i);
+      }
       // A relation that ends a line may be repeated too.
       std::vector<Clause::Side> &sides = clauses.back().sides;
       if (sides.empty() || !sides.back().atoms.empty())
@@ -320,7 +323,7 @@ private:
         --gap;
       if (gap == from)
         return from == 0 ? std::optional(start) : std::nullopt;
-      if (!continuesOver(from, gap, start))
+      if (!continuesOver(from, gap, start) && !isUnderRightSide(gap, start, end))
         return start;
       start = gap;
     }
@@ -338,6 +341,18 @@ private:
       return false;
     const bool isSign = atoms[start].isOneOf({"-", "\\sum"}) && separators.back().is("\\\\");
     return isOperator(atoms[gap - 1]) || (isOperator(atoms[start]) && !isSign);
+  }
+
+  /// Whether a line with no relation, which begins at `start`, goes on from the right side above
+  /// it. It is rather the left side of the relation at `end` if it is aligned as one, or if the
+  /// equation above has its left side on a line of its own too.
+  bool isUnderRightSide(size_t gap, size_t start, size_t end) const {
+    const Row separators = slice(gap, start);
+    const auto isColumn = [](const Atom &atom) { return atom.is("&"); };
+    const Row indent = splitRow(separators, {"\\\\"}).back();
+    return !clauses.empty() && !hasLineForLeft && rows[gap - 1] < rows[start] &&
+           rows[start] < rows[end] && llvm::none_of(separators, isStop) &&
+           (llvm::any_of(indent, isColumn) || llvm::none_of(atoms, isColumn));
   }
 
   /// The atoms from `from` to `to` end the latest clause, or are a formula before the first.
@@ -375,6 +390,8 @@ private:
   std::vector<Clause> clauses;
   /// Whether the definitions after a "where" have come to an end.
   bool hasResumed = false;
+  /// Whether the latest clause has its first relation below the start of its left side.
+  bool hasLineForLeft = false;
 };
 
 } // namespace

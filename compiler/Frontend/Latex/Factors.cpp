@@ -245,6 +245,7 @@ Formula readOperand(const std::string &name, SMRange range, Scope &scope) {
 }
 
 Formula readName(const Atom &atom, Scope &scope, const Names &bound, bool takesNumbered) {
+  refuseDoubtfulSuperscript(atom, scope);
   std::vector<Reference> references = findReferences(atom, scope, bound, /*mayInfer=*/false);
   const auto is = [&](llvm::StringRef text) { return atom.text == text && atom.accents.empty(); };
   const bool isIdentity = mayBeIdentity(atom, scope);
@@ -269,7 +270,7 @@ Formula readName(const Atom &atom, Scope &scope, const Names &bound, bool takesN
   };
   if (auto part = readPart(atom, references, readAll, scope, {bound, takesNumbered}))
     return std::move(*part);
-  if (references.empty() && is("pi") && gatherScripts(atom, false).empty())
+  if (references.empty() && is("pi") && !atom.isBold && gatherScripts(atom, false).empty())
     return applyScripts(makeNumber(std::numbers::pi, atom.range), atom, scope);
   if (references.empty())
     refuseName(atom, scope);

@@ -169,6 +169,7 @@ private:
   bool readFermiLevel(Row left, Row right) {
     const Atom &relation = *left.end();
     const bool isLevel = right.size() == 1 && !readPosition(right, scope, outer) &&
+                         !(spell(right) == "F" && scope.isScalar("F")) &&
                          (spell(right) == "F" || spell(gatherScripts(right[0], false)) == "F");
     if (!isLevel || relation.is("\\ne"))
       return false;
@@ -234,16 +235,36 @@ private:
     return value;
   }
 
+  [[noreturn]] void refuseTwoLimits(const ast::Name &index, StringRef end) const {
+    throw Refusal{result.range, fmt::format("{} gives `{}` two {} limits; keep one, or use `read`",
+                                            quote(result.range), index.text, end.str())};
+  }
+
+  /// A start at 1 yields to a later one, as in `\sum_{i=1, i>k}`.
+  void setFirst(const ast::Name &index, const Position &first) {
+    Limits &limits = result.limits[index.text];
+    if (limits.hasFirst && first != limits.first &&
+        (limits.first != Position{1} || first == Position{0}))
+      refuseTwoLimits(index, "lower");
+    limits = {first, limits.last, true};
+  }
+
+  void setLast(const ast::Name &index, const Position &last) {
+    Limits &limits = result.limits[index.text];
+    if (!limits.isOpen() && last != limits.last)
+      refuseTwoLimits(index, "upper");
+    limits.last = last;
+  }
+
   void compare(const Indices &indices, StringRef relation, const Position &other) {
     const bool isFixed = llvm::all_of(llvm::make_first_range(other.terms), [&](auto &name) {
       return scope.isSize(name) && (!bound.contains(name) || isOwn(name));
     });
     for (const ast::Name &index : indices) {
       if (isFixed && relation.starts_with(">"))
-        result.limits[index.text] = {other.plus(relation == ">"), result.limits[index.text].last,
-                                     true};
+        setFirst(index, other.plus(relation == ">"));
       else if (isFixed && relation.starts_with("<"))
-        result.limits[index.text].last = other.plus(-(relation == "<"));
+        setLast(index, other.plus(-(relation == "<")));
       else if (const int step = relation == "<=" ? -1 : relation == ">=";
                step != 0 && other.constant == step)
         compare({index}, relation.drop_back(), other.plus(-step));

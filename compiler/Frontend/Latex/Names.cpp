@@ -262,6 +262,38 @@ std::string suggestName(const Atom &atom) {
   return names.empty() ? "" : names.front();
 }
 
+void refuseDoubtfulSuperscript(const Atom &atom, const Scope &scope) {
+  const Atoms lower = gatherScripts(atom, false), upper = gatherScripts(atom, true);
+  const auto findKnown = [&](Row below, Row above) -> std::string {
+    for (const std::string &name : spellName(atom, below, above))
+      if (scope.isKnown(name))
+        return name;
+    return "";
+  };
+  if (upper.empty() || !readOperations(upper) ||
+      (!findKnown(lower, upper).empty() && findKnown(lower, {}).empty()))
+    return;
+  if (upper.size() == 2 && upper[0].is("-") && upper[1].kind != Kind::Number &&
+      upper[1].kind != Kind::Fraction)
+    for (const Row below : {Row(lower), Row()})
+      if (const std::string name = findKnown(below, upper[0]); !name.empty())
+        throw Refusal{
+            atom.range,
+            fmt::format("{} may be the transpose of an inverse, or of `{}`; say which, as "
+                        "with `% texc: read P^{{-T}} as (P^-)^T` or `as (P^{{-1}})^T`",
+                        quote(atom.range), name)};
+  const auto countDigits = [](Row script) -> size_t {
+    return script.size() == 1 && llvm::all_of(script[0].text, llvm::isDigit) ? script[0].text.size()
+                                                                             : 0;
+  };
+  if (countDigits(upper) > 1 && countDigits(upper) == countDigits(lower))
+    throw Refusal{
+        atom.range,
+        fmt::format("{} may have positions above, or a power; declare only `{}`, or put the "
+                    "base in brackets",
+                    quote(atom.range), spellName(atom, lower, upper).front())};
+}
+
 void refuseName(const Atom &atom, const Scope &scope) {
   const Atoms lower = gatherScripts(atom, false), upper = gatherScripts(atom, true);
   for (const Row script : {Row(lower), Row(upper)})

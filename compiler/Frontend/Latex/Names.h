@@ -36,6 +36,9 @@ std::vector<Reference> findReferences(const Atom &atom, const Scope &scope, cons
 /// before, as `x_1` and `x^{(1)}` are, or in another font in the same equation.
 std::string settleName(const Reference &reference, SMRange range, Scope &scope);
 
+/// Refuses `P^{-T}` where there is a `P^-`, and `t_{01}^{45}`, which is hardly a power.
+void refuseDoubtfulSuperscript(const Atom &atom, const Scope &scope);
+
 /// Says why `atom` has no references.
 [[noreturn]] void refuseName(const Atom &atom, const Scope &scope);
 

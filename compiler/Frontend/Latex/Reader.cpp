@@ -105,6 +105,16 @@ std::string listEquations(ArrayRef<const Equation *> equations, const Diagnostic
                      lines.back());
 }
 
+/// A power joins the name if its base is declared, since that has not been enough.
+std::string spellAsOneName(const Atom &atom, const Scope &scope) {
+  const std::string base = atom.isName() ? suggestName(atom) : "";
+  if (!scope.isTarget(base))
+    return base;
+  const std::vector<std::string> names =
+      spellName(atom, gatherScripts(atom, false), gatherScripts(atom, true));
+  return names.empty() ? "" : names.front();
+}
+
 void reportNothingCompiled(ArrayRef<const Equation *> others, const Scope &scope,
                            Diagnostics &diagnostics) {
   diagnostics.error(diagnostics.getStart(),
@@ -120,9 +130,10 @@ void reportNothingCompiled(ArrayRef<const Equation *> others, const Scope &scope
       continue;
     const auto declared = llvm::find_if(
         left, [&](const Atom &atom) { return atom.isName() && scope.isTarget(atom.text); });
-    if (left.size() == 1 && left.front().isName() && !suggestName(left.front()).empty()) {
-      diagnostics.note(left.front().range, fmt::format("as one name, this left side is `{}`",
-                                                       suggestName(left.front())));
+    if (const std::string name = left.size() == 1 ? spellAsOneName(left.front(), scope) : "";
+        !name.empty()) {
+      diagnostics.note(left.front().range,
+                       fmt::format("as one name, this left side is `{}`", name));
       ++hints;
     } else if (declared != left.end()) {
       diagnostics.note(

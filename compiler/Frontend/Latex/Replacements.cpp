@@ -54,7 +54,7 @@ void place(Atoms &atoms, SMRange range) {
 void Replacements::add(const Directive &comment) {
   auto [pattern, meaning] = comment.argument.split(" as ");
   const bool isComplete = !meaning.empty() || pattern.consume_back(" as");
-  Rule rule{readAtoms(tokenize(pattern)), readAtoms(tokenize(meaning))};
+  Rule rule{readAtoms(tokenize(pattern)), readAtoms(tokenize(meaning)), comment.range};
   if (!isComplete || rule.pattern.empty())
     throw Refusal{comment.range, "expected two formulas, as in `read K(\\theta) as K`"};
   for (const Atom &atom : llvm::concat<Atom>(rule.pattern, rule.meaning))
@@ -65,7 +65,7 @@ void Replacements::add(const Directive &comment) {
   rules.insert(place, std::move(rule));
 }
 
-bool Replacements::apply(const Rule &rule, Row row, Atoms &result) const {
+bool Replacements::apply(const Rule &rule, Row row, Atoms &result) {
   if (row.size() < rule.pattern.size())
     return false;
   row = row.take_front(rule.pattern.size());
@@ -90,11 +90,12 @@ bool Replacements::apply(const Rule &rule, Row row, Atoms &result) const {
   return true;
 }
 
-Atoms Replacements::apply(Row row) const {
+Atoms Replacements::apply(Row row) {
   Atoms result;
   while (!row.empty()) {
     const auto rule = llvm::find_if(rules, [&](auto &rule) { return apply(rule, row, result); });
     if (rule != rules.end()) {
+      rule->isUsed = true;
       row = row.drop_front(rule->pattern.size());
       continue;
     }
@@ -105,6 +106,14 @@ Atoms Replacements::apply(Row row) const {
       script.atoms = apply(script.atoms);
   }
   return result;
+}
+
+/// As a note, which unlike a warning is shown beside the errors that it may explain.
+void Replacements::reportUnused(Diagnostics &diagnostics) const {
+  for (const Rule &rule : rules)
+    if (!rule.isUsed)
+      diagnostics.remark(rule.comment, "this `read` matches nothing after it; write its pattern "
+                                       "as the page shows it, without the paper's own macros");
 }
 
 } // namespace texc::frontend::latex

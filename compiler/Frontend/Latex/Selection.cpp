@@ -24,6 +24,7 @@ public:
         addComment(passage.start);
       else
         addDisplay(passage);
+    replacements.reportUnused(diagnostics);
     for (const auto &[directive, next] : directives)
       apply(directive, next);
     findRecurrences();
@@ -40,12 +41,20 @@ public:
   }
 
 private:
+  struct State {
+    /// The end of the last comment in plain syntax.
+    llvm::SMLoc commentsEnd;
+    bool isOff;
+  };
+
   void addComment(const Token &comment) {
     const std::optional<Directive> directive = readDirective(getText(comment));
-    const llvm::SMLoc before = commentEnds.back();
-    commentEnds.push_back(directive ? before : comment.range.End);
-    if (directive && directive->isSwitch())
-      isOff = directive->kind == Directive::Kind::Off;
+    State state = states.back();
+    if (!directive)
+      state.commentsEnd = comment.range.End;
+    else if (directive->isSwitch())
+      state.isOff = directive->kind == Directive::Kind::Off;
+    states.push_back(state);
     if (directive && directive->isForEquations())
       directives.emplace_back(*directive, equations.size());
     try {
@@ -57,12 +66,12 @@ private:
   }
 
   /// The comments within a display are passages before it, even those that follow `place`.
-  llvm::SMLoc findCommentsEnd(const Passage &display, llvm::SMLoc place) const {
+  State findState(const Passage &display, llvm::SMLoc place) const {
     const size_t later = llvm::count_if(display.tokens, [&](const Token &token) {
       return token.kind == Token::Kind::Comment &&
              token.range.Start.getPointer() > place.getPointer();
     });
-    return commentEnds[commentEnds.size() - 1 - later];
+    return states[states.size() - 1 - later];
   }
 
   void addDisplay(const Passage &display) {
@@ -75,11 +84,11 @@ private:
         std::swap(clause.left, clause.sides[0].atoms);
         clause.sides[0].relation.text = "=";
       }
-      const llvm::SMLoc end = findCommentsEnd(display, clause.range.Start);
+      const State state = findState(display, clause.range.Start);
       equations.push_back({.clause = std::move(clause),
                            .display = &display,
-                           .isSkipped = isOff,
-                           .commentsEnd = end});
+                           .isSkipped = state.isOff,
+                           .commentsEnd = state.commentsEnd});
     }
   }
 
@@ -302,12 +311,11 @@ private:
   Scope &scope;
   Diagnostics &diagnostics;
   std::vector<Equation> equations;
-  bool isOff = false;
   Replacements replacements;
   /// Each with the number of equations before it.
   std::vector<std::pair<Directive, size_t>> directives;
-  /// After each comment, the end of the last one in plain syntax.
-  std::vector<llvm::SMLoc> commentEnds = {{}};
+  /// At the start, and after each comment.
+  std::vector<State> states = {{}};
   /// The arrays that are assigned in parts.
   Names sequences;
 };

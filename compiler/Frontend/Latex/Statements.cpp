@@ -35,7 +35,8 @@ Row chooseSide(const Equation &equation) {
                     sides.size())};
   }
   for (const Clause::Side &side : sides.take_front(number).drop_front())
-    if (!side.relation.isOneOf({"=", "=:", "\\approx", "\\simeq"}))
+    if (!side.relation.isOneOf({"=", "=:", "\\approx", "\\simeq"}) &&
+        !(equation.isAssigned && side.relation.is("\\propto")))
       throw Refusal{side.relation.range, "the side that is chosen must be equal to the left one"};
   if (sides[number - 1].atoms.empty())
     throw Refusal{sides[number - 1].relation.range, "this equation has no right side"};
