@@ -168,8 +168,8 @@ private:
   /// `ij \le F` and `a > F` repeat what `Index` has said, as long as they agree on each space.
   bool readFermiLevel(Row left, Row right) {
     const Atom &relation = *left.end();
-    const bool isLevel = right.size() == 1 && !readPosition(right, scope, outer) &&
-                         !(spell(right) == "F" && scope.isScalar("F")) &&
+    const bool isInput = spell(right) == "F" && scope.isScalar("F") && scope.target != "F";
+    const bool isLevel = right.size() == 1 && !readPosition(right, scope, outer) && !isInput &&
                          (spell(right) == "F" || spell(gatherScripts(right[0], false)) == "F");
     if (!isLevel || relation.is("\\ne"))
       return false;

@@ -116,6 +116,8 @@ public:
   std::map<std::string, UserFunction> functions;
   /// The parameters of the function whose body is being read that have other values than their own.
   Names varied;
+  /// What the equation at hand assigns.
+  std::string target;
   /// The letters that the equation at hand uses as indices for certain.
   Names indexLetters;
   /// Whether it has a `t` that is a step or an index, and so may not mean a transposition by one.

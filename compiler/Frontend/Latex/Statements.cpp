@@ -161,6 +161,7 @@ ast::Assignment readLeftSide(const Equation &equation, Scope &scope) {
   const LeftSide &left = *equation.left;
   const SMRange range = equation.solve ? left.unknown.range : getRange(equation.clause.left);
   scope.looks.clear();
+  scope.target = left.target.name;
   scope.indexLetters = findIndexLetters(equation, scope);
   scope.hasStep = hasStep(equation.clause.join());
   Reference target = left.target;
