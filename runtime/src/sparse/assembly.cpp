@@ -2,6 +2,7 @@
 // own. When the length of each row is known, the chunks are copied to their places.
 #include "texc/sparse/assembly.hpp"
 
+#include "sparse/counted_rows.hpp"
 #include "sparse/instantiate.hpp"
 #include "sparse/list.hpp"
 #include "sparse/store.hpp"
@@ -64,7 +65,31 @@ struct Assembly {
   std::vector<DenseRowMemory<T, I>> denseRows;
   Recycled<I> offsets;
   Recycled<I> indices;
+
+  /// Empties `store`. After an exception it stays so, and dense rows that may be dirty are gone.
+  static std::shared_ptr<Assembly> takeFrom(Store<T, I> &store, Extents extents) {
+    store.assign(SparseTensor<T, I>(extents).store().pattern(), nullptr);
+    return store.assembly ? std::move(store.assembly) : std::make_shared<Assembly>();
+  }
+
+  static void finish(std::shared_ptr<Assembly> assembly, Store<T, I> &store, Extents extents,
+                     Format format) {
+    store.assign(std::make_shared<Pattern<I>>(
+                     extents, compressedStructure(format, extents, assembly->offsets.shared(),
+                                                  assembly->indices.shared())),
+                 store.ownValues.data());
+    store.assembly = std::move(assembly);
+  }
 };
+
+static int countParts(Index rows, Index work) {
+  return partsFor(work + std::min(rows, std::numeric_limits<Index>::max() - work));
+}
+
+static Index countChunks(Index rows, Index work, int parts) {
+  constexpr Index leastChunkWork = 8192;
+  return parts * std::clamp<Index>(std::min(rows, work / leastChunkWork) / parts, 1, 128);
+}
 
 template <class T, class I>
 void assembleRows(SparseTensor<T, I> &result, Extents extents, Format format, Index work,
@@ -72,14 +97,11 @@ void assembleRows(SparseTensor<T, I> &result, Extents extents, Format format, In
   if (format != Format::csr() && format != Format::csc())
     throw Error("a result that is made row by row is either CSR or CSC");
   Store<T, I> &store = result.storeToOverwrite();
-  // After an exception the result is empty, and dense rows that may be dirty are gone.
-  store.assign(SparseTensor<T, I>(extents).store().pattern(), nullptr);
-  const auto assembly =
-      store.assembly ? std::move(store.assembly) : std::make_shared<Assembly<T, I>>();
+  const auto assembly = Assembly<T, I>::takeFrom(store, extents);
 
   const Index rows = extents[format.sparse[0]];
   const Index length = accumulates ? extents[format.sparse[1]] : 0;
-  const int parts = partsFor(work + std::min(rows, std::numeric_limits<Index>::max() - work));
+  const int parts = countParts(rows, work);
   checkAffordable("assembling", extents,
                   ((rows + 1.0) * sizeof(I)) +
                       (DenseRowMemory<T, I>::bytesPerIndex * length * parts));
@@ -89,9 +111,7 @@ void assembleRows(SparseTensor<T, I> &result, Extents extents, Format format, In
     list.size = 0;
 
   I *const offsets = assembly->offsets.take(rows + 1);
-  constexpr Index leastChunkWork = 8192;
-  std::vector<Chunk> chunks(
-      parts * std::clamp<Index>(std::min(rows, work / leastChunkWork) / parts, 1, 128));
+  std::vector<Chunk> chunks(countChunks(rows, work, parts));
   forEachTask(std::ssize(chunks), parts, [&](int thread, Index chunk) {
     List<T, I> &list = assembly->lists[thread];
     const Index first = list.size;
@@ -117,17 +137,46 @@ void assembleRows(SparseTensor<T, I> &result, Extents extents, Format format, In
       }
   });
   offsets[rows] = static_cast<I>(total);
+  Assembly<T, I>::finish(assembly, store, extents, format);
+}
 
-  store.assign(std::make_shared<Pattern<I>>(
-                   extents, compressedStructure(format, extents, assembly->offsets.shared(),
-                                                assembly->indices.shared())),
-               store.ownValues.data());
-  store.assembly = assembly;
+template <class T, class I>
+void writeCountedRows(SparseTensor<T, I> &result, const std::array<Index, 2> &extents,
+                      Format format, Index work, const std::function<Index(Index)> &count,
+                      const std::type_identity_t<std::function<void(Index, I *, T *)>> &write) {
+  Store<T, I> &store = result.storeToOverwrite();
+  const auto assembly = Assembly<T, I>::takeFrom(store, extents);
+  const Index rows = extents[format.sparse[0]];
+  checkAffordable("assembling", extents, (rows + 1.0) * sizeof(I));
+  const int parts = countParts(rows, work);
+  const Index chunks = countChunks(rows, work, parts);
+  const auto forEachRow = [&](auto body) {
+    forEachTask(chunks, parts, [&](int, Index chunk) {
+      for (auto [i, end] = evenPart(rows, chunk, chunks); i < end; ++i)
+        body(i);
+    });
+  };
+
+  I *const offsets = assembly->offsets.take(rows + 1);
+  forEachRow([&](Index i) { offsets[i] = static_cast<I>(count(i)); });
+  Index total = 0;
+  for (Index i = 0; i < rows; ++i)
+    total += std::exchange(offsets[i], static_cast<I>(total));
+  checkCount<I>(total);
+  checkAffordable("assembling", extents, static_cast<double>(total) * (sizeof(T) + sizeof(I)));
+  offsets[rows] = static_cast<I>(total);
+  I *const indices = assembly->indices.take(total);
+  store.ownValues.resize(total);
+  forEachRow([&](Index i) { write(i, indices + offsets[i], store.ownValues.data() + offsets[i]); });
+  Assembly<T, I>::finish(assembly, store, extents, format);
 }
 
 #define INSTANTIATE(T, I)                                                                          \
   template void assembleRows(SparseTensor<T, I> &, Extents, Format, Index, bool, const void *,     \
-                             RowLoop<T, I>);
+                             RowLoop<T, I>);                                                       \
+  template void writeCountedRows(SparseTensor<T, I> &, const std::array<Index, 2> &, Format,       \
+                                 Index, const std::function<Index(Index)> &,                       \
+                                 const std::function<void(Index, I *, T *)> &);
 TEXC_FOR_SPARSE_TYPES(INSTANTIATE)
 
 } // namespace texc::detail

@@ -1,5 +1,6 @@
 #include "texc/sparse/operations.hpp"
 
+#include "sparse/counted_rows.hpp"
 #include "sparse/instantiate.hpp"
 #include "sparse/store.hpp"
 #include "texc/sparse/assembly.hpp"
@@ -32,7 +33,7 @@ void addMatrices(Term<T, I> a, Term<T, I> b, SparseTensor<T, I> &result) {
   const Sparse<T, 2, I> second = b.tensor;
   const Compressed<T, I> left = byColumns ? first.csc() : first.csr();
   const Compressed<T, I> right = byColumns ? second.csc() : second.csr();
-  const auto mergeRow = [=](Index i, RowWriter<T, I> &row) {
+  const auto mergeRow = [=](Index i, auto push) {
     Index p = left.offsets[i];
     Index q = right.offsets[i];
     const Index leftEnd = left.offsets[i + 1];
@@ -41,18 +42,29 @@ void addMatrices(Term<T, I> a, Term<T, I> b, SparseTensor<T, I> &result) {
       const I index = std::min(left.indices[p], right.indices[q]);
       const bool inLeft = left.indices[p] == index;
       const bool inRight = right.indices[q] == index;
-      row.push(index,
-               (inLeft ? a.scale * left.values[p] : 0) + (inRight ? b.scale * right.values[q] : 0));
+      push(index,
+           (inLeft ? a.scale * left.values[p] : 0) + (inRight ? b.scale * right.values[q] : 0));
       p += inLeft;
       q += inRight;
     }
     for (; p < leftEnd; ++p)
-      row.push(left.indices[p], a.scale * left.values[p]);
+      push(left.indices[p], a.scale * left.values[p]);
     for (; q < rightEnd; ++q)
-      row.push(right.indices[q], b.scale * right.values[q]);
+      push(right.indices[q], b.scale * right.values[q]);
   };
-  writeRows(result, first.extents(), byColumns ? Format::csc() : Format::csr(),
-            first.nonzeros() + second.nonzeros(), mergeRow);
+  const auto count = [=](Index i) {
+    Index entries = 0;
+    mergeRow(i, [&](I, T) { ++entries; });
+    return entries;
+  };
+  const auto write = [=](Index i, I *indices, T *values) {
+    mergeRow(i, [&](I index, T value) {
+      *indices++ = index;
+      *values++ = value;
+    });
+  };
+  writeCountedRows(result, first.extents(), byColumns ? Format::csc() : Format::csr(),
+                   first.nonzeros() + second.nonzeros(), count, write);
 }
 
 /// Lists the entries of both, and leaves the rest to the sort.
@@ -100,13 +112,21 @@ void kronOfTwo(const Sparse<T, 2, I> &a, const Sparse<T, 2, I> &b, Sparse<T, 2, 
   checkCount<I>(count);
   checkAffordable("assembling", extents, static_cast<double>(count) * (sizeof(T) + sizeof(I)));
   const Index width = b.extent(1);
-  writeRows(result, extents, Format::csr(), count, [=](Index number, RowWriter<T, I> &row) {
+  const auto countRow = [=](Index number) {
+    const Index i = number / right.size;
+    const Index k = number % right.size;
+    return Index{left.offsets[i + 1] - left.offsets[i]} * (right.offsets[k + 1] - right.offsets[k]);
+  };
+  const auto writeRow = [=](Index number, I *indices, T *values) {
     const Index i = number / right.size;
     const Index k = number % right.size;
     for (Index p = left.offsets[i]; p < left.offsets[i + 1]; ++p)
-      for (Index q = right.offsets[k]; q < right.offsets[k + 1]; ++q)
-        row.push((left.indices[p] * width) + right.indices[q], left.values[p] * right.values[q]);
-  });
+      for (Index q = right.offsets[k]; q < right.offsets[k + 1]; ++q) {
+        *indices++ = static_cast<I>((left.indices[p] * width) + right.indices[q]);
+        *values++ = left.values[p] * right.values[q];
+      }
+  };
+  writeCountedRows(result, extents, Format::csr(), count, countRow, writeRow);
 }
 
 } // namespace
