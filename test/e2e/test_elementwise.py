@@ -152,7 +152,7 @@ def test_functions_that_keep_zeros_take_sparse_operands(texc, rng):
     cases[" = abs(A).^0.5*x"] = np.sqrt(np.abs(A)) @ x
     cases[" = abs(A).^1.3*x"] = np.abs(A) ** 1.3 @ x
     cases["[j] = A[i,j]^40*x[j]"] = np.sum(A**40, axis=0) * x
-    cases[" = (A + s)*x"] = (A + 2) @ x
+    cases["[i] = (A[i,j] + s)*x[j]"] = (A + 2) @ x
     compare(texc, SPARSE, cases, {"A": "A.tns", "x": x, "s": 2}, rtol=1e-13, atol=1e-15)
 
 
