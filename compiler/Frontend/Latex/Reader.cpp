@@ -107,7 +107,7 @@ std::string listEquations(ArrayRef<const Equation *> equations, const Diagnostic
 
 /// A power joins the name if its base is declared, since that has not been enough.
 std::string spellAsOneName(const Atom &atom, const Scope &scope) {
-  const std::string base = atom.isName() ? suggestName(atom) : "";
+  std::string base = atom.isName() ? suggestName(atom) : "";
   if (!scope.isTarget(base))
     return base;
   const std::vector<std::string> names =

@@ -6,8 +6,6 @@
 
 #include "llvm/ADT/STLExtras.h"
 
-using llvm::ArrayRef;
-
 namespace texc::la {
 namespace {
 

@@ -128,7 +128,8 @@ private:
     if (!isa<ShapedType>(value.getType()) || sparsity.isSparse(value) ||
         sparsity.isDiagonal(value) || isa_and_present<BandMatrixOp>(op))
       return true;
-    return --budget > 0 &&
+    --budget;
+    return budget > 0 &&
            isa_and_present<AssumeOp, ProductOp, ScaleOp, SliceOp, SumOp, TransposeOp>(op) &&
            llvm::all_of(op->getOperands(), [&](Value operand) { return isThin(operand, budget); });
   }
