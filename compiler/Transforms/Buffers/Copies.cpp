@@ -29,7 +29,10 @@ static std::string nameBefore(Value buffer, Operation *op, const Lifetimes &life
       if (std::string name = nameAfter(buffer, op->getBlock()->findAncestorOpInBlock(*writer));
           !name.empty())
         return name;
-  return analysis::getUserName(buffer).value_or(analysis::UserName{"t"}).text;
+  if (const std::optional<analysis::UserName> name = analysis::getUserName(buffer))
+    return name->text;
+  auto loop = op->getParentOfType<algebra::RepeatOp>();
+  return loop ? nameBefore(buffer, loop, lifetimes) : "t";
 }
 
 /// The next op of the block after `op` that writes `buffer`, if any.
