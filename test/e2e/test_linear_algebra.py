@@ -152,6 +152,7 @@ def test_a_failed_factorization_names_the_expression(texc, rng, formula, message
     [
         ("", "A + A'", "A + A' is singular"),
         ("", "A + A' + t*A", "A + A' + t*A is singular"),
+        ("", "abs(A) + t*A", "t*A + (abs(A)) is singular"),
         ("", "A*A' + y*y'", "A*A' + y*y' does not have full rank"),
         ("<Sparse>", "A + A'", "A + A' is singular"),
     ],

@@ -400,10 +400,10 @@ Value MatrixAlgebra::determinantSign(Value matrix, SMRange range) {
 
 /// The root of the sign is 1 or NaN, so its logarithm adds 0 or NaN.
 Value MatrixAlgebra::logDeterminant(Value matrix, SMRange range) {
-  if (!matrix || !require(matrix.shape().isSquare(), "det", "a square matrix", matrix))
+  const Value sign = determinantSign(matrix, range);
+  if (!sign)
     return {};
   const Value magnitude = call("logdet", matrix, range);
-  const Value sign = determinantSign(matrix, range);
   return sum({magnitude, call("logdet", apply(Function::Sqrt, sign, range), range)}, range);
 }
 

@@ -1,5 +1,6 @@
 // Rows are computed once, in chunks that the threads take as they become free, into lists of their
-// own. When the length of each row is known, the chunks are copied to their places.
+// own. When the length of each row is known, the chunks are copied to their places. Rows that can
+// be counted first need no lists.
 #include "texc/sparse/assembly.hpp"
 
 #include "sparse/counted_rows.hpp"
