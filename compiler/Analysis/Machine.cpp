@@ -23,6 +23,8 @@ void forEachField(auto visit) {
   visit("l3_bytes", &Machine::l3Bytes);
   visit("call_seconds", &Machine::callSeconds);
   visit("memory_limit", &Machine::memoryLimit);
+  visit("inline_elements", &Machine::inlineElements);
+  visit("exceptions", &Machine::hasExceptions);
   visit("kernels", &Machine::kernels);
 }
 
@@ -31,8 +33,8 @@ void forEachField(auto visit) {
 template <std::integral Integer>
 bool read(Attribute attribute, Integer &field) {
   const auto number = dyn_cast<IntegerAttr>(attribute);
-  const int64_t value = number ? number.getValue().trySExtValue().value_or(0) : 0;
-  if (value <= 0 || value > std::numeric_limits<Integer>::max())
+  const int64_t value = number ? number.getValue().trySExtValue().value_or(-1) : -1;
+  if (value < (std::is_signed_v<Integer> ? 1 : 0) || value > std::numeric_limits<Integer>::max())
     return false;
   field = static_cast<Integer>(value);
   return true;

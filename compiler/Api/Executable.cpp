@@ -72,13 +72,15 @@ std::string printEntry(const cpp::Program &code) {
   for (const cpp::Parameter &parameter : code.parameters)
     arguments.push_back(printArgument(parameter, arguments.size()));
   const bool hasSparse = std::ranges::any_of(code.parameters, &cpp::Parameter::sparse);
+  std::string result = fmt::format("::{}({})", code.function, fmt::join(arguments, ",\n    "));
+  if (code.returnsStatus)
+    result = "texc::Convergence::of(" + result + ")";
   return fmt::format(
       "#include \"program.cpp\"\n{}{}\n"
       "extern \"C\" const char *{}([[maybe_unused]] const __texc_borrowed *operands) {{\n"
       "  return {}{};\n}}\n",
-      borrowed, hasSparse ? lender : "", entryName,
-      fmt::format("::{}({})", code.function, fmt::join(arguments, ",\n    ")),
-      code.returnsConvergence ? ".unmet" : ", nullptr");
+      borrowed, hasSparse ? lender : "", entryName, result,
+      code.returnsConvergence || code.returnsStatus ? ".unmet" : ", nullptr");
 }
 
 const char *getCppName(ElementType type) {

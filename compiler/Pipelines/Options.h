@@ -5,6 +5,7 @@
 #include "compiler/Pipelines/HlsOptions.h"
 
 #include <cstdint>
+#include <optional>
 
 namespace texc::pipelines {
 
@@ -25,6 +26,9 @@ struct Options {
   int vectorBytes = 0;
   /// The most workspace that a plan may use, in bytes.
   std::int64_t memoryLimit = 0;
+  /// These two change it too: the most elements of a small array, and a target without exceptions.
+  std::optional<unsigned> inlineLimit = {};
+  bool noExceptions = false;
   Reorder reorder = Reorder::Auto;
   ContractionOptions contraction = {};
   HlsOptions hls = {};

@@ -5,6 +5,7 @@
 #include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Factorizations/Passes.h"
+#include "compiler/Transforms/Fixed/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Loops/Passes.h"
@@ -123,7 +124,11 @@ void buildPipeline(OpPassManager &passes, const Options &options) {
 void buildLoopPipeline(OpPassManager &passes) {
   // Again, for a function that has been through the buffer passes only.
   passes.addPass(loops::createAssignLayoutsPass());
-  passes.addNestedPass<func::FuncOp>(loops::createLowerToLoopsPass());
+  OpPassManager &functions = passes.nest<func::FuncOp>();
+  functions.addPass(fixed::createStageOperandsPass());
+  functions.addPass(fixed::createFindZerosPass());
+  functions.addPass(loops::createLowerToLoopsPass());
+  functions.addPass(fixed::createInlineKernelsPass());
 }
 
 } // namespace texc::pipelines

@@ -4,11 +4,13 @@
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Buffers/Passes.h"
+#include "compiler/Transforms/Fixed/Small.h"
 #include "compiler/Transforms/Sparse/SparsityAnalysis.h"
 #include "compiler/Transforms/Versions/Merge.h"
 #include "dialects/Algebra/AlgebraDialect.h"
 
 #include "mlir/IR/BuiltinOps.h"
+#include "llvm/ADT/ScopeExit.h"
 
 #include <fmt/format.h>
 
@@ -68,6 +70,27 @@ OwnedFunction withEstimates(func::FuncOp written, const Sizes &sizes) {
   return copy;
 }
 
+/// A function of small arrays is planned for what it will get: one thread, calls that cost next to
+/// nothing, and none of the library's kernels for contractions.
+Options adaptToSizes(func::FuncOp function, Options options) {
+  if (!function.getBody().hasOneBlock())
+    return options;
+  planning::Machine machine = analysis::getMachine(function);
+  machine.inlineElements = options.inlineLimit.value_or(machine.inlineElements);
+  machine.hasExceptions &= !options.noExceptions;
+  if (!machine.hasExceptions || fixed::isAllSmall(function, machine)) {
+    constexpr double inlinedCallSeconds = 2e-9;
+    machine.threads = 1;
+    machine.callSeconds = inlinedCallSeconds;
+    ContractionOptions &contraction = options.contraction;
+    contraction.noGett = contraction.noTtgt = true;
+    contraction.noLog |= !machine.hasExceptions && !fixed::isAllSmall(function, machine);
+    options.areSizesKnown |= !machine.hasExceptions;
+  }
+  analysis::setMachine(function, machine);
+  return options;
+}
+
 class PlanVersions : public PassWrapper<PlanVersions, OperationPass<ModuleOp>> {
 public:
   MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(PlanVersions)
@@ -83,7 +106,10 @@ public:
   }
 
   void runOnOperation() override {
+    const Options given = options;
+    const llvm::scope_exit restore([&] { options = given; });
     for (func::FuncOp function : llvm::to_vector(getOperation().getOps<func::FuncOp>())) {
+      options = adaptToSizes(function, given);
       const OwnedFunction written = function.clone();
       options.isPlain = needsPlainPlan(*written);
       if (failed(plan(function, options, Guards::Allowed)))

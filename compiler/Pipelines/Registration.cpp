@@ -4,6 +4,7 @@
 #include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Factorizations/Passes.h"
+#include "compiler/Transforms/Fixed/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Loops/Passes.h"
@@ -51,10 +52,17 @@ struct CommandLine : PassPipelineOptions<CommandLine> {
   Option<int64_t> memoryLimit{*this, "memory-limit",
                               llvm::cl::desc("The most workspace, in bytes; 0 takes the target's"),
                               llvm::cl::init(0)};
+  Option<int> inlineLimit{
+      *this, "inline-limit",
+      llvm::cl::desc("The most elements of a small array; -1 takes the target's"),
+      llvm::cl::init(-1)};
 
   Options get() const {
-    return {
-        .strategy = strategy, .accuracy = accuracy, .threads = threads, .memoryLimit = memoryLimit};
+    return {.strategy = strategy,
+            .accuracy = accuracy,
+            .threads = threads,
+            .memoryLimit = memoryLimit,
+            .inlineLimit = inlineLimit < 0 ? std::nullopt : std::optional<unsigned>(inlineLimit)};
   }
 };
 
@@ -74,6 +82,7 @@ void registerPasses() {
   buffers::registerBufferPasses();
   factorizations::registerFactorizationPasses();
   canonicalize::registerCanonicalizePasses();
+  fixed::registerFixedPasses();
   hls::registerHlsPasses();
   loops::registerLoopPasses();
   machine::registerMachinePasses();

@@ -26,6 +26,10 @@ struct Machine {
   double callSeconds = 2e-7;
   /// The most workspace that a plan may use, in bytes; 0 sets no limit.
   std::int64_t memoryLimit = 0;
+  /// An array of fixed extents with no more elements is small: it has kernels that are inlined.
+  unsigned inlineElements = 2048;
+  /// Without them a function returns its status, and may use nothing but headers.
+  bool hasExceptions = true;
   /// A planner offers a kernel that is not among these only if it knows no other way, and
   /// `texc-check-kernels` then reports it.
   KernelTable kernels = KernelTable::all();

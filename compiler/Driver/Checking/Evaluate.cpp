@@ -46,7 +46,8 @@ private:
       else if (auto order = dyn_cast<RequireOp>(op))
         attribute(order, [&] {
           require(sizes.at(order.getSmaller()) <= sizes.at(order.getLarger()),
-                  order.getMessageAttr().data());
+                  order.getMessageAttr().data())
+              .orThrow();
         });
       else if (!isa<ShowOp>(op) && !runInteger(&op))
         run(&op);
@@ -88,7 +89,7 @@ private:
     UntilOp stop = loop.getUntil();
     Until until(stop ? stop.getLabelAttr().data() : "");
     if (UntilOp first = loop.getFirstTest())
-      attribute(first, [&] { until.testFirst(static_cast<Truth>(sizes.at(first))); });
+      attribute(first, [&] { until.testFirst(static_cast<Truth>(sizes.at(first))).orThrow(); });
     for (Index pass = 0; pass < sizes.at(loop.getCount()) && !until.isMet(); ++pass) {
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         values.insert_or_assign(variable.current, std::move(array));
@@ -97,9 +98,9 @@ private:
       for (auto [variable, array] : llvm::zip_equal(variables, state))
         array = take(variable.next->get(), loop.getYield());
       if (stop)
-        attribute(stop, [&] { until.test(static_cast<Truth>(sizes.at(stop))); });
+        attribute(stop, [&] { until.test(static_cast<Truth>(sizes.at(stop))).orThrow(); });
     }
-    attribute(stop, [&] { Convergence().record(until); });
+    attribute(stop, [&] { Convergence().record(until).orThrow(); });
     for (auto [variable, array] : llvm::zip_equal(variables, state))
       values.insert_or_assign(variable.final, std::move(array));
   }
@@ -124,12 +125,9 @@ private:
   }
 
   Index convert(CountOp op) {
-    Index number = 0;
-    attribute(op, [&] {
-      number = wholeNumber(op.getLabelAttr().data(),
-                           static_cast<double>(get(op.getValue()).elements[0]));
-    });
-    return number;
+    const auto number = static_cast<double>(get(op.getValue()).elements[0]);
+    attribute(op, [&] { testWholeNumber(op.getLabelAttr().data(), number).orThrow(); });
+    return static_cast<Index>(number);
   }
 
   Truth decide(UntilOp until) {

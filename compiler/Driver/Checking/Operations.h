@@ -138,7 +138,7 @@ protected:
          llvm::zip_equal(algebra::getSpans(op, value.getType()), get(op.getInput()).extents)) {
       const auto &[offset, count, step] = given;
       const Span span{sizes.at(offset), getNumber(count), std::max<Index>(step, 1)};
-      detail::checkSpan(op.getLabelAttr().data(), span, extent);
+      testSpan(op.getLabelAttr().data(), span, extent).orThrow();
       part.start += span.first * stride;
       if (step > 0)
         part.strides.push_back(step * stride);

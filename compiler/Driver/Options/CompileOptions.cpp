@@ -92,6 +92,17 @@ void addSharedOptions(CommandLine &line, CompileOptions &options) {
                {"random", Reorder::Random}});
   line.option("--memory-limit", "BYTES", "The most workspace that a plan may use, such as 2G.",
               [&](llvm::StringRef value) { options.pipeline.memoryLimit = parseBytes(value); });
+  line.option("--inline-limit", "N",
+              fmt::format("Arrays of fixed sizes with at most N elements get inlined kernels and "
+                          "the stack; 0 leaves all to the library. Default: {}.",
+                          options.target->machine.inlineElements),
+              [&](llvm::StringRef value) {
+                options.pipeline.inlineLimit = CommandLine::parseInteger(value, 0, 4096);
+              });
+  line.flag("--no-exceptions",
+            "The function returns a texc::Status, and needs only headers. It is an error if it "
+            "would need the library.",
+            options.pipeline.noExceptions);
   options.storeFile = TuningStore::defaultPath();
   line.option(
       "--tuning-store", "FILE",

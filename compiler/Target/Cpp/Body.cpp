@@ -1,10 +1,14 @@
 // The steps of a plan in order, each with its formula and the temporaries that it starts.
 #include "compiler/Analysis/Names.h"
+#include "compiler/Target/Cpp/FixedCalls.h"
+#include "compiler/Target/Cpp/GroupPrinter.h"
 #include "compiler/Target/Cpp/LoopPrinter.h"
 #include "compiler/Target/Cpp/VersionPrinter.h"
+#include "compiler/Transforms/Fixed/Small.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
 #include "llvm/ADT/StringExtras.h"
 
@@ -32,7 +36,7 @@ private:
 
   void printBlock(Block &block) {
     for (Operation &op : block.without_terminator()) {
-      if (isa<kernel::WorkspaceOp, algebra::UntilOp>(op))
+      if (isa<kernel::WorkspaceOp, memref::AllocaOp, algebra::UntilOp>(op))
         continue;
       const SmallVector<std::string> declarations = bindTemporaries(&op);
       auto kernel = dyn_cast<kernel::KernelOpInterface>(op);
@@ -40,7 +44,9 @@ private:
         printComment(kernel);
       for (const std::string &declaration : declarations)
         printer.out.line(declaration);
-      if (auto loop = dyn_cast<algebra::RepeatOp>(op))
+      if (auto loop = dyn_cast<algebra::RepeatOp>(op); loop && op.hasAttr(fixed::groupedAttr))
+        printGroupedLoop(printer, loop, [&] { printBlock(*loop.getBody()); });
+      else if (loop)
         printLoop(printer, loop, [&] { printBlock(*loop.getBody()); });
       else if (auto guard = dyn_cast<kernel::GuardOp>(op))
         printVersions(printer, guard, [&](Block &plan) { printPlan(plan); });
@@ -51,6 +57,7 @@ private:
       if (kernel)
         printer.out.blank();
     }
+    storePartsOfGroup(printer, block);
   }
 
   void declareWorkspace(Block &body) {
@@ -93,11 +100,15 @@ private:
   SmallVector<std::string> bindTemporaries(Operation *op) {
     SmallVector<std::string> declarations;
     const auto bindIfNew = [&](Value array, StringRef hint) {
-      auto temporary = array.getDefiningOp<kernel::WorkspaceOp>();
-      if (!temporary || op->isAncestor(temporary) || !declared.insert(array).second)
+      Operation *temporary = array.getDefiningOp();
+      if (!isa_and_present<kernel::WorkspaceOp, memref::AllocaOp>(temporary) ||
+          op->isAncestor(temporary) || !declared.insert(array).second)
         return;
       const std::optional<analysis::UserName> variable = analysis::getUserName(array);
-      declarations.push_back(bind(temporary, printer.names.take(variable ? variable->text : hint)));
+      const std::string name = printer.names.take(variable ? variable->text : hint);
+      auto workspace = dyn_cast<kernel::WorkspaceOp>(temporary);
+      declarations.push_back(workspace ? bind(workspace, name)
+                                       : declareOnStack(printer, array, name));
     };
     if (auto kernel = dyn_cast<DestinationStyleOpInterface>(op))
       for (auto [position, output] : llvm::enumerate(kernel.getDpsInits()))

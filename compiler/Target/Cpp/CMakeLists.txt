@@ -5,6 +5,8 @@ texc_library(TexcTargetCpp TexcMlir
   Emit.cpp
   Expression.cpp
   ExternC.cpp
+  FixedCalls.cpp
+  GroupPrinter.cpp
   Identifiers.cpp
   LoopPrinter.cpp
   NestPrinter.cpp

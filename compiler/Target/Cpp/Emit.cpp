@@ -1,13 +1,17 @@
 #include "compiler/Target/Cpp/Emit.h"
 
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Spmv.h"
+#include "compiler/Target/Cpp/FixedCalls.h"
 #include "compiler/Target/Cpp/LoopPrinter.h"
 #include "compiler/Target/Cpp/NestPrinter.h"
 #include "compiler/Target/Cpp/Signature.h"
+#include "compiler/Transforms/Fixed/Small.h"
 #include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 #include "dialects/Kernel/Strides.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 #include "llvm/Support/Path.h"
 
@@ -38,7 +42,9 @@ bool isPrintable(Operation *op, const PrinterTable &table) {
     return true;
   if (op->getParentOfType<nest::StepOp>())
     return table.lookup(op) && isPrintableInNest(op);
-  if (isa<kernel::WorkspaceOp>(op))
+  if (isa<memref::AllocaOp>(op) && !cast<ShapedType>(op->getResult(0).getType()).hasStaticShape())
+    return false;
+  if (isa<kernel::WorkspaceOp, memref::AllocaOp>(op))
     return isDeclarable(op->getResult(0));
   if (isa<kernel::SparseLoopsOp>(op))
     return analysis::getChosenSchedule(op) && analysis::getSpmvMode(op);
@@ -68,10 +74,12 @@ Writer startFile(Operation *function) {
   return out;
 }
 
-std::string printHeader(Operation *function, const Signature &signature) {
+std::string printHeader(Operation *function, const Signature &signature, bool isHeadersOnly) {
   Writer out = startFile(function);
   out.line("#pragma once");
   out.blank();
+  if (isHeadersOnly)
+    out.line("#include <texc/fixed/checks.hpp>");
   if (llvm::any_of(signature.getParameters(), std::mem_fn(&Parameter::sparse)))
     out.line("#include <texc/sparse/tensor.hpp>");
   if (signature.returnsConvergence())
@@ -94,6 +102,8 @@ std::string printSource(Operation *function, StringRef headerName, const Printer
 } // namespace
 
 PrinterTable::Print PrinterTable::lookup(Operation *op) const {
+  if (op->hasAttr(fixed::inlinedAttr))
+    return printFixedCall;
   return isa<kernel::CallInterface>(op) ? printCall : printers.lookup(op->getName().getStringRef());
 }
 
@@ -111,19 +121,26 @@ std::optional<Program> emit(Operation *function, StringRef headerName) {
   addSparseNestPrinters(table);
   addContractionPrinters(table);
   addSparsePrinters(table);
+  addGroupPrinters(table);
   auto planned = cast<FunctionOpInterface>(function);
   if (failed(checkPrintable(planned, table)))
     return std::nullopt;
 
   Printer printer(function, table);
-  printer.include("<texc/runtime.hpp>");
+  printer.returnsStatus = printer.isHeadersOnly = function->hasAttr(fixed::headersOnlyAttr);
+  printer.hasExceptions = analysis::getMachine(function).hasExceptions;
+  printer.include(printer.isHeadersOnly ? "<texc/fixed.hpp>" : "<texc/runtime.hpp>");
   Signature signature(planned, printer);
   if (failed(signature.openDefinition()))
     return std::nullopt;
   printBody(printer, planned.front());
-  signature.closeDefinition();
-  return Program{printHeader(function, signature), printSource(function, headerName, printer),
-                 signature.getName(), signature.getParameters(), signature.returnsConvergence()};
+  signature.closeDefinition(/*hasHeader=*/!headerName.empty());
+  return Program{printHeader(function, signature, printer.isHeadersOnly),
+                 printSource(function, headerName, printer),
+                 signature.getName(),
+                 signature.getParameters(),
+                 signature.returnsConvergence(),
+                 !printer.hasExceptions};
 }
 
 } // namespace texc::cpp

@@ -52,6 +52,8 @@ struct Program {
   std::vector<Parameter> parameters;
   /// Whether a loop has an `until`. The function then returns a `texc::Convergence`.
   bool returnsConvergence = false;
+  /// It returns a `texc::Status` in any case, and throws nothing.
+  bool returnsStatus = false;
 };
 
 /// Prints a `func.func` that `pipelines::buildPipeline` and `buildLoopPipeline` have finished with.

@@ -50,7 +50,8 @@ public:
     out.comment("", "///");
     for (const std::string &line : documentation)
       out.comment(line, "///");
-    out.comment("@return TEXC_OK, or another texc_status that texc_error_message() explains",
+    out.comment(std::string("@return TEXC_OK, or another texc_status") +
+                    (program.returnsStatus ? "" : " that texc_error_message() explains"),
                 "///");
     if (program.returnsConvergence)
       out.comment(
@@ -65,10 +66,16 @@ public:
   std::string printDefinition() {
     Writer out;
     out.open(call("extern \"C\" int " + name, declarations));
-    out.open("return texc::c::guarded([&]");
+    if (!program.returnsStatus)
+      out.open("return texc::c::guarded([&]");
     std::vector<std::string> arguments;
     for (auto [parameter, variable] : llvm::zip_equal(program.parameters, variables))
       arguments.push_back(adapt(parameter, variable, out));
+    if (program.returnsStatus) {
+      out.line("return " + call("::" + program.function, arguments) + ".code;");
+      out.close();
+      return out.str();
+    }
     checkHandles(out);
     const std::string result = program.returnsConvergence ? names.take("convergence") : "";
     out.line((result.empty() ? "" : "const texc::Convergence " + result + " = ") +
@@ -139,8 +146,13 @@ private:
     std::vector<std::string> extents;
     if (!parameter.sparse)
       extents = getExtents(parameter);
-    out.line(fmt::format("texc::c::checkArray({}, {}, {{{}}});", quote(parameter.name), variable,
-                         fmt::join(extents, ", ")));
+    if (!program.returnsStatus) {
+      out.line(fmt::format("texc::c::checkArray({}, {}, {{{}}});", quote(parameter.name), variable,
+                           fmt::join(extents, ", ")));
+    } else if (parameter.shape.empty()) {
+      out.line("if (!" + variable + ")");
+      out.line("  return TEXC_BAD_OPERAND;");
+    }
     if (parameter.shape.empty())
       return "*" + variable;
     if (!parameter.sparse) {
@@ -172,7 +184,8 @@ private:
 
 std::string addEntryPoint(Program &program, llvm::StringRef headerName) {
   EntryPoint entry(program);
-  std::string includes = "#include <texc/c/entry.hpp>\n";
+  std::string includes =
+      program.returnsStatus ? "#include <stdint.h>\n" : "#include <texc/c/entry.hpp>\n";
   if (!headerName.empty())
     includes = "#include \"" + headerName.str() + "\"\n\n" + includes;
   program.source.insert(program.source.find("#include <"), includes);

@@ -33,7 +33,7 @@ static void printUpdates(Printer &printer, RepeatOp loop) {
       continue;
     if (llvm::any_of(assignments, [&](const auto &each) { return mentions(value, each.first); })) {
       const std::string copy = printer.names.take(name + "_new");
-      printer.out.line(fmt::format("const {} {} = {};", elementType(variable.current.getType()),
+      printer.out.line(fmt::format("const {} {} = {};", printer.typeOf(variable.current.getType()),
                                    copy, std::exchange(value, copy)));
     }
     assignments.emplace_back(name, value);
@@ -88,7 +88,7 @@ void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) 
   const std::string pass = printer.names.take("pass");
   printer.bindScalar(loop.getPass(), {pass});
   if (const UntilOp first = loop.getFirstTest()) {
-    printer.out.line(call(stop + ".testFirst", spellCondition(printer, first)) + ";");
+    printer.printFallible(call(stop + ".testFirst", spellCondition(printer, first)));
     printer.out.open(fmt::format("for (texc::Index {0} = 0; {0} < {1} && !{2}.isMet(); ++{0})",
                                  pass, printer.scalar(loop.getCount()).text, stop));
   } else {
@@ -96,7 +96,7 @@ void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) 
   }
   printBody();
   if (until)
-    printer.out.line(call(stop + ".test", spellCondition(printer, until)) + ";");
+    printer.printFallible(call(stop + ".test", spellCondition(printer, until)));
   printUpdates(printer, loop);
   if (until && !loop.getFirstTest()) {
     printer.out.line("if (" + stop + ".isMet())");
@@ -104,7 +104,7 @@ void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) 
   }
   printer.out.close();
   if (until)
-    printer.out.line(call(printer.convergence + ".record", stop) + ";");
+    printer.printFallible(call(printer.convergence + ".record", stop));
   printer.out.blank();
 }
 

@@ -179,7 +179,7 @@ void printLocal(Printer &printer, nest::LocalOp op) {
     declarator += "[" + array.extents.back().text + "]";
   }
   const char *zero = type.getRank() == 0 ? " = 0" : " = {}";
-  printer.out.line(elementType(type) + " " + declarator + (op.getZeroed() ? zero : "") + ";");
+  printer.out.line(printer.typeOf(type) + " " + declarator + (op.getZeroed() ? zero : "") + ";");
   printer.bindArray(op, std::move(array));
 }
 

@@ -19,6 +19,17 @@ void Printer::printCall(StringRef callee, ArrayRef<std::string> arguments) {
   out.line(call(callee, arguments) + ";");
 }
 
+void Printer::printFallible(const std::string &status) {
+  out.line(returnsStatus ? "TEXC_TRY(" + status + ");" : status + ".orThrow();");
+}
+
+std::string Printer::typeOf(Type type) const {
+  const Type element = getElementTypeOrSelf(type);
+  if (lanes.empty() || element.isIndex() || element.isInteger(64))
+    return elementType(type);
+  return element.isInteger(1) ? "auto" : lanes;
+}
+
 void Printer::bindArray(Value array, std::string name, ArrayRef<Expression> shape, bool reversed) {
   arrays[array] = {
       .name = std::move(name), .extents = SmallVector<Expression>(shape), .reversed = reversed};
@@ -48,7 +59,7 @@ void Printer::define(Value value, StringRef qualifier, StringRef hint,
       return;
     }
   bindScalar(value, {names.take(hint)});
-  out.line(fmt::format("{}{} {} = {};", qualifier.str(), elementType(value.getType()),
+  out.line(fmt::format("{}{} {} = {};", qualifier.str(), typeOf(value.getType()),
                        scalar(value).text, initializer.text));
 }
 

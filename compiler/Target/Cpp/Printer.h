@@ -40,6 +40,8 @@ public:
     Expression offset = Expression::integer(0);
     /// The variable itself has these strides.
     bool isVariable = false;
+    /// The variable is a `texc::fixed::Ref`, and no `texc::View`. It is flat above rank 2.
+    bool isFixed = false;
   };
 
   Printer(mlir::Operation *function, const PrinterTable &table) : extents(function), table(table) {}
@@ -49,6 +51,14 @@ public:
   const analysis::ExtentAnalysis extents;
   /// The `texc::Convergence` that the function returns; empty if no loop has an `until`.
   std::string convergence;
+  /// The function includes texc/fixed.hpp and no more of the runtime.
+  bool isHeadersOnly = false;
+  bool hasExceptions = true;
+  /// The function or lambda that is being printed returns a `texc::Status`, and throws nothing.
+  bool returnsStatus = false;
+  /// Within a grouped loop: the variable of the group, and the type of its numbers.
+  std::string group;
+  std::string lanes;
 
   /// Runs the printer of an op.
   void print(mlir::Operation *op);
@@ -56,7 +66,12 @@ public:
   /// Prints a call as a statement.
   void printCall(llvm::StringRef callee, llvm::ArrayRef<std::string> arguments);
 
-  /// Has the source include `header`, such as `<cmath>`. It always includes the whole runtime.
+  /// Prints an expression of type `texc::Status` as a statement that passes a failure on.
+  void printFallible(const std::string &status);
+  /// The type of a variable for a scalar or for a memref's elements.
+  std::string typeOf(mlir::Type type) const;
+
+  /// Has the source include `header`, such as `<cmath>`.
   void include(llvm::StringRef header) { includes.insert(header.str()); }
   const std::set<std::string> &getIncludes() const { return includes; }
 
@@ -139,6 +154,16 @@ public:
 
   void add(llvm::StringRef opName, Print print) { printers[opName] = std::move(print); }
 
+  /// Has `print` take the ops that it returns true for, and the printer so far the others.
+  void intercept(llvm::StringRef opName, std::function<bool(Printer &, mlir::Operation *)> print) {
+    Print &entry = printers[opName];
+    entry = [print = std::move(print), usual = std::move(entry)](Printer &printer,
+                                                                 mlir::Operation *op) {
+      if (!print(printer, op))
+        usual(printer, op);
+    };
+  }
+
   /// Empty if the op has no printer.
   Print lookup(mlir::Operation *op) const;
 
@@ -147,6 +172,7 @@ private:
 };
 
 void addContractionPrinters(PrinterTable &table);
+void addGroupPrinters(PrinterTable &table);
 void addNestPrinters(PrinterTable &table);
 void addPartPrinters(PrinterTable &table);
 void addScalarPrinters(PrinterTable &table);

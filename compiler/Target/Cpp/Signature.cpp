@@ -1,5 +1,7 @@
 #include "compiler/Target/Cpp/Signature.h"
 
+#include "compiler/Target/Cpp/FixedCalls.h"
+#include "compiler/Transforms/Fixed/Small.h"
 #include "dialects/Algebra/AlgebraDialect.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelDialect.h"
@@ -143,13 +145,27 @@ std::vector<Parameter> Signature::getParameters() const {
 
 std::string Signature::getPrototype(bool markUnused) const {
   SmallVector<std::string> declarations;
-  for (const auto &[parameter, argument, variable] : operands) {
+  for (const auto &[parameter, argument, variable, pointer] : operands) {
     const std::string type = parameter.getType();
     const bool unused = markUnused && !hasExtentsOnEntry(parameter) && argument.use_empty();
     declarations.push_back(fmt::format("{}{}{}{}", unused ? "[[maybe_unused]] " : "", type,
                                        type.ends_with('&') ? "" : " ", variable));
   }
-  return call((returnsConvergence() ? "texc::Convergence " : "void ") + name, declarations);
+  const char *result = returnsConvergence() ? "texc::Convergence " : "void ";
+  return call((printer.hasExceptions ? result : "texc::Status ") + name, declarations);
+}
+
+std::string Signature::getUncheckedPrototype(bool markUnused) const {
+  SmallVector<std::string> declarations;
+  for (const auto &[parameter, argument, variable, pointer] : operands) {
+    const std::string type = pointer.empty() ? parameter.getType()
+                                             : (parameter.role == Role::Input ? "const " : "") +
+                                                   parameter.element + " *__restrict";
+    declarations.push_back(fmt::format(
+        "{}{}{}{}", markUnused && argument.use_empty() ? "[[maybe_unused]] " : "", type,
+        type.ends_with('&') ? "" : " ", markUnused && !pointer.empty() ? pointer : variable));
+  }
+  return call("texc::Status " + name, declarations);
 }
 
 static std::string describe(const Parameter &parameter) {
@@ -164,7 +180,7 @@ static std::string describe(const Parameter &parameter) {
   return text.empty() ? "a scalar" : text;
 }
 
-void Signature::printDeclaration(Writer &out) const {
+void Signature::printDocumentation(Writer &out) const {
   SmallVector<std::string> read;
   SmallVector<std::string> written;
   for (const Operand &operand : operands)
@@ -185,7 +201,7 @@ void Signature::printDeclaration(Writer &out) const {
     if (!size.source.empty())
       doc(fmt::format("The size {} is {}.", size.name, size.source));
   doc("");
-  for (const auto &[parameter, argument, variable] : operands) {
+  for (const auto &[parameter, argument, variable, pointer] : operands) {
     static constexpr std::array directions = {"in", "out", "in,out"};
     doc(fmt::format("@param[{}] {} {}", directions[static_cast<size_t>(parameter.role)], variable,
                     describe(parameter)));
@@ -193,17 +209,47 @@ void Signature::printDeclaration(Writer &out) const {
   const WalkResult search = function->walk([](kernel::CallInterface call) {
     return call.getSubject() ? WalkResult::interrupt() : WalkResult::advance();
   });
-  if (returnsConvergence())
-    doc("@return false if a loop ended by its count, without meeting its `until`");
-  doc(std::string("@throws texc::Error if an operand does not fit") +
+  const std::string failures =
+      std::string("an operand does not fit") +
       (returnsConvergence() ? ", or a condition is NaN or overflows" : "") +
-      (search.wasInterrupted() ? ", or a matrix cannot be factored or inverted" : ""));
-  out.line(getPrototype(/*markUnused=*/false) + ";");
+      (search.wasInterrupted() ? ", or a matrix cannot be factored or inverted" : "");
+  const std::string unmet = "a loop ended by its count, without meeting its `until`";
+  if (!printer.hasExceptions)
+    return doc("@return false if " + failures + (returnsConvergence() ? ", or " + unmet : ""));
+  if (returnsConvergence())
+    doc("@return false if " + unmet);
+  doc("@throws texc::Error if " + failures);
 }
 
-void Signature::printChecks() {
+void Signature::printDeclaration(Writer &out) const {
+  if (!printer.isHeadersOnly) {
+    printDocumentation(out);
+    return out.line(getPrototype(/*markUnused=*/false) + ";");
+  }
+  out.line("namespace texc::unchecked {");
+  out.line(getUncheckedPrototype(/*markUnused=*/false) + ";");
+  out.line("}");
+  out.blank();
+  printDocumentation(out);
+  printCheckedEntry(out, "TEXC_INLINE inline ");
+}
+
+void Signature::printSizes(Writer &out, StringRef attribute) const {
+  for (const auto &[symbol, size] : sizes)
+    if (!size.source.empty())
+      out.line(
+          fmt::format("{}const texc::Index {} = {};", attribute.str(), size.variable, size.source));
+}
+
+void Signature::printChecks(Writer &out) const {
+  const auto check = [&](StringRef what, const std::string &arguments) {
+    if (!printer.isHeadersOnly)
+      return out.line(fmt::format("texc::check{}({});", what.str(), arguments));
+    const std::string test = fmt::format("texc::fixed::test{}({})", what.str(), arguments);
+    out.line(printer.hasExceptions ? test + ".orThrow();" : "TEXC_TRY(" + test + ");");
+  };
   SmallVector<std::string> footprints;
-  for (const auto &[parameter, argument, variable] : operands) {
+  for (const auto &[parameter, argument, variable, pointer] : operands) {
     if (isa<ShapedType>(argument.getType()))
       footprints.push_back(fmt::format("{{{}, {}}}", quote(parameter.name), variable));
     if (!hasExtentsOnEntry(parameter))
@@ -213,12 +259,28 @@ void Signature::printChecks() {
       extents.push_back(printer.extent(argument, dimension).text);
     if (parameter.rowMajor)
       std::ranges::reverse(extents);
-    printer.out.line(fmt::format("texc::checkOperand({}, {}, {{{}}}{});", quote(parameter.name),
-                                 variable, llvm::join(extents, ", "),
+    check("Operand", fmt::format("{}, {}, {{{}}}{}", quote(parameter.name), variable,
+                                 llvm::join(extents, ", "),
                                  parameter.rowMajor ? ", texc::Layout::RowMajor" : ""));
   }
   if (footprints.size() > 1)
-    printer.out.line(fmt::format("texc::checkDisjoint({{{}}});", llvm::join(footprints, ", ")));
+    check("Disjoint", "{" + llvm::join(footprints, ", ") + "}");
+}
+
+void Signature::printCheckedEntry(Writer &out, StringRef specifiers) const {
+  out.open(specifiers.str() + getPrototype(/*markUnused=*/false));
+  printSizes(out);
+  printChecks(out);
+  const std::string status =
+      call("texc::unchecked::" + name, llvm::map_to_vector(operands, [](const Operand &operand) {
+             return operand.variable + (operand.pointer.empty() ? "" : ".data()");
+           }));
+  if (!printer.hasExceptions)
+    out.line("return " + status + ";");
+  else
+    out.line(returnsConvergence() ? "return texc::Convergence::of(" + status + ");"
+                                  : status + ".orThrow();");
+  out.close();
 }
 
 LogicalResult Signature::openDefinition() {
@@ -227,21 +289,48 @@ LogicalResult Signature::openDefinition() {
         sizes[printer.extents.getSize(argument).symbol].source.empty())
       return emitError(argument.getLoc()) << "no operand has the run-time size "
                                           << userName(function, argument) << " as an extent";
-  printer.out.open(getPrototype(/*markUnused=*/true));
-  for (const auto &[symbol, size] : sizes)
-    if (!size.source.empty())
-      printer.out.line(fmt::format("const texc::Index {} = {};", size.variable, size.source));
-  printChecks();
+  if (printer.isHeadersOnly) {
+    SmallVector<std::string> views;
+    for (auto &[parameter, argument, variable, pointer] : operands)
+      if (!parameter.shape.empty() && fixed::needsNoView(argument)) {
+        pointer = printer.names.take(variable + "_data");
+        if (!argument.use_empty())
+          views.push_back(
+              declareOverPointer(printer, argument, pointer, parameter.role == Role::Input));
+      }
+    printer.out.line("namespace texc::unchecked {");
+    printer.out.blank();
+    printer.out.open(getUncheckedPrototype(/*markUnused=*/true));
+    printSizes(printer.out, "[[maybe_unused]] ");
+    for (const std::string &view : views)
+      printer.out.line(view);
+  } else {
+    printer.out.open(getPrototype(/*markUnused=*/true));
+    printSizes(printer.out);
+    printChecks(printer.out);
+  }
   printer.out.blank();
   if (returnsConvergence())
     printer.out.line("texc::Convergence " + printer.convergence + ";");
   return success();
 }
 
-void Signature::closeDefinition() {
-  if (returnsConvergence())
-    printer.out.line("return " + printer.convergence + ";");
+void Signature::closeDefinition(bool hasHeader) {
+  if (!printer.isHeadersOnly) {
+    if (returnsConvergence())
+      printer.out.line("return " + printer.convergence + ";");
+    return printer.out.close();
+  }
+  printer.out.line(returnsConvergence() ? "return " + printer.convergence + ".status();"
+                                        : "return {};");
   printer.out.close();
+  printer.out.blank();
+  printer.out.line("} // namespace texc::unchecked");
+  if (hasHeader)
+    return;
+  printer.include("<texc/fixed/checks.hpp>");
+  printer.out.blank();
+  printCheckedEntry(printer.out, "");
 }
 
 } // namespace texc::cpp

@@ -24,7 +24,8 @@ public:
   /// Opens the definition, reads the run-time sizes and checks the operands. Fails if a size is
   /// needed that no operand has.
   llvm::LogicalResult openDefinition();
-  void closeDefinition();
+  /// A function that needs only headers has its checks in the header, if there is one.
+  void closeDefinition(bool hasHeader);
   bool returnsConvergence() const { return !printer.convergence.empty(); }
 
 private:
@@ -32,6 +33,8 @@ private:
     Parameter parameter;
     mlir::BlockArgument argument;
     std::string variable;
+    /// Set if the unchecked function takes it as a pointer, of this name.
+    std::string pointer = {};
   };
 
   /// A run-time size, and the expression that reads it from the first operand that has it.
@@ -44,7 +47,11 @@ private:
   Expression spell(const algebra::SizeFormula &formula) const;
   void addOperand(mlir::BlockArgument argument, std::string variable);
   std::string getPrototype(bool markUnused) const;
-  void printChecks();
+  std::string getUncheckedPrototype(bool markUnused) const;
+  void printDocumentation(Writer &out) const;
+  void printSizes(Writer &out, llvm::StringRef attribute = "") const;
+  void printChecks(Writer &out) const;
+  void printCheckedEntry(Writer &out, llvm::StringRef specifiers) const;
 
   mlir::FunctionOpInterface function;
   Printer &printer;

@@ -13,16 +13,30 @@ static void printScoped(Printer &printer, Region &region, function_ref<void(Bloc
   printPlan(region.front());
 }
 
+/// Leaves the block of the fallback open.
+static void printAttempt(Printer &printer, kernel::GuardOp guard, const std::string &cause,
+                         function_ref<void(Block &)> printPlan) {
+  if (!printer.isHeadersOnly) {
+    printer.out.open("try");
+    printScoped(printer, guard.getAttempt(), printPlan);
+    return printer.out.reopen("catch (const texc::Breakdown &" + cause + ")");
+  }
+  printer.out.open("const texc::Status " + cause + " = [&]() TEXC_INLINE -> texc::Status");
+  printScoped(printer, guard.getAttempt(), printPlan);
+  printer.out.line("return {};");
+  printer.out.close("();");
+  printer.out.open("if (!" + cause + ") [[unlikely]]");
+}
+
 void printVersions(Printer &printer, kernel::GuardOp guard, function_ref<void(Block &)> printPlan) {
   printer.out.blank();
   printer.out.comment("The cheap plan, which tests whether it is accurate on these data.");
-  printer.out.open("try");
-  printScoped(printer, guard.getAttempt(), printPlan);
-  const Identifiers::Scope scope(printer.names);
-  const std::string cause = printer.names.take("cause");
-  printer.out.reopen("catch (const texc::Breakdown &" + cause + ")");
+  const std::string cause = printer.names.take(printer.isHeadersOnly ? "attempt" : "cause");
+  printAttempt(printer, guard, cause, printPlan);
   printer.out.comment("It is not. This is the safe plan.");
-  printer.out.line(call("texc::recordFallback", cause) + ";");
+  if (printer.hasExceptions)
+    printer.printCall(
+        printer.isHeadersOnly ? "texc::fixed::recordFallback" : "texc::recordFallback", cause);
   if (!printer.convergence.empty())
     printer.out.line(printer.convergence + " = {};");
   printScoped(printer, guard.getFallback(), printPlan);

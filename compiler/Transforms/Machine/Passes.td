@@ -18,6 +18,8 @@ def DescribeTargetPass : Pass<"texc-describe-target", "::mlir::func::FuncOp"> {
     | `l2_bytes`, `l3_bytes` | 512 KiB, 32 MiB | |
     | `call_seconds` | 2.0e-7 | the fixed cost of a call into the BLAS |
     | `memory_limit` | none | the most bytes of workspace |
+    | `inline_elements` | 2048 | the most elements of a small array |
+    | `exceptions` | 1 | 0 for a function that returns its status, and uses only headers |
     | `kernels` | all | the kernels that the target has, such as `["gemm", "copy"]` |
   }];
   let options = [

@@ -61,6 +61,7 @@ const Fallbacks &fallbacks();
 
 /// Generated code calls this as its safe plan starts.
 void recordFallback(const Breakdown &cause);
+void recordFallback(const Status &cause);
 
 /// Stands in for a safe plan that could not be made. Throws an `Error`.
 [[noreturn]] void refuse(const char *message);

@@ -5,15 +5,10 @@
 // throws a `Breakdown` in which `subject` names the matrix.
 #pragma once
 
+#include "texc/status.hpp"
 #include "texc/structure.hpp"
 
 namespace texc {
-
-/// The numbers in a matrix have defeated a step. A guard answers it with another plan.
-class Breakdown : public Error {
-public:
-  using Error::Error;
-};
 
 /// Throws if one of a triangular or diagonal matrix's diagonal elements is zero or NaN.
 void checkPivots(View<const float, 1> pivots, const char *subject = "the matrix");

@@ -1,9 +1,10 @@
 #include "texc/guards.hpp"
 
-#include "dense/pivots.hpp"
+#include "dense/blocks.hpp"
 #include "dense/scratch.hpp"
 #include "instantiate.hpp"
 #include "texc/blas.hpp"
+#include "texc/probes.hpp"
 
 #include <cmath>
 
@@ -14,56 +15,10 @@ namespace {
 thread_local Fallbacks recorded;
 
 template <class T>
-constexpr double epsilon = std::numeric_limits<T>::epsilon();
-
-/// SplitMix64, of an element's subscripts.
-std::uint64_t hash(Index i, Index j, std::uint64_t stream) {
-  std::uint64_t bits = ((i * 64ULL) + (j * 2ULL) + stream + 1) * 0x9e3779b97f4a7c15ULL;
-  bits = (bits ^ (bits >> 30U)) * 0xbf58476d1ce4e5b9ULL;
-  bits = (bits ^ (bits >> 27U)) * 0x94d049bb133111ebULL;
-  return bits ^ (bits >> 31U);
-}
-
-/// Squares of rows' errors over what each may have, added up and at their largest.
-struct Excess {
-  double total = 0;
-  double largest = 0;
-};
-
-template <class T>
-Excess measureRows(View<const T, 2> actual, View<const T, 2> expected,
-                   View<const T, 2> sensitivity) {
-  Excess excess;
-  for (Index i = 0; i < actual.extent(0); ++i) {
-    double scale = std::numeric_limits<T>::min();
-    for (Index j = 0; j < actual.extent(1); ++j)
-      scale = std::max<double>({scale, std::abs(expected(i, j)), std::abs(sensitivity(i, j))});
-    const auto square = [&](double value) { return (value / scale) * (value / scale); };
-    double error = 0;
-    double allowed = 0;
-    for (Index j = 0; j < actual.extent(1); ++j) {
-      error += square(double{actual(i, j)} - expected(i, j));
-      allowed += square(expected(i, j)) + square(sensitivity(i, j));
-    }
-    const double ratio = error / std::max(allowed, 1.0);
-    excess = {excess.total + ratio, std::max(excess.largest, ratio)};
-  }
-  return excess;
-}
-
-template <class T>
 void compare(View<const T, 2> actual, View<const T, 2> expected, View<const T, 2> sensitivity,
              const char *subject) {
-  // In units of epsilon. A single row gets more room, since a few columns measure it only roughly.
-  constexpr double typicalLimit = 12;
-  constexpr double worstLimit = 150;
-  const auto [total, largest] = measureRows(actual, expected, sensitivity);
-  const auto rows = static_cast<double>(actual.extent(0));
-  // An operator that has no correct digit cannot vouch for its own sensitivity.
-  const bool isMeaningful = 32 * epsilon<T> * norm(sensitivity) <= norm(expected);
-  if (!(std::sqrt(total) <= typicalLimit * epsilon<T> * std::sqrt(rows) &&
-        std::sqrt(largest) <= worstLimit * epsilon<T> && isMeaningful))
-    fail(subject, "is not inverted accurately by the cheap way");
+  detail::testCloseness(actual, expected, sensitivity, norm(expected), norm(sensitivity), subject)
+      .orThrow();
 }
 
 /// The lengths of the rows of L, which are the roots of the diagonal of L L'.
@@ -83,30 +38,23 @@ void compareNorms(double limit, View<const T, 2> once, View<const T, 2> twice,
                   View<const T, 2> solvedOnce, View<const T, 2> solvedTwice, const char *subject) {
   if (once.size() == 0)
     return;
-  // Both ratios fall short of the norms that they estimate, and a solve blurs the smallest value.
-  constexpr double margin = 16;
-  const double cutoff = margin * epsilon<T> * std::max<Index>(once.extent(0), 8);
   const double condition =
       double{norm(twice)} / norm(once) * (double{norm(solvedTwice)} / norm(solvedOnce));
-  if (!(condition > 0 && condition <= std::min(limit, 1 / cutoff)))
-    fail(subject, "is too ill conditioned for the cheap way");
+  detail::testCondition<T>(condition, limit, once.extent(0), subject).orThrow();
 }
 
 } // namespace
 
 template <class T>
 void probe(View<T, 2> p) {
-  forEachElement(p, Part::All, [=](Index i, Index j) {
-    const std::uint64_t bits = hash(i, j, 0);
-    const double magnitude = 0.5 + (0x1p-54 * static_cast<double>(bits >> 11U));
-    p(i, j) = static_cast<T>(bits % 2 == 0 ? magnitude : -magnitude);
-  });
+  forEachElement(p, Part::All,
+                 [=](Index i, Index j) { p(i, j) = static_cast<T>(detail::probeElement(i, j)); });
 }
 
 template <class T>
 void scramble(Input<T, 2> a, View<T, 2> b) {
   forEachElement(b, Part::All,
-                 [=](Index i, Index j) { b(i, j) = hash(i, j, 1) % 2 == 0 ? a(i, j) : -a(i, j); });
+                 [=](Index i, Index j) { b(i, j) = detail::isFlipped(i, j) ? -a(i, j) : a(i, j); });
 }
 
 void expectClose(View<const float, 2> actual, View<const float, 2> expected,
@@ -127,22 +75,19 @@ void expectConditioned(Triangle<T> l, const char *subject) {
   const auto x = scratch.array<T>(n);
   measureRows(l, lengths);
   probe(column(x));
-  // Squares near the bottom of the range have lost digits to underflow.
-  const double shortest = std::sqrt(std::numeric_limits<T>::min() / epsilon<T>);
-  bool isInRange = true;
+  T shortest = std::numeric_limits<T>::infinity();
   for (Index i = 0; i < n; ++i) {
-    isInRange &= lengths(i) >= shortest;
+    shortest = std::min(shortest, lengths(i));
     x(i) *= lengths(i);
   }
-  // Half a step of inverse iteration, and the other half: their ratio is a Rayleigh quotient.
   trsv(1, l, x);
   const double half = norm(x);
   trsv(1, transposed(l), x);
   for (Index i = 0; i < n; ++i)
     x(i) *= lengths(i);
-  const double whole = norm(x);
-  if (!(isInRange && whole * whole * std::sqrt(epsilon<T>) <= half * half))
-    fail(subject, "is too ill conditioned for the normal equations");
+  detail::expect(detail::keepsHalfTheDigits<T>(shortest, half, norm(x)), detail::illConditioned,
+                 subject)
+      .orThrow();
 }
 
 template <class T>
@@ -162,10 +107,7 @@ void expectFactor(Input<T, 2> s, Triangle<T> l, RowNumbersInput p, const char *s
   gatherRows(1, p, column(x), column(factored));
   trmv(1, transposed(l), factored);
   trmv(1, l, factored);
-  const double limit = 16 * epsilon<T> * std::sqrt(static_cast<double>(n));
-  for (Index i = 0; i < n; ++i)
-    if (!(weights(p(i)) * std::abs(factored(i) - direct(p(i))) <= limit))
-      fail(subject, "is not semidefinite to working precision");
+  detail::testImages<T>(weights, direct, factored, p, subject).orThrow();
 }
 
 void expectFullRank(float limit, View<const float, 2> once, View<const float, 2> twice,
@@ -183,6 +125,8 @@ void expectFullRank(double limit, View<const double, 2> once, View<const double,
 const Fallbacks &fallbacks() { return recorded; }
 
 void recordFallback(const Breakdown &cause) { recorded = {recorded.count + 1, cause.what()}; }
+
+void recordFallback(const Status &cause) { recorded = {recorded.count + 1, cause.message()}; }
 
 void refuse(const char *message) { throw Error(message); }
 

@@ -17,7 +17,7 @@ public:
     if (spans.size() != whole.size())
       rejectOrder(whole.size(), spans.size());
     for (std::size_t mode = 0; mode < spans.size(); ++mode) {
-      checkSpan(label, getSpan(mode), whole[mode]);
+      testSpan(label, getSpan(mode), whole[mode]).orThrow();
       if (spans[mode].step != 0)
         extents.push_back(spans[mode].count);
     }

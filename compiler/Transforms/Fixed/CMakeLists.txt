@@ -1,0 +1,10 @@
+texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Fixed)
+
+texc_library(TexcFixedTransforms TexcMlir
+  FindZeros.cpp
+  Groups.cpp
+  InlineKernels.cpp
+  Small.cpp
+  Stack.cpp
+  StageOperands.cpp)
+target_link_libraries(TexcFixedTransforms PUBLIC TexcAnalysis TexcNestDialect)
