@@ -24,6 +24,7 @@ void forEachField(auto visit) {
   visit("call_seconds", &Machine::callSeconds);
   visit("memory_limit", &Machine::memoryLimit);
   visit("inline_elements", &Machine::inlineElements);
+  visit("inlined", &Machine::isInlined);
   visit("exceptions", &Machine::hasExceptions);
   visit("kernels", &Machine::kernels);
 }

@@ -78,13 +78,14 @@ Options adaptToSizes(func::FuncOp function, Options options) {
   planning::Machine machine = analysis::getMachine(function);
   machine.inlineElements = options.inlineLimit.value_or(machine.inlineElements);
   machine.hasExceptions &= !options.noExceptions;
-  if (!machine.hasExceptions || fixed::isAllSmall(function, machine)) {
+  machine.isInlined = fixed::isAllSmall(function, machine);
+  if (!machine.hasExceptions || machine.isInlined) {
     constexpr double inlinedCallSeconds = 2e-9;
     machine.threads = 1;
     machine.callSeconds = inlinedCallSeconds;
     ContractionOptions &contraction = options.contraction;
     contraction.noGett = contraction.noTtgt = true;
-    contraction.noLog |= !machine.hasExceptions && !fixed::isAllSmall(function, machine);
+    contraction.noLog |= !machine.isInlined;
     options.areSizesKnown |= !machine.hasExceptions;
   }
   analysis::setMachine(function, machine);

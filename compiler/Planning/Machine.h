@@ -28,6 +28,8 @@ struct Machine {
   std::int64_t memoryLimit = 0;
   /// An array of fixed extents with no more elements is small: it has kernels that are inlined.
   unsigned inlineElements = 2048;
+  /// All the arrays are small. A factorization then takes far longer than its operations suggest.
+  bool isInlined = false;
   /// Without them a function returns its status, and may use nothing but headers.
   bool hasExceptions = true;
   /// A planner offers a kernel that is not among these only if it knows no other way, and

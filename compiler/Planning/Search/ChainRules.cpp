@@ -144,6 +144,13 @@ void Rules::addDistributions(Alternatives &alternatives, Expr chain) {
     const ArrayRef<Expr> others = onLeft ? factors.drop_front() : factors.drop_back();
     if (!isOperator(sum) || isInverse(others))
       continue;
+    // Where it is formed for another operator, its products can be shared with that one's.
+    if (others.size() == 1 && sum->kind == Kind::Sum && sum->facts.symmetric && isWritten(sum) &&
+        formOnce(sum) != sum)
+      addRewrite(
+          alternatives, chain,
+          pool.product(onLeft ? Exprs{formOnce(sum), others[0]} : Exprs{others[0], formOnce(sum)}),
+          "the sum is formed once");
     const Expr operand = formOnce(pool.subchain(others));
     distribute(alternatives, chain, sum, [&](Expr part) {
       return pool.product(onLeft ? Exprs{part, operand} : Exprs{operand, part}, Inverses::Stay);
@@ -222,12 +229,14 @@ void Rules::addMiddleFactorizations(Alternatives &alternatives, Expr chain) {
 
     const bool pivots =
         !middle->facts.inverted && !middle->facts.isDiagonal() && middle->kind != Kind::Inverse;
+    if (pivots && options.machine.isInlined)
+      continue;
     if (const Expr root = pivots && !options.guarded ? nullptr : squareRoot(pool, middle))
       addRewrite(alternatives, chain,
                  pool.product({left, pool.transpose(root), root, pool.transpose(left)}),
                  "the middle factor has a square root",
                  pivots ? Exprs{testPivotedCholesky(pool, middle)} : Exprs());
-    if (!middle->facts.isDiagonal()) {
+    if (!middle->facts.isDiagonal() && !options.machine.isInlined) {
       const Expr triangle = factorize(pool, Decomposition::Halves, middle).front();
       alternatives.push_back(
           symmetricProduct(left, pool.product({left, triangle}),

@@ -106,6 +106,13 @@ bool canFail(Operation *op) {
              StackedQrOp, EigOp, SvdOp, TrtriOp, BandCholeskyOp, BandLuOp, RefuseOp>(op);
 }
 
+std::string declareView(const std::string &element, ArrayRef<int64_t> numbers,
+                        const std::string &name, const std::string &data) {
+  return fmt::format("const texc::fixed::{}<{}, {}> {}{{{}}};",
+                     numbers.size() == 1 ? "Vector" : "Matrix", element, fmt::join(numbers, ", "),
+                     name, data);
+}
+
 void printColumnNorms(Printer &printer, kernel::ColumnNormsOp op) {
   const ArrayRef<int64_t> shape = shapeOf(op.getInput());
   printer.printCall(fmt::format("texc::fixed::columnNorms<{}, {}>",
@@ -122,8 +129,13 @@ std::string declareOnStack(Printer &printer, Value array, const std::string &nam
                              .isFixed = true};
   printer.bindArray(array, local);
   printer.include("<texc/fixed.hpp>");
-  return fmt::format("texc::fixed::Array<{}, {}> {};", printer.typeOf(array.getType()),
-                     fmt::join(listNumbers(local), ", "), name);
+  const std::string type = printer.typeOf(array.getType());
+  const std::string data = printer.names.take(name + "_data");
+  const int64_t size = multiply(shapeOf(array));
+  // A vector that crosses a cache line takes two accesses.
+  const bool isAligned = size > 16 && printer.lanes.empty();
+  return fmt::format("{}{} {}[{}];\n{}", isAligned ? "alignas(64) " : "", type, data, size,
+                     declareView(type, listNumbers(local), name, data));
 }
 
 std::string declareOverPointer(Printer &printer, Value argument, const std::string &pointer,
@@ -134,10 +146,8 @@ std::string declareOverPointer(Printer &printer, Value argument, const std::stri
   if (array.reversed && numbers.size() == 2)
     numbers = {numbers[1], numbers[0], numbers[0], 1};
   printer.bindArray(argument, array);
-  return fmt::format("const texc::fixed::{}<{}{}, {}> {}{{{}}};",
-                     numbers.size() == 1 ? "Vector" : "Matrix", isConstant ? "const " : "",
-                     elementType(argument.getType()), fmt::join(numbers, ", "), array.name,
-                     pointer);
+  return declareView((isConstant ? "const " : "") + elementType(argument.getType()), numbers,
+                     array.name, pointer);
 }
 
 std::string spellFixedPart(const std::string &variable, const Expression &offset,

@@ -4,7 +4,6 @@
 #include "dialects/Nest/NestOps.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
-#include "mlir/Dialect/SCF/IR/SCF.h"
 
 using namespace mlir;
 
@@ -83,24 +82,14 @@ bool canInline(Operation *op, int64_t limit) {
          });
 }
 
-/// Whether `op` is printed in a lambda of a step that copies what it names.
-static bool isCapturedByValue(Operation *op) {
-  for (Operation *parent = op->getParentOp(); parent->getParentOfType<nest::StepOp>();
-       parent = parent->getParentOp())
-    if (!isa<scf::ForOp, scf::IfOp, nest::SumOp>(parent))
-      return true;
-  return false;
-}
-
 bool needsNoView(Value array) {
   return cast<MemRefType>(array.getType()).hasStaticShape() && getFixedStrides(array) &&
          llvm::all_of(array.getUsers(), [](Operation *user) {
            if (isa<kernel::ViewOp, memref::ReinterpretCastOp, memref::SubViewOp>(user))
              return needsNoView(user->getResult(0));
-           return !isCapturedByValue(user) &&
-                  (user->hasAttr(inlinedAttr) ||
-                   isa<memref::LoadOp, memref::StoreOp, memref::DimOp,
-                       memref::ExtractStridedMetadataOp, nest::StepOp, nest::AddOp>(user));
+           return user->hasAttr(inlinedAttr) ||
+                  isa<memref::LoadOp, memref::StoreOp, memref::DimOp,
+                      memref::ExtractStridedMetadataOp, nest::StepOp, nest::AddOp>(user);
          });
 }
 

@@ -19,6 +19,7 @@ def DescribeTargetPass : Pass<"texc-describe-target", "::mlir::func::FuncOp"> {
     | `call_seconds` | 2.0e-7 | the fixed cost of a call into the BLAS |
     | `memory_limit` | none | the most bytes of workspace |
     | `inline_elements` | 2048 | the most elements of a small array |
+    | `inlined` | 0 | 1 if all arrays are small; no product is then worth a factorization |
     | `exceptions` | 1 | 0 for a function that returns its status, and uses only headers |
     | `kernels` | all | the kernels that the target has, such as `["gemm", "copy"]` |
   }];

@@ -67,7 +67,7 @@ struct Form {
   }
 };
 
-/// A view. Make one of a local `Array`, or of a pointer with `Matrix` and `Vector`.
+/// A view. `Matrix` and `Vector` name the usual ones.
 template <class T, Form F>
 struct Ref {
   using Element = std::remove_const_t<T>;
@@ -103,7 +103,8 @@ using Matrix = Ref<T, Form{Rows, Columns, Down, Across}>;
 template <class T, Index Size, Index Stride = 1>
 using Vector = Matrix<T, Size, 1, Stride>;
 
-/// Column-major elements on the stack, which start undefined.
+/// Column-major elements on the stack, which start undefined. It points into itself, so a compiler
+/// leaves it in memory. What should stay in registers is a plain array with a view beside it.
 template <class T, Index Rows, Index Columns = 1>
 struct Array : Matrix<T, Rows, Columns> {
   TEXC_INLINE Array() : Matrix<T, Rows, Columns>{elements} {}

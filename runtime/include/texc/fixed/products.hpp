@@ -89,7 +89,8 @@ template <class T1, Form U, class T2, Form V, class T3, Form B, class T, Form C>
 TEXC_INLINE inline void redoRows(Scalar<T> delta, Scalar<T> alpha, Ref<T1, U> u, Ref<T2, V> v,
                                  Ref<T3, B> b, Ref<T, C> c) {
   constexpr Number<T> mostCancellation = 16;
-  Array<T, U.rows> products;
+  T elements[U.rows];
+  const Vector<T, U.rows> products{elements};
   rowDots(alpha, u, transposed(v), products);
   forEach<U.rows, (U.rows <= 4)>([&](Index i) TEXC_INLINE {
     const auto cancels = mostCancellation * magnitude(delta + products(i)) < magnitude(delta);

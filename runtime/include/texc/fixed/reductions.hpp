@@ -26,9 +26,10 @@ TEXC_INLINE inline auto dot(Ref<U, A> a, Ref<V, B> b) {
 
 template <class T, Form F>
 TEXC_INLINE inline auto total(Ref<T, F> x) {
-  Array<Scalar<T>, F.rows, F.columns> ones;
-  fill(1, ones);
-  return dot(x, ones);
+  auto tile = load<Scalar<T>>(x);
+  typename decltype(tile)::Part sum{};
+  tile.forEachPack([&](auto pack, Index, Index) TEXC_INLINE { sum += pack; });
+  return sumLanes<decltype(tile)::width>(sum);
 }
 
 namespace detail {
@@ -183,7 +184,8 @@ TEXC_INLINE inline Scalar<U> det(Ref<U, F> a) {
     using Row = std::conditional_t<laneCount<T> == 1, std::int32_t, T>;
     Row numbers[F.rows];
     const auto rows = detail::factorRows(a, numbers);
-    Array<T, F.rows> pivots;
+    T elements[F.rows];
+    const Vector<T, F.rows> pivots{elements};
     forEach<F.rows>([&](Index k) TEXC_INLINE { pivots(k) = rows(k, k); });
     // Adding zero gives a zero a plus sign.
     return detail::withParity(product(pivots), Vector<Row, F.rows>{numbers}) + T(0);

@@ -117,7 +117,8 @@ template <class T, Form F>
 TEXC_INLINE inline Status trtri(Ref<T, F> t, const char *subject = "the matrix") {
   if constexpr (!F.isUnit)
     TEXC_TRY(checkPivots(diagonal(t), subject));
-  Array<T, F.rows, F.rows> inverse;
+  T elements[F.rows * F.rows];
+  const Matrix<T, F.rows, F.rows> inverse{elements};
   fill(0, inverse);
   fill(1, diagonal(inverse));
   trsm(1, t, transposed(inverse));
