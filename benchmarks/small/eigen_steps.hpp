@@ -17,7 +17,7 @@ auto at(double *data) {
 }
 
 template <int N, int M>
-void kalman(double *const *operands) {
+[[gnu::always_inline]] inline void kalman(double *const *operands) {
   const auto f = at<N, N>(operands[0]);
   const auto h = at<M, N>(operands[2]);
   Matrix<N> xp;
@@ -44,7 +44,7 @@ void kalman(double *const *operands) {
 }
 
 template <int N, int M>
-void riccati(double *const *operands) {
+[[gnu::always_inline]] inline void riccati(double *const *operands) {
   const auto a = at<N, N>(operands[0]);
   const auto b = at<N, M>(operands[1]);
   const auto p = at<N, N>(operands[4]);
@@ -68,7 +68,7 @@ void riccati(double *const *operands) {
 }
 
 template <int N, int>
-void process(double *const *operands) {
+[[gnu::always_inline]] inline void process(double *const *operands) {
   Matrix<N, N> c = at<N, N>(operands[0]);
   c.diagonal().array() += *operands[1];
   const auto y = at<N>(operands[2]);

@@ -11,6 +11,7 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
+from itertools import accumulate
 from pathlib import Path
 
 import numpy as np
@@ -22,15 +23,16 @@ Array = NDArray[np.float64]
 
 # The call goes through a volatile pointer, so that no side is inlined into the loop that times it.
 LOOP = """
-extern "C" void repeat(double *const *operands, long calls) {
-  void (*volatile call)(double *const *) = step;
+extern "C" void repeat(double *block, long calls) {
+  void (*volatile call)(double *) = step;
   for (long i = 0; i < calls; ++i)
-    call(operands);
+    call(block);
 }
 """
 
 BLASFEO_LOOP = """
-extern "C" void repeat(double *const *operands, long calls) {
+extern "C" void repeat(double *block, long calls) {
+  OPERANDS;
   Problem problem{operands};
   void (*volatile call)(Problem &) = [](Problem &each) { each.step(); };
   for (long i = 0; i < calls; ++i)
@@ -67,6 +69,11 @@ class Case:
         inputs = [definite(n), np.array(0.1), general(n), general(n), np.array(2.0)]
         return inputs, [np.zeros(()) for _ in range(3)]
 
+    def find_offsets(self) -> list[int]:
+        """The operands lie in one block, as in a struct, and each starts a cache line."""
+        inputs, outputs = self.make_operands()
+        return [0, *accumulate((array.size + 7) // 8 * 8 for array in inputs + outputs)]
+
     def call_texc(self) -> str:
         inputs, outputs = self.make_operands()
         arguments = [
@@ -78,38 +85,31 @@ class Case:
         return f"{self.name}({', '.join(arguments)});"
 
 
-def align(array: Array) -> Array:
-    """A column-major copy that starts a cache line."""
-    memory = np.zeros(array.size + 8)
-    start = -memory.ctypes.data % 64 // 8
-    copy = memory[start : start + array.size].reshape(array.shape, order="F")
-    copy[...] = array
-    return copy
-
-
 def build(case: Case, side: str, folder: Path, options: argparse.Namespace) -> Path:
     stem = folder / f"{case.name}_{case.n}_{side}"
     library = stem.with_suffix(".so")
     sizes = f"{case.n}, {case.m}"
-    step = "static void step(double *const *operands)"
+    places = ", ".join(f"block + {offset}" for offset in case.find_offsets())
+    operands = f"#define OPERANDS double *const operands[]{{{places}}}\n"
+    step = "static void step(double *block)"
     if side == "texc":
         generated = stem.with_name(f"{stem.name}_step.cpp")
         given = f"n={case.n}" + (f",m={case.m}" if case.name != "process" else "")
         command = [options.texc, HERE / f"{case.name}.texc", "--size", given, "-o", generated]
         subprocess.run(command, check=True)
-        text = f'#include "{generated.stem}.hpp"\n{step} {{ {case.call_texc()} }}\n{LOOP}'
+        text = f'#include "{generated.stem}.hpp"\n{step} {{ OPERANDS; {case.call_texc()} }}\n{LOOP}'
         extra = [generated, f"-I{ROOT / 'runtime' / 'include'}"]
     elif library.exists():
         return library
     elif side == "Eigen":
         call = f"with_eigen::{case.name}<{sizes}>(operands);"
-        text = f'#include "eigen_steps.hpp"\n{step} {{ {call} }}\n{LOOP}'
+        text = f'#include "eigen_steps.hpp"\n{step} {{ OPERANDS; {call} }}\n{LOOP}'
         extra = [f"-I{options.eigen}"]
     else:
         problem = f"using Problem = with_blasfeo::{case.name}<{sizes}>;"
         text = f'#include "blasfeo_steps.hpp"\n{problem}\n{BLASFEO_LOOP}'
         extra = [f"-I{options.blasfeo / 'include'}", options.blasfeo / "lib" / "libblasfeo.a"]
-    stem.with_suffix(".cpp").write_text(text)
+    stem.with_suffix(".cpp").write_text(operands + text)
     flags = ["-std=c++20", "-O3", "-DNDEBUG", "-ffp-contract=fast", "-fno-math-errno"]
     flags += [*shlex.split(options.flags), "-fPIC", "-shared", "-Wl,-Bsymbolic", f"-I{HERE}"]
     command = [options.cxx, *flags, stem.with_suffix(".cpp"), *extra, "-o", library]
@@ -119,17 +119,22 @@ def build(case: Case, side: str, folder: Path, options: argparse.Namespace) -> P
 
 def load(case: Case, library: Path) -> tuple[Callable[[int], float], list[Array]]:
     """A function that gives the seconds of one call among so many, and the outputs."""
-    inputs, outputs = ([align(array) for array in arrays] for arrays in case.make_operands())
-    operands = inputs + outputs
-    pointers = (ctypes.c_void_p * len(operands))(*(array.ctypes.data for array in operands))
+    inputs, outputs = case.make_operands()
+    offsets = case.find_offsets()
+    memory = np.zeros(offsets[-1] + 8)
+    block = memory[-memory.ctypes.data % 64 // 8 :]
+    operands = []
+    for array, offset in zip(inputs + outputs, offsets, strict=False):
+        operands.append(block[offset : offset + array.size].reshape(array.shape, order="F"))
+        operands[-1][...] = array
     repeat = ctypes.CDLL(str(library)).repeat
 
-    def run(calls: int, _alive: list[Array] = operands) -> float:
+    def run(calls: int) -> float:
         start = time.perf_counter()
-        repeat(pointers, ctypes.c_long(calls))
+        repeat(ctypes.c_void_p(block.ctypes.data), ctypes.c_long(calls))
         return (time.perf_counter() - start) / calls
 
-    return run, outputs
+    return run, operands[len(inputs) :]
 
 
 def measure(case: Case, libraries: dict[str, Path], rounds: int) -> dict[str, float]:

@@ -127,6 +127,7 @@ void buildLoopPipeline(OpPassManager &passes) {
   OpPassManager &functions = passes.nest<func::FuncOp>();
   functions.addPass(fixed::createStageOperandsPass());
   functions.addPass(fixed::createFindZerosPass());
+  functions.addPass(fixed::createFuseSolvesPass());
   functions.addPass(loops::createLowerToLoopsPass());
   functions.addPass(fixed::createInlineKernelsPass());
 }

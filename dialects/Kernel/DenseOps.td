@@ -49,6 +49,7 @@ def Kernel_SyrkOp : Kernel_CallOp<"syrk", ". nk . -> nn", "S = alpha A A' + beta
 def Kernel_Syr2kOp : Kernel_CallOp<"syr2k", ". nk nk . -> nn", "S = alpha (A B' + B A') + beta S">;
 def Kernel_TrmmOp : Kernel_CallOp<"trmm", ". T:mm -> mn", "B = alpha T B">;
 def Kernel_TrsmOp : Kernel_CallOp<"trsm", ". T:mm -> mn", "B = alpha inv(T) B">;
+def Kernel_CholeskySolveOp : Kernel_CallOp<"cholesky_solve", ". T:mm -> mn", "B = alpha inv(L L') B; only as an inlined kernel">;
 def Kernel_TzmmOp : Kernel_CallOp<"tzmm", ". T:mk kn -> mn", "C = alpha T B, for a trapezoid T">;
 def Kernel_DgmmOp : Kernel_CallOp<"dgmm", ". mk kn -> mn", "C = alpha D B, for a rectangular diagonal D">;
 def Kernel_RedoRowsOp : Kernel_CallOp<"redo_rows", ". . mk km mn -> mn", "In C = (delta I + alpha U V) B, computes anew the rows in which the diagonal cancels">;

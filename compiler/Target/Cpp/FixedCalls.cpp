@@ -113,6 +113,20 @@ std::string declareView(const std::string &element, ArrayRef<int64_t> numbers,
                      name, data);
 }
 
+/// A factorization gets its pivots as one more argument, and a reader in the place of the factor.
+void passPivots(Printer &printer, Operation *op, SmallVector<std::string> &arguments) {
+  const size_t position = isa<MemRefType>(op->getOperand(0).getType()) ? 0 : 1;
+  const Value factor = op->getOperand(position);
+  if (!isa<kernel::CholeskyOp>(op)) {
+    arguments[position] = printer.pivots.lookup(factor);
+    return;
+  }
+  arguments.push_back(printer.pivots[factor] =
+                          printer.names.take(printer.variable(factor) + "_pivots"));
+  printer.out.line(fmt::format("texc::fixed::Pivots<{}, {}> {};", elementType(factor.getType()),
+                               shapeOf(factor).front(), arguments.back()));
+}
+
 void printColumnNorms(Printer &printer, kernel::ColumnNormsOp op) {
   const ArrayRef<int64_t> shape = shapeOf(op.getInput());
   printer.printCall(fmt::format("texc::fixed::columnNorms<{}, {}>",
@@ -170,6 +184,8 @@ void printFixedCall(Printer &printer, Operation *op) {
   for (auto [position, pattern, operand] :
        llvm::enumerate(kernel::getOperandPatterns(kernel), operands))
     arguments.push_back(withZeros(op, position, spellArgument(printer, op, pattern, operand)));
+  if (op->hasAttr(fixed::pivotsAttr))
+    passPivots(printer, op, arguments);
   if (const std::optional<StringRef> subject = kernel.getSubject())
     arguments.push_back(quote(*subject));
 

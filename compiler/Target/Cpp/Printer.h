@@ -59,6 +59,8 @@ public:
   /// Within a grouped loop: the variable of the group, and the type of its numbers.
   std::string group;
   std::string lanes;
+  /// The `texc::fixed::Pivots` of the last factorization in an array.
+  llvm::DenseMap<mlir::Value, std::string> pivots;
 
   /// Runs the printer of an op.
   void print(mlir::Operation *op);

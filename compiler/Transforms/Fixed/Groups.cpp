@@ -22,12 +22,12 @@ constexpr double fewestPasses = 4;
 /// The kernels that do the same whatever their numbers are, or choose without a branch.
 bool takesLanes(Operation *op) {
   using namespace kernel;
-  return isa<GemmOp, GemmtOp, SymmOp, SyrkOp, Syr2kOp, TrmmOp, TrsmOp, TzmmOp, DgmmOp, RedoRowsOp,
-             GemvOp, SymvOp, TrmvOp, TrsvOp, GerOp, SyrOp, Syr2Op, DotOp, RowDotsOp, NormOp,
-             TotalOp, LogProductOp, ProductOp, DetOp, SignProductOp, LuSignOp, CopyOp, ReshapeOp,
-             SymmetrizeOp, CopyTriangleOp, HalveOp, PositionsOp, CheckPivotsOp, GatherRowsOp,
-             ScatterRowsOp, CholeskyOp, LuOp, TrtriOp, LauumOp, GbmmOp, BandProductOp, BandAddOp,
-             PackBandOp, UnpackBandOp, BandCholeskyOp, TbsmOp, ExpectConditionedOp>(op);
+  return isa<GemmOp, GemmtOp, SymmOp, SyrkOp, Syr2kOp, TrmmOp, TrsmOp, CholeskySolveOp, TzmmOp,
+             DgmmOp, RedoRowsOp, GemvOp, SymvOp, TrmvOp, TrsvOp, GerOp, SyrOp, Syr2Op, DotOp,
+             RowDotsOp, NormOp, TotalOp, LogProductOp, ProductOp, DetOp, SignProductOp, LuSignOp,
+             CopyOp, ReshapeOp, SymmetrizeOp, CopyTriangleOp, HalveOp, PositionsOp, CheckPivotsOp,
+             GatherRowsOp, ScatterRowsOp, CholeskyOp, LuOp, TrtriOp, LauumOp, GbmmOp, BandProductOp,
+             BandAddOp, PackBandOp, UnpackBandOp, BandCholeskyOp, TbsmOp, ExpectConditionedOp>(op);
 }
 
 bool suitsLanes(Operation *op, int64_t limit) {
@@ -139,6 +139,8 @@ bool groupPasses(RepeatOp loop, int64_t limit) {
     return false;
   }
   mergeAlikeViews(loop);
+  // The lanes hide the waits for divisions.
+  loop.walk([](Operation *op) { op->removeAttr(pivotsAttr); });
   loop->setAttr(groupedAttr, Builder(loop).getI64IntegerAttr(countFewestForThreads(loop)));
   return true;
 }

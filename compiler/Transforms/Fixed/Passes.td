@@ -13,12 +13,22 @@ def FindZerosPass : Pass<"texc-find-zeros", "::mlir::func::FuncOp"> {
 }
 
 def StageOperandsPass : Pass<"texc-stage-operands", "::mlir::func::FuncOp"> {
-  let summary = "Restates the small steps that would otherwise need the library";
+  let summary = "Lays out the operands of small steps for the inlined kernels";
   let description = [{
     A small operand whose strides are known only at run time, such as a row of a long matrix, is
     copied to a temporary by a `map`, and back if it is written. A small `permute` becomes `loops`.
+    In `F*(S*F')` with a symmetric S, the inner product is stored by rows.
   }];
   let dependentDialects = ["::texc::kernel::KernelDialect"];
+}
+
+def FuseSolvesPass : Pass<"texc-fuse-solves", "::mlir::func::FuncOp"> {
+  let summary = "Joins the steps that use a small Cholesky factor";
+  let description = [{
+    Substitutions with L and then with L' become one `cholesky_solve`. Up to order 4, the
+    factorization and its readers get the mark `kernel.pivots`: those take its reciprocal pivots,
+    and need neither divide nor wait for a root.
+  }];
 }
 
 def InlineKernelsPass : Pass<"texc-inline-kernels", "::mlir::func::FuncOp"> {

@@ -11,6 +11,7 @@ namespace texc::fixed {
 inline constexpr llvm::StringLiteral inlinedAttr = "kernel.inlined";
 inline constexpr llvm::StringLiteral groupedAttr = "kernel.grouped";
 inline constexpr llvm::StringLiteral headersOnlyAttr = "kernel.headers_only";
+inline constexpr llvm::StringLiteral pivotsAttr = "kernel.pivots";
 inline constexpr llvm::StringLiteral zerosAttr = "kernel.zeros";
 
 /// Whether `type` is that of an array of fixed extents, with at least one element and at most

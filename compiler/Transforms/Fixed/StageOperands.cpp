@@ -68,6 +68,35 @@ void replaceByLoops(kernel::PermuteOp op) {
   op.erase();
 }
 
+void transposeAccess(OpOperand &use) {
+  Operation *op = use.getOwner();
+  auto accesses = llvm::to_vector(cast<kernel::CallInterface>(op).getAccesses());
+  accesses[use.getOperandNumber()] = kernel::AccessAttr::get(
+      op->getContext(),
+      kernel::getAccessedOperands(op)[use.getOperandNumber()].transposed().access);
+  op->setAttr("accesses", ArrayAttr::get(op->getContext(), accesses));
+}
+
+/// In F*(S*F'), stores S*F' by rows. Both products can then take their vectors as they lie.
+void storeByRows(kernel::SymmOp symm, int64_t limit) {
+  const SmallVector<kernel::Operand> operands = kernel::getAccessedOperands(symm);
+  auto temporary = operands.back().value.getDefiningOp<kernel::WorkspaceOp>();
+  const auto isRightFactor = [&](OpOperand &use) {
+    return use.getOwner() == symm
+               ? use.getOperandNumber() + 1 == operands.size()
+               : isa<kernel::GemmtOp>(use.getOwner()) && use.getOperandNumber() == 2 &&
+                     canInline(use.getOwner(), limit);
+  };
+  if (!temporary || temporary.getType().getRank() != 2 || !operands[2].access.transposed ||
+      operands.back().access != kernel::Access() ||
+      !llvm::all_of(temporary->getUses(), isRightFactor))
+    return;
+  const MemRefType type = temporary.getType();
+  temporary.getResult().setType(
+      kernel::getColumnMajorType({type.getDimSize(1), type.getDimSize(0)}, type.getElementType()));
+  llvm::for_each(temporary->getUses(), transposeAccess);
+}
+
 struct StageOperands : impl::StageOperandsPassBase<StageOperands> {
   void runOnOperation() override {
     const int64_t limit = analysis::getMachine(getOperation()).inlineElements;
@@ -85,6 +114,10 @@ struct StageOperands : impl::StageOperandsPassBase<StageOperands> {
     });
     for (Operation *call : calls)
       stage(call, blocks);
+    getOperation().walk([&](kernel::SymmOp symm) {
+      if (canInline(symm, limit))
+        storeByRows(symm, limit);
+    });
   }
 };
 

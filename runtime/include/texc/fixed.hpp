@@ -8,6 +8,7 @@
 #include "texc/fixed/functions.hpp"
 #include "texc/fixed/guards.hpp"
 #include "texc/fixed/spectral.hpp"
+#include "texc/fixed/tiny.hpp"
 #include "texc/loops.hpp"
 #include "texc/parts.hpp"
 #include "texc/until.hpp"

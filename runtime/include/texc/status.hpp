@@ -27,7 +27,7 @@ public:
 struct [[nodiscard]] Status {
   texc_status code = TEXC_OK;
   /// The message, with `$` for each of the subjects in turn, and `#` for each of the numbers.
-  const char *format = "";
+  const char *format = nullptr;
   /// The operands or the expression that it is about, as the program spells them.
   std::array<const char *, 2> subjects{};
   std::array<double, 4> numbers{};
@@ -41,7 +41,7 @@ struct [[nodiscard]] Status {
   void describe(const Write &write) const {
     const auto *subject = subjects.data();
     const auto *number = numbers.data();
-    for (const char &letter : std::string_view(format))
+    for (const char &letter : std::string_view(format ? format : ""))
       if (letter == '$')
         write(std::string_view(*subject++));
       else if (letter == '#')

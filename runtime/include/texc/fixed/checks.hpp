@@ -55,32 +55,46 @@ TEXC_INLINE inline Status testOperand(const char *name, const View<T, Rank> &vie
   return {};
 }
 
+/// The memory of a contiguous operand, or of a scalar output.
+struct Bytes {
+  template <class T, std::size_t Rank>
+  TEXC_INLINE Bytes(const char *operand, const View<T, Rank> &view)
+      : name(operand), first(view.data()), count(sizeof(T) * static_cast<std::size_t>(view.size())),
+        isWritten(!std::is_const_v<T>) {}
+
+  template <std::floating_point T>
+  TEXC_INLINE Bytes(const char *operand, T &scalar) : Bytes(operand, columnMajor(&scalar, 1)) {}
+
+  /// It asks only for the distance, which is a constant between the members of one object.
+  TEXC_INLINE bool overlaps(const Bytes &other) const {
+    const std::uintptr_t distance =
+        reinterpret_cast<std::uintptr_t>(first) - reinterpret_cast<std::uintptr_t>(other.first);
+    return count > 0 && other.count > 0 && distance + (count - 1) < count + other.count - 1;
+  }
+
+  const char *name;
+  const void *first;
+  std::size_t count;
+  bool isWritten;
+};
+
 /// Fails if a writable operand shares memory with another operand.
 template <std::size_t Count>
-TEXC_INLINE inline Status testDisjoint(const Footprint (&operands)[Count]) {
-  constexpr bool isShort = Count <= 16;
-  bool overlaps = false;
-  forEach<Count, isShort>([&](Index i) TEXC_INLINE {
-    forRange<Count, isShort>(0, i, [&](Index j) TEXC_INLINE {
-      const Footprint &a = operands[i];
-      const Footprint &b = operands[j];
-      const std::uintptr_t first = a.end - a.begin;
-      const std::uintptr_t second = b.end - b.begin;
-      overlaps = overlaps || ((a.written || b.written) && first > 0 && second > 0 &&
-                              a.end - 1 - b.begin < first + second - 1);
+TEXC_INLINE inline Status testDisjoint(const Bytes (&operands)[Count]) {
+  const char *output = nullptr;
+  const char *other = nullptr;
+  forEach<Count, (Count <= 24)>([&](Index i) TEXC_INLINE {
+    forEach<Count, (Count <= 24)>([&](Index j) TEXC_INLINE {
+      const bool isNewPair = operands[i].isWritten && (j > i || !operands[j].isWritten);
+      if (!output && isNewPair && operands[i].overlaps(operands[j])) [[unlikely]] {
+        output = operands[i].name;
+        other = operands[j].name;
+      }
     });
   });
-  Status status;
-  if (overlaps) [[unlikely]]
-    forEach<Count, isShort>([&](Index i) TEXC_INLINE {
-      forEach<Count, isShort>([&](Index j) TEXC_INLINE {
-        if (status && i != j && operands[i].overwrites(operands[j]))
-          status = {TEXC_BAD_OPERAND,
-                    "the output $ shares memory with $",
-                    {operands[i].name, operands[j].name}};
-      });
-    });
-  return status;
+  if (output) [[unlikely]]
+    return {TEXC_BAD_OPERAND, "the output $ shares memory with $", {output, other}};
+  return {};
 }
 
 } // namespace texc::TEXC_FIXED

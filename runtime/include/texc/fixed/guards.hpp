@@ -54,6 +54,13 @@ Status expectFullRank(Scalar<T> limit, Ref<T, F> once, const auto &twice, const 
 
 namespace detail {
 
+/// With a unit diagonal, the least eigenvalue of L L' is at least its determinant over e. So from
+/// this determinant on, a matrix is conditioned well enough, as most small ones are.
+template <class T>
+TEXC_INLINE inline T leastDeterminant() {
+  return 3 * std::sqrt(std::numeric_limits<T>::epsilon());
+}
+
 /// One step of inverse iteration on L L', scaled to a unit diagonal.
 template <class T, Index N>
 [[gnu::noinline]] bool isConditioned(Matrix<T, N, N> l) {
@@ -77,8 +84,6 @@ template <class T, Index N>
 
 } // namespace detail
 
-/// With a unit diagonal, the least eigenvalue of L L' is at least its determinant over e. That
-/// settles most small matrices.
 template <class U, Form F>
 TEXC_INLINE inline Status expectConditioned(Ref<U, F> l, const char *subject) {
   using T = Scalar<U>;
@@ -93,7 +98,7 @@ TEXC_INLINE inline Status expectConditioned(Ref<U, F> l, const char *subject) {
     if (i > 0)
       determinant *= l(i, i) * l(i, i) / squares;
   });
-  isClear = isClear && determinant >= 3 * std::sqrt(std::numeric_limits<N>::epsilon());
+  isClear = isClear && determinant >= detail::leastDeterminant<N>();
   if (all(isClear)) [[likely]]
     return {};
   for (Index lane = 0; lane < laneCount<T>; ++lane) {

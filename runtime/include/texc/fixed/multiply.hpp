@@ -38,8 +38,7 @@ constexpr Index countInstructions(const Form &a, const Form &b, const Form &c) {
   const Index width = widthFor<T>(a.rows);
   Index count = countShuffles<T>(a) + countShuffles<T>(c.whole());
   if (!isUnrolled<T>(a, b))
-    return count + (packsFor(a.rows, width) * a.columns * b.columns) +
-           (b.isSymmetric ? countShuffles<T>(b) : 0);
+    return count + (packsFor(a.rows, width) * a.columns * b.columns);
   for (Index k = 0; k < a.columns; ++k) {
     Index packs = 0;
     for (Index i = 0; i < a.rows; i += width)
@@ -59,30 +58,46 @@ TEXC_INLINE inline void multiplyBlock(const Left &a, const auto &b, Index top, I
   // A few sums would each wait for its own last term.
   constexpr Index chains = A.columns >= 8 && Height * Count <= 2 ? 4 / (Height * Count) : 1;
   typename Result::Part sums[chains][Count][Height]{};
-  const auto addTerms = [&](Index k, Index chain) TEXC_INLINE {
+  // `row(j)` is the element of B in row k and in column j of the block.
+  const auto addTerms = [&](Index k, Index chain, const auto &row) TEXC_INLINE {
     forEach<Count>([&](Index j) TEXC_INLINE {
       forEach<Height>([&](Index p) TEXC_INLINE {
         if (!IsUnrolled || !(B.isZero(k, left + j) || A.areZero((top + p) * width, width, k)))
-          sums[chain][j][p] += a.packs[k][top + p] * b(k, left + j);
+          sums[chain][j][p] += a.packs[k][top + p] * row(j);
       });
     });
   };
   if constexpr (IsUnrolled || chains > 1) {
     forBlocks<A.columns, chains, IsUnrolled>([&]<Index Terms>(Index k) TEXC_INLINE {
-      forEach<Terms>([&](Index chain) TEXC_INLINE { addTerms(k + chain, chain); });
+      forEach<Terms>([&](Index chain) TEXC_INLINE {
+        addTerms(k + chain, chain, [&](Index j) TEXC_INLINE { return b.get(k + chain, left + j); });
+      });
     });
   } else {
-    Index begin = 0;
-    Index end = A.columns;
-    if constexpr (!A.isWhole() && !A.isSymmetric) {
-      begin = std::max(begin, (top * width) - A.below);
-      end = std::min(end, ((top + Height) * width) + A.above);
+    const auto addRange = [&](const auto &right, Index begin, Index end) TEXC_INLINE {
+      if constexpr (!A.isWhole() && !A.isSymmetric) {
+        begin = std::max(begin, (top * width) - A.below);
+        end = std::min(end, ((top + Height) * width) + A.above);
+      }
+      forRange<A.columns, false>(begin, end, [&](Index k) TEXC_INLINE {
+        addTerms(k, 0, [&](Index j) TEXC_INLINE { return right(k, left + j); });
+      });
+    };
+    if constexpr (B.isSymmetric) {
+      // The rows that cross the diagonal are written out. Each of the others lies in one triangle.
+      const Ref<std::remove_pointer_t<decltype(b.first)>,
+                (B.above == 0 ? B : B.transposed()).whole()>
+          below{b.first};
+      addRange(transposed(below), 0, left);
+      const auto corner = symmetric(block<Count, Count>(below, left, left));
+      forEach<Count>([&](Index k) TEXC_INLINE {
+        addTerms(left + k, 0, [&](Index j) TEXC_INLINE { return corner.get(k, j); });
+      });
+      addRange(below, left + Count, A.columns);
+    } else {
+      addRange(b, B.above < B.columns - 1 ? std::max<Index>(left - B.above, 0) : 0,
+               B.below < B.rows - 1 ? std::min(A.columns, left + Count + B.below) : A.columns);
     }
-    if constexpr (!B.isWhole() && !B.isSymmetric) {
-      begin = std::max(begin, left - B.above);
-      end = std::min(end, left + Count + B.below);
-    }
-    forRange<A.columns, false>(begin, end, [&](Index k) TEXC_INLINE { addTerms(k, 0); });
   }
   forEach<Count>([&](Index j) TEXC_INLINE {
     forEach<Height>([&](Index p) TEXC_INLINE {
@@ -153,9 +168,8 @@ TEXC_INLINE inline void multiply(Scalar<T> alpha, Ref<U, A> a, Ref<V, B> b, Scal
     multiply(alpha, transposed(b), transposed(a), beta, transposed(c));
   } else {
     inlinedIf<isUnrolled<T>(A, B)>([=]() TEXC_INLINE {
-      if constexpr (isUnrolled<T>(A, B) || B.isWhole()) {
-        auto product = multiplyByColumns<T, B, C>(a, [=](Index k, Index j)
-                                                         TEXC_INLINE { return b.get(k, j); });
+      if constexpr (isUnrolled<T>(A, B) || B.isWhole() || B.isSymmetric) {
+        auto product = multiplyByColumns<T, B, C>(a, b);
         accumulate(alpha, product, beta, c);
       } else {
         Array<std::remove_const_t<V>, B.rows, B.columns> formed;

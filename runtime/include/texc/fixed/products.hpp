@@ -21,8 +21,18 @@ TEXC_INLINE inline void bandProduct(auto alpha, const auto &a, const auto &b, co
   gemm(alpha, a, b, 0, c);
 }
 
-TEXC_INLINE inline void gemmt(auto alpha, const auto &a, const auto &b, auto beta, const auto &s) {
-  gemm(alpha, a, b, beta, lower(s));
+/// The product is its own transpose, so either may be taken.
+template <class U, Form A, class V, Form B, class T, Form S>
+TEXC_INLINE inline void gemmt(Scalar<T> alpha, Ref<U, A> a, Ref<V, B> b, Scalar<T> beta,
+                              Ref<T, S> s) {
+  // In a tie an input is on the right, since numbers are broadcast from memory at no cost.
+  constexpr Index direct = detail::countInstructions<T>(A, B, S);
+  constexpr Index swapped = detail::countInstructions<T>(B.transposed(), A.transposed(), S);
+  if constexpr (swapped < direct ||
+                (swapped == direct && std::is_const_v<U> && !std::is_const_v<V>))
+    gemm(alpha, transposed(b), transposed(a), beta, lower(s));
+  else
+    gemm(alpha, a, b, beta, lower(s));
 }
 
 TEXC_INLINE inline void symm(auto alpha, const auto &s, const auto &b, auto beta, const auto &c) {
@@ -42,8 +52,8 @@ TEXC_INLINE inline void syr(auto alpha, const auto &x, auto beta, const auto &s)
 }
 
 TEXC_INLINE inline void syr2k(auto alpha, const auto &a, const auto &b, auto beta, const auto &s) {
-  gemmt(alpha, a, transposed(b), beta, s);
-  gemmt(alpha, b, transposed(a), 1, s);
+  gemm(alpha, a, transposed(b), beta, lower(s));
+  gemm(alpha, b, transposed(a), 1, lower(s));
 }
 
 TEXC_INLINE inline void syr2(auto alpha, const auto &x, const auto &y, auto beta, const auto &s) {

@@ -55,38 +55,63 @@ TEXC_INLINE inline auto invertPivots(Ref<U, L> l) {
   return reciprocals;
 }
 
-} // namespace detail
+/// Whether a substitution is written out in full.
+template <class T>
+constexpr bool isUnrolled(Index order, Index rightSides) {
+  return packsFor(rightSides, widthFor<T>(rightSides)) * order * order <= 300;
+}
 
-/// B = alpha inv(T) B.
-template <class U, Form F, class T, Form B>
-  requires(F.rows == B.rows && F.columns == B.rows && (F.below == 0 || F.above == 0))
-TEXC_INLINE inline void trsm(Scalar<T> alpha, Ref<U, F> t, Ref<T, B> b) {
-  constexpr Index n = B.rows;
-  using Rows = Tile<T, B.columns, n>;
-  constexpr bool unrolled = Rows::height * n * n <= 300;
-  constexpr Index height = std::min<Index>(Rows::height, 2);
-  inlinedIf<unrolled>([=]() TEXC_INLINE {
-    const auto l = [&]() TEXC_INLINE {
-      if constexpr (F.above == 0)
-        return t;
-      else
-        return detail::reversed(t);
-    }();
-    const auto reciprocals = detail::invertPivots(l);
-    Rows x = load<T>(transposed(b));
-    forBlocks<Rows::height, height, unrolled>([&]<Index Height>(Index top) TEXC_INLINE {
-      forBlocks<n, 8 / Height, unrolled>([&]<Index Count>(Index first) TEXC_INLINE {
-        detail::substituteBlock<Count, Height, unrolled>(
-            l, reciprocals, first, [&](Index i, Index p) TEXC_INLINE -> auto & {
-              return x.packs[F.above == 0 ? i : n - 1 - i][top + p];
-            });
-      });
+/// X = X inv(T'), so a column of the tile holds one unknown for all the right-hand sides.
+template <class U, Form F, class T, Index Sides, Index N, Index Width>
+  requires(F.rows == N && F.columns == N && (F.below == 0 || F.above == 0))
+TEXC_INLINE inline void substitute(Ref<U, F> t, Tile<T, Sides, N, Width> &x) {
+  constexpr bool unrolled = isUnrolled<T>(N, Sides);
+  constexpr Index packs = packsFor(Sides, Width);
+  const auto l = [&]() TEXC_INLINE {
+    if constexpr (F.above == 0)
+      return t;
+    else
+      return reversed(t);
+  }();
+  const auto reciprocals = invertPivots(l);
+  forBlocks<packs, std::min<Index>(packs, 2), unrolled>([&]<Index Height>(Index top) TEXC_INLINE {
+    forBlocks<N, 8 / Height, unrolled>([&]<Index Count>(Index first) TEXC_INLINE {
+      substituteBlock<Count, Height, unrolled>(
+          l, reciprocals, first, [&](Index i, Index p) TEXC_INLINE -> auto & {
+            return x.packs[F.above == 0 ? i : N - 1 - i][top + p];
+          });
     });
+  });
+}
+
+/// Solves with each of the triangles in turn.
+template <class T, Form B>
+TEXC_INLINE inline void solve(Scalar<T> alpha, Ref<T, B> b, auto... triangles) {
+  inlinedIf<isUnrolled<T>(B.rows, B.columns)>([=]() TEXC_INLINE {
+    auto x = load<T>(transposed(b));
+    (substitute(triangles, x), ...);
     accumulate(alpha, x, 0, transposed(b));
   });
 }
 
-TEXC_INLINE inline void trsv(auto alpha, const auto &t, const auto &x) { trsm(alpha, t, x); }
+} // namespace detail
+
+/// B = alpha inv(T) B.
+template <class U, Form F, class T, Form B>
+TEXC_INLINE inline void trsm(Scalar<T> alpha, Ref<U, F> t, Ref<T, B> b) {
+  detail::solve(alpha, b, t);
+}
+
+/// B = alpha inv(L L') B.
+template <class U, Form F, class T, Form B>
+TEXC_INLINE inline void choleskySolve(Scalar<T> alpha, Ref<U, F> l, Ref<T, B> b) {
+  detail::solve(alpha, b, l, transposed(l));
+}
+
+template <class U, Form F>
+TEXC_INLINE inline void trsv(auto alpha, Ref<U, F> t, const auto &x) {
+  trsm(alpha, t, x);
+}
 TEXC_INLINE inline void tbsm(auto alpha, const auto &t, const auto &b) { trsm(alpha, t, b); }
 
 /// B = alpha inv(A) B from the results of `bandLu`, or inv(A') for transposed factors.
