@@ -8,6 +8,7 @@ texc_library(TexcApiSupport TexcLlvm
   Operands/Signature.cpp
   Operands/Sizes.cpp
   Operands/SparseValue.cpp
+  Operands/Stack.cpp
   Operands/Violations.cpp
   Support/Interruption.cpp
   Support/SourceError.cpp

@@ -223,9 +223,15 @@ std::vector<Diagnostic> Program::getWarnings() const {
 
 Plan Program::getPlan() const {
   state->plan();
-  const auto guard = state->lock();
-  Plan plan = readPlan(getFunction(*state->planned), state->session->sources);
-  plan.naiveFlops = countNaiveFlops(getWrittenFunction());
+  Plan plan;
+  state->run([&] {
+    plan = readPlan(getFunction(*state->planned), state->session->sources);
+    plan.naiveFlops = countNaiveFlops(getWrittenFunction());
+    const Module loops = state->lowerToLoops();
+    if (loops)
+      readInlining(getFunction(*loops), plan);
+    return static_cast<bool>(loops);
+  });
   return plan;
 }
 

@@ -23,6 +23,8 @@ struct Operand {
   /// As `#algebra.storage` spells it; empty for a dense operand.
   std::string sparseFormat{};
   std::optional<int64_t> nonzeros{};
+  /// For a tensor of positive definite matrices: the modes of their rows and of their columns.
+  std::optional<std::array<int64_t, 2>> definiteModes{};
   bool isDeclared = false;
   /// Whether its value on entry is read.
   bool isInput = false;

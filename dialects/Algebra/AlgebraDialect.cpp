@@ -45,6 +45,9 @@ static LogicalResult verifySignatureAttribute(Operation *op, NamedAttribute attr
                    "a non-negative integer");
   if (name == fibersAttr)
     return require(isa<DenseI64ArrayAttr>(value), "an array of 64-bit integers");
+  if (name == definiteModesAttr)
+    return require(isa<DenseI64ArrayAttr>(value) && cast<DenseI64ArrayAttr>(value).size() == 2,
+                   "an array of two 64-bit integers");
   if (name == extentsAttr)
     return require(isa<ArrayAttr>(value) &&
                        llvm::all_of(cast<ArrayAttr>(value), llvm::IsaPred<StringAttr>),

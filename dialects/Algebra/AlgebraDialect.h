@@ -20,6 +20,7 @@ inline constexpr llvm::StringLiteral estimateAttr = "algebra.estimate";
 inline constexpr llvm::StringLiteral reversedAttr = "algebra.reversed";
 inline constexpr llvm::StringLiteral nonzerosAttr = "algebra.nonzeros";
 inline constexpr llvm::StringLiteral fibersAttr = "algebra.fibers";
+inline constexpr llvm::StringLiteral definiteModesAttr = "algebra.definite_modes";
 inline constexpr llvm::StringLiteral inferredAttr = "algebra.inferred";
 
 /// The attributes of the function itself.

@@ -35,5 +35,7 @@ double countNaiveFlops(mlir::Operation *function);
 
 /// `function` has been through the whole pipeline. Leaves `naiveFlops` at 0.
 Plan readPlan(mlir::Operation *function, llvm::SourceMgr &sources);
+/// Adds what the same function shows once its loops are written out.
+void readInlining(mlir::Operation *function, Plan &plan);
 
 } // namespace texc::api

@@ -50,6 +50,11 @@ struct Plan {
   /// The cost of the program as written: left to right, with explicit inverses.
   double naiveFlops = 0;
   std::int64_t workspaceBytes = 0;
+  /// What the code has for small fixed sizes: the calls that are inlined, and the loops whose
+  /// passes share vectors. Without a need of the runtime library, the workspace is on the stack.
+  std::size_t inlinedCalls = 0;
+  std::size_t groupedLoops = 0;
+  bool needsLibrary = true;
   /// The plan that runs if a test fails; at most one. The figures above leave it out.
   std::vector<Plan> fallback;
   /// The plans for other run-time sizes, each named by those that it was made for.

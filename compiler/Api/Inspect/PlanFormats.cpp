@@ -96,10 +96,19 @@ std::string formatTotals(const Plan &plan, bool isMain) {
       text += fmt::format(", {:.{}f} times as many", ratio, ratio < 10 ? 1 : 0);
     text += "\n";
   }
-  return text + fmt::format("workspace:  {}\n",
-                            plan.workspaceBytes == 0
-                                ? "none"
-                                : formatBytes(static_cast<double>(plan.workspaceBytes)));
+  text += fmt::format(
+      "workspace:  {}\n",
+      plan.workspaceBytes == 0 ? "none" : formatBytes(static_cast<double>(plan.workspaceBytes)));
+  std::vector<std::string> remarks;
+  if (!plan.needsLibrary)
+    remarks.emplace_back("needs only headers, and no heap or thread");
+  else if (plan.inlinedCalls > 0)
+    remarks.push_back(fmt::format(
+        "{} inlined for small sizes",
+        plan.inlinedCalls == 1 ? "one call is" : fmt::format("{} calls are", plan.inlinedCalls)));
+  if (plan.groupedLoops > 0)
+    remarks.emplace_back("vectors run across the passes of a batch");
+  return remarks.empty() ? text : text + "code:       " + llvm::join(remarks, "; ") + "\n";
 }
 
 size_t getNumberWidth(const Plan &plan) { return std::to_string(plan.steps.size()).size() + 1; }
@@ -149,8 +158,12 @@ void writeStep(llvm::json::OStream &json, const PlanStep &step) {
 void writePlan(llvm::json::OStream &json, const Plan &plan, bool isMain) {
   json.attribute("name", toJson(plan.name));
   json.attribute("flops", plan.flops);
-  if (isMain)
+  if (isMain) {
     json.attribute("naive_flops", plan.naiveFlops);
+    json.attribute("needs_library", plan.needsLibrary);
+    json.attribute("inlined_calls", static_cast<int64_t>(plan.inlinedCalls));
+    json.attribute("vectorised_batches", static_cast<int64_t>(plan.groupedLoops));
+  }
   json.attribute("workspace_bytes", plan.workspaceBytes);
   json.attribute("guard_flops", countGuardFlops(plan));
   json.attribute("estimated_seconds", plan.seconds);

@@ -1,6 +1,7 @@
 #include "compiler/Analysis/Spmv.h"
 #include "compiler/Api/Inspect/Inspect.h"
 #include "compiler/Transforms/Buffers/Passes.h"
+#include "compiler/Transforms/Fixed/Small.h"
 #include "dialects/Algebra/AlgebraDialect.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
@@ -188,6 +189,14 @@ private:
 };
 
 } // namespace
+
+void readInlining(Operation *function, Plan &plan) {
+  plan.needsLibrary = !function->hasAttr(fixed::headersOnlyAttr);
+  kernel::walkUsualPath(function->getRegion(0), [&](Operation *op) {
+    plan.inlinedCalls += op->hasAttr(fixed::inlinedAttr);
+    plan.groupedLoops += op->hasAttr(fixed::groupedAttr);
+  });
+}
 
 Plan readPlan(Operation *function, llvm::SourceMgr &sources) {
   return PlanReader(cast<FunctionOpInterface>(function), sources).read();

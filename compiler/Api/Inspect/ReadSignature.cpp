@@ -129,6 +129,8 @@ Operand readOperand(Value value, DictionaryAttr attributes,
   operand.isCount = isCount(value);
   if (auto nonzeros = attributes.getAs<IntegerAttr>(algebra::nonzerosAttr))
     operand.nonzeros = nonzeros.getInt();
+  if (auto modes = attributes.getAs<DenseI64ArrayAttr>(algebra::definiteModesAttr))
+    operand.definiteModes = {static_cast<size_t>(modes[0]), static_cast<size_t>(modes[1])};
   if (auto type = dyn_cast<RankedTensorType>(value.getType())) {
     auto names = attributes.getAs<ArrayAttr>(algebra::extentsAttr);
     for (const auto [position, extent] : llvm::enumerate(type.getShape())) {

@@ -71,6 +71,8 @@ struct Operand {
   /// The declared hint, if there is one.
   std::optional<Index> nonzeros;
   Properties properties;
+  /// For a tensor of positive definite matrices: the modes of their rows and of their columns.
+  std::optional<std::array<std::size_t, 2>> definiteModes;
 };
 
 /// An operand that is updated in place is in both lists.

@@ -1,6 +1,7 @@
 #include "compiler/Api/Operands/Violations.h"
 
 #include "compiler/Api/Operands/Noise.h"
+#include "compiler/Api/Operands/Stack.h"
 #include "compiler/Api/Operands/StoredMatrix.h"
 
 #include <fmt/core.h>
@@ -246,8 +247,14 @@ std::optional<std::string> inspectTensor(const Operand &operand, const Array &ar
 
 std::optional<std::string> findVisibleViolation(const Operand &operand, const Array &array,
                                                 std::optional<Band> compact, double noise) {
-  if (operand.properties == Properties())
-    return std::nullopt;
+  std::optional<std::string> violation;
+  if (operand.definiteModes)
+    readMatrices(operand, array, [&](const Operand &one, const Array &matrix) {
+      violation = findVisibleViolation(one, matrix, std::nullopt, noise);
+      return !violation;
+    });
+  if (violation || operand.properties == Properties())
+    return violation;
   if (array.rank() > 2)
     return inspectTensor(operand, array);
   const StoredMatrix<const Array> matrix(array, compact);

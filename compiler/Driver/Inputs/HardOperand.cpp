@@ -1,5 +1,7 @@
 #include "compiler/Driver/Inputs/HardOperand.h"
 
+#include "compiler/Api/Operands/Stack.h"
+
 #include "compiler/Api/Operands/StoredMatrix.h"
 #include "compiler/Driver/Inputs/RandomOperand.h"
 
@@ -96,6 +98,9 @@ double Hardener::getOrders(const Operand &operand, double least, double most) co
 }
 
 void Hardener::harden(const Operand &operand, Array &value) {
+  if (operand.definiteModes)
+    return changeMatrices(operand, value,
+                          [&](const Operand &one, Array &matrix) { harden(one, matrix); });
   if (value.size() == 0 || operand.isCount || !picks(operand))
     return;
   const Properties &has = operand.properties;

@@ -1,5 +1,7 @@
 #include "compiler/Driver/Inputs/RandomOperand.h"
 
+#include "compiler/Api/Operands/Stack.h"
+
 #include <cmath>
 #include <numeric>
 
@@ -170,6 +172,10 @@ SparseValue drawSparse(const Operand &operand, const std::vector<Index> &extents
 }
 
 void fillRandomly(const Operand &operand, Array &zeros, std::mt19937_64 &random) {
+  if (operand.definiteModes)
+    return changeMatrices(operand, zeros, [&](const Operand &one, Array &matrix) {
+      fillRandomly(one, matrix, random);
+    });
   const Properties &has = operand.properties;
   const bool isStructured = operand.compact || has.orthonormalColumns || has.orthonormalRows ||
                             has.band.lower != Band::unlimited || has.unitDiagonal;

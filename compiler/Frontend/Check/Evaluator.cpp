@@ -120,6 +120,9 @@ Value Evaluator::evaluateSlice(const Expression &slice) {
     return {};
   if (symbol && !probe)
     operands.noteAccess(*symbol, /*isWrite=*/false, &*region);
+  if (symbol && isDefiniteMatrix(symbol->operand, *region))
+    return algebra.getBuilder().assume(takePart(algebra.getBuilder(), whole, *region),
+                                       algebra::Property::SPD);
   return region->shape == whole.shape() &&
                  llvm::all_of(
                      region->spans,

@@ -62,6 +62,11 @@ void Operands::declare(const ast::Declaration &declaration) {
   else if (!symbol.isBroken)
     symbol.properties = applyProperties(declaration.properties, symbol.operand, sizes, diagnostics,
                                         *builder.getContext());
+  if (symbol.operand.definiteModes && assigned.contains(name.text))
+    diagnostics.error(name.range,
+                      fmt::format("`{}` is assigned, but only an input can be a tensor of "
+                                  "`SPD` matrices",
+                                  name.text));
 }
 
 std::optional<Shape> Operands::evaluateShape(const ast::Declaration &declaration) {

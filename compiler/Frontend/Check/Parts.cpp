@@ -3,6 +3,8 @@
 #include "compiler/Frontend/Check/IndexNotation.h"
 #include "compiler/Frontend/Plain/Printer.h"
 
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
 #include <fmt/format.h>
 
 using llvm::ArrayRef;
@@ -91,7 +93,35 @@ struct Placement {
   llvm::SmallVector<int64_t> steps;
 };
 
+/// The same part, if it has just been taken. It must be one value to the planner, so that its
+/// inverse and its determinant share a factorization.
+mlir::Value findSlice(IrBuilder &builder, mlir::Value input, const Placement &wanted) {
+  constexpr size_t mostCompared = 16;
+  for (const auto &[count, user] : llvm::enumerate(input.getUsers())) {
+    auto slice = llvm::dyn_cast<algebra::SliceOp>(user);
+    if (count == mostCompared)
+      break;
+    if (slice && user->getBlock() == builder.getInsertionBlock() &&
+        (builder.getInsertionPoint() == user->getBlock()->end() ||
+         user->isBeforeInBlock(&*builder.getInsertionPoint())) &&
+        slice.getType() == builder.getArrayType(wanted.stored.extents) &&
+        slice.getSteps() == ArrayRef(wanted.steps) && llvm::equal(slice.getSizes(), wanted.sizes) &&
+        mlir::getAsOpFoldResult(slice.getOffsets()) == mlir::getAsOpFoldResult(wanted.offsets))
+      return slice;
+  }
+  return {};
+}
+
 } // namespace
+
+bool isDefiniteMatrix(const Operand &tensor, const Region &region) {
+  if (!tensor.definiteModes || region.shape.rank() != 2)
+    return false;
+  const Region::Span &rows = region.spans[tensor.definiteModes->front()];
+  const Region::Span &columns = region.spans[tensor.definiteModes->back()];
+  return rows.step > 0 && rows.step == columns.step && rows.first == columns.first &&
+         rows.count == columns.count;
+}
 
 std::optional<Extent> evaluatePosition(const Expression &expression, const Context &context,
                                        const Extent *end) {
@@ -158,10 +188,13 @@ std::optional<Region> locatePart(const Expression &slice, const Shape &shape,
 
 Value takePart(IrBuilder &builder, Value whole, const Region &region) {
   const mlir::Value input = builder.store(whole);
-  const auto [stored, offsets, sizes, steps] = Placement(builder, region);
-  const Value part =
-      builder.make<algebra::SliceOp>(stored, region.range, builder.getArrayType(stored.extents),
-                                     input, offsets, sizes, steps, region.label);
+  const Placement placement(builder, region);
+  const auto &[stored, offsets, sizes, steps] = placement;
+  const mlir::Value known = findSlice(builder, input, placement);
+  const Value part = known ? builder.wrap(known, stored, region.range)
+                           : builder.make<algebra::SliceOp>(
+                                 stored, region.range, builder.getArrayType(stored.extents), input,
+                                 offsets, sizes, steps, region.label);
   return region.shape.rank() == 0 ? builder.wrap(builder.asScalar(part), {}, region.range)
                                   : builder.recast(part, region.shape);
 }

@@ -3,6 +3,7 @@
 
 #include "compiler/Frontend/Ast.h"
 #include "compiler/Frontend/Check/IrBuilder.h"
+#include "compiler/Frontend/Program.h"
 
 namespace texc::frontend {
 
@@ -41,5 +42,8 @@ std::optional<Region> locatePart(const ast::Expression &slice, const Shape &shap
 Value takePart(IrBuilder &builder, Value whole, const Region &region);
 /// `part` has the shape of the region.
 Value replacePart(IrBuilder &builder, Value whole, const Region &region, Value part);
+
+/// Whether `region` is one of the matrices of an `SPD` tensor, or a block on its diagonal.
+bool isDefiniteMatrix(const Operand &tensor, const Region &region);
 
 } // namespace texc::frontend

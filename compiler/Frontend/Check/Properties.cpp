@@ -90,6 +90,8 @@ public:
       return addNonzeros(property);
     if (llvm::is_contained(llvm::make_first_range(sparseFormats), property.name.text))
       return addFormat(property);
+    if (property.name.text == "SPD" && operand.shape.rank() > 2)
+      return addDefiniteModes(property);
     const PropertyInfo *info = lookUp(property.name);
     if (!info)
       return;
@@ -121,6 +123,9 @@ public:
     for (const StringRef layout : {"RowMajor", "ColumnMajor"})
       if (format && find(layout))
         contradiction(*find(layout), *format, ": only a dense operand has a layout");
+    if (format && definite)
+      contradiction(*definite, *format,
+                    ": only a dense tensor can be a batch of definite matrices");
     if (nonzeros && !format)
       diagnostics.error(nonzeros->range, "`nnz` needs `Sparse` or a sparse format");
     // Of a diagonal matrix, `Positive` speaks only of the diagonal.
@@ -187,6 +192,39 @@ private:
       operand.nonzeros = value->value;
   }
 
+  /// The matrices of a batch lie in the first two modes or in the last two, unless others are
+  /// named.
+  void addDefiniteModes(const ast::Property &property) {
+    const std::vector<Extent> &extents = operand.shape.extents;
+    const auto rank = static_cast<int64_t>(extents.size());
+    std::vector<std::array<int64_t, 2>> pairs{{0, 1}, {rank - 2, rank - 1}};
+    if (!property.arguments.empty()) {
+      pairs = {{-1, -1}};
+      for (auto [mode, argument] : llvm::zip(pairs[0], property.arguments))
+        if (const std::optional<Extent> number = sizes.evaluate(argument);
+            number && !number->isRuntime && property.arguments.size() == 2)
+          mode = number->value - 1;
+    }
+    std::erase_if(pairs, [&](const auto &pair) {
+      return pair[0] < 0 || pair[0] >= pair[1] || pair[1] >= rank ||
+             extents[pair[0]] != extents[pair[1]];
+    });
+    if (pairs.size() != 1) {
+      diagnostics
+          .error(property.name.range,
+                 fmt::format(
+                     "`SPD` of a tensor needs {}two modes of one extent, in ascending order, as in "
+                     "`SPD(1, 2)` for the matrices `{}[:,:,b]`",
+                     pairs.empty() ? "" : "to be told which are its ", operand.name))
+          .note(operand.range, fmt::format("`{}` is {}", operand.name, operand.shape.str()));
+      return;
+    }
+    definite = &property.name;
+    operand.definiteModes = pairs.front();
+    operand.adjectives.push_back(fmt::format("symmetric positive definite in modes {} and {}",
+                                             pairs[0][0] + 1, pairs[0][1] + 1));
+  }
+
   void addBandwidths(const ast::Property &property) {
     if (property.name.text != "Banded")
       return refuseArguments(property.name);
@@ -236,6 +274,7 @@ private:
   std::optional<int64_t> upperBandwidth;
   const ast::Name *format = nullptr;
   const ast::Name *nonzeros = nullptr;
+  const ast::Name *definite = nullptr;
 };
 
 } // namespace

@@ -91,6 +91,9 @@ DictionaryAttr getAttributes(mlir::Builder &builder, const Symbol &symbol) {
   attributes.set(algebra::extentsAttr, builder.getStrArrayAttr(names));
   if (operand.nonzeros)
     attributes.set(algebra::nonzerosAttr, builder.getI64IntegerAttr(*operand.nonzeros));
+  if (operand.definiteModes)
+    attributes.set(algebra::definiteModesAttr,
+                   builder.getDenseI64ArrayAttr(*operand.definiteModes));
   if (!operand.isDeclared && !operand.isInput)
     attributes.set(algebra::inferredAttr, builder.getUnitAttr());
   return attributes.getDictionary(builder.getContext());
