@@ -36,7 +36,14 @@ def build(order: int, is_declared: bool, folder: Path, options: argparse.Namespa
     code, library = source.with_suffix(".cpp"), source.with_suffix(".so")
     subprocess.run([options.build / "bin" / "texc", source, "--extern-c", "-o", code], check=True)
     runtime = options.build / "lib"
-    flags = ["-std=c++20", "-O3", "-fno-math-errno", *shlex.split(options.flags), "-fPIC", "-shared"]
+    flags = [
+        "-std=c++20",
+        "-O3",
+        "-fno-math-errno",
+        *shlex.split(options.flags),
+        "-fPIC",
+        "-shared",
+    ]
     flags += [f"-I{options.build / 'include'}", f"-L{runtime}", f"-Wl,-rpath,{runtime}"]
     subprocess.run([options.cxx, code, *flags, "-ltexc_runtime", "-o", library], check=True)
     return ctypes.CDLL(str(library))

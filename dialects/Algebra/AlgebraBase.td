@@ -32,6 +32,7 @@ def Algebra_Dialect : Dialect {
     | `algebra.reversed` | a row-major operand whose dimensions `texc-resolve-layouts` has reversed |
     | `algebra.nonzeros` | the number of nonzeros to plan for |
     | `algebra.fibers` | for each set of a sparse operand's modes, as a bit mask, how many choices of their indices occur |
+    | `algebra.definite_modes` | of a tensor: the two modes in which its matrices are positive definite |
     | `algebra.inferred` | an output without a declaration, which may be made sparse |
 
     On the function itself, `algebra.equations` lists the assignments as they were typed, and

@@ -158,13 +158,14 @@ void writeStep(llvm::json::OStream &json, const PlanStep &step) {
 void writePlan(llvm::json::OStream &json, const Plan &plan, bool isMain) {
   json.attribute("name", toJson(plan.name));
   json.attribute("flops", plan.flops);
-  if (isMain) {
+  if (isMain)
     json.attribute("naive_flops", plan.naiveFlops);
+  json.attribute("workspace_bytes", plan.workspaceBytes);
+  if (isMain) {
     json.attribute("needs_library", plan.needsLibrary);
     json.attribute("inlined_calls", static_cast<int64_t>(plan.inlinedCalls));
     json.attribute("vectorised_batches", static_cast<int64_t>(plan.groupedLoops));
   }
-  json.attribute("workspace_bytes", plan.workspaceBytes);
   json.attribute("guard_flops", countGuardFlops(plan));
   json.attribute("estimated_seconds", plan.seconds);
   json.attributeArray("steps", [&] {

@@ -145,7 +145,7 @@ std::string declareOnStack(Printer &printer, Value array, const std::string &nam
   printer.include("<texc/fixed.hpp>");
   const std::string type = printer.typeOf(array.getType());
   const std::string data = printer.names.take(name + "_data");
-  const int64_t size = multiply(shapeOf(array));
+  const int64_t size = std::max<int64_t>(multiply(shapeOf(array)), 1);
   // A vector that crosses a cache line takes two accesses.
   const bool isAligned = size > 16 && printer.lanes.empty();
   return fmt::format("{}{} {}[{}];\n{}", isAligned ? "alignas(64) " : "", type, data, size,

@@ -69,6 +69,10 @@ bool hasSmallForm(Operation *op, int64_t limit) {
   const bool takesTensors = isa<kernel::NormOp, kernel::ReshapeOp, kernel::ColumnNormsOp>(op);
   return llvm::all_of(op->getOperands(), [&](Value operand) {
     const auto type = dyn_cast<ShapedType>(operand.getType());
+    // A plain QR factorization has no second matrix.
+    if (isa<kernel::StackedQrOp>(op) && operand == op->getOperand(1) && isa<MemRefType>(type) &&
+        operand != op->getOperand(0) && type.hasStaticShape() && type.getDimSize(0) == 0)
+      return true;
     return !type || (isa<MemRefType>(type) && isSmall(type, limit) && type.getRank() > 0 &&
                      (type.getRank() <= 2 || (takesTensors && kernel::isContiguous(operand))));
   });

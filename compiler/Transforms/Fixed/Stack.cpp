@@ -27,8 +27,9 @@ void moveToStack(Operation *function, int64_t limit) {
   function->walk([&](kernel::WorkspaceOp temporary) {
     const MemRefType type = temporary.getType();
     const bool isForced = isInGroup(temporary);
-    if (!isForced &&
-        (!isSmall(type, loopShare * limit) || type.getRank() == 0 || !needsNoView(temporary)))
+    const bool fits = isSmall(type, loopShare * limit) ||
+                      (temporary->hasOneUse() && temporary->user_begin()->hasAttr(inlinedAttr));
+    if (!isForced && (!fits || type.getRank() == 0 || !needsNoView(temporary)))
       return;
     Value &array = shared[{temporary->getBlock(), temporary.getBlock(), type}];
     if (!array || (type.getNumElements() <= mostInRegisters && bytes < mostBytes / 4)) {

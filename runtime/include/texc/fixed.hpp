@@ -3,12 +3,20 @@
 // `texc::Status`.
 #pragma once
 
+#include "texc/loops.hpp"
+#include "texc/parts.hpp"
+#include "texc/until.hpp"
+
+// Whole vectors are read across the edge of a triangle, and what lies beyond it is dropped.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wuninitialized"
+#ifndef __clang__
+#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+#endif
 #include "texc/fixed/batch.hpp"
 #include "texc/fixed/cholesky.hpp"
 #include "texc/fixed/functions.hpp"
 #include "texc/fixed/guards.hpp"
 #include "texc/fixed/spectral.hpp"
 #include "texc/fixed/tiny.hpp"
-#include "texc/loops.hpp"
-#include "texc/parts.hpp"
-#include "texc/until.hpp"
+#pragma GCC diagnostic pop

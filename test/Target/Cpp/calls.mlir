@@ -1,4 +1,4 @@
-// RUN: texc-opt %s --texc-pipeline --texc-print-cpp -o /dev/null > %t.cpp
+// RUN: texc-opt %s --texc-pipeline=inline-limit=0 --texc-print-cpp -o /dev/null > %t.cpp
 // RUN: FileCheck %s --match-full-lines < %t.cpp
 // RUN: %cxx -fsyntax-only %t.cpp
 

@@ -1,4 +1,4 @@
-// RUN: texc-opt %s --texc-pipeline --texc-print-cpp -o /dev/null | FileCheck %s
+// RUN: texc-opt %s --texc-pipeline=inline-limit=0 --texc-print-cpp -o /dev/null | FileCheck %s
 
 !A = tensor<4x3x5xf64>
 !B = tensor<3x5x2xf64>

@@ -1,5 +1,5 @@
 // Whatever the user calls things, the result compiles and their text stays text.
-// RUN: texc-opt %s --texc-pipeline --texc-print-cpp -o /dev/null > %t.cpp
+// RUN: texc-opt %s --texc-pipeline=inline-limit=0 --texc-print-cpp -o /dev/null > %t.cpp
 // RUN: FileCheck %s < %t.cpp
 // RUN: %cxx -include complex.h -fsyntax-only %t.cpp
 

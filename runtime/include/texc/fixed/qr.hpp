@@ -119,7 +119,7 @@ void applyQTransposed(Scalar<T> alpha, Ref<U, A> reflectors, const auto &scales,
 
 /// [A; B] = Q R. `q` receives the rows of the thin Q that lie beside A.
 template <class U, Form A, class V, Form B, class T, Form Q, Form R>
-Status stackedQr(Ref<U, A> a, Ref<V, B> b, Ref<T, Q> q, Ref<T, R> r,
+Status stackedQr(Ref<U, A> a, [[maybe_unused]] Ref<V, B> b, Ref<T, Q> q, Ref<T, R> r,
                  const char *subject = nullptr) {
   constexpr Index m = A.rows + B.rows;
   constexpr Index n = A.columns;
@@ -127,7 +127,8 @@ Status stackedQr(Ref<U, A> a, Ref<V, B> b, Ref<T, Q> q, Ref<T, R> r,
   Array<std::int32_t, m> p;
   Array<T, n> scales;
   copy(a, block<A.rows, n>(stacked, 0, 0));
-  copy(b, block<B.rows, n>(stacked, A.rows, 0));
+  if constexpr (B.rows > 0)
+    copy(b, block<B.rows, n>(stacked, A.rows, 0));
   TEXC_TRY(pivotedQr(stacked, p, scales, r, subject));
   Array<T, m, n> thin;
   fill(0, thin);

@@ -5,13 +5,6 @@
 
 #include "texc/fixed/matrix.hpp"
 
-// Whole vectors are read across the edge of a triangle, and what lies beyond it is dropped.
-#pragma GCC diagnostic push
-#pragma GCC diagnostic ignored "-Wuninitialized"
-#ifndef __clang__
-#pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
-#endif
-
 namespace texc::TEXC_FIXED {
 
 /// Each column is filled up with zeros.
@@ -193,5 +186,3 @@ TEXC_INLINE inline void accumulate(Scalar<T> alpha, From &tile, Scalar<T> beta, 
 }
 
 } // namespace texc::TEXC_FIXED
-
-#pragma GCC diagnostic pop
