@@ -159,9 +159,12 @@ def test_hard_data_fall_back_and_would_be_wrong_without_the_test(texc, rng, name
     assert FELL_BACK in said
     assert case.error(result) <= case.allowed_error()
 
-    header = texc.write(
-        f"#include <texc/runtime.hpp>\n#define {test}(...) fallbacks()\n", "off.hpp"
-    )
+    text = f"""#include <texc/fixed.hpp>
+    #include <texc/runtime.hpp>
+    namespace texc {{ inline Status pass() {{ return {{}}; }} namespace fixed {{ using texc::pass; }} }}
+    #define {test}(...) pass()
+    """
+    header = texc.write(text, "off.hpp")
     texc.environment["TEXC_CXXFLAGS"] = f"-include {header}"
     assert case.error(case.run(texc)[0]) > case.allowed_error()
 

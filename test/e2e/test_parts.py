@@ -356,7 +356,7 @@ def test_a_condition_may_go_on_with_blocks(texc):
 
 def test_a_batch_is_shared_among_threads_and_names_a_singular_matrix(texc, rng):
     program = "c ~ 5000; Tensor A(8, 8, c); Matrix y(8, c); x[:,b] = inv(A[:,:,b])*y[:,b]"
-    assert "texc::parallelFor(c," in texc(texc.write(program)).stdout
+    assert "texc::fixed::shareGroups<double>(c," in texc(texc.write(program)).stdout
     values = draw(rng, A=(8, 8, 2001), y=(8, 2001))
     results = [texc.run(program, values, f"--threads={count}")["x"] for count in (1, 3)]
     assert_array_equal(*results)

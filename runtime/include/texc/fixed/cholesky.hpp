@@ -143,7 +143,7 @@ template <class T, Index N>
 
 } // namespace detail
 
-/// S = L L', with L in the lower triangle. S stays as it is if that fails, unless it is of a batch.
+/// S = L L', with L in the lower triangle. S stays as it is if that fails.
 template <class T, Form F>
 TEXC_INLINE inline Status cholesky(Ref<T, F> s, const char *subject = "the matrix") {
   constexpr Index n = F.rows;
@@ -163,12 +163,16 @@ TEXC_INLINE inline Status cholesky(Ref<T, F> s, const char *subject = "the matri
       store(l, lower(s));
       return {};
     }
-    for (Index lane = 0; lane < laneCount<T>; ++lane) {
-      Array<Number<T>, n, n> one;
-      detail::copyLane(lower(s), one, lane);
-      TEXC_TRY(detail::report<T>(detail::factorCarefully<Number<T>, n>(one), subject, lane));
-      detail::copyLane(one, lower(s), lane);
-    }
+    Array<T, n, n> mended;
+    store(l, mended);
+    for (Index lane = 0; lane < laneCount<T>; ++lane)
+      if (!holdsIn(isClear, lane)) {
+        Array<Number<T>, n, n> one;
+        detail::copyLane(lower(s), one, lane);
+        TEXC_TRY(detail::report<T>(detail::factorCarefully<Number<T>, n>(one), subject, lane));
+        detail::copyLane(one, mended, lane);
+      }
+    copy(mended, lower(s));
     return {};
   });
 }

@@ -34,15 +34,19 @@ TEXC_INLINE inline auto total(Ref<T, F> x) {
 
 namespace detail {
 
-/// Applies `function`, which takes an `Array` of plain numbers, to each problem's part of `a`.
+/// `results`, where they are `valid`. For each other problem, `function` gets an `Array` of its
+/// numbers.
 template <class T, Form F>
-TEXC_INLINE inline Scalar<T> ofEachProblem(Ref<T, F> a, const auto &function) {
-  Scalar<T> results = 0;
-  for (Index lane = 0; lane < laneCount<Scalar<T>>; ++lane) {
-    Array<Number<T>, F.rows, F.columns> one;
-    copyLane(a, one, lane);
-    setLane(results, lane, function(one));
-  }
+TEXC_INLINE inline Scalar<T> mend(Scalar<T> results, auto valid, Ref<T, F> a,
+                                  const auto &function) {
+  if (all(valid)) [[likely]]
+    return results;
+  for (Index lane = 0; lane < laneCount<Scalar<T>>; ++lane)
+    if (!holdsIn(valid, lane)) {
+      Array<Number<T>, F.rows, F.columns> one;
+      copyLane(a, one, lane);
+      setLane(results, lane, function(one));
+    }
   return results;
 }
 
@@ -87,10 +91,9 @@ TEXC_INLINE inline auto isModerate(T x) {
 template <class T, Form F>
 TEXC_INLINE inline Scalar<T> norm(Ref<T, F> a) {
   const Scalar<T> squares = dot(a, a);
-  if (all(detail::isModerate(squares))) [[likely]]
-    return squareRoot(squares);
-  return detail::ofEachProblem(
-      a, [](const auto &one) { return detail::scaledNorm(one.data(), F.rows * F.columns); });
+  return detail::mend(squareRoot(squares), detail::isModerate(squares), a, [](const auto &one) {
+    return detail::scaledNorm(one.data(), F.rows * F.columns);
+  });
 }
 
 /// The norm of each slice along the middle dimension of a `Before` x n x `After` array.
@@ -109,10 +112,8 @@ TEXC_INLINE inline Scalar<U> product(Ref<U, F> x) {
     value *= x(i);
     isInRange = isInRange && detail::isOrdinary(magnitude(value));
   });
-  if (all(isInRange)) [[likely]]
-    return value;
-  return detail::ofEachProblem(
-      x, [](const auto &one) { return detail::scaledProduct(one.data(), F.rows); });
+  return detail::mend(value, isInRange, x,
+                      [](const auto &one) { return detail::scaledProduct(one.data(), F.rows); });
 }
 
 /// The logarithm of the absolute product. One logarithm serves, and the product's rounding errors
@@ -131,9 +132,9 @@ TEXC_INLINE inline Scalar<U> logProduct(Ref<U, F> x) {
     value = next;
     isInRange = isInRange && detail::isModerate(magnitude(value));
   });
-  if (all(isInRange)) [[likely]]
-    return eachLane([](N each) { return std::log(each); }, magnitude(value)) + (error / value);
-  return detail::ofEachProblem(x, [](const auto &one) {
+  const T logarithm =
+      eachLane([](N each) { return std::log(each); }, magnitude(value)) + (error / value);
+  return detail::mend(logarithm, isInRange, x, [](const auto &one) {
     N sum = 0;
     for (Index i = 0; i < F.rows; ++i)
       sum += std::log(std::abs(one(i)));

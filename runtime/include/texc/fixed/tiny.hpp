@@ -13,15 +13,15 @@ template <class T, Index N>
 struct Pivots {
   TEXC_INLINE auto multipliers() const { return unitLower(Matrix<const T, N, N>{elements}); }
 
-  T elements[N * N];
+  T elements[N * N]{};
   /// Of D and of its root.
-  T reciprocals[N];
-  T rootReciprocals[N];
+  T reciprocals[N]{};
+  T rootReciprocals[N]{};
   /// The product of the diagonal of S, over its determinant.
-  T growth;
+  T growth{};
   /// log det L = logOffset - log(inverseDeterminant) / 2
-  T inverseDeterminant;
-  T logOffset;
+  T inverseDeterminant{};
+  T logOffset{};
 };
 
 namespace detail {
