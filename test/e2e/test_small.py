@@ -70,17 +70,26 @@ def kalman_data(rng, n, m, condition):
     }
 
 
+def build_with(texc, compiler):
+    """Builds with another compiler or for another processor, and allows no warning."""
+    if compiler:
+        name, _, flags = compiler.partition(" ")
+        texc.environment |= {"CXX": name, "TEXC_CXXFLAGS": f"{flags} -Wall -Wextra -Werror"}
+
+
 @pytest.mark.parametrize(
-    ("n", "m", "dtype", "layout"),
+    ("n", "m", "dtype", "layout", "compiler"),
     [
-        (3, 1, np.float64, "column"),
-        (5, 4, np.float64, "row"),
-        (7, 3, np.float32, "column"),
-        (19, 11, np.float64, "column"),
-        (33, 18, np.float32, "row"),
+        (3, 1, np.float64, "column", ""),
+        (4, 2, np.float64, "column", "g++"),
+        (5, 4, np.float64, "row", "clang++-22 -march=x86-64"),
+        (7, 3, np.float32, "column", ""),
+        (19, 11, np.float64, "column", "g++ -mno-avx512f"),
+        (33, 18, np.float32, "row", ""),
     ],
 )
-def test_a_kalman_step_is_as_accurate_as_written(texc, rng, n, m, dtype, layout):
+def test_a_kalman_step_is_as_accurate_as_written(texc, rng, n, m, dtype, layout, compiler):
+    build_with(texc, compiler)
     program, options = KALMAN.format(n=n, m=m), [FLAGS[dtype], f"--layout={layout}"]
     assert not texc.explain(program, *options)["needs_library"]
     for condition in (3, 1e7 if dtype == np.float64 else 1e3):
@@ -104,7 +113,9 @@ def test_a_definite_matrix_may_have_any_scale(texc, rng, order, dtype, reach):
         close = {"rtol": 0, "atol": 2000 * np.finfo(dtype).eps}
         np.testing.assert_allclose(out["x"] * units, truth, **close)
         np.testing.assert_allclose(out["q"] / (y @ truth), 1, **close)
-        np.testing.assert_allclose(out["d"], logdet(core) + 2 * np.log(units).sum(), close["atol"], close["atol"])
+        np.testing.assert_allclose(
+            out["d"], logdet(core) + 2 * np.log(units).sum(), close["atol"], close["atol"]
+        )
         np.testing.assert_allclose(out["L"] / units[:, None], np.linalg.cholesky(core), **close)
 
 
@@ -186,6 +197,31 @@ def test_a_logarithm_of_a_determinant_near_one_keeps_its_digits(texc, rng):
     assert out["l"] == pytest.approx(np.log(d).sum(), rel=1e-13, abs=0)
 
 
+@pytest.mark.parametrize("order", [13, 600])
+def test_banded_matrices_are_inlined_only_while_their_order_is_small(texc, rng, order):
+    program = f"""n = {order}; Matrix T(n, n) <Tridiagonal>; Matrix S(n, n) <Tridiagonal, SPD>
+    Matrix B(n, 3); X = inv(T)*B; Y = inv(T')*S*B; Z = inv(S)*(T*T + S)*B"""
+    assert texc.explain(program)["needs_library"] == (order == 600)
+    T = np.triu(np.tril(rng.standard_normal((order, order)), 1), -1)
+    S = scaled(rng, 2 * np.eye(order) - np.eye(order, k=1) - np.eye(order, k=-1), 2)
+    B = 100 + rng.standard_normal((order, 3))
+    out = texc.run(program, {"T": T, "S": S, "B": B})
+    for matrix, x, b in [(T, out["X"], B), (T.T, out["Y"], S @ B), (S, out["Z"], (T @ T + S) @ B)]:
+        assert (np.abs(matrix @ x - b) <= 1e-13 * (np.abs(matrix) @ np.abs(x)).max()).all()
+
+
+def test_long_sums_in_single_precision_keep_their_digits(texc):
+    build_with(texc, "clang++-22 -march=x86-64")
+    program = """ColumnVector x(2047); Matrix A(2, 1023)
+    s = sum(x); d = x'*x; G = A*A'; y = A*x[1:1023]"""
+    tenth = np.float32(0.1)
+    values = {"x": np.full(2047, tenth), "A": np.full((2, 1023), tenth)}
+    out = texc.run(program, values, "--dtype=f32")
+    tenth = np.float64(tenth)
+    for name, expected in {"s": 2047 / tenth, "d": 2047, "G": 1023, "y": 1023}.items():
+        np.testing.assert_allclose(out[name], expected * tenth**2, rtol=30 * 2.0**-23)
+
+
 BATCH = """n = {n}; N ~ 1000
 Tensor S(n, n, N) <SPD>; Tensor A(N, n, n); Matrix y(n, N); Matrix W(2, n); Scalar c
 x[:,b] = W*inv(S[:,:,b] + c*I)*y[:,b]
@@ -206,10 +242,15 @@ def one_of_batch(S, A, y, W, c):
 
 
 @pytest.mark.parametrize(
-    ("n", "dtype", "layout"),
-    [(3, np.float64, "row"), (5, np.float32, "column"), (11, np.float64, "column")],
+    ("n", "dtype", "layout", "compiler"),
+    [
+        (3, np.float64, "row", "g++"),
+        (5, np.float32, "column", ""),
+        (11, np.float64, "column", "clang++-22 -mno-avx512f"),
+    ],
 )
-def test_each_problem_of_a_batch_is_solved_as_if_alone(texc, rng, n, dtype, layout):
+def test_each_problem_of_a_batch_is_solved_as_if_alone(texc, rng, n, dtype, layout, compiler):
+    build_with(texc, compiler)
     program, options = BATCH.format(n=n), [FLAGS[dtype], f"--layout={layout}"]
     assert texc.explain(program, *options)["vectorised_batches"] == 4
     worst = 1e10 if dtype == np.float64 else 1e3

@@ -66,6 +66,14 @@ bool hasSmallForm(Operation *op, int64_t limit) {
   if (!isa<kernel::CallInterface, kernel::ColumnNormsOp>(op) ||
       isa<kernel::SqrtmOp, kernel::LeadingEigenvectorsOp>(op))
     return false;
+  // A kernel works on a banded matrix as on a whole one.
+  if (isa<kernel::CallInterface>(op))
+    for (const kernel::Operand &operand : kernel::getAccessedOperands(op))
+      if (operand.access.structure == kernel::Structure::Band && !operand.access.diagonal &&
+          !isSmall(MemRefType::get({operand.getShape().rows, operand.getShape().rows},
+                                   getElementTypeOrSelf(operand.value)),
+                   limit))
+        return false;
   const bool takesTensors = isa<kernel::NormOp, kernel::ReshapeOp, kernel::ColumnNormsOp>(op);
   return llvm::all_of(op->getOperands(), [&](Value operand) {
     const auto type = dyn_cast<ShapedType>(operand.getType());

@@ -12,6 +12,9 @@
 #pragma GCC diagnostic ignored "-Wuninitialized"
 #ifndef __clang__
 #pragma GCC diagnostic ignored "-Wmaybe-uninitialized"
+// GCC also judges the turns of an unrolled loop that never run.
+#pragma GCC diagnostic ignored "-Waggressive-loop-optimizations"
+#pragma GCC diagnostic ignored "-Warray-bounds"
 #endif
 #include "texc/fixed/batch.hpp"
 #include "texc/fixed/cholesky.hpp"

@@ -160,7 +160,12 @@ TEXC_INLINE inline void multiply(Scalar<T> alpha, Ref<U, A> a, Ref<V, B> b, Scal
                                  Ref<T, C> c) {
   constexpr bool isDots = fullWidth<T> > 1 && C.columns == 1 && A.columns > 4 && A.isWhole() &&
                           !A.hasZeros() && movesByRows<2>(A);
-  if constexpr (isDots) {
+  if constexpr (isLongSum<T>(A.columns) && A.isWhole() && B.isWhole()) {
+    constexpr Index half = A.columns / 2;
+    constexpr Index rest = A.columns - half;
+    multiply(alpha, block<A.rows, half>(a, 0, 0), block<half, B.columns>(b, 0, 0), beta, c);
+    multiply(alpha, block<A.rows, rest>(a, 0, half), block<rest, B.columns>(b, half, 0), 1, c);
+  } else if constexpr (isDots) {
     auto product = multiplyByRows<T>(a, b);
     accumulate(alpha, product, beta, c);
   } else if constexpr (countInstructions<T>(B.transposed(), A.transposed(), C.transposed()) <

@@ -83,6 +83,12 @@ TEXC_INLINE inline void dgmm(Scalar<T> alpha, Ref<U, D> d, Ref<V, B> b, Ref<T, C
 /// y = alpha diag(A B').
 template <class U, Form A, class V, Form B, class T, Form Y>
 TEXC_INLINE inline void rowDots(Scalar<T> alpha, Ref<U, A> a, Ref<V, B> b, Ref<T, Y> y) {
+  if constexpr (isLongSum<T>(A.columns)) {
+    for (Index i = 0; i < A.rows; ++i)
+      gemm(alpha, block<1, A.columns>(a, i, 0), transposed(block<1, A.columns>(b, i, 0)), 0,
+           block<1, 1>(y, i, 0));
+    return;
+  }
   const auto left = load<T>(a);
   const auto right = load<T>(b);
   Tile<T, A.rows, 1> sums{};

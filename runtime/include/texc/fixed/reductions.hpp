@@ -4,6 +4,18 @@
 #include "texc/fixed/lu.hpp"
 
 namespace texc::TEXC_FIXED {
+namespace detail {
+
+/// Cuts the longer side.
+template <class T, Form F>
+TEXC_INLINE inline auto halves(Ref<T, F> a) {
+  constexpr Index rows = F.rows > F.columns ? F.rows / 2 : 0;
+  constexpr Index columns = F.rows > F.columns ? 0 : F.columns / 2;
+  return std::pair(block<(rows > 0 ? rows : F.rows), (columns > 0 ? columns : F.columns)>(a, 0, 0),
+                   block<F.rows - rows, F.columns - columns>(a, rows, columns));
+}
+
+} // namespace detail
 
 template <class U, Form A, class V, Form B>
 TEXC_INLINE inline auto dot(Ref<U, A> a, Ref<V, B> b) {
@@ -11,6 +23,10 @@ TEXC_INLINE inline auto dot(Ref<U, A> a, Ref<V, B> b) {
   if constexpr (A.rows == 1 ? A.columns > 1
                             : detail::movesByRows<2>(A) && detail::movesByRows<2>(B)) {
     return dot(transposed(a), transposed(b));
+  } else if constexpr (isLongSum<T>(packsFor(A.rows, widthFor<T>(A.rows)) * A.columns)) {
+    const auto [first, second] = detail::halves(a);
+    const auto [firstMatch, secondMatch] = detail::halves(b);
+    return dot(first, firstMatch) + dot(second, secondMatch);
   } else {
     // So few are sooner added one by one.
     constexpr Index width = A.rows * A.columns <= 6 ? 1 : widthFor<T>(A.rows);
@@ -25,11 +41,15 @@ TEXC_INLINE inline auto dot(Ref<U, A> a, Ref<V, B> b) {
 }
 
 template <class T, Form F>
-TEXC_INLINE inline auto total(Ref<T, F> x) {
-  auto tile = load<Scalar<T>>(x);
-  typename decltype(tile)::Part sum{};
-  tile.forEachPack([&](auto pack, Index, Index) TEXC_INLINE { sum += pack; });
-  return sumLanes<decltype(tile)::width>(sum);
+TEXC_INLINE inline Scalar<T> total(Ref<T, F> x) {
+  if constexpr (isLongSum<T>(packsFor(F.rows, widthFor<Scalar<T>>(F.rows)))) {
+    return total(detail::halves(x).first) + total(detail::halves(x).second);
+  } else {
+    auto tile = load<Scalar<T>>(x);
+    typename decltype(tile)::Part sum{};
+    tile.forEachPack([&](auto pack, Index, Index) TEXC_INLINE { sum += pack; });
+    return sumLanes<decltype(tile)::width>(sum);
+  }
 }
 
 namespace detail {

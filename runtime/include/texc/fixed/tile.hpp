@@ -7,6 +7,12 @@
 
 namespace texc::TEXC_FIXED {
 
+/// Whether a sum is too long for its type, and so is taken in halves.
+template <class T>
+constexpr bool isLongSum(Index terms) {
+  return std::is_same_v<Number<T>, float> && terms > 256;
+}
+
 /// Each column is filled up with zeros.
 template <class T, Index Rows, Index Columns, Index Width = widthFor<T>(Rows)>
 struct Tile {
