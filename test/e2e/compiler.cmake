@@ -2,7 +2,8 @@
 # beforehand. That saves a third of each `texc run`, and leaves the generated code as it is.
 set(texc_flags -std=c++20 -O3 -march=native -ffp-contract=fast -fno-math-errno -fPIC)
 set(standard ${CMAKE_CURRENT_BINARY_DIR}/standard)
-set(headers algorithm array bit cstring memory optional span stdexcept string vector)
+set(headers algorithm array bit charconv cmath cstring memory numbers optional span stdexcept
+  string vector)
 list(TRANSFORM headers REPLACE ".+" "#include <\\0>\n")
 list(JOIN headers "" text)
 file(CONFIGURE OUTPUT ${standard}.hpp CONTENT "${text}")

@@ -180,7 +180,8 @@ TEXC_INLINE inline Whole blend(Index begin, Index end, Whole inside, Whole outsi
     return [&]<std::size_t... Lane>(std::index_sequence<Lane...>) TEXC_INLINE {
       using Number = std::conditional_t<sizeof(Whole) == 8 * Width, std::int64_t, std::int32_t>;
       constexpr Pack<Number, Width> lanes{static_cast<Number>(Lane)...};
-      const auto isInside = (lanes >= static_cast<Number>(begin)) & (lanes < static_cast<Number>(end));
+      const auto isInside =
+          (lanes >= static_cast<Number>(begin)) & (lanes < static_cast<Number>(end));
       return isInside ? inside : outside;
     }(std::make_index_sequence<Width>());
   }

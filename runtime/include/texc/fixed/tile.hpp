@@ -13,6 +13,13 @@ constexpr bool isLongSum(Index terms) {
   return std::is_same_v<Number<T>, float> && terms > 256;
 }
 
+/// A product that ends a kernel. The sum keeps a compiler from fusing it into the next step, which
+/// would then see another number than the one that is stored.
+template <class Part>
+TEXC_INLINE inline Part roundedProduct(Part pack, auto factor) {
+  return (pack * factor) + Part{};
+}
+
 /// Each column is filled up with zeros.
 template <class T, Index Rows, Index Columns, Index Width = widthFor<T>(Rows)>
 struct Tile {
@@ -180,7 +187,9 @@ template <class From, class T, Form F>
 TEXC_INLINE inline void accumulate(Scalar<T> alpha, From &tile, Scalar<T> beta, Ref<T, F> a) {
   using Part = typename From::Part;
   if (all(beta == T(0))) {
-    tile.forEachPack([&](Part &pack, Index, Index) TEXC_INLINE { pack *= alpha; });
+    if (!all(alpha == T(1)))
+      tile.forEachPack([&](Part &pack, Index, Index)
+                           TEXC_INLINE { pack = roundedProduct(pack, alpha); });
   } else {
     const From old = load<T, From::width>(a);
     tile.forEachPack([&](Part &pack, Index top, Index j) TEXC_INLINE {

@@ -119,7 +119,8 @@ template <class T, Index N, Form B>
 TEXC_INLINE inline void trsm(Scalar<T> alpha, const Pivots<T, N> &l, Ref<T, B> b) {
   auto x = load<T>(transposed(b));
   detail::substitute(l.multipliers(), x);
-  x.forEachPack([&](auto &pack, Index, Index k) TEXC_INLINE { pack *= l.rootReciprocals[k]; });
+  x.forEachPack([&](auto &pack, Index, Index k)
+                    TEXC_INLINE { pack = roundedProduct(pack, l.rootReciprocals[k]); });
   accumulate(alpha, x, 0, transposed(b));
 }
 
@@ -133,7 +134,8 @@ template <class T, Index N, Form B>
 TEXC_INLINE inline void choleskySolve(Scalar<T> alpha, const Pivots<T, N> &l, Ref<T, B> b) {
   auto x = load<T>(transposed(b));
   detail::substitute(l.multipliers(), x);
-  x.forEachPack([&](auto &pack, Index, Index k) TEXC_INLINE { pack *= l.reciprocals[k]; });
+  x.forEachPack([&](auto &pack, Index, Index k)
+                    TEXC_INLINE { pack = roundedProduct(pack, l.reciprocals[k]); });
   detail::substitute(transposed(l.multipliers()), x);
   accumulate(alpha, x, 0, transposed(b));
 }

@@ -37,7 +37,7 @@ TEXC_INLINE inline void substituteBlock(Ref<U, L> l, const auto &reciprocals, In
   forEach<Count>([&](Index k) TEXC_INLINE {
     forEach<Height>([&](Index p) TEXC_INLINE {
       if constexpr (!L.isUnit)
-        x[k][p] *= reciprocals(first + k, 0);
+        x[k][p] = roundedProduct(x[k][p], reciprocals(first + k, 0));
       unknown(first + k, p) = x[k][p];
     });
     forRange<Count>(k + 1, Count, [&](Index i) TEXC_INLINE {
