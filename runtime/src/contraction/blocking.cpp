@@ -10,6 +10,10 @@ namespace {
 /// Bounds the tables of offsets, which are rebuilt whenever the shape of a box changes.
 constexpr Index longestSide = 4096;
 
+/// With vectors shorter than a line, the depth at which the work between two tiles is repaid. More
+/// would only let the strips of A push those of B out of the first cache.
+constexpr Index narrowDepth = 256;
+
 /// Fills in the block sizes that the caller left open.
 Blocking deriveBlocking(const Axes &axes, Blocking blocking, const Geometry &geometry) {
   const Index m = volume(axes, Row);
@@ -19,7 +23,8 @@ Blocking deriveBlocking(const Axes &axes, Blocking blocking, const Geometry &geo
   // that is a little longer stays whole, which saves a pass over C.
   if (blocking.kc <= 0) {
     const Index fitting = simd::caches().level1 / 2 / lineBytes;
-    blocking.kc = k <= fitting * 3 / 2 ? k : fitting;
+    const Index best = geometry.lanes < geometry.line() ? std::min(fitting, narrowDepth) : fitting;
+    blocking.kc = k <= fitting * 3 / 2 ? k : best;
   }
   blocking.kc = std::min({blocking.kc, k, longestSide});
 
@@ -45,6 +50,14 @@ std::array<double, 3> traffic(const Axes &axes, const Blocking &blocking, bool s
   const double storeCost = streaming && passesOverC == 1 ? 0.5 : 2;
   return {passesOverA * volume(axes, A), static_cast<double>(volume(axes, B)),
           storeCost * passesOverC * volume(axes, C)};
+}
+
+/// Shares out a thin last box of a summed axis among the others. It would cost a whole pass over C,
+/// with too little arithmetic to hide that.
+void absorbSliver(Axis &axis) {
+  const Index wholeBoxes = axis.extent / axis.tile;
+  if (3 * (axis.extent % axis.tile) < axis.tile)
+    axis.tile = ceilDiv(axis.extent, wholeBoxes);
 }
 
 /// The share of vectors that are not contiguous in `tensor`, if strips span the axes `joined`.
@@ -100,9 +113,12 @@ BlockPlan planBlocks(Axes axes, const Blocking &requested, const Geometry &geome
     chooseTiles(axes, {.budget = {blocking.mc, blocking.nc, blocking.kc, 1},
                        .weight = weight,
                        .line = geometry.line()});
-    for (Axis &axis : axes)
+    for (Axis &axis : axes) {
       if (axis.role() == Batch)
         axis.tile = 1;
+      if (axis.role() == Sum && weight[C] > weight[A] + weight[B])
+        absorbSliver(axis);
+    }
 
     // Rows are in the order of C, which is stored by vectors. Columns are stored one by one, so
     // they are in the order of B unless that has to be transposed anyway, or is small.

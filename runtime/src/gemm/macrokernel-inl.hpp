@@ -24,6 +24,44 @@ struct NoNextBlocks {
   HWY_INLINE simd::Lookahead<T> take() { return {}; }
 };
 
+/// A large block of B waits in the last cache, too far away to be read on demand. The tiles of a
+/// panel each fetch a share of the strips that the next panel adds. Some processors fetch into the
+/// first cache whatever the hint, so no line is asked for twice.
+template <class T>
+class NextColumns {
+public:
+  template <class Map>
+  HWY_INLINE NextColumns(const BlockProduct<T, Map> &product, const Tile &panel) {
+    constexpr Index nearElements = (Index{64} << 10) / sizeof(T);
+    const Index columns = product.c.columns.size();
+    if (columns * product.depth <= nearElements || panel.vectors == 0)
+      return;
+    const auto endOfPanel = [&](Index first) {
+      return product.b.strip(ceilDiv(std::min(first + tileColumns, columns), lanes<T>));
+    };
+    rest_ = {endOfPanel(panel.column), endOfPanel(panel.column + tileColumns)};
+    const Index tiles = ceilDiv(panel.vectors, tileVectors);
+    share_ = roundUp(ceilDiv(std::ssize(rest_), tiles), simd::lineLength<T>);
+  }
+
+  HWY_INLINE std::span<const T> take() {
+    const std::span<const T> front = rest_.first(std::min(share_, rest_.size()));
+    rest_ = rest_.subspan(front.size());
+    return front;
+  }
+
+private:
+  std::span<const T> rest_;
+  std::size_t share_ = 0;
+};
+
+/// What the tiles of a panel fetch while they multiply.
+template <class T, class Blocks>
+struct Upcoming {
+  Blocks &blocks;
+  NextColumns<T> columns;
+};
+
 /// A panel is a tile of any height: the strips with anything to store in a few columns.
 template <class T, class Map>
 HWY_INLINE Tile panelAt(const Destination<T, Map> &c, Index column) {
@@ -69,7 +107,7 @@ HWY_NOINLINE void multiplyTiles(const BlockProduct<T, Map> &product, const Tile 
       prefetchOutput(block.c, panel, strip + Vectors);
     const Tile tile{strip, Vectors, panel.column, panel.columns};
     MicroKernel<T, Vectors, Columns> kernel(block.a, block.b, tile);
-    kernel.accumulate(0, block.depth, next.take());
+    kernel.accumulate(0, block.depth, next.blocks.take(), next.columns.take());
     store(kernel, block.c, tile);
     strip += Vectors;
   } while (Vectors == tileVectors && strip + Vectors <= panel.strip + panel.vectors);
@@ -87,13 +125,14 @@ HWY_INLINE void multiplyPanel(const BlockProduct<T, Map> &product, const Tile &p
 }
 
 /// A few columns of B stay in the first cache while the strips of A pass by from the second.
-template <class T, class Map, class Next>
-HWY_INLINE void multiplyBlocks(const BlockProduct<T, Map> &product, Next next) {
+template <class T, class Map, class Blocks>
+HWY_INLINE void multiplyBlocks(const BlockProduct<T, Map> &product, Blocks nextBlocks) {
   const Destination<T, Map> &c = product.c;
   for (Tile panel = panelAt(c, 0); panel.columns > 0;) {
     const Tile following = panelAt(c, panel.column + tileColumns);
     if (following.columns > 0)
       prefetchOutput(c, following, following.strip);
+    Upcoming<T, Blocks> next{nextBlocks, {product, panel}};
     if (panel.columns > narrowColumns)
       multiplyPanel<tileVectors, tileColumns>(product, panel, panel.strip, next);
     else

@@ -57,7 +57,6 @@ public:
       const std::size_t column = tile.column + (j < tile.columns ? j : 0);
       b_[j / group] = b.strip(column / lanes<T>) + (column % lanes<T>);
     }
-    nextColumns_ = b_[(Columns / group) - 1] + b.stripStride;
     TEXC_UNROLL
     for (Index j = 0; j < Columns; ++j) {
       TEXC_UNROLL
@@ -66,8 +65,10 @@ public:
     }
   }
 
-  /// Adds the summed points from `first` up to `last`, and meanwhile fetches the lines of `ahead`.
-  HWY_INLINE void accumulate(Index first, Index last, const simd::Lookahead<T> &ahead = {}) {
+  /// Adds the summed points from `first` up to `last`, and meanwhile fetches the lines of `ahead`
+  /// and then those of `stretch`.
+  HWY_INLINE void accumulate(Index first, Index last, const simd::Lookahead<T> &ahead = {},
+                             std::span<const T> stretch = {}) {
     Index point = first;
 
     // Three lines to a point while they outnumber the points, and then one.
@@ -84,11 +85,13 @@ public:
       simd::prefetchFar(origin + *line++);
       addOuterProduct(point);
     }
-    // A large block of B waits in the last cache, too far away to be read on demand.
-    _Pragma("GCC unroll 2") for (; point < last; ++point) {
-      simd::prefetchFar(nextColumns_ + (point * roundUp(tileColumns, lanes<T>)));
-      addOuterProduct(point);
+    for (Index at = 0; at < std::ssize(stretch) && point < last; at += simd::lineLength<T>) {
+      simd::prefetchFar(stretch.data() + at);
+      addOuterProduct(point++);
     }
+#pragma GCC unroll 2
+    for (; point < last; ++point)
+      addOuterProduct(point);
   }
 
   /// The element of B' for the tile's column `j` and a summed point, in every lane.
@@ -116,7 +119,6 @@ private:
 
   const T *a_[Vectors];
   const T *b_[Columns / group];
-  const T *nextColumns_;
 };
 
 } // namespace texc::gebp::HWY_NAMESPACE

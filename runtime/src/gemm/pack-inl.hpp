@@ -8,8 +8,9 @@ namespace texc::gebp::HWY_NAMESPACE {
 
 using namespace simd::HWY_NAMESPACE;
 
-// The runs that packing reads are too short for the processor's own prefetcher. A tensor has been
-// fetched during the previous product. For a matrix, each load fetches what lies `ahead` of it.
+// The runs that packing reads are too short for the processor's own prefetcher, so each load
+// fetches what lies `ahead` of it. That holds for a tensor too: it was fetched during the previous
+// product, but a long product pushes it back into the last cache.
 
 /// Transposes `run` contiguous elements at each lane's offset into vectors `step` elements apart.
 template <class T>
@@ -28,24 +29,26 @@ HWY_INLINE void packRun(const T *source, const Index *offsets, Index run, T *pac
     transposeSquare(source + first, offsets, lanes<T>, run - first, packed + (first * step), step);
 }
 
-/// A matrix is fetched this many rows or summed points ahead. Copies take as many points at a time,
+/// A block is fetched this many rows or summed points ahead. Copies take as many points at a time,
 /// so that both their reads and their writes use whole lines.
 inline constexpr Index streams = 8;
 
 /// The distance from `position` to `count` further on, or 0 if nothing should be fetched there.
-HWY_INLINE Index distanceAhead(const Strided &map, Index position, Index count) {
-  return position + count < map.size() ? map[count] : 0;
+template <class Map>
+HWY_INLINE Index distanceAhead(const Map &map, Index position, Index count) {
+  return position + count < map.size() ? map[position + count] - map[position] : 0;
 }
-HWY_INLINE Index distanceAhead(const Scattered &, Index, Index) { return 0; }
 
 template <class T>
 void packAlongDepth(const Source<T, Scattered> source, Packed<T> packed) {
   const auto [along, run, step] = source.contiguity;
-  for (Index strip = 0; strip * lanes<T> < source.rows.size(); ++strip)
+  for (Index top = 0; top < source.rows.size(); top += lanes<T>) {
+    const Index ahead = distanceAhead(source.rows, top, lanes<T>);
     for (Index outer = 0; outer < source.depth.size(); outer += run * step)
       for (Index point = outer; point < outer + step; ++point)
-        packRun(source.data + source.depth[point], &source.rows.offsets[strip * lanes<T>], run,
-                packed.strip(strip) + (point * lanes<T>), step * lanes<T>, 0);
+        packRun(source.data + source.depth[point], &source.rows.offsets[top], run,
+                packed.strip(top / lanes<T>) + (point * lanes<T>), step * lanes<T>, ahead);
+  }
 }
 
 template <class T>

@@ -113,6 +113,14 @@ TEST(Gett, SpansSeveralDefaultBlocks) {
   check({"ij", "ki", "kj", {{'i', 29}, {'j', 9001}, {'k', 23}}});
 }
 
+TEST(Gett, SharesOutAThinLastBoxOfTheSum) {
+  checkVariants({.c = "ab",
+                 .a = "eaf",
+                 .b = "fbe",
+                 .extents = {{'a', 70}, {'b', 66}, {'e', 18}, {'f', 17}},
+                 .blocking = {.kc = 64}});
+}
+
 TEST(Gett, CapsBlocksThatWouldNotFitItsBuffers) {
   constexpr Index huge = Index{1} << 40;
   const Extents extents{{'i', 431}, {'j', 17}, {'k', 4099}};
