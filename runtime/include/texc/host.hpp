@@ -20,6 +20,8 @@ using TeamSettings = std::array<TeamSetting, 3>;
 class BlasThreads {
 public:
   BlasThreads();
+  /// No more threads than would repay a matrix product of so many multiplications.
+  explicit BlasThreads(double multiplications);
   BlasThreads(const BlasThreads &) = delete;
   BlasThreads &operator=(const BlasThreads &) = delete;
   ~BlasThreads();
