@@ -1,6 +1,6 @@
 #include "contraction/partition.hpp"
 
-#include "texc/parallel.hpp"
+#include "host/team.hpp"
 
 #include <cmath>
 #include <limits>
@@ -57,7 +57,7 @@ Index usefulThreads(const Axes &axes) {
   Index cycles = volume(axes) / 16;
   for (const Tensor tensor : tensors)
     cycles += volume(axes, tensor) / 4;
-  return std::clamp<Index>(cycles / cyclesPerThread, 1, threads());
+  return host::teamFor(static_cast<double>(cycles) / cyclesPerThread);
 }
 
 Offsets narrow(Axes &axes, Cut cut, Index part, Index parts, Index line) {

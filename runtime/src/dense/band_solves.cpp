@@ -86,7 +86,7 @@ template <Index Width, class T, class Solve>
 void solvePanels(T alpha, View<T, 2> b, const Solve &solve) {
   const Index m = b.extent(0);
   const Index panels = ceilDiv(b.extent(1), Width);
-  const Index team = b.size() < parallelElements ? 1 : std::min<Index>(threads(), panels);
+  const Index team = teamForElements(b.size(), panels);
   Scratch scratch;
   const auto buffers = scratch.array<T>(m * Width, team);
   parallelFor(team, [&](Index thread) {

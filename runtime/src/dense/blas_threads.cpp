@@ -2,11 +2,12 @@
 // the whole process. Its threads wait for each other, and so for ever if OpenMP grants fewer.
 #include "dense/openblas.hpp"
 #include "host/openmp.hpp"
+#include "host/team.hpp"
 #include "memory.hpp"
 #include "texc/host.hpp"
-#include "texc/parallel.hpp"
 
 #include <atomic>
+#include <cmath>
 #include <condition_variable>
 #include <mutex>
 #include <utility>
@@ -146,8 +147,11 @@ SharedCount sharedCount;
 
 } // namespace
 
-BlasThreads::BlasThreads() {
-  int count = threads();
+BlasThreads::BlasThreads() : BlasThreads(HUGE_VAL) {}
+
+BlasThreads::BlasThreads(double multiplications) {
+  // OpenBLAS gives threads to some routines at any size.
+  int count = host::teamFor(multiplications / host::leastMultiplications);
   if (count > 1 && openBlasThreading() != Threading::Own && !host::isTeamAssured())
     count = 1;
   count = fitBuffers(count);

@@ -1,8 +1,8 @@
 // Parts of matrices, and threaded loops over them.
 #pragma once
 
+#include "host/team.hpp"
 #include "rounding.hpp"
-#include "texc/parallel.hpp"
 #include "texc/structure.hpp"
 
 #include <cstdlib>
@@ -95,14 +95,17 @@ constexpr Range rowsIn(Part part, Index j, Range rows) {
   return rows;
 }
 
-/// With fewer elements than this, waking another thread costs more than it saves.
-constexpr Index parallelElements = Index{1} << 15;
+/// The threads for a pass over so many elements, which can be cut into at most `pieces`.
+inline Index teamForElements(Index elements, Index pieces) {
+  constexpr Index leastElements = Index{1} << 14;
+  return host::teamFor(static_cast<double>(std::min(elements / leastElements, pieces)));
+}
 
 /// Calls `body(range)` for consecutive ranges of at most `step` that cover [0, count). Threads take
 /// the ranges in turn, which balances triangles too.
 template <class Body>
 void forEachRange(Index count, Index step, Index elements, const Body &body) {
-  const Index team = elements < parallelElements || count <= step ? 1 : threads();
+  const Index team = teamForElements(elements, ceilDiv(count, step));
   parallelFor(team, [&](Index thread) {
     const Body local = body; // Its captures can then stay in registers.
     for (Index begin = thread * step; begin < count; begin += team * step)

@@ -23,8 +23,10 @@ public:
       rejectInteger(value);
   }
 
+  operator double() const { return value_; }
+
 private:
-  [[maybe_unused]] std::int32_t value_;
+  std::int32_t value_;
 };
 
 using Int = const Integer &;
@@ -43,7 +45,7 @@ struct Routine;
 template <class... Parameters>
 struct Routine<void(Parameters...)> {
   void operator()(Parameters... arguments) const {
-    const detail::BlasThreads threads;
+    const detail::BlasThreads threads(cost(arguments...));
     function(arguments...);
     (check(arguments), ...);
   }
@@ -56,6 +58,8 @@ struct Routine<void(Parameters...)> {
 
   void (*function)(Parameters...);
   const char *name;
+  /// The multiplications of a matrix product that would repay as many threads.
+  double (*cost)(Parameters...);
 };
 
 template <class T, class Single, class Double>
@@ -66,59 +70,73 @@ constexpr auto *choose(Single *forFloat, Double *forDouble) {
     return forDouble;
 }
 
-#define TEXC_ROUTINE(name, ...)                                                                    \
+// Reading an element of a matrix takes as long as about eight of a product's multiplications. The
+// routines that reduce a matrix column by column share out only one column's work at a time.
+#pragma GCC diagnostic push
+#pragma GCC diagnostic ignored "-Wunused-parameter"
+#define TEXC_ROUTINE(name, cost, ...)                                                              \
   template <class T>                                                                               \
   using name##Signature = void(__VA_ARGS__);                                                       \
   extern "C" name##Signature<float> s##name##_;                                                    \
   extern "C" name##Signature<double> d##name##_;                                                   \
   template <class T>                                                                               \
   constexpr Routine<name##Signature<T>> name {                                                     \
-    choose<T>(s##name##_, d##name##_), #name                                                       \
+    choose<T>(s##name##_, d##name##_), #name, [](__VA_ARGS__) -> double { return cost; }           \
   }
 
-TEXC_ROUTINE(gemv, Flag trans, Int m, Int n, const T &alpha, const T *a, Int lda, const T *x,
+TEXC_ROUTINE(gemv, (8 * m * n), Flag trans, Int m, Int n, const T &alpha, const T *a, Int lda,
+             const T *x, Int incx, const T &beta, T *y, Int incy, Length);
+TEXC_ROUTINE(symv, (8 * n * n), Flag uplo, Int n, const T &alpha, const T *a, Int lda, const T *x,
              Int incx, const T &beta, T *y, Int incy, Length);
-TEXC_ROUTINE(symv, Flag uplo, Int n, const T &alpha, const T *a, Int lda, const T *x, Int incx,
-             const T &beta, T *y, Int incy, Length);
-TEXC_ROUTINE(trmv, Flag uplo, Flag trans, Flag diag, Int n, const T *a, Int lda, T *x, Int incx,
-             Length, Length, Length);
-TEXC_ROUTINE(trsv, Flag uplo, Flag trans, Flag diag, Int n, const T *a, Int lda, T *x, Int incx,
-             Length, Length, Length);
+TEXC_ROUTINE(trmv, (4 * n * n), Flag uplo, Flag trans, Flag diag, Int n, const T *a, Int lda, T *x,
+             Int incx, Length, Length, Length);
+TEXC_ROUTINE(trsv, (4 * n * n), Flag uplo, Flag trans, Flag diag, Int n, const T *a, Int lda, T *x,
+             Int incx, Length, Length, Length);
 
-TEXC_ROUTINE(gemm, Flag transa, Flag transb, Int m, Int n, Int k, const T &alpha, const T *a,
+TEXC_ROUTINE(gemm, (m * n * k), Flag transa, Flag transb, Int m, Int n, Int k, const T &alpha,
+             const T *a, Int lda, const T *b, Int ldb, const T &beta, T *c, Int ldc, Length,
+             Length);
+TEXC_ROUTINE(gemmt, (n * n * k / 2), Flag uplo, Flag transa, Flag transb, Int n, Int k,
+             const T &alpha, const T *a, Int lda, const T *b, Int ldb, const T &beta, T *c, Int ldc,
+             Length, Length, Length);
+TEXC_ROUTINE(symm, (m * n * (side == 'L' ? m : n)), Flag side, Flag uplo, Int m, Int n,
+             const T &alpha, const T *a, Int lda, const T *b, Int ldb, const T &beta, T *c, Int ldc,
+             Length, Length);
+TEXC_ROUTINE(syrk, (n * n * k / 2), Flag uplo, Flag trans, Int n, Int k, const T &alpha, const T *a,
+             Int lda, const T &beta, T *c, Int ldc, Length, Length);
+TEXC_ROUTINE(syr2k, (n * n * k), Flag uplo, Flag trans, Int n, Int k, const T &alpha, const T *a,
              Int lda, const T *b, Int ldb, const T &beta, T *c, Int ldc, Length, Length);
-TEXC_ROUTINE(gemmt, Flag uplo, Flag transa, Flag transb, Int n, Int k, const T &alpha, const T *a,
-             Int lda, const T *b, Int ldb, const T &beta, T *c, Int ldc, Length, Length, Length);
-TEXC_ROUTINE(symm, Flag side, Flag uplo, Int m, Int n, const T &alpha, const T *a, Int lda,
-             const T *b, Int ldb, const T &beta, T *c, Int ldc, Length, Length);
-TEXC_ROUTINE(syrk, Flag uplo, Flag trans, Int n, Int k, const T &alpha, const T *a, Int lda,
-             const T &beta, T *c, Int ldc, Length, Length);
-TEXC_ROUTINE(syr2k, Flag uplo, Flag trans, Int n, Int k, const T &alpha, const T *a, Int lda,
-             const T *b, Int ldb, const T &beta, T *c, Int ldc, Length, Length);
-TEXC_ROUTINE(trmm, Flag side, Flag uplo, Flag trans, Flag diag, Int m, Int n, const T &alpha,
-             const T *a, Int lda, T *b, Int ldb, Length, Length, Length, Length);
-TEXC_ROUTINE(trsm, Flag side, Flag uplo, Flag trans, Flag diag, Int m, Int n, const T &alpha,
-             const T *a, Int lda, T *b, Int ldb, Length, Length, Length, Length);
+TEXC_ROUTINE(trmm, (m * n * (side == 'L' ? m : n) / 2), Flag side, Flag uplo, Flag trans, Flag diag,
+             Int m, Int n, const T &alpha, const T *a, Int lda, T *b, Int ldb, Length, Length,
+             Length, Length);
+TEXC_ROUTINE(trsm, (m * n * (side == 'L' ? m : n) / 2), Flag side, Flag uplo, Flag trans, Flag diag,
+             Int m, Int n, const T &alpha, const T *a, Int lda, T *b, Int ldb, Length, Length,
+             Length, Length);
 
-TEXC_ROUTINE(potrf, Flag uplo, Int n, T *a, Int lda, Info &, Length);
-TEXC_ROUTINE(pstrf, Flag uplo, Int n, T *a, Int lda, std::int32_t *pivots, std::int32_t &rank,
-             const T &tolerance, T *work, Info &, Length);
-TEXC_ROUTINE(getrf, Int m, Int n, T *a, Int lda, std::int32_t *swaps, Info &);
-TEXC_ROUTINE(trtri, Flag uplo, Flag diag, Int n, T *a, Int lda, Info &, Length, Length);
-TEXC_ROUTINE(lauum, Flag uplo, Int n, T *a, Int lda, Info &, Length);
-TEXC_ROUTINE(geqrf, Int m, Int n, T *a, Int lda, T *scales, T *work, Int lwork, Info &);
-TEXC_ROUTINE(syevd, Flag job, Flag uplo, Int n, T *a, Int lda, T *w, T *work, Int lwork,
-             std::int32_t *iwork, Int liwork, Info &, Length, Length);
-TEXC_ROUTINE(syevr, Flag job, Flag range, Flag uplo, Int n, T *a, Int lda, const T &lowest,
-             const T &highest, Int first, Int last, const T &tolerance, std::int32_t &found, T *w,
-             T *z, Int ldz, std::int32_t *supports, T *work, Int lwork, std::int32_t *iwork,
-             Int liwork, Info &, Length, Length, Length);
-TEXC_ROUTINE(gesdd, Flag job, Int m, Int n, T *a, Int lda, T *s, T *u, Int ldu, T *vt, Int ldvt,
-             T *work, Int lwork, std::int32_t *iwork, Info &, Length);
-TEXC_ROUTINE(pbtrf, Flag uplo, Int n, Int kd, T *ab, Int ldab, Info &, Length);
-TEXC_ROUTINE(gbtrf, Int m, Int n, Int kl, Int ku, T *ab, Int ldab, std::int32_t *swaps, Info &);
+TEXC_ROUTINE(potrf, (n * n * n / 6), Flag uplo, Int n, T *a, Int lda, Info &, Length);
+TEXC_ROUTINE(pstrf, (8 * n * n), Flag uplo, Int n, T *a, Int lda, std::int32_t *pivots,
+             std::int32_t &rank, const T &tolerance, T *work, Info &, Length);
+TEXC_ROUTINE(getrf, (m * n * std::min<double>(m, n) / 3), Int m, Int n, T *a, Int lda,
+             std::int32_t *swaps, Info &);
+TEXC_ROUTINE(trtri, (n * n * n / 6), Flag uplo, Flag diag, Int n, T *a, Int lda, Info &, Length,
+             Length);
+TEXC_ROUTINE(lauum, (n * n * n / 6), Flag uplo, Int n, T *a, Int lda, Info &, Length);
+TEXC_ROUTINE(geqrf, (8 * m * n), Int m, Int n, T *a, Int lda, T *scales, T *work, Int lwork,
+             Info &);
+TEXC_ROUTINE(syevd, (8 * n * n), Flag job, Flag uplo, Int n, T *a, Int lda, T *w, T *work,
+             Int lwork, std::int32_t *iwork, Int liwork, Info &, Length, Length);
+TEXC_ROUTINE(syevr, (8 * n * n), Flag job, Flag range, Flag uplo, Int n, T *a, Int lda,
+             const T &lowest, const T &highest, Int first, Int last, const T &tolerance,
+             std::int32_t &found, T *w, T *z, Int ldz, std::int32_t *supports, T *work, Int lwork,
+             std::int32_t *iwork, Int liwork, Info &, Length, Length, Length);
+TEXC_ROUTINE(gesdd, (8 * m * n), Flag job, Int m, Int n, T *a, Int lda, T *s, T *u, Int ldu, T *vt,
+             Int ldvt, T *work, Int lwork, std::int32_t *iwork, Info &, Length);
+TEXC_ROUTINE(pbtrf, (16 * kd * kd), Flag uplo, Int n, Int kd, T *ab, Int ldab, Info &, Length);
+TEXC_ROUTINE(gbtrf, (32 * kl * (kl + ku)), Int m, Int n, Int kl, Int ku, T *ab, Int ldab,
+             std::int32_t *swaps, Info &);
 
 #undef TEXC_ROUTINE
+#pragma GCC diagnostic pop
 
 /// As an lwork, asks for the best size of the workspace.
 constexpr Index query = -1;

@@ -4,6 +4,7 @@
 #include "dense/scratch.hpp"
 #include "gemm/kernels.hpp"
 #include "host/openmp.hpp"
+#include "host/team.hpp"
 #include "instantiate.hpp"
 #include "texc/host.hpp"
 
@@ -23,7 +24,7 @@ constexpr Index blockColumns = 3072;
 
 /// The number of threads that this many multiplications keep busy.
 Index teamFor(double multiplications) {
-  return static_cast<Index>(std::clamp<double>(multiplications / 2e5, 1, threads()));
+  return host::teamFor(multiplications / host::leastMultiplications);
 }
 
 /// Packs the `rows` of the symmetric matrix whose lower triangle `a` holds.

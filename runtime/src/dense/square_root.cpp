@@ -23,6 +23,11 @@ using SchurSignature = void(fortran::Flag job, fortran::Flag sort, const void *s
                             fortran::Length, fortran::Length);
 extern "C" SchurSignature zgees_; // NOLINT(readability-identifier-naming)
 
+template <class... Rest>
+double schurCost(fortran::Flag, fortran::Flag, const void *, fortran::Int n, Rest...) {
+  return 16 * n * n;
+}
+
 bool isSymmetric(Matrix a) {
   for (Index j = 0; j < a.extent(1); ++j)
     for (Index i = 0; i < j; ++i)
@@ -80,7 +85,7 @@ void takeGeneralRoot(Matrix a, double epsilon, const char *subject) {
   const Index room = 64 * (n + 1);
   std::int32_t selected = 0;
   fortran::Info info;
-  fortran::Routine<SchurSignature>{zgees_, "zgees"}(
+  fortran::Routine<SchurSignature>{zgees_, "zgees", schurCost}(
       'V', 'N', nullptr, n, t.data(), n, selected, scratch.array<Complex>(n).data(), q.data(), n,
       scratch.array<Complex>(room).data(), room, scratch.array<double>(n).data(), nullptr, info, 1,
       1);

@@ -102,7 +102,7 @@ template <class T>
 void findSingularVectors(T factor, View<const T, 2> z, View<T, 2> v) {
   const Index m = z.extent(0);
   const Index n = z.extent(1);
-  const Index parts = std::clamp<Index>(m / blockHeight(n), 1, threads());
+  const Index parts = host::teamFor(static_cast<double>(m) / blockHeight(n));
   Scratch scratch;
   const auto triangles = scratch.array<T>(parts * n, n);
   const auto values = scratch.array<T>(n);

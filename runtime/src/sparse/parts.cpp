@@ -1,7 +1,7 @@
 #include "texc/sparse/parts.hpp"
 
+#include "host/team.hpp"
 #include "sparse/for_each.hpp"
-#include "texc/parallel.hpp"
 #include "texc/workspace.hpp"
 
 namespace texc::detail {
@@ -9,7 +9,7 @@ namespace texc::detail {
 int partsFor(Index work) {
   // Waking a thread takes about as long as this many multiply-adds on sparse data.
   constexpr Index leastShare = 4096;
-  return static_cast<int>(std::clamp<Index>(work / leastShare, 1, threads()));
+  return host::teamFor(static_cast<double>(work) / leastShare);
 }
 
 void runParts(int parts, const void *body, void (*run)(const void *, int)) {

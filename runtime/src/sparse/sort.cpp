@@ -89,7 +89,7 @@ template <class I>
 class Sorter {
 public:
   Sorter(std::span<const KeyField<I>> key, Index count)
-      : count_(count), positionBits_(bitsFor(count)), parts_(partsFor(8 * count)),
+      : count_(count), positionBits_(bitsFor(count)), parts_(partsFor(count)),
         slices_(cutIntoSlices(key, 63 - positionBits_)) {}
 
   bool isSorted() const {

@@ -71,29 +71,33 @@ bool kernelsAreRight() {
          factor == tabulate([](Index i, Index j) { return i >= j ? 1 : i + 1; });
 }
 
+/// Large enough to repay every team that is tried.
+constexpr int symvOrder = 500;
+
 template <class Symv>
 long threadsOfSymv(const Symv &multiply) {
-  Numbers s(order * order, 1), x(order, 1), y(order);
+  Numbers s(Index{symvOrder} * symvOrder, 1), x(symvOrder, 1), y(symvOrder);
   widestCall = 1;
-  multiply(s, x, y);
-  EXPECT_EQ(y, Numbers(order, order));
+  multiply(s.data(), x.data(), y.data());
+  EXPECT_EQ(y, Numbers(symvOrder, symvOrder));
   return widestCall;
 }
 
 /// The threads that the BLAS takes for a call of the runtime's.
 long guestsBlasThreads() {
-  return threadsOfSymv([](Numbers &s, Numbers &x, Numbers &y) {
-    symv(1, square(s), columnMajor(x.data(), order), 0, columnMajor(y.data(), order));
+  return threadsOfSymv([](double *s, double *x, double *y) {
+    symv(1, columnMajor(s, symvOrder, symvOrder), columnMajor(x, symvOrder), 0,
+         columnMajor(y, symvOrder));
   });
 }
 
 /// The same for a call of the host's own.
 long hostsBlasThreads() {
-  return threadsOfSymv([](Numbers &s, Numbers &x, Numbers &y) {
+  return threadsOfSymv([](double *s, double *x, double *y) {
     using Int = const int &;
     using Real = const double &;
     find<void(const char *, Int, Real, double *, Int, double *, Int, Real, double *, Int, size_t)>(
-        "dsymv_")("L", order, 1, s.data(), order, x.data(), 1, 0, y.data(), 1, 1);
+        "dsymv_")("L", symvOrder, 1, s, symvOrder, x, 1, 0, y, 1, 1);
   });
 }
 
