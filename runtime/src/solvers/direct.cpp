@@ -57,7 +57,7 @@ public:
     else
       matrix_.scaleAsRows(columns);
     if (method_ == Method::Cholesky) {
-      const BlasThreads threads;
+      const BlasThreads threads(factors_->solveCost() * columns.extent(1));
       factors_->solve(columns, transposed);
     } else {
       solveAndRefine(matrix_, *factors_, columns, transposed);
@@ -96,7 +96,7 @@ private:
   }
 
   bool factor(double threshold) {
-    const BlasThreads threads;
+    const BlasThreads threads(factors_->factorCost());
     const bool succeeded = factors_->factor(matrix_.triplets(), threshold);
     determinant_ = factors_->determinant();
     return succeeded;

@@ -40,6 +40,10 @@ public:
   virtual bool analyze(const Triplets &matrix) = 0;
   /// The memory that `factor` is expected to take.
   virtual double expectedBytes() const = 0;
+  /// For `BlasThreads`, the size of the larger calls that `factor` makes, and that `solve` makes
+  /// for each column.
+  virtual double factorCost() const = 0;
+  virtual double solveCost() const = 0;
 
   /// A pivot is at least `threshold` times the largest element of its column. False if one is zero
   /// or, for `Cholesky`, negative. `matrix` must outlive the solves.

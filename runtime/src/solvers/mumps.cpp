@@ -80,6 +80,10 @@ public:
 
   double expectedBytes() const override { return 1e6 * infog(17); }
 
+  // Both follow from the order of the largest front.
+  double factorCost() const override { return 32.0 * infog(5) * infog(5); }
+  double solveCost() const override { return 4.0 * infog(5) * infog(5); }
+
   bool factor(const Triplets &matrix, double threshold) override {
     setMatrix(matrix);
     if (method_ != Method::Cholesky)

@@ -18,7 +18,7 @@ View<double, 2> asColumns(Vector &values, Index rows) {
 }
 
 void solve(Factorization &factors, View<double, 2> columns, bool transposed) {
-  const BlasThreads threads;
+  const BlasThreads threads(factors.solveCost() * columns.extent(1));
   factors.solve(columns, transposed);
 }
 
