@@ -14,5 +14,6 @@
 #include "texc/sparse/rows.hpp"
 #include "texc/sparse/slices.hpp"
 #include "texc/sparse/solve.hpp"
+#include "texc/sparse/spmv.hpp"
 #include "texc/sparse/sums.hpp"
 #include "texc/sparse/tensor.hpp"

@@ -28,8 +28,10 @@ target_sources(texc_runtime PRIVATE
   pattern.cpp
   reorder.cpp
   reshape.cpp
+  row_groups.cpp
   slices.cpp
   sort.cpp
+  spmv.cpp
   statistics.cpp
   store.cpp
   structure.cpp

@@ -42,6 +42,18 @@ Index Pattern<I>::fullestSlice(int mode) const {
 }
 
 template <class I>
+const RowGroups &Pattern<I>::rowGroups(const Format &format) const {
+  const std::scoped_lock lock(mutex_);
+  std::optional<RowGroups> &groups = rowGroups_[format.sparse[0]];
+  if (!groups) {
+    const Levels<I> &levels =
+        (isStoredAs(format) ? original_ : conversion(format).structure).levels;
+    groups = groupRows(levels.sizes[0], levels.offsets[0], levels.indices[1]);
+  }
+  return *groups;
+}
+
+template <class I>
 std::shared_ptr<const Pattern<I>> Pattern<I>::projection(const Format &walked, const Format &format,
                                                          Extents extents) const {
   const Structure<I> &source = isStoredAs(walked) ? original_ : conversion(walked).structure;

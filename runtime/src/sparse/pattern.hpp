@@ -3,10 +3,12 @@
 #pragma once
 
 #include "sparse/conversion.hpp"
+#include "sparse/row_groups.hpp"
 
 #include <list>
 #include <map>
 #include <mutex>
+#include <optional>
 
 namespace texc::detail {
 
@@ -35,6 +37,9 @@ public:
   /// The most entries that have one index in `mode`, which are counted once.
   Index fullestSlice(int mode) const;
 
+  /// For CSR or CSC. They are found once.
+  const RowGroups &rowGroups(const Format &format) const;
+
   /// The pattern of a result, as `SparseTensor::assignPattern` describes it.
   std::shared_ptr<const Pattern> projection(const Format &walked, const Format &format,
                                             Extents extents) const;
@@ -54,6 +59,8 @@ private:
   mutable std::list<Conversion<I>> conversions_;
   mutable std::map<Ordering, Numbering<I>> numberings_;
   mutable std::map<int, Index> fullestSlices_;
+  /// By the outer mode.
+  mutable std::array<std::optional<RowGroups>, 2> rowGroups_;
   mutable std::list<Projection> projections_;
 };
 

@@ -1,7 +1,9 @@
+find_package(hwy REQUIRED)
 texc_unit_test(runtime-sparse-test
   SOURCES AssemblyTest.cpp FileTest.cpp FormatTest.cpp FunctionTest.cpp OrderingTest.cpp
-    ReshapeTest.cpp
-  LIBRARIES texc_runtime)
+    ReshapeTest.cpp SpmvTest.cpp
+  LIBRARIES texc_runtime hwy::hwy)
+target_include_directories(runtime-sparse-test PRIVATE ${PROJECT_SOURCE_DIR}/runtime/src)
 if(TARGET texc_mumps)
   target_sources(runtime-sparse-test PRIVATE SliceTest.cpp SolveTest.cpp)
 endif()
