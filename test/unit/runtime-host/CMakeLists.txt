@@ -17,3 +17,13 @@ foreach(setting IN ITEMS OMP_DYNAMIC=true OMP_MAX_ACTIVE_LEVELS=0 OMP_NUM_THREAD
 endforeach()
 # The shared precompiled header is made without OpenMP.
 set_target_properties(runtime-host-test PROPERTIES DISABLE_PRECOMPILE_HEADERS ON)
+
+# A program of its own, in which nothing else has started the pool of threads.
+texc_unit_test(runtime-small-work-test SOURCES SmallWorkTest.cpp LIBRARIES texc_runtime)
+if(TARGET texc_mumps)
+  target_compile_definitions(runtime-small-work-test PRIVATE TEXC_HAS_SPARSE_SOLVER)
+endif()
+add_test(NAME runtime-small-work-test-blas-only COMMAND runtime-small-work-test)
+set_tests_properties(runtime-small-work-test PROPERTIES ENVIRONMENT "${team}")
+set_tests_properties(runtime-small-work-test-blas-only PROPERTIES
+  ENVIRONMENT "${team};TEXC_BLAS_ONLY=1")
