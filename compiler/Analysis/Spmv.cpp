@@ -1,6 +1,7 @@
 #include "compiler/Analysis/Spmv.h"
 
 #include "dialects/Kernel/KernelOps.h"
+#include "dialects/Kernel/Strides.h"
 
 using namespace mlir;
 
@@ -84,6 +85,25 @@ std::optional<int> getSpmvMode(Operation *op) {
     if (matrix[mode] == y[0] && matrix[1 - mode] == x[0])
       return mode;
   return std::nullopt;
+}
+
+/// Whether it walks CSR or CSC along the result, as `texc::spmv` does.
+static bool isSpmvByRows(Operation *op) {
+  const std::optional<int> mode = getSpmvMode(op);
+  if (!mode)
+    return false;
+  auto loops = cast<kernel::SparseLoopsOp>(op);
+  const auto layout = cast<kernel::LayoutAttr>(loops.getLayouts()[0]);
+  const auto format = *mode == 0 ? kernel::SparseFormat::Csr : kernel::SparseFormat::Csc;
+  const auto isVector = [](Value array) {
+    return isa<MemRefType>(array.getType()) && kernel::isContiguous(array);
+  };
+  return layout.getFormat() == format && !loops.getOrdering() && isVector(loops.getInputs()[1]) &&
+         isVector(loops.getOutputs().front());
+}
+
+bool isSpmvCall(Operation *op) {
+  return getChosenSchedule(op) ? getSpmvMode(op).has_value() : isSpmvByRows(op);
 }
 
 } // namespace texc::analysis

@@ -28,4 +28,8 @@ std::optional<hls::Estimate> getChosenSchedule(mlir::Operation *op);
 /// matrix that the result has: 0 for `A*x` and 1 for `A'*x`.
 std::optional<int> getSpmvMode(mlir::Operation *op);
 
+/// Whether `op` is such a product that C++ does by one call and not by loops: to the synthesizable
+/// kernel if it has a schedule, and otherwise to `texc::spmv`.
+bool isSpmvCall(mlir::Operation *op);
+
 } // namespace texc::analysis

@@ -41,7 +41,7 @@ bool isPrintable(Operation *op, const PrinterTable &table) {
   if (isa<kernel::WorkspaceOp>(op))
     return isDeclarable(op->getResult(0));
   if (isa<kernel::SparseLoopsOp>(op))
-    return analysis::getChosenSchedule(op) && analysis::getSpmvMode(op);
+    return analysis::isSpmvCall(op);
   if (isa<kernel::GuardOp, kernel::BySizeOp, kernel::ViewOp>(op) || isPartOfLoop(op))
     return true;
   // Loops and views are printed only within a step.

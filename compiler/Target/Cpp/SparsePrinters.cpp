@@ -43,7 +43,6 @@ static void printCallFor(Printer &printer, Operation *op, const std::string &cal
   printer.out.line(call("texc::" + callee, arguments) + ";");
 }
 
-/// The only `sparse_loops` that is not written out is one that the synthesizable kernel does.
 static void printHlsCall(Printer &printer, kernel::SparseLoopsOp op) {
   printer.include("<texc/hls/spmv.hpp>");
   const auto chosen = *analysis::getChosenSchedule(op);
@@ -61,6 +60,18 @@ static void printHlsCall(Printer &printer, kernel::SparseLoopsOp op) {
                     printer.variable(op.getInputs()[1]) + ".data()",
                     printer.scalar(op.getAlpha()).text, op.getAccumulate() ? "1" : "0", y, y}) +
       ";");
+}
+
+/// The only `sparse_loops` that are not written out are products with a vector.
+static void printSpmv(Printer &printer, kernel::SparseLoopsOp op) {
+  if (analysis::getChosenSchedule(op))
+    return printHlsCall(printer, op);
+  printer.include("<texc/sparse.hpp>");
+  printer.printCall("texc::spmv",
+                    {printer.scalar(op.getAlpha()).text, printer.variable(op.getInputs()[0]),
+                     spellFormat(cast<kernel::LayoutAttr>(op.getLayouts()[0])),
+                     printer.view(op.getInputs()[1]), op.getAccumulate() ? "1" : "0",
+                     printer.view(op.getOutputs().front())});
 }
 
 static void printAdd(Printer &printer, kernel::SparseAddOp op) {
@@ -227,7 +238,7 @@ static void printDetSign(Printer &printer, kernel::SparseDetSignOp op) {
 }
 
 void addSparsePrinters(PrinterTable &table) {
-  table.add(printHlsCall);
+  table.add(printSpmv);
   table.add(printAdd);
   table.add(printMap);
   table.add(printCompress);

@@ -55,9 +55,7 @@ struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
     markParallelLoops(getOperation());
     getOperation()->walk(convertInAdvance);
     IRRewriter rewriter(&getContext());
-    lowerToLoops(rewriter, getOperation(), [](Operation *op) {
-      return !analysis::getChosenSchedule(op) || !analysis::getSpmvMode(op);
-    });
+    lowerToLoops(rewriter, getOperation(), [](Operation *op) { return !analysis::isSpmvCall(op); });
   }
 };
 

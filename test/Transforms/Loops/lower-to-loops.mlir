@@ -47,6 +47,15 @@ func.func @long_sum(%A: memref<300x100xf32>) -> f32 {
 }
 
 // CHECK-LABEL: @spmv
+// CHECK: kernel.sparse_loops
+func.func @spmv(%A: !kernel.sparse<3x50000xf64>, %x: memref<50000xf64>, %y: memref<3xf64>) {
+  %one = arith.constant 1.0 : f64
+  kernel.sparse_loops %one, %A[i, j], %x[j] -> [i] outs(%y) walks [#kernel.layout<csr [0, 1]>]
+      : (f64, !kernel.sparse<3x50000xf64>, memref<50000xf64>, memref<3xf64>) -> ()
+  return
+}
+
+// CHECK-LABEL: @row_sums
 // CHECK: %[[A:.*]] = nest.levels %arg0
 // CHECK: %scattered = nest.is_scattered %[[A]]
 // CHECK-NOT: nest.clear
@@ -57,10 +66,10 @@ func.func @long_sum(%A: memref<300x100xf32>) -> f32 {
 // CHECK: scf.if %prefetches
 // CHECK: nest.prefetch_row
 // CHECK: memref.store %{{.*}}, %out[%i]
-func.func @spmv(%A: !kernel.sparse<3x50000xf64>, %x: memref<50000xf64>, %y: memref<3xf64>) {
+func.func @row_sums(%A: !kernel.sparse<3x50000xf64>, %x: memref<50000xf64>, %y: memref<3xf64>) {
   %one = arith.constant 1.0 : f64
-  kernel.sparse_loops %one, %A[i, j], %x[j] -> [i] outs(%y) walks [#kernel.layout<csr [0, 1]>]
-      : (f64, !kernel.sparse<3x50000xf64>, memref<50000xf64>, memref<3xf64>) -> ()
+  kernel.sparse_loops %one, %A[i, j], %x[j], %x[j] -> [i] outs(%y) walks [#kernel.layout<csr [0, 1]>]
+      : (f64, !kernel.sparse<3x50000xf64>, memref<50000xf64>, memref<50000xf64>, memref<3xf64>) -> ()
   return
 }
 
