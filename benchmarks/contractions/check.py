@@ -1,4 +1,4 @@
-"""Compares `texc run` with numpy.einsum on .tccg files, under each strategy, on random data."""
+"""Compares `texc run` with numpy.einsum under each strategy, on random data."""
 
 import argparse
 import tempfile
@@ -36,13 +36,13 @@ def check(path: Path, problem: Problem, folder: Path, options: argparse.Namespac
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("problems", type=Path, nargs="+", help="folders, or .tccg files")
+    parser.add_argument("problems", type=Path, nargs="*", help="folders, or .tccg files")
     parser.add_argument("--small", action="store_true", help="use small, unequal, prime extents")
     add_options(parser, "auto,gett,ttgt,log,loops")
     options = parser.parse_args()
 
     failures = 0
-    for path in find_problems(options.problems):
+    for path in find_problems(options.problems, options.build):
         problem = read_problem(path)
         if options.small:
             problem = problem.with_small_prime_extents()

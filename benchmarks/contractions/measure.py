@@ -2,21 +2,25 @@
 
 import argparse
 import json
-import math
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
+import threadpoolctl
 from command import Command, add_options, commands
-from peers import describe_blas, time_peers
+from peers import describe_blas, let_threads_sleep, time_einsums, time_gemm
 from problem import read_problem
 
 
 def time_texc(command: Command, repeat: int) -> float:
+    let_threads_sleep()
     return float(json.loads(command.run("bench", "--json", f"--repeat={repeat}"))["seconds"])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("file", type=Path)
+    parser.add_argument("--rounds", type=int, required=True)
     parser.add_argument("--repeat", type=int, required=True)
     parser.add_argument("--primes", action="store_true")
     add_options(parser, "auto")
@@ -25,10 +29,17 @@ def main() -> None:
     problem = read_problem(options.file)
     if options.primes:
         problem = problem.with_prime_extents()
-    repeat = math.ceil(options.repeat / 3) if problem.flops() > 1e11 else options.repeat
-    seconds = time_peers(problem, options.dtype, options.threads, repeat)
+    threadpoolctl.threadpool_limits(options.threads)
+    seconds = time_einsums(problem, options.dtype, options.threads, options.repeat)
+    # GEMM and texc are close, so they take turns: a shared machine's speed drifts.
+    timers: dict[str, Callable[[int], float]] = {"gemm": partial(time_gemm, problem, options.dtype)}
     for command in commands(options.file, problem, options):
-        seconds[command.strategy] = time_texc(command, repeat)
+        timers[command.strategy] = partial(time_texc, command)
+    turns = [
+        {name: timer(options.repeat) for name, timer in timers.items()}
+        for _ in range(options.rounds)
+    ]
+    seconds |= {name: min(turn[name] for turn in turns) for name in timers}
     scalar_bytes = 8 if options.dtype == "f64" else 4
     result = {
         "name": options.file.stem,

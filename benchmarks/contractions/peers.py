@@ -13,10 +13,14 @@ except ImportError:
     pytblis = None
 
 
+def let_threads_sleep() -> None:
+    """The previous library's idle threads spin for a while."""
+    time.sleep(0.15)
+
+
 def fastest(call: Callable[[], object], repeat: int) -> float:
     """The shortest of `repeat` calls after a warm-up, as `texc bench` reports it."""
-    # The previous library's idle threads spin for a while before they sleep.
-    time.sleep(0.15)
+    let_threads_sleep()
     call()
     times = []
     for _ in range(repeat):
@@ -46,14 +50,12 @@ def time_gemm(problem: Problem, dtype: str, repeat: int) -> float:
     return seconds if 0.9 < m / n < 1.1 else min(seconds, product(a, b, m, n))
 
 
-def time_peers(problem: Problem, dtype: str, threads: int, repeat: int) -> dict[str, float]:
-    threadpoolctl.threadpool_limits(threads)
-    seconds = {"gemm": time_gemm(problem, dtype, repeat)}
+def time_einsums(problem: Problem, dtype: str, threads: int, repeat: int) -> dict[str, float]:
     tensors = (problem.a, problem.b, problem.c)
     a, b, c = (random_tensor(problem.shape(indices), dtype) for indices in tensors)
     names = [problem.letters(indices) for indices in tensors]
     subscripts = problem.subscripts()
-    seconds["numpy"] = fastest(lambda: np.einsum(subscripts, a, b, optimize=True, out=c), repeat)
+    seconds = {"numpy": fastest(lambda: np.einsum(subscripts, a, b, optimize=True, out=c), repeat)}
     if pytblis:
         pytblis.set_num_threads(threads)
         seconds["tblis"] = fastest(lambda: pytblis.mult(a, b, c, *names), repeat)

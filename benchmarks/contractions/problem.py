@@ -6,6 +6,8 @@ import re
 from dataclasses import dataclass, replace
 from pathlib import Path
 
+from catalogue import write_catalogue
+
 TENSOR = r"(\w+)\s*\[([^\]]*)\]"
 STATEMENT = re.compile(rf"{TENSOR}\s*=\s*{TENSOR}\s*\*\s*{TENSOR}")
 SIZE = re.compile(r"(\w+)\s*=\s*(\d+)")
@@ -88,8 +90,10 @@ def read_problem(path: Path) -> Problem:
     return Problem(c, a, b, {index: sizes[index] for index in indices}, names)
 
 
-def find_problems(entries: list[Path]) -> list[Path]:
-    """The files named, and the .tccg files in the folders named. All are readable problems."""
+def find_problems(entries: list[Path], build: Path) -> list[Path]:
+    """The files named and the .tccg files in the folders named, or else the catalogue."""
+    if not entries:
+        return write_catalogue(build / "benchmarks" / "contractions" / "problems")
     paths = [
         path
         for entry in entries

@@ -1,5 +1,6 @@
-"""Compares texc with NumPy, TBLIS and GEMM on a folder of .tccg files, and prints Markdown.
+"""Compares texc with NumPy, TBLIS and GEMM and prints Markdown.
 
+The problems are those of catalogue.py, unless .tccg files are given.
 Needs the packages in requirements.txt. Without pytblis it leaves TBLIS out.
 """
 
@@ -16,6 +17,13 @@ from typing import Any
 from command import add_options
 from problem import find_problems
 from report import Result, Roofline, plot, summary, table
+
+AVX2 = {
+    "TEXC_NO_AVX512": "1",
+    "TEXC_CXXFLAGS": "-march=x86-64-v3",
+    "OPENBLAS_CORETYPE": "Haswell",
+    "BLIS_ARCH_TYPE": "haswell",
+}
 
 
 def probe_tblis_kernels() -> str:
@@ -48,7 +56,7 @@ def run_json(command: list[str], options: argparse.Namespace) -> Any:
 def measure(path: Path, options: argparse.Namespace) -> Result:
     """Uses a new process, so that no case inherits another's memory or threads."""
     command = [sys.executable, str(Path(__file__).with_name("measure.py")), str(path)]
-    for name in ("build", "threads", "dtype", "strategies", "repeat"):
+    for name in ("build", "threads", "dtype", "strategies", "rounds", "repeat"):
         command.append(f"--{name}={getattr(options, name)}")
     result = Result(**run_json(command + ["--primes"] * options.primes, options))
     rates = ", ".join(f"{name} {rate:.1f}" for name, rate in result.rates.items())
@@ -58,19 +66,25 @@ def measure(path: Path, options: argparse.Namespace) -> Result:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("problems", type=Path, nargs="+", help="folders, or .tccg files")
-    add_options(parser, "auto,gett,ttgt,log")
+    parser.add_argument("problems", type=Path, nargs="*", help="folders, or .tccg files")
+    add_options(parser, "auto")
     parser.add_argument("--primes", action="store_true", help="move extents to nearby primes")
-    parser.add_argument("--repeat", type=int, default=5, help="timed calls; a third of it if long")
+    parser.add_argument("--avx2", action="store_true", help="hold every library to AVX2")
+    parser.add_argument("--rounds", type=int, default=3, help="the turns that each library gets")
+    parser.add_argument("--repeat", type=int, default=2, help="the timed calls in a turn")
     parser.add_argument("--plot", type=Path, help="measure the roofline and draw it in this SVG")
     parser.add_argument("--wrapper", default="", help="run each case under, say, 'taskset -c 0,1'")
     options = parser.parse_args()
 
-    paths = find_problems(options.problems)
+    paths = find_problems(options.problems, options.build)
     probe = options.build / "bin" / "roofline"
+    if options.plot and options.avx2:
+        parser.error("the roofline is that of the whole processor, so --plot excludes --avx2")
     if options.plot and not probe.exists():
         parser.error(f"--plot needs: cmake --build {options.build} --target roofline")
 
+    if options.avx2:
+        os.environ.update(AVX2)
     tblis = choose_tblis_kernels()
     results = sorted((measure(path, options) for path in paths), key=lambda r: r.intensity)
     print(f"GFLOP/s, {options.dtype}, threads: {options.threads}")

@@ -8,16 +8,27 @@ import tempfile
 from pathlib import Path
 from typing import Any
 
+from tensors import generate
+
 ROOT = Path(__file__).resolve().parents[2]
 RANK = 16
 
 
 def make_parser(description: str) -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(description=description)
-    parser.add_argument("tensors", type=Path, nargs="+", help=".tns files, as FROSTT has them")
+    parser.add_argument("tensors", type=Path, nargs="*", help=".tns files; default: generated")
     parser.add_argument("--texc", type=Path, default=ROOT / "build" / "bin" / "texc")
     parser.add_argument("--threads", type=int, default=2)
     return parser
+
+
+def parse_options(
+    parser: argparse.ArgumentParser, defaults: tuple[str, ...] = ("ratings3", "links3", "events4")
+) -> argparse.Namespace:
+    options = parser.parse_args()
+    folder = ROOT / "build" / "benchmarks" / "decompositions"
+    options.tensors = options.tensors or [generate(name, folder) for name in defaults]
+    return options
 
 
 def print_row(*cells: object) -> None:

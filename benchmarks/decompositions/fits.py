@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pyttb
-from common import Texc, make_parser, print_header, print_row
+from common import Texc, make_parser, parse_options, print_header, print_row
 
 ITERATIONS = 10
 
@@ -33,7 +33,7 @@ def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--rank", type=int, default=5)
     parser.add_argument("--methods", nargs="+", choices=["cp", "tucker"], default=["cp", "tucker"])
-    options = parser.parse_args()
+    options = parse_options(parser, ("small3",))
     texc = Texc(options)
     limits = f"--rank={options.rank}", f"--iterations={ITERATIONS}", "--tolerance=0"
 

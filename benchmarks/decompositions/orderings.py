@@ -8,7 +8,7 @@ import subprocess
 import tempfile
 from pathlib import Path
 
-from common import Texc, make_parser, print_header, print_row, read_number
+from common import Texc, make_parser, parse_options, print_header, print_row, read_number
 
 
 def run_parti(parti: Path, texc: Path, tensor: Path, threads: int) -> tuple[float, float]:
@@ -24,12 +24,12 @@ def run_parti(parti: Path, texc: Path, tensor: Path, threads: int) -> tuple[floa
 def main() -> None:
     parser = make_parser(__doc__)
     parser.add_argument("--parti", type=Path, help="ParTI's example 'mttkrp_hicoo_reorder'")
-    options = parser.parse_args()
+    options = parse_options(parser)
     texc = Texc(options)
 
     print_header("tensor", "ordering", "block ratio", "slice size per block", "HiCOO / COO", "s")
     for tensor in options.tensors:
-        for ordering in ("none", "random", "bfs-mcs", "lexi"):
+        for ordering in ("none", "bfs-mcs", "lexi"):
             stats = texc("tensor", "stats", tensor, "--block-size=128", f"--reorder={ordering}")
             found = stats["reordered"].get(ordering, stats)
             storage = found["storage_bytes"]

@@ -7,9 +7,8 @@ compiling each product alone. Prints Markdown.
 """
 
 import re
-from pathlib import Path
 
-from common import Texc, make_parser, print_header, print_row, time_splatt
+from common import Texc, make_parser, parse_options, print_header, print_row
 
 SIZES = {"i": "I", "j": "J", "k": "K", "l": "L"} | dict.fromkeys("pqrs", "10")
 PRODUCTS = [
@@ -53,21 +52,19 @@ def make_program(statements: list[str]) -> str:
 
 
 def main() -> None:
-    parser = make_parser(__doc__)
-    parser.add_argument("--splatt", type=Path, required=True, help="the program 'splatt'")
-    options = parser.parse_args()
+    options = parse_options(make_parser(__doc__), ("events4",))
     texc = Texc(options)
 
     for tensor in options.tensors:
-        mttkrp, _ = time_splatt(options.splatt, tensor, options.threads, 10)
-        print_header(tensor.stem, "ms", "Gflop", f"over SPLATT's MTTKRP ({mttkrp * 1e3:.0f} ms)")
+        print_header(tensor.stem, "ms", "Gflop")
         for version, (programs, flags) in VERSIONS.items():
-            reports = [texc.bench(make_program(program), tensor, *flags) for program in programs]
+            reports = [
+                texc.bench(make_program(program), tensor, *flags, "--repeat=3")
+                for program in programs
+            ]
             seconds = sum(report["median_seconds"] for report in reports)
             flops = sum(report["flops"] for report in reports)
-            print_row(
-                version, f"{seconds * 1e3:.0f}", f"{flops / 1e9:.1f}", f"{seconds / mttkrp:.2f}"
-            )
+            print_row(version, f"{seconds * 1e3:.0f}", f"{flops / 1e9:.1f}")
 
 
 if __name__ == "__main__":

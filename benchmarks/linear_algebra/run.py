@@ -18,12 +18,19 @@ from measure import Measurement, Setup, describe_blas, measure
 from problem import Problem, ProblemError, read_problem
 
 BUILD = Path(__file__).resolve().parents[2] / "build"
+PROBLEMS = Path(__file__).resolve().with_name("problems")
 
 
 def parse_arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", type=Path, help="holds *.la, and perhaps linnea_flops.tsv")
-    parser.add_argument("only", nargs="*", help="patterns of the names to run, such as 'table1_*'")
+    parser.add_argument(
+        "folder",
+        type=Path,
+        nargs="?",
+        default=PROBLEMS,
+        help="holds *.la, and perhaps linnea_flops.tsv",
+    )
+    parser.add_argument("only", nargs="*", help="patterns of the names to run, such as 'kalman*'")
     parser.add_argument("--texc", type=Path, default=BUILD / "bin" / "texc")
     parser.add_argument("--threads", type=int, default=2)
     parser.add_argument("--accuracy", choices=["fast", "stable"], default="fast")
@@ -44,7 +51,7 @@ def print_row(*cells: str) -> None:
 def run_all(problems: list[Problem], setup: Setup, reference: dict[str, float]) -> bool:
     """Prints the table, and returns whether every problem ran and agreed with the peers."""
     titles = ["NumPy, ms", "Eigen, ms", "texc, ms", "speed-up", "BLAS only, ms", "speed-up"]
-    titles += ["GFLOP/s", "flops / Linnea's"]
+    titles += ["GFLOP/s", *(["flops / Linnea's"] if reference else [])]
     print_row("problem", *titles)
     print_row("---", *["---:"] * len(titles))
     results: list[Measurement] = []
@@ -58,21 +65,21 @@ def run_all(problems: list[Problem], setup: Setup, reference: dict[str, float]) 
                 print(f"{problem.path}: error: {error}", file=sys.stderr)
                 continue
         results.append(result)
-        ratio = ""
+        ratio = [""] if reference else []
         if reference.get(result.name) and result.flops:
             ratios.append(result.flops / reference[result.name])
-            ratio = f"{ratios[-1]:.2f}"
+            ratio = [f"{ratios[-1]:.2f}"]
         own, on_blas = result.speedups
         figures = [1e3 * result.numpy, 1e3 * result.eigen, 1e3 * result.texc, own]
         figures += [1e3 * result.texc_on_blas, on_blas]
         cells = (
             f"{figure:.{2 if figure < 10 else 1 if figure < 100 else 0}f}" for figure in figures
         )
-        print_row(result.name, *cells, f"{result.flops / result.texc / 1e9:.0f}", ratio)
+        print_row(result.name, *cells, f"{result.flops / result.texc / 1e9:.0f}", *ratio)
     if results:
         own, on_blas = map(geometric_mean, zip(*(r.speedups for r in results), strict=True))
-        ratio = f"{geometric_mean(ratios):.2f}" if ratios else ""
-        print_row("geometric mean", "", "", "", f"{own:.2f}", "", f"{on_blas:.2f}", "", ratio)
+        ratio = [f"{geometric_mean(ratios):.2f}"] if ratios else []
+        print_row("geometric mean", "", "", "", f"{own:.2f}", "", f"{on_blas:.2f}", "", *ratio)
     return len(results) == len(problems)
 
 

@@ -1,12 +1,11 @@
 #!/usr/bin/python3
 """Times SpMV, SpMM, SDDMM and SpGEMM beside SciPy, Eigen and GraphBLAS. Prints Markdown.
 
-The matrices are those given, which must be square, and a banded and a power-law one of over ten
-million nonzeros. OMP_NUM_THREADS sets the threads of all. Needs requirements.txt and Eigen.
+The matrices are those given, which must be square, and three generated ones.
+OMP_NUM_THREADS sets the threads of all. Needs requirements.txt and Eigen.
 """
 
 import argparse
-import ctypes
 import json
 import subprocess
 import time
@@ -32,10 +31,7 @@ KERNELS = {
     "SDDMM": (DENSE.format("U") + DENSE.format("V") + "R = A .* (U*V')", "UV"),
     "SpGEMM": ("R = A*A", ""),
 }
-GENERATED: dict[str, tuple[Callable[[int], csr_array], int]] = {
-    "banded": (matrices.banded, 1_000_000),
-    "power-law": (matrices.power_law, 2_000_000),
-}
+GENERATED = ["banded", "mesh", "power law"]
 
 
 def fastest(run: Callable[[], object]) -> float:
@@ -74,10 +70,10 @@ class Benchmark:
             [self.options.texc, command, program, f"A={matrix}", *arguments]
         )
 
-    def generate(self, name: str, size: int) -> Path:
-        path = self.work / f"{name}-{size}.mtx"
+    def generate(self, kind: str, entries: int) -> Path:
+        path = self.work / f"{kind.replace(' ', '-')}-{entries}.mtx"
         if not path.exists():
-            scipy.io.mmwrite(self.work / "partial.mtx", GENERATED[name][0](size))
+            scipy.io.mmwrite(self.work / "partial.mtx", matrices.generate(kind, entries))
             (self.work / "partial.mtx").rename(path)
         return path
 
@@ -118,14 +114,6 @@ class Benchmark:
                 row.append(min(fastest(method.run) for method in methods[kernel]))
         return times
 
-    def bandwidths(self, size: int) -> tuple[float, float]:
-        """Bytes a second over `size` bytes, when reading and in STREAM's triad."""
-        arrays = np.ones((3, size // 24))
-        arguments = ctypes.c_long(arrays.shape[1]), *peers.pointers(*arrays)
-        reading = fastest(lambda: self.native.readStreams(*arguments))
-        triad = fastest(lambda: self.native.triad(*arguments))
-        return arrays.nbytes / reading, arrays.nbytes / triad
-
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
@@ -133,36 +121,28 @@ def main() -> None:
     parser.add_argument("--texc", type=Path, default=ROOT / "build" / "bin" / "texc")
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "benchmarks" / "sparse")
     parser.add_argument("--kernels", nargs="+", choices=KERNELS, default=list(KERNELS))
-    parser.add_argument("--generated", nargs="*", choices=GENERATED, default=list(GENERATED))
+    parser.add_argument("--generated", nargs="*", choices=matrices.KINDS, default=GENERATED)
+    parser.add_argument("--entries", type=int, default=2_000_000, help="of a generated matrix")
     options = parser.parse_args()
 
     benchmark = Benchmark(options)
-    for path in options.files + [benchmark.generate(name, 5000) for name in options.generated]:
+    for path in options.files + [benchmark.generate(kind, 30_000) for kind in options.generated]:
         benchmark.check(path)
-    large = {name: benchmark.generate(name, GENERATED[name][1]) for name in options.generated}
+    large = {kind: benchmark.generate(kind, options.entries) for kind in options.generated}
 
-    print("| matrix | nonzeros | kernel | texc, ms | SciPy | Eigen | GraphBLAS | speed-up |")
-    print("| --- | ---: | --- |" + " ---: |" * 5)
+    print("| matrix | kernel | texc, ms | SciPy | Eigen | GraphBLAS | speed-up |")
+    print("| --- | --- |" + " ---: |" * 5)
     speedups: dict[str, list[float]] = {kernel: [] for kernel in options.kernels}
-    notes = []
     for name, path in ({path.stem: path for path in options.files} | large).items():
-        matrix = csr_array(scipy.io.mmread(path))
-        times = benchmark.measure(path, matrix)
-        for kernel, row in times.items():
+        for kernel, row in benchmark.measure(path, csr_array(scipy.io.mmread(path))).items():
             speedups[kernel].append(min(row[1:]) / row[0])
-            cells = " | ".join(f"{1e3 * seconds:.4g}" for seconds in row)
-            print(f"| {name} | {matrix.nnz:,} | {kernel} | {cells} | {speedups[kernel][-1]:.2f} |")
-        if name == "banded" and "SpMV" in times:
-            # Each value, index and offset, x and y, once.
-            moved = 12 * matrix.nnz + 20 * matrix.shape[0]
-            rate = moved / times["SpMV"][0]
-            reading, triad = benchmark.bandwidths(moved)
-            notes.append(
-                f"Banded SpMV moves {rate / 1e9:.1f} GB/s: {rate / reading:.0%} of reading "
-                f"({reading / 1e9:.1f} GB/s), {rate / triad:.0%} of the triad ({triad / 1e9:.1f})."
+            cells = " | ".join(
+                f"{1e3 * seconds:.{2 if seconds < 0.01 else 1 if seconds < 0.1 else 0}f}"
+                for seconds in row
             )
+            print(f"| {name} | {kernel} | {cells} | {speedups[kernel][-1]:.2f} |", flush=True)
     means = (f"{kernel} {geometric_mean(ratios):.2f}" for kernel, ratios in speedups.items())
-    print("\nGeometric means over the fastest peer:", ", ".join(means), *notes, sep="\n")
+    print("\nGeometric means over the fastest peer:", ", ".join(means))
 
 
 if __name__ == "__main__":

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Times the reading of .tns files of 5 and 50 million nonzeros. Prints Markdown. Needs numpy.
+"""Times the reading of a .tns file, plain and compressed. Prints Markdown. Needs numpy.
 
 The entries are in random order, so the time includes a full sort. Values have seven digits.
 """
@@ -54,12 +54,14 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--texc", type=Path, default=ROOT / "build" / "bin" / "texc")
     parser.add_argument("--work", type=Path, default=ROOT / "build" / "benchmarks" / "sparse")
+    parser.add_argument("--millions", type=int, default=5, help="of nonzeros")
     options = parser.parse_args()
 
     options.work.mkdir(parents=True, exist_ok=True)
     print("| nonzeros | file | MB | load, s | ns each | all of `stats`, s | peak memory, MB |")
     print("| ---: | --- |" + " ---: |" * 5)
-    for millions, suffix in ((5, ".tns"), (5, ".tns.gz"), (50, ".tns")):
+    millions = options.millions
+    for suffix in (".tns", ".tns.gz"):
         path = options.work / f"random{millions}{suffix}"
         if not path.exists():
             write_tensor(path, millions)

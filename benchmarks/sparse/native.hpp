@@ -1,4 +1,4 @@
-// Eigen's side of the benchmark, and the measurement of memory bandwidth. peers.py compiles this
+// Eigen's side of the benchmark. peers.py compiles this
 // into a library. Matrices are in CSR, and dense ones are row-major.
 #include <eigen3/Eigen/Sparse>
 
@@ -42,20 +42,4 @@ void sddmm(const Csr *a, int width, const double *u, const double *v, double *va
 }
 
 void spgemm(const Csr *a, const Csr *b, Csr *product) { *product = *a * *b; }
-
-/// Reads three arrays. Several streams draw more bandwidth than one.
-double readStreams(long size, const double *a, const double *b, const double *c) {
-  double sum = 0;
-#pragma omp parallel for simd reduction(+ : sum)
-  for (long i = 0; i < size; ++i)
-    sum += a[i] + (b[i] * c[i]);
-  return sum;
-}
-
-/// STREAM's triad.
-void triad(long size, double *a, const double *b, const double *c) {
-#pragma omp parallel for simd
-  for (long i = 0; i < size; ++i)
-    a[i] = b[i] + (3 * c[i]);
-}
 }
