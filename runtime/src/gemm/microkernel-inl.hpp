@@ -89,7 +89,7 @@ public:
       simd::prefetchFar(stretch.data() + at);
       addOuterProduct(point++);
     }
-#pragma GCC unroll 2
+#pragma GCC unroll 4
     for (; point < last; ++point)
       addOuterProduct(point);
   }

@@ -12,17 +12,25 @@ using namespace simd::HWY_NAMESPACE;
 // fetches what lies `ahead` of it. That holds for a tensor too: it was fetched during the previous
 // product, but a long product pushes it back into the last cache.
 
+template <class T>
+HWY_INLINE void fetchLanes(const T *source, const Index *offsets, Index ahead) {
+  if (ahead == 0)
+    return;
+  TEXC_UNROLL
+  for (Index lane = 0; lane < lanes<T>; ++lane)
+    hwy::Prefetch(source + ahead + offsets[lane]);
+}
+
 /// Transposes `run` contiguous elements at each lane's offset into vectors `step` elements apart.
 template <class T>
 HWY_INLINE void packRun(const T *source, const Index *offsets, Index run, T *packed, Index step,
                         Index ahead) {
+  // A run that is not aligned ends in one more line.
+  fetchLanes(source + run - 1, offsets, ahead);
   Index first = 0;
   for (; first + lanes<T> <= run; first += lanes<T>) {
-    if (ahead != 0 && first % simd::lineLength<T> == 0) {
-      TEXC_UNROLL
-      for (Index lane = 0; lane < lanes<T>; ++lane)
-        hwy::Prefetch(source + first + ahead + offsets[lane]);
-    }
+    if (first % simd::lineLength<T> == 0)
+      fetchLanes(source + first, offsets, ahead);
     transposeSquare(source + first, offsets, lanes<T>, lanes<T>, packed + (first * step), step);
   }
   if (first < run)
