@@ -1,6 +1,10 @@
 #include "dense/fortran.hpp"
 
+#include "dense/openblas.hpp"
+
 #include <fmt/core.h>
+
+#include <cmath>
 
 namespace texc::dense::fortran {
 
@@ -10,6 +14,11 @@ void rejectInteger(Index value) {
 
 void rejectArgument(const char *routine, int position) {
   throw Error(fmt::format("LAPACK's {} refuses its argument {}", routine, position));
+}
+
+double unlessAlone(bool isAlone, double cost) {
+  static const bool usesOpenMp = openblas_get_parallel && openblas_get_parallel() == 2;
+  return isAlone && usesOpenMp ? HUGE_VAL : cost;
 }
 
 void checkWorkspace(const char *subject, Index columns, double least) {

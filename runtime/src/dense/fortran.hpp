@@ -70,8 +70,13 @@ constexpr auto *choose(Single *forFloat, Double *forDouble) {
     return forDouble;
 }
 
+/// `cost`, or no limit for a call that OpenBLAS keeps on one thread by itself. A lower count makes
+/// LLVM's OpenMP disband its team, which would slow a blocked kernel at each of its small blocks.
+double unlessAlone(bool isAlone, double cost);
+
 // Reading an element of a matrix takes as long as about eight of a product's multiplications. The
 // routines that reduce a matrix column by column share out only one column's work at a time.
+// NOLINTBEGIN(misc-unused-parameters): a cost takes all the arguments of its routine.
 #pragma GCC diagnostic push
 #pragma GCC diagnostic ignored "-Wunused-parameter"
 #define TEXC_ROUTINE(name, cost, ...)                                                              \
@@ -84,18 +89,19 @@ constexpr auto *choose(Single *forFloat, Double *forDouble) {
     choose<T>(s##name##_, d##name##_), #name, [](__VA_ARGS__) -> double { return cost; }           \
   }
 
-TEXC_ROUTINE(gemv, (8 * m * n), Flag trans, Int m, Int n, const T &alpha, const T *a, Int lda,
-             const T *x, Int incx, const T &beta, T *y, Int incy, Length);
+TEXC_ROUTINE(gemv, unlessAlone((m * n) < 9000, (8 * m * n)), Flag trans, Int m, Int n,
+             const T &alpha, const T *a, Int lda, const T *x, Int incx, const T &beta, T *y,
+             Int incy, Length);
 TEXC_ROUTINE(symv, (8 * n * n), Flag uplo, Int n, const T &alpha, const T *a, Int lda, const T *x,
              Int incx, const T &beta, T *y, Int incy, Length);
 TEXC_ROUTINE(trmv, (4 * n * n), Flag uplo, Flag trans, Flag diag, Int n, const T *a, Int lda, T *x,
              Int incx, Length, Length, Length);
-TEXC_ROUTINE(trsv, (4 * n * n), Flag uplo, Flag trans, Flag diag, Int n, const T *a, Int lda, T *x,
-             Int incx, Length, Length, Length);
+TEXC_ROUTINE(trsv, unlessAlone(true, (4 * n * n)), Flag uplo, Flag trans, Flag diag, Int n,
+             const T *a, Int lda, T *x, Int incx, Length, Length, Length);
 
-TEXC_ROUTINE(gemm, (m * n * k), Flag transa, Flag transb, Int m, Int n, Int k, const T &alpha,
-             const T *a, Int lda, const T *b, Int ldb, const T &beta, T *c, Int ldc, Length,
-             Length);
+TEXC_ROUTINE(gemm, unlessAlone((m * n * k) < 2e5, (m * n * k)), Flag transa, Flag transb, Int m,
+             Int n, Int k, const T &alpha, const T *a, Int lda, const T *b, Int ldb, const T &beta,
+             T *c, Int ldc, Length, Length);
 TEXC_ROUTINE(gemmt, (n * n * k / 2), Flag uplo, Flag transa, Flag transb, Int n, Int k,
              const T &alpha, const T *a, Int lda, const T *b, Int ldb, const T &beta, T *c, Int ldc,
              Length, Length, Length);
@@ -113,11 +119,12 @@ TEXC_ROUTINE(trsm, (m * n * (side == 'L' ? m : n) / 2), Flag side, Flag uplo, Fl
              Int m, Int n, const T &alpha, const T *a, Int lda, T *b, Int ldb, Length, Length,
              Length, Length);
 
-TEXC_ROUTINE(potrf, (n * n * n / 6), Flag uplo, Int n, T *a, Int lda, Info &, Length);
+TEXC_ROUTINE(potrf, unlessAlone(n < 64, (n * n * n / 6)), Flag uplo, Int n, T *a, Int lda, Info &,
+             Length);
 TEXC_ROUTINE(pstrf, (8 * n * n), Flag uplo, Int n, T *a, Int lda, std::int32_t *pivots,
              std::int32_t &rank, const T &tolerance, T *work, Info &, Length);
-TEXC_ROUTINE(getrf, (m * n * std::min<double>(m, n) / 3), Int m, Int n, T *a, Int lda,
-             std::int32_t *swaps, Info &);
+TEXC_ROUTINE(getrf, unlessAlone((m * n) < 10000, (m * n * std::min<double>(m, n) / 3)), Int m,
+             Int n, T *a, Int lda, std::int32_t *swaps, Info &);
 TEXC_ROUTINE(trtri, (n * n * n / 6), Flag uplo, Flag diag, Int n, T *a, Int lda, Info &, Length,
              Length);
 TEXC_ROUTINE(lauum, (n * n * n / 6), Flag uplo, Int n, T *a, Int lda, Info &, Length);
@@ -137,6 +144,7 @@ TEXC_ROUTINE(gbtrf, (32 * kl * (kl + ku)), Int m, Int n, Int kl, Int ku, T *ab, 
 
 #undef TEXC_ROUTINE
 #pragma GCC diagnostic pop
+// NOLINTEND(misc-unused-parameters)
 
 /// As an lwork, asks for the best size of the workspace.
 constexpr Index query = -1;
