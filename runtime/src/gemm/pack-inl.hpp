@@ -25,14 +25,14 @@ HWY_INLINE void fetchLanes(const T *source, const Index *offsets, Index ahead) {
 template <class T>
 HWY_INLINE void packRun(const T *source, const Index *offsets, Index run, T *packed, Index step,
                         Index ahead) {
-  // A run that is not aligned ends in one more line.
-  fetchLanes(source + run - 1, offsets, ahead);
   Index first = 0;
   for (; first + lanes<T> <= run; first += lanes<T>) {
     if (first % simd::lineLength<T> == 0)
       fetchLanes(source + first, offsets, ahead);
     transposeSquare(source + first, offsets, lanes<T>, lanes<T>, packed + (first * step), step);
   }
+  // A run that is not aligned ends in one more line.
+  fetchLanes(source + run - 1, offsets, ahead);
   if (first < run)
     transposeSquare(source + first, offsets, lanes<T>, run - first, packed + (first * step), step);
 }
