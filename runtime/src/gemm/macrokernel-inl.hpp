@@ -26,33 +26,35 @@ struct NoNextBlocks {
 
 /// A large block of B waits in the last cache, too far away to be read on demand. The tiles of a
 /// panel each fetch a share of the strips that the next panel adds. Some processors fetch into the
-/// first cache whatever the hint, so no line is asked for twice.
+/// first cache whatever the hint, so tiles that each fetched all of it would displace the strips
+/// in use.
 template <class T>
 class NextColumns {
 public:
   template <class Map>
-  HWY_INLINE NextColumns(const BlockProduct<T, Map> &product, const Tile &panel) {
-    constexpr Index nearElements = (Index{64} << 10) / sizeof(T);
-    const Index columns = product.c.columns.size();
-    if (columns * product.depth <= nearElements || panel.vectors == 0)
-      return;
-    const auto endOfPanel = [&](Index first) {
-      return product.b.strip(ceilDiv(std::min(first + tileColumns, columns), lanes<T>));
-    };
-    rest_ = {endOfPanel(panel.column), endOfPanel(panel.column + tileColumns)};
-    const Index tiles = ceilDiv(panel.vectors, tileVectors);
-    share_ = roundUp(ceilDiv(std::ssize(rest_), tiles), simd::lineLength<T>);
+  HWY_INLINE NextColumns(const BlockProduct<T, Map> &product, const Tile &panel)
+      : sweep_(endOfPanel(product, panel.column)), depth_(product.depth) {
+    const Index elements =
+        endOfPanel(product, panel.column + tileColumns) - endOfPanel(product, panel.column);
+    const Index tiles = std::max<Index>(1, panel.vectors / tileVectors);
+    sweep_.step = ceilDiv(elements * Index{sizeof(T)}, tiles * depth_);
   }
 
-  HWY_INLINE std::span<const T> take() {
-    const std::span<const T> front = rest_.first(std::min(share_, rest_.size()));
-    rest_ = rest_.subspan(front.size());
-    return front;
+  HWY_INLINE Sweep take() {
+    const Sweep share = sweep_;
+    sweep_.address += sweep_.step * depth_;
+    return share;
   }
 
 private:
-  std::span<const T> rest_;
-  std::size_t share_ = 0;
+  template <class Map>
+  HWY_INLINE static const T *endOfPanel(const BlockProduct<T, Map> &product, Index column) {
+    const Index end = std::min(column + tileColumns, product.c.columns.size());
+    return product.b.strip(ceilDiv(end, lanes<T>));
+  }
+
+  Sweep sweep_;
+  Index depth_;
 };
 
 /// What the tiles of a panel fetch while they multiply.

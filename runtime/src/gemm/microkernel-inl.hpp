@@ -40,6 +40,15 @@ struct Tile {
   Index columns;
 };
 
+/// Memory that is fetched at the pace of a sum: so many bytes at each point.
+struct Sweep {
+  explicit Sweep(const void *first) : address(reinterpret_cast<std::uintptr_t>(first)) {}
+
+  /// It may pass the end of its array.
+  std::uintptr_t address;
+  Index step = 0;
+};
+
 /// For a tile of `Vectors` strips, and at most `Columns` columns. Everything is inlined into the
 /// caller, so that the sums never leave their registers.
 template <class T, Index Vectors, Index Columns>
@@ -66,9 +75,9 @@ public:
   }
 
   /// Adds the summed points from `first` up to `last`, and meanwhile fetches the lines of `ahead`
-  /// and then those of `stretch`.
-  HWY_INLINE void accumulate(Index first, Index last, const simd::Lookahead<T> &ahead = {},
-                             std::span<const T> stretch = {}) {
+  /// and then those of `sweep`.
+  HWY_INLINE void accumulate(Index first, Index last, const simd::Lookahead<T> &ahead,
+                             Sweep sweep) {
     Index point = first;
 
     // Three lines to a point while they outnumber the points, and then one.
@@ -85,13 +94,12 @@ public:
       simd::prefetchFar(origin + *line++);
       addOuterProduct(point);
     }
-    for (Index at = 0; at < std::ssize(stretch) && point < last; at += simd::lineLength<T>) {
-      simd::prefetchFar(stretch.data() + at);
-      addOuterProduct(point++);
-    }
-#pragma GCC unroll 4
-    for (; point < last; ++point)
+    std::uintptr_t address = sweep.address;
+#pragma GCC unroll 2
+    for (; point < last; ++point, address += sweep.step) {
+      simd::prefetchFar(reinterpret_cast<const void *>(address)); // NOLINT(*-no-int-to-ptr)
       addOuterProduct(point);
+    }
   }
 
   /// The element of B' for the tile's column `j` and a summed point, in every lane.

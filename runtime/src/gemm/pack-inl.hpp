@@ -12,6 +12,7 @@ using namespace simd::HWY_NAMESPACE;
 // fetches what lies `ahead` of it. That holds for a tensor too: it was fetched during the previous
 // product, but a long product pushes it back into the last cache.
 
+/// Fetches what lies `ahead` of each lane's element, unless that is 0.
 template <class T>
 HWY_INLINE void fetchLanes(const T *source, const Index *offsets, Index ahead) {
   if (ahead == 0)

@@ -33,9 +33,10 @@ HWY_INLINE void substitute(MicroKernel<T, Vectors, tileColumns> &kernel, Index f
 template <Index Vectors, class T>
 HWY_INLINE void applyToTile(const PackedTriangle<T> &t, Packed<T> x, Index first) {
   MicroKernel<T, Vectors, tileColumns> kernel(x, t.packed, {0, Vectors, first, tileColumns});
-  // A product includes the diagonal block in its sum.
+  // A product includes the diagonal block in its sum. All is near, so the sweep stands still.
   const Index own = t.invert ? 0 : tileColumns;
-  kernel.accumulate(t.isLower ? 0 : first + tileColumns - own, t.isLower ? first + own : t.order);
+  kernel.accumulate(t.isLower ? 0 : first + tileColumns - own, t.isLower ? first + own : t.order,
+                    {}, Sweep(x.data));
 
   const simd::Update<T> update{t.invert ? -1 : t.alpha, t.invert ? t.alpha : 0};
   TEXC_UNROLL
