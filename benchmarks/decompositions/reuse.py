@@ -34,7 +34,7 @@ OPTIMAL = [
 ]
 # The programs whose times are added, and their flags.
 VERSIONS: dict[str, tuple[list[list[str]], list[str]]] = {
-    "element-wise": ([[product] for product in PRODUCTS], ["--format=X=coo"]),
+    "no reuse, in COO": ([[product] for product in PRODUCTS], ["--format=X=coo"]),
     "no reuse": ([[product] for product in PRODUCTS], []),
     "partial reuse": ([PARTIAL], []),
     "optimal reuse": ([OPTIMAL], []),
