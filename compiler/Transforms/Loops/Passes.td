@@ -28,9 +28,9 @@ def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
 
     A sparse tensor that a `repeat` walks is converted before it. A kernel stays if it is on tensors,
     has an HLS schedule, or multiplies the rows of CSR or the columns of CSC by a vector, which is a
-    call. So do `loop_gemm` and `sparse_loops` unless their arrays are contiguous
-    and column-major; the others take any strides. A `repeat` whose passes write only their own
-    parts of arrays is marked `parallel`, if they are many and short.
+    call. So do `loop_gemm` and `sparse_loops` unless their arrays are contiguous and column-major;
+    the others take any strides. A `repeat` whose passes write only their own parts of arrays is
+    marked `parallel`, if they are many and short.
   }];
   let dependentDialects = ["::texc::nest::NestDialect", "::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];
