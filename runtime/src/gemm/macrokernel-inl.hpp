@@ -24,6 +24,46 @@ struct NoNextBlocks {
   HWY_INLINE simd::Lookahead<T> take() { return {}; }
 };
 
+/// A large block of B waits in the last cache, too far away to be read on demand. The tiles of a
+/// panel each fetch a share of the strips that the next panel adds. Some processors fetch into the
+/// first cache whatever the hint, so tiles that each fetched all of it would displace the strips
+/// in use.
+template <class T>
+class NextColumns {
+public:
+  template <class Map>
+  HWY_INLINE NextColumns(const BlockProduct<T, Map> &product, const Tile &panel)
+      : sweep_(endOfPanel(product, panel.column)), depth_(product.depth) {
+    const Index elements =
+        endOfPanel(product, panel.column + tileColumns) - endOfPanel(product, panel.column);
+    const Index tiles = std::max<Index>(1, panel.vectors / tileVectors);
+    sweep_.step = ceilDiv(elements * Index{sizeof(T)}, tiles * depth_);
+  }
+
+  HWY_INLINE Sweep take() {
+    const Sweep share = sweep_;
+    sweep_.address += sweep_.step * depth_;
+    return share;
+  }
+
+private:
+  template <class Map>
+  HWY_INLINE static const T *endOfPanel(const BlockProduct<T, Map> &product, Index column) {
+    const Index end = std::min(column + tileColumns, product.c.columns.size());
+    return product.b.strip(ceilDiv(end, lanes<T>));
+  }
+
+  Sweep sweep_;
+  Index depth_;
+};
+
+/// What the tiles of a panel fetch while they multiply.
+template <class T, class Blocks>
+struct Upcoming {
+  Blocks &blocks;
+  NextColumns<T> columns;
+};
+
 /// A panel is a tile of any height: the strips with anything to store in a few columns.
 template <class T, class Map>
 HWY_INLINE Tile panelAt(const Destination<T, Map> &c, Index column) {
@@ -69,7 +109,7 @@ HWY_NOINLINE void multiplyTiles(const BlockProduct<T, Map> &product, const Tile 
       prefetchOutput(block.c, panel, strip + Vectors);
     const Tile tile{strip, Vectors, panel.column, panel.columns};
     MicroKernel<T, Vectors, Columns> kernel(block.a, block.b, tile);
-    kernel.accumulate(0, block.depth, next.take());
+    kernel.accumulate(0, block.depth, next.blocks.take(), next.columns.take());
     store(kernel, block.c, tile);
     strip += Vectors;
   } while (Vectors == tileVectors && strip + Vectors <= panel.strip + panel.vectors);
@@ -87,13 +127,14 @@ HWY_INLINE void multiplyPanel(const BlockProduct<T, Map> &product, const Tile &p
 }
 
 /// A few columns of B stay in the first cache while the strips of A pass by from the second.
-template <class T, class Map, class Next>
-HWY_INLINE void multiplyBlocks(const BlockProduct<T, Map> &product, Next next) {
+template <class T, class Map, class Blocks>
+HWY_INLINE void multiplyBlocks(const BlockProduct<T, Map> &product, Blocks nextBlocks) {
   const Destination<T, Map> &c = product.c;
   for (Tile panel = panelAt(c, 0); panel.columns > 0;) {
     const Tile following = panelAt(c, panel.column + tileColumns);
     if (following.columns > 0)
       prefetchOutput(c, following, following.strip);
+    Upcoming<T, Blocks> next{nextBlocks, {product, panel}};
     if (panel.columns > narrowColumns)
       multiplyPanel<tileVectors, tileColumns>(product, panel, panel.strip, next);
     else

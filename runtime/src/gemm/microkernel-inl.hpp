@@ -40,6 +40,15 @@ struct Tile {
   Index columns;
 };
 
+/// Memory that is fetched at the pace of a sum: so many bytes at each point.
+struct Sweep {
+  explicit Sweep(const void *first) : address(reinterpret_cast<std::uintptr_t>(first)) {}
+
+  /// It may pass the end of its array.
+  std::uintptr_t address;
+  Index step = 0;
+};
+
 /// For a tile of `Vectors` strips, and at most `Columns` columns. Everything is inlined into the
 /// caller, so that the sums never leave their registers.
 template <class T, Index Vectors, Index Columns>
@@ -57,7 +66,6 @@ public:
       const std::size_t column = tile.column + (j < tile.columns ? j : 0);
       b_[j / group] = b.strip(column / lanes<T>) + (column % lanes<T>);
     }
-    nextColumns_ = b_[(Columns / group) - 1] + b.stripStride;
     TEXC_UNROLL
     for (Index j = 0; j < Columns; ++j) {
       TEXC_UNROLL
@@ -66,8 +74,10 @@ public:
     }
   }
 
-  /// Adds the summed points from `first` up to `last`, and meanwhile fetches the lines of `ahead`.
-  HWY_INLINE void accumulate(Index first, Index last, const simd::Lookahead<T> &ahead = {}) {
+  /// Adds the summed points from `first` up to `last`, and meanwhile fetches the lines of `ahead`
+  /// and then those of `sweep`.
+  HWY_INLINE void accumulate(Index first, Index last, const simd::Lookahead<T> &ahead,
+                             Sweep sweep) {
     Index point = first;
 
     // Three lines to a point while they outnumber the points, and then one.
@@ -84,9 +94,10 @@ public:
       simd::prefetchFar(origin + *line++);
       addOuterProduct(point);
     }
-    // A large block of B waits in the last cache, too far away to be read on demand.
-    _Pragma("GCC unroll 2") for (; point < last; ++point) {
-      simd::prefetchFar(nextColumns_ + (point * roundUp(tileColumns, lanes<T>)));
+    std::uintptr_t address = sweep.address;
+#pragma GCC unroll 2
+    for (; point < last; ++point, address += sweep.step) {
+      simd::prefetchFar(reinterpret_cast<const void *>(address)); // NOLINT(*-no-int-to-ptr)
       addOuterProduct(point);
     }
   }
@@ -116,7 +127,6 @@ private:
 
   const T *a_[Vectors];
   const T *b_[Columns / group];
-  const T *nextColumns_;
 };
 
 } // namespace texc::gebp::HWY_NAMESPACE
