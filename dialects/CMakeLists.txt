@@ -39,6 +39,7 @@ texc_library(TexcDialects TexcMlir
   Algebra/Storage.cpp
   Kernel/Bufferization.cpp
   Kernel/Contractions.cpp
+  Kernel/FusedOps.cpp
   Kernel/KernelDialect.cpp
   Kernel/KernelOps.cpp
   Kernel/Operands.cpp

@@ -33,6 +33,9 @@ ExtentAnalysis::ExtentAnalysis(Operation *function) {
   function->walk([&](Operation *op) {
     if (isSizeArithmetic(op))
       estimateResult(op);
+    else if (isa<arith::MinSIOp>(op) && op->getResult(0).getType().isIndex())
+      setEstimate({op->getResult(0), 0},
+                  algebra::estimateIndex(op->getResult(0)).value_or(defaultEstimate));
   });
 }
 
@@ -196,6 +199,11 @@ double ExtentAnalysis::estimateElements(Value value) const {
 }
 
 Extent ExtentAnalysis::getSize(Value size) const { return getExtent({size, 0}); }
+
+Value ExtentAnalysis::findSize(const Extent &extent) const {
+  const Value value = sources[extent.symbol - 1].first;
+  return value.getType().isIndex() ? value : Value();
+}
 
 SmallVector<Value> ExtentAnalysis::createSizes(OpBuilder &builder, Location location,
                                                ArrayRef<Extent> extents) const {

@@ -30,6 +30,8 @@ public:
   /// The extent that an `index` value stands for.
   Extent getSize(mlir::Value size) const;
 
+  /// The `index` value of a dynamic extent; null if only an array has it.
+  mlir::Value findSize(const Extent &extent) const;
   /// The values of those among `extents` that are dynamic.
   llvm::SmallVector<mlir::Value> createSizes(mlir::OpBuilder &builder, mlir::Location location,
                                              llvm::ArrayRef<Extent> extents) const;

@@ -1,5 +1,5 @@
 texc_library(TexcPipelines TexcMlir Pipelines.cpp PlanVersions.cpp Registration.cpp)
 target_link_libraries(TexcPipelines PUBLIC TexcBufferTransforms
   TexcCanonicalizeTransforms TexcContractionTransforms TexcFactorizationTransforms
-  TexcHlsTransforms TexcLinearAlgebraTransforms TexcLoopTransforms TexcMachineTransforms
-  TexcPartTransforms TexcReuseTransforms TexcSparseTransforms TexcVersionTransforms)
+  TexcFusionTransforms TexcHlsTransforms TexcLinearAlgebraTransforms TexcLoopTransforms
+  TexcMachineTransforms TexcPartTransforms TexcReuseTransforms TexcSparseTransforms TexcVersionTransforms)

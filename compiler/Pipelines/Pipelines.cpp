@@ -5,6 +5,7 @@
 #include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Factorizations/Passes.h"
+#include "compiler/Transforms/Fusion/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Loops/Passes.h"
@@ -85,17 +86,22 @@ void addDensePasses(OpPassManager &passes, const Options &options) {
 }
 
 /// Takes kernels on tensors to kernels on the caller's arrays and on workspace.
-static void addBufferPasses(OpPassManager &passes) {
+static void addBufferPasses(OpPassManager &passes, const Options &options) {
+  // A strategy that the user has asked for is carried out as it stands.
+  const bool fuses = options.strategy == Strategy::Auto;
+  if (fuses)
+    passes.addPass(fusion::createFuseKernelsPass());
   passes.addPass(buffers::createBufferizePass());
   passes.addPass(buffers::createCoalesceBuffersPass());
   passes.addPass(buffers::createMakeViewsPass());
+  if (fuses)
+    passes.addPass(fusion::createTileChainsPass());
   passes.addPass(buffers::createAssignWorkspacePass());
 }
 
 void addPlanningPasses(OpPassManager &functions, const Options &options, Guards guards) {
   functions.addPass(parts::createExpandBlocksPass(
       {.guarded = guards == Guards::Allowed && options.accuracy != Accuracy::Stable}));
-  functions.addPass(parts::createSplitReductionsPass());
   // First, to settle which values are sparse as the program is written.
   functions.addPass(sparse::createFormKroneckersPass());
   functions.addPass(sparse::createSparsifyBandsPass());
@@ -104,7 +110,7 @@ void addPlanningPasses(OpPassManager &functions, const Options &options, Guards 
     addSpmvSchedule(functions, options.hls, /*synthesize=*/false);
   addDensePasses(functions, options, guards);
   functions.addPass(reuse::createHoistKernelsPass());
-  addBufferPasses(functions);
+  addBufferPasses(functions, options);
   functions.addPass(machine::createCheckKernelsPass());
 }
 

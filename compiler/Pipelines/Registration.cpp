@@ -4,6 +4,7 @@
 #include "compiler/Transforms/Canonicalize/Passes.h"
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Factorizations/Passes.h"
+#include "compiler/Transforms/Fusion/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Loops/Passes.h"
@@ -74,6 +75,7 @@ void registerPasses() {
   buffers::registerBufferPasses();
   factorizations::registerFactorizationPasses();
   canonicalize::registerCanonicalizePasses();
+  fusion::registerFusionPasses();
   hls::registerHlsPasses();
   loops::registerLoopPasses();
   machine::registerMachinePasses();

@@ -99,12 +99,14 @@ std::optional<double> estimateIndex(Value index) {
   Operation *op = index.getDefiningOp();
   if (isa<CountOp>(op))
     return usualCount;
-  if (!isa<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::DivSIOp>(op))
+  if (!isa<arith::AddIOp, arith::SubIOp, arith::MulIOp, arith::DivSIOp, arith::MinSIOp>(op))
     return std::nullopt;
   const std::optional<double> left = estimateIndex(op->getOperand(0));
   const std::optional<double> right = estimateIndex(op->getOperand(1));
   if (!left || !right)
     return std::nullopt;
+  if (isa<arith::MinSIOp>(op))
+    return std::min(*left, *right);
   if (isa<arith::AddIOp, arith::SubIOp>(op))
     return isa<arith::AddIOp>(op) ? *left + *right : *left - *right;
   return isa<arith::MulIOp>(op) ? *left * *right : std::trunc(*left / std::max(*right, 1.0));

@@ -66,6 +66,13 @@ def Kernel_SparseKind : I32EnumAttr<"SparseKind", "what is promised of a matrix 
   let cppNamespace = "::texc::kernel";
 }
 
+def Kernel_FoldKind : I32EnumAttr<"FoldKind", "how terms are combined", [
+    I32EnumAttrCase<"Add", 0, "add">,
+    I32EnumAttrCase<"Max", 1, "max">,
+    I32EnumAttrCase<"Mul", 2, "mul">]> {
+  let cppNamespace = "::texc::kernel";
+}
+
 def Kernel_Structure : I32Enum<"Structure", "the part of an array that holds a matrix", [
     I32EnumCase<"General", 0, "general">,
     I32EnumCase<"Lower", 1, "lower">,

@@ -113,6 +113,8 @@ void walkUsualPath(Region &region, function_ref<void(Operation *)> visit) {
 }
 
 bool overwritesDestination(Operation *op) {
+  if (isa<FusedOp>(op))
+    return true;
   if (!isa<MapOp, CopyOp, GemmOp, SymmOp, GemvOp, SymvOp, GerOp, GbmmOp>(op))
     return false;
   const Access access = getAccessedOperands(op).back().access;

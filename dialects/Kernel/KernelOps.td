@@ -4,6 +4,7 @@
 include "dialects/Kernel/KernelOpBase.td"
 include "dialects/Kernel/ContractionOps.td"
 include "dialects/Kernel/DenseOps.td"
+include "dialects/Kernel/FusedOps.td"
 include "dialects/Kernel/GuardOps.td"
 include "dialects/Kernel/PartOps.td"
 include "dialects/Kernel/SparseOps.td"
@@ -29,7 +30,8 @@ def Kernel_MapOp : Kernel_Op<"map", [AttrSizedOperandSegments, SingleBlock]> {
   let hasRegionVerifier = 1;
 }
 
-def Kernel_YieldOp : Op<Kernel_Dialect, "yield", [Pure, Terminator, ParentOneOf<["MapOp", "SparseMapOp"]>]> {
+def Kernel_YieldOp : Op<Kernel_Dialect, "yield",
+    [Pure, Terminator, ParentOneOf<["FusedOp", "MapOp", "SparseMapOp"]>]> {
   let summary = "The new element of a map's destination";
   let arguments = (ins Kernel_Scalar:$value);
   let assemblyFormat = "$value attr-dict `:` type($value)";

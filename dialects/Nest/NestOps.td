@@ -52,6 +52,25 @@ def Nest_StripsOp : Nest_RegionOp<"strips", "{index, index}"> {
   let arguments = (ins Index:$count, TypeAttr:$element);
 }
 
+def Nest_RunOp : Nest_RegionOp<"run", "{index}"> {
+  let summary = "Runs its body once, on the smaller of `left` and `length`";
+  let description = [{
+    That is usually `length`, and the body is compiled apart for it, so that arrays of so many
+    elements can be held in registers.
+  }];
+  let arguments = (ins Index:$left, ConfinedAttr<I64Attr, [IntPositive]>:$length);
+  let prefix = "$length";
+}
+
+def Nest_WorkOp : Nest_Op<"work"> {
+  let summary = "Says how much work the next op does, which threads take only if that repays them";
+  let description = [{
+    The unit is an element of a simple map. The next op is an `scf.parallel`, a parallel
+    `algebra.repeat`, or a sum or a maximum by threads.
+  }];
+  let arguments = (ins Index:$amount);
+}
+
 def Nest_SumOp : Nest_RegionOp<"sum", "{index}"> {
   let summary = "The sum of what the body yields for each index in [0, count), added in any order";
   let description = [{
@@ -61,6 +80,14 @@ def Nest_SumOp : Nest_RegionOp<"sum", "{index}"> {
   let arguments = (ins Nest_Summation:$summation, Index:$count);
   let results = (outs Kernel_Scalar:$result);
   let prefix = "$summation";
+}
+
+def Nest_MaximumOp : Nest_RegionOp<"maximum", "{index}"> {
+  let summary = "The largest of what the body yields for each index in [0, count), or NaN if any is";
+  let description = [{ That of no terms is minus infinity. Threads share it if it is `parallel`. }];
+  let arguments = (ins Index:$count, UnitAttr:$parallel);
+  let results = (outs Kernel_Scalar:$result);
+  let prefix = "(`parallel` $parallel^)?";
 }
 
 // Accumulators.
@@ -76,8 +103,10 @@ def Nest_LocalOp : Nest_Op<"local"> {
 
 def Nest_ScratchOp : Nest_Op<"scratch"> {
   let summary = "A vector on the heap, until the end of the block";
-  let arguments = (ins Index:$size);
+  let description = [{ A `panel` starts a cache line, and its elements are not set. }];
+  let arguments = (ins Index:$size, UnitAttr:$panel);
   let results = (outs Res<Nest_Vector, "", [MemAlloc]>:$result);
+  let prefix = "(`panel` $panel^)?";
 }
 
 def Nest_ClearOp : Nest_Op<"clear"> {

@@ -7,6 +7,8 @@
 #include "mlir/Dialect/SCF/Transforms/Transforms.h"
 #include "llvm/ADT/TypeSwitch.h"
 
+#include <cmath>
+
 using namespace mlir;
 
 namespace texc::conversion {
@@ -102,6 +104,15 @@ Value NestLowering::sum(Operation *op, Value begin, Value end, ValueRange flag) 
   return convert(loop.getResult(0), op->getResult(0).getType());
 }
 
+Value NestLowering::lowerMaximum(nest::MaximumOp op) {
+  const Value least = arith::ConstantOp::create(b, b.getFloatAttr(op.getType(), -HUGE_VAL));
+  auto loop = scf::ForOp::create(b, index(0), op.getCount(), index(1), least);
+  b.setInsertionPointToEnd(loop.getBody());
+  const Value term = inlineBody(op, loop.getInductionVar()).front();
+  scf::YieldOp::create(b, arith::MaximumFOp::create(b, loop.getRegionIterArg(0), term).getResult());
+  return loop.getResult(0);
+}
+
 Value NestLowering::lowerLocal(nest::LocalOp op) {
   const MemRefType type = op.getType();
   const Value array = allocateOnStack(b, op.getWidth() ? type.clone({blockSize}) : type);
@@ -154,6 +165,12 @@ FailureOr<Value> NestLowering::lower(Operation *op) {
         inlineBody(op, {begin, arith::SubIOp::create(b, end, begin)});
       })
       .Case([&](nest::SumOp terms) { value = sum(op, index(0), terms.getCount(), {}); })
+      .Case([&](nest::MaximumOp terms) { value = lowerMaximum(terms); })
+      .Case([&](nest::RunOp run) {
+        const Value length = index(static_cast<int64_t>(run.getLength()));
+        inlineBody(op, {arith::MinSIOp::create(b, run.getLeft(), length)});
+      })
+      .Case([&](nest::WorkOp) {})
       .Case([&](nest::SumEntriesOp terms) {
         value = sum(op, terms.getBegin(), terms.getEnd(), op->getOperands().drop_front(2));
       })
@@ -244,8 +261,8 @@ LogicalResult NestLowering::run() {
 LogicalResult lowerNest(RewriterBase &rewriter, Operation *op) {
   if (auto step = dyn_cast<nest::StepOp>(op))
     return NestLowering(rewriter, step).run();
-  // A conversion in advance. The first step that needs it makes it too.
-  if (!isa<nest::LevelsOp>(op) || !op->use_empty())
+  // A hint, or a conversion in advance. The first step that needs the latter makes it too.
+  if (!isa<nest::WorkOp, nest::LevelsOp>(op) || !op->use_empty())
     return failure();
   rewriter.eraseOp(op);
   return success();

@@ -51,6 +51,7 @@ private:
   mlir::FailureOr<mlir::Value> lower(mlir::Operation *op);
   mlir::FailureOr<mlir::Value> lowerSparse(mlir::Operation *op);
   mlir::Value lowerLocal(nest::LocalOp op);
+  mlir::Value lowerMaximum(nest::MaximumOp op);
   void lowerApply(nest::ApplyOp op);
   void lowerUpdateRow(nest::UpdateRowOp op);
   void lowerFlush(nest::FlushOp op);

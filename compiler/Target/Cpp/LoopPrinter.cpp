@@ -1,5 +1,6 @@
 #include "compiler/Target/Cpp/LoopPrinter.h"
 
+#include "compiler/Target/Cpp/NestPrinter.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -67,7 +68,7 @@ static void printParallelLoop(Printer &printer, RepeatOp loop, function_ref<void
   const std::string pass = printer.names.take("pass");
   printer.bindScalar(loop.getPass(), {pass});
   printer.out.open(fmt::format("texc::parallelFor({}, [&](texc::Index {})",
-                               printer.scalar(loop.getCount()).text, pass));
+                               spellCount(printer, loop, loop.getCount()), pass));
   printBody();
   printer.out.close(");");
   printer.out.blank();

@@ -44,8 +44,16 @@ std::string spellIndexLambda(Printer &printer, StringRef capture, Block &body) {
 }
 
 void printParallel(Printer &printer, scf::ParallelOp loop) {
-  printer.printCall("texc::parallelFor", {printer.scalar(loop.getUpperBound().front()).text,
+  printer.printCall("texc::parallelFor", {spellCount(printer, loop, loop.getUpperBound().front()),
                                           spellIndexLambda(printer, "[=]", *loop.getBody())});
+}
+
+void printRun(Printer &printer, nest::RunOp op) {
+  const std::string lambda = spellLambda(printer, *op.getBody(), [&] {
+    return "[&](auto " + bindName(printer, op.getBody()->getArgument(0), "count") + ")";
+  });
+  printer.printCall(fmt::format("texc::withRun<{}>", op.getLength()),
+                    {printer.scalar(op.getLeft()).text, lambda});
 }
 
 Expression spellComparison(const Printer &printer, Operation *op, const char *symbol) {
@@ -132,8 +140,15 @@ StringRef getFunction(nest::Summation summation) {
 void printSum(Printer &printer, nest::SumOp op) {
   printer.bindRead(
       op, "sum",
-      {call(getFunction(op.getSummation()), {printer.scalar(op.getCount()).text,
+      {call(getFunction(op.getSummation()), {spellCount(printer, op, op.getCount()),
                                              spellIndexLambda(printer, "[&]", *op.getBody())})});
+}
+
+void printMaximum(Printer &printer, nest::MaximumOp op) {
+  printer.bindRead(op, "largest",
+                   {call(op.getParallel() ? "texc::parallelMaximumOver" : "texc::maximumOver",
+                         {spellCount(printer, op, op.getCount()),
+                          spellIndexLambda(printer, "[&]", *op.getBody())})});
 }
 
 SmallVector<Expression> spell(const Printer &printer, ArrayRef<OpFoldResult> numbers) {
@@ -186,7 +201,8 @@ void printLocal(Printer &printer, nest::LocalOp op) {
 void printScratch(Printer &printer, nest::ScratchOp op) {
   const Expression size = printer.scalar(op.getSize());
   printer.bindArray(op, takeName(printer, op, "sum"), size);
-  printer.printCall("texc::Scratch<" + elementType(op.getType()) + "> " + printer.variable(op),
+  printer.printCall(fmt::format("{}<{}> {}", op.getPanel() ? "const texc::Panel" : "texc::Scratch",
+                                elementType(op.getType()), printer.variable(op)),
                     size.text);
 }
 
@@ -290,6 +306,11 @@ std::string bindRange(Printer &printer, Value begin, Value end) {
   return "texc::Range " + part;
 }
 
+std::string spellCount(const Printer &printer, Operation *loop, Value count) {
+  auto work = dyn_cast_if_present<nest::WorkOp>(loop->getPrevNode());
+  return printer.scalar(count).text + (work ? ", " + printer.scalar(work.getAmount()).text : "");
+}
+
 void printStatements(Printer &printer, Block &block) {
   for (Operation &op : block.without_terminator())
     printer.print(&op);
@@ -339,7 +360,11 @@ void addNestPrinters(PrinterTable &table) {
   table.add(printIf);
   table.add(printTiles);
   table.add(printStrips);
+  table.add(printRun);
   table.add(printSum);
+  table.add(printMaximum);
+  // The next op prints it.
+  table.add(+[](Printer &, nest::WorkOp) {});
   table.add(printReinterpretCast);
   table.add(printSubView);
   table.add(printMetadata);

@@ -13,6 +13,9 @@ std::string bindName(Printer &printer, mlir::Value value, llvm::StringRef fallba
 /// Binds two values to the ends of a new `texc::Range`, and returns its declaration.
 std::string bindRange(Printer &printer, mlir::Value begin, mlir::Value end);
 
+/// The count of a loop as an argument, and then its work if the op before it gives that.
+std::string spellCount(const Printer &printer, mlir::Operation *loop, mlir::Value count);
+
 /// The ops of a block, but for its terminator.
 void printStatements(Printer &printer, mlir::Block &block);
 

@@ -167,7 +167,8 @@ void printSparseStore(Printer &printer, kernel::SparseStoreOp op) {
 void Printer::bindResult(Operation *op, const Expression &expression) {
   constexpr size_t longestInlined = 300;
   const Value result = op->getResult(0);
-  if (const StringRef name = nest::getName(result); isInNest(op) && !name.empty())
+  if (const StringRef name = nest::getName(result);
+      !name.empty() && (isInNest(op) || isa<arith::MinSIOp, arith::MulIOp>(op)))
     return defineScalar(result, name, expression);
   const bool usedOnce =
       result.hasOneUse() && getRunningBlock(*result.user_begin()) == getRunningBlock(op);

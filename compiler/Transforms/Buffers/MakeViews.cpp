@@ -63,8 +63,8 @@ bool takesView(Operation *user, Strides strides) {
   if (isa<ColumnNormsOp, FitOp, LeadingVectorsOp, LoopGemmOp, ReshapeOp, SparseCompressOp,
           SparseLoopsOp, SparseSolveOp>(user))
     return strides == Strides::Contiguous;
-  return isa<CallInterface, ExtractOp, GettOp, InsertOp, LoopsOp, MapOp, PermuteOp, ReduceOp,
-             memref::DimOp, memref::LoadOp, memref::StoreOp>(user);
+  return isa<CallInterface, ExtractOp, FusedOp, GettOp, InsertOp, LoopsOp, MapOp, PermuteOp,
+             ReduceOp, memref::DimOp, memref::LoadOp, memref::StoreOp>(user);
 }
 
 class ViewMaker {

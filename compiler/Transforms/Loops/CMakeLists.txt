@@ -3,6 +3,8 @@ texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Loop)
 texc_library(TexcLoopTransforms TexcMlir
   AssignLayouts.cpp
   ContractionLoops.cpp
+  FusedLoops.cpp
+  FusedSchedule.cpp
   LowerToLoops.cpp
   MapLoops.cpp
   NestBuilder.cpp

@@ -76,6 +76,8 @@ public:
       : IndexedLoops(b, op), type(alpha.getType()), isParallel(op.getParallel()) {
     for (const std::string &index : getIndexNames(op.getOrder()))
       (isSummed(index) ? summed : summed.empty() ? outer : inner).push_back(index);
+    b.setWork(getExtent(getIndexNames(op.getOrder())));
+    isParallel &= b.mayUseThreads();
   }
 
   void build() {
@@ -234,6 +236,7 @@ public:
 
   void build() {
     const size_t rank = n.empty() ? 1 : 2;
+    declareWork();
     open(free, isBatched);
     const kernel::Operand c = slice(output, ArrayRef<IndexRange>({m, n}).take_front(rank));
     // If there may be no call at all, none can be left to apply beta.
@@ -254,6 +257,15 @@ public:
   }
 
 private:
+  /// A call takes about as long as a simple map of 256 elements, and does several multiply-adds
+  /// in the time of one.
+  void declareWork() {
+    constexpr int64_t workOfCall = 256;
+    const Value turns = b.product({getExtent(m), getExtent(n), getExtent(k)});
+    const Value work = n.empty() ? turns : b.createOrFold<arith::DivSIOp>(turns, b.index(4));
+    b.setWork(b.product({getExtent(free), getExtent(summed), b.add(work, b.index(workOfCall))}));
+  }
+
   /// The calls' beta, of which only the first to reach an element may scale it.
   Value applyBetaOnce() {
     if (summed.empty() || isConstant(beta, 1))

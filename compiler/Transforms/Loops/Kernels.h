@@ -9,6 +9,7 @@ namespace texc::loops {
 
 void buildLoops(NestBuilder &b, kernel::MapOp op, const analysis::ExtentAnalysis &analysis);
 void buildLoops(NestBuilder &b, kernel::ReduceOp op, const analysis::ExtentAnalysis &analysis);
+void buildLoops(NestBuilder &b, kernel::FusedOp op, const analysis::ExtentAnalysis &analysis);
 void buildLoops(NestBuilder &b, kernel::LoopsOp op);
 void buildLoops(NestBuilder &b, kernel::LoopGemmOp op);
 void buildLoops(NestBuilder &b, kernel::SparseLoopsOp op, const analysis::ExtentAnalysis &analysis);

@@ -38,7 +38,7 @@ void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAn
   rewriter.setInsertionPoint(op);
   NestBuilder builder(rewriter, op);
   llvm::TypeSwitch<Operation *>(op)
-      .Case<kernel::MapOp, kernel::ReduceOp, kernel::SparseLoopsOp>(
+      .Case<kernel::FusedOp, kernel::MapOp, kernel::ReduceOp, kernel::SparseLoopsOp>(
           [&](auto kernel) { buildLoops(builder, kernel, extents); })
       .Case<kernel::LoopsOp, kernel::LoopGemmOp>([&](auto kernel) { buildLoops(builder, kernel); });
   const nest::StepOp step = builder.getStep();
@@ -64,7 +64,7 @@ struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
 } // namespace
 
 bool canLowerToLoops(Operation *op) {
-  if (isa<kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>(op))
+  if (isa<kernel::FusedOp, kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>(op))
     return llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
   auto gemm = dyn_cast<kernel::LoopGemmOp>(op);
   const auto suits = [&](Value operand) {

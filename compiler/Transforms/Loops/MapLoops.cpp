@@ -16,8 +16,6 @@ using analysis::Extent;
 using arith::CmpIPredicate;
 using kernel::Structure;
 
-/// With fewer elements, waking the threads costs about as much as they save.
-constexpr double parallelSize = 1 << 16;
 /// With fewer elements, a transposed operand stays in the first-level cache.
 constexpr double tiledSize = 1 << 12;
 
@@ -83,6 +81,7 @@ public:
         size(analysis.estimateElements(destination)) {}
 
   void build() {
+    b.setWork(b.product(b.extents(destination)));
     if (rankOf(destination) > 2)
       return llvm::all_of(map.getOperands(), kernel::isContiguous) ? buildFlat() : buildTensor();
     for (const kernel::Operand &operand : kernel::getAccessedOperands(map))
@@ -92,8 +91,10 @@ public:
     if (target().isVector() ? !target().columns.isOne() : target().isStrided())
       for (Matrix &matrix : matrices)
         matrix.transpose();
-    if (target().access.diagonal)
+    if (target().access.diagonal) {
       size = static_cast<double>(target().rows.estimate);
+      b.setWork(getStoredExtent(0));
+    }
 
     if (target().isVector() && llvm::all_of(matrices, std::mem_fn(&Matrix::isWhole)))
       buildElement(openOuterLoop("i", getRows()), b.index(0));
@@ -126,7 +127,7 @@ private:
   Value getColumns() { return getStoredExtent(target().isTransposed ? 0 : 1); }
 
   Value openOuterLoop(StringRef name, Value count) {
-    return isOneInteger(count) ? b.index(0) : b.openRange(name, count, size >= parallelSize);
+    return isOneInteger(count) ? b.index(0) : b.openRange(name, count, size >= leastParallelWork);
   }
 
   void buildFlat() {

@@ -1,8 +1,10 @@
 #include "compiler/Transforms/Loops/NestBuilder.h"
 
+#include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/Strides.h"
 
 #include "mlir/IR/Matchers.h"
+#include "llvm/Support/CheckedArithmetic.h"
 
 using namespace mlir;
 
@@ -50,7 +52,7 @@ Value NestBuilder::multiply(Value left, Value right) {
   const std::optional<int64_t> a = getConstantIntValue(left);
   const std::optional<int64_t> b = getConstantIntValue(right);
   if (a && b)
-    return index(*a * *b);
+    return index(llvm::checkedMul(*a, *b).value_or(std::numeric_limits<int64_t>::max()));
   if (a == 0 || b == 1)
     return left;
   if (b == 0 || a == 1)
@@ -131,6 +133,22 @@ Value NestBuilder::local(const Twine &name, ArrayRef<int64_t> shape, Type elemen
                nest::LocalOp::create(*this, MemRefType::get(shape, element), Value(), zeroed));
 }
 
+bool NestBuilder::mayUseThreads() const {
+  for (auto loop = step->getParentOfType<algebra::RepeatOp>(); loop;
+       loop = loop->getParentOfType<algebra::RepeatOp>())
+    if (loop.getParallel())
+      return false;
+  return !work || getConstantIntValue(work).value_or(leastParallelWork) >= leastParallelWork;
+}
+
+bool NestBuilder::announceThreads() {
+  if (!mayUseThreads())
+    return false;
+  if (work && !getConstantIntValue(work))
+    nest::WorkOp::create(*this, work);
+  return true;
+}
+
 Value NestBuilder::openLoop(const Twine &name, Value begin, Value end) {
   auto loop = scf::ForOp::create(*this, begin, end, index(1));
   setInsertionPointToStart(loop.getBody());
@@ -139,7 +157,7 @@ Value NestBuilder::openLoop(const Twine &name, Value begin, Value end) {
 
 Value NestBuilder::openRange(const Twine &name, Value count, bool parallel) {
   const Value zero = index(0);
-  if (!parallel)
+  if (!parallel || !announceThreads())
     return openLoop(name, zero, count);
   auto loop = scf::ParallelOp::create(*this, ValueRange(zero), ValueRange(count), {index(1)});
   setInsertionPointToStart(loop.getBody());
@@ -167,7 +185,18 @@ void NestBuilder::yield(Value value) {
 
 Value NestBuilder::sum(nest::Summation summation, const std::string &name, Value count,
                        function_ref<Value(Value)> term) {
+  if (summation == nest::Summation::Threads && !announceThreads())
+    summation = nest::Summation::Lanes;
   auto op = nest::SumOp::create(*this, getF64Type(), summation, count);
+  const InsertionGuard guard(*this);
+  yield(term(open(op, name).front()));
+  return op;
+}
+
+Value NestBuilder::maximum(bool parallel, const std::string &name, Value count,
+                           function_ref<Value(Value)> term) {
+  parallel = parallel && announceThreads();
+  auto op = nest::MaximumOp::create(*this, getF64Type(), count, parallel);
   const InsertionGuard guard(*this);
   yield(term(open(op, name).front()));
   return op;

@@ -50,6 +50,12 @@ public:
   mlir::Value local(const llvm::Twine &name, llvm::ArrayRef<int64_t> shape, mlir::Type element,
                     bool zeroed = true);
 
+  /// Says how much the step does, in elements of a simple map. Threads then take a `parallel` loop
+  /// or sum only if that repays them.
+  void setWork(mlir::Value amount) { work = amount; }
+  /// False if the work is known to be little, or if threads already share a loop around the step.
+  bool mayUseThreads() const;
+
   /// Returns the counter.
   mlir::Value openLoop(const llvm::Twine &name, mlir::Value begin, mlir::Value end);
   /// A loop over [0, count), which threads share if it is `parallel`.
@@ -65,15 +71,25 @@ public:
   /// The sum of `term(counter)` over [0, count).
   mlir::Value sum(nest::Summation summation, const std::string &name, mlir::Value count,
                   llvm::function_ref<mlir::Value(mlir::Value)> term);
+  /// Their maximum.
+  mlir::Value maximum(bool parallel, const std::string &name, mlir::Value count,
+                      llvm::function_ref<mlir::Value(mlir::Value)> term);
 
 private:
+  /// Whether threads may take the next op, before which this then states the work.
+  bool announceThreads();
   mlir::ValueRange openBody(mlir::Region &region, llvm::ArrayRef<mlir::Type> types,
                             llvm::ArrayRef<std::string> names);
   mlir::Value constant(mlir::TypedAttr value);
 
   nest::StepOp step;
+  mlir::Value work;
   llvm::DenseMap<mlir::Attribute, mlir::Value> constants;
 };
+
+/// With less work, waking the threads costs about as much as they save. The runtime has the same
+/// number, for work that depends on run-time sizes.
+inline constexpr int64_t leastParallelWork = 1 << 16;
 
 /// Names `value` and returns it.
 mlir::Value named(const llvm::Twine &name, mlir::Value value);

@@ -1,10 +1,15 @@
 #include "compiler/Transforms/Loops/ParallelPasses.h"
 
+#include "compiler/Analysis/Extents.h"
+#include "compiler/Analysis/Locations.h"
 #include "compiler/Analysis/Machine.h"
+#include "compiler/Transforms/Loops/NestBuilder.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/KernelOps.h"
 
 #include "llvm/ADT/SmallBitVector.h"
+
+#include <cmath>
 
 using namespace mlir;
 using texc::algebra::RepeatOp;
@@ -59,21 +64,72 @@ bool hasIndependentPasses(RepeatOp loop) {
          });
 }
 
+constexpr double shortestLoop = 5e-5;
+
+/// The time that the kernels in `root` take in one call of the function.
+double estimateSeconds(Operation *root) {
+  constexpr double secondsOfCall = 5e-8;
+  double seconds = 0;
+  root->walk([&](kernel::KernelOpInterface op) {
+    seconds += algebra::getRepetitions(op) *
+               (secondsOfCall + (op.getStepAttr() ? op.getStepAttr().getValue().seconds : 0));
+  });
+  return seconds;
+}
+
 /// Long passes are left to the threads of their own kernels.
 bool repaysThreads(RepeatOp loop) {
-  constexpr double secondsOfCall = 5e-8;
-  constexpr double shortestLoop = 5e-5;
   constexpr double longestPass = 2e-3;
   constexpr double fewestPasses = 8;
   const double passes = loop.estimateCount();
   const double runs = algebra::getRepetitions(loop);
-  double seconds = 0;
-  loop.walk([&](kernel::KernelOpInterface op) {
-    seconds += algebra::getRepetitions(op) *
-               (secondsOfCall + (op.getStepAttr() ? op.getStepAttr().getValue().seconds : 0));
-  });
+  const double seconds = estimateSeconds(loop);
   return passes >= fewestPasses && seconds > runs * shortestLoop &&
          seconds <= runs * passes * longestPass;
+}
+
+/// The run-time sizes from before the loop that its costliest kernel has, each as often as one of
+/// its operands does.
+SmallVector<Value> findSizesOfPass(RepeatOp loop, const analysis::ExtentAnalysis &extents) {
+  Operation *costliest = loop;
+  double most = 0;
+  loop.walk([&](kernel::KernelOpInterface op) {
+    if (const double seconds = estimateSeconds(op); seconds > most) {
+      costliest = op;
+      most = seconds;
+    }
+  });
+  SmallVector<Value> sizes;
+  for (const Value operand : costliest->getOperands()) {
+    SmallVector<Value> own;
+    for (const analysis::Extent &extent : extents.getExtents(operand))
+      if (const Value size = extent.isFixed() ? Value() : extents.findSize(extent);
+          size && loop.isDefinedOutsideOfLoop(size)) {
+        own.push_back(size);
+        if (llvm::count(own, size) > llvm::count(sizes, size))
+          sizes.push_back(size);
+      }
+  }
+  return sizes;
+}
+
+/// The work is taken to grow as the count and the sizes of a pass do.
+void declareWork(RepeatOp loop, const analysis::ExtentAnalysis &extents) {
+  const SmallVector<Value> sizes = findSizesOfPass(loop, extents);
+  if (sizes.empty() && getConstantIntValue(loop.getCount()))
+    return;
+  ImplicitLocOpBuilder b(analysis::dropName(loop.getLoc()), loop);
+  const auto toIndex = [&](double number) -> Value {
+    return arith::ConstantIndexOp::create(b, std::llround(std::clamp(number, 1.0, 0x1p30)));
+  };
+  double factor = estimateSeconds(loop) / algebra::getRepetitions(loop) / loop.estimateCount() *
+                  leastParallelWork / shortestLoop;
+  for (const Value size : sizes)
+    factor /= static_cast<double>(std::max<int64_t>(extents.getSize(size).estimate, 1));
+  Value work = b.createOrFold<arith::MulIOp>(toIndex(factor), loop.getCount());
+  for (const Value size : sizes)
+    work = arith::MulIOp::create(b, work, size);
+  nest::WorkOp::create(b, b.createOrFold<arith::DivSIOp>(work, toIndex(1 / factor)));
 }
 
 } // namespace
@@ -81,10 +137,13 @@ bool repaysThreads(RepeatOp loop) {
 void markParallelLoops(Operation *function) {
   if (analysis::getMachine(function).memoryLimit > 0)
     return;
-  function->walk<WalkOrder::PreOrder>([](RepeatOp loop) {
-    if (!repaysThreads(loop) || !hasIndependentPasses(loop))
+  std::optional<analysis::ExtentAnalysis> extents;
+  function->walk<WalkOrder::PreOrder>([&](RepeatOp loop) {
+    if (!loop.getParallel() && (!repaysThreads(loop) || !hasIndependentPasses(loop)))
       return WalkResult::advance();
     loop.setParallel(true);
+    if (!isa_and_present<nest::WorkOp>(loop->getPrevNode()))
+      declareWork(loop, extents ? *extents : extents.emplace(function));
     return WalkResult::skip();
   });
 }

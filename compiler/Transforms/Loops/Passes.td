@@ -22,6 +22,7 @@ def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
     | --- | --- |
     | `map` | one flat loop, columns or tiles; threads; runs for functions such as `exp` |
     | `loops` | where sums are kept, which are vectorised, and which go on in `f64` |
+    | `fused` | the index whose runs fill vectors; which inputs are packed; sums in registers; threads |
     | `reduce` | threads |
     | `loop_gemm` | the views that each call gets |
     | `sparse_loops` | the loops over levels, searches, temporaries, strips, prefetches and threads |
@@ -29,7 +30,8 @@ def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
     A sparse tensor that a `repeat` walks is converted before it. A kernel stays if it is on tensors
     or has an HLS schedule. So do `loop_gemm` and `sparse_loops` unless their arrays are contiguous
     and column-major; the others take any strides. A `repeat` whose passes write only their own
-    parts of arrays is marked `parallel`, if they are many and short.
+    parts of arrays is marked `parallel`, if they are many and short. Threads take no loop within such
+    a one, and none with little work; where that depends on run-time sizes, a `nest.work` says so.
   }];
   let dependentDialects = ["::texc::nest::NestDialect", "::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];

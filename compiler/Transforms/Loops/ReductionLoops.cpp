@@ -6,9 +6,6 @@ using namespace mlir;
 
 namespace texc::loops {
 
-/// With fewer elements, waking the threads costs about as much as they save.
-static constexpr double parallelSize = 1 << 16;
-
 /// Opens a loop for each dimension, the first innermost.
 static SmallVector<Value> openLoops(NestBuilder &b, Value array, bool parallel) {
   SmallVector<Value> subscripts = b.extents(array);
@@ -29,10 +26,12 @@ void buildLoops(NestBuilder &b, kernel::ReduceOp op, const analysis::ExtentAnaly
         b.real(getElementTypeOrSelf(output), algebra::getNeutralElement(function));
     memref::StoreOp::create(b, neutral, output, openLoops(b, output, /*parallel=*/false));
   }
+  b.setWork(b.product(b.extents(input)));
   const int64_t last = cast<ShapedType>(input.getType()).getRank() - 1;
-  const SmallVector<Value> all = openLoops(b, input,
-                                           llvm::is_contained(op.getKept(), last) &&
-                                               analysis.estimateElements(input) >= parallelSize);
+  const SmallVector<Value> all =
+      openLoops(b, input,
+                llvm::is_contained(op.getKept(), last) &&
+                    analysis.estimateElements(input) >= leastParallelWork);
   auto kept = llvm::map_to_vector(op.getKept(), [&](int64_t dimension) { return all[dimension]; });
   if (kept.empty())
     kept.push_back(b.index(0));

@@ -53,6 +53,8 @@ void vectoriseFunctions(NestBuilder &b, Operation *loop) {
   if (calls.empty() || getConstantIntValue(end).value_or(shortestLoop) < shortestLoop)
     return;
 
+  if (auto work = dyn_cast_if_present<nest::WorkOp>(loop->getPrevNode()))
+    work.erase();
   b.setInsertionPoint(loop);
   const Value first = openRuns(b, begin, end, isa<scf::ParallelOp>(loop));
   const Value left = b.createOrFold<arith::SubIOp>(end, first);

@@ -6,6 +6,5 @@ texc_library(TexcPartTransforms TexcMlir
   Grid.cpp
   LowerParts.cpp
   Masks.cpp
-  NarrowSlices.cpp
-  SplitReductions.cpp)
+  NarrowSlices.cpp)
 target_link_libraries(TexcPartTransforms PUBLIC TexcSparseTransforms)

@@ -24,16 +24,6 @@ def ExpandBlocksPass : Pass<"texc-expand-blocks", "::mlir::func::FuncOp"> {
                            "::texc::kernel::KernelDialect"];
 }
 
-def SplitReductionsPass : Pass<"texc-split-reductions", "::mlir::func::FuncOp"> {
-  let summary = "Reduces a large tensor of pairs a slice at a time, so that it is never stored";
-  let description = [{
-    In `D[i,j] = sum[k]((X[i,k] - X[j,k])^2)` the differences outnumber the elements of `X` and of
-    `D`, and no order of a product avoids them. The reduction becomes a loop over one index of its
-    result. That takes a tensor of a million elements or more, and a function without sparse operands.
-  }];
-  let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect"];
-}
-
 def NarrowSlicesPass : Pass<"texc-narrow-slices", "::mlir::func::FuncOp"> {
   let summary = "Computes only the part of a matrix that a slice takes";
   let description = [{

@@ -67,7 +67,8 @@ private:
       return;
     }
     for (Operation &op : function->getRegion(0).getOps())
-      if (analysis::isSizeArithmetic(&op) && analysis.getSize(op.getResult(0)) == extent) {
+      if ((analysis::isSizeArithmetic(&op) || isa<arith::DivSIOp, arith::MinSIOp>(op)) &&
+          analysis.getSize(op.getResult(0)) == extent) {
         Extents operands;
         for (const Value operand : op.getOperands())
           if (!getConstantIntValue(operand))
@@ -140,7 +141,7 @@ private:
   std::optional<Extents> getLoops(Operation *op) const {
     return llvm::TypeSwitch<Operation *, std::optional<Extents>>(op)
         .Case([&](kernel::CallInterface call) { return getLoops(call); })
-        .Case<kernel::GettOp, kernel::LoopGemmOp, kernel::LoopsOp>(
+        .Case<kernel::FusedOp, kernel::GettOp, kernel::LoopGemmOp, kernel::LoopsOp>(
             [&](auto contraction) { return getIndices(contraction); })
         .Case([&](kernel::MapOp map) -> std::optional<Extents> {
           const kernel::Operand output = kernel::getAccessedOperands(map).back();

@@ -2,7 +2,9 @@
 #pragma once
 
 #include "texc/parallel.hpp"
+#include "texc/workspace.hpp"
 
+#include <limits>
 #include <vector>
 
 namespace texc {
@@ -134,18 +136,94 @@ auto sumOver(Index count, const Term &term) {
                                     });
 }
 
-/// `sumOver` with threads. The result does not depend on their number.
+/// The largest of term(0), ..., term(count - 1), or NaN if any is; likewise in independent parts.
 template <class Term>
-auto parallelSumOver(Index count, const Term &term) {
+auto maximumOver(Index count, const Term &term) {
+  using T = decltype(term(0));
+  constexpr Index width = 256 / sizeof(T);
+  T largest = -std::numeric_limits<T>::infinity();
+  Index i = 0;
+  if (count >= width) {
+    std::array<T, width> parts;
+    parts.fill(largest);
+    for (; i + width <= count; i += width)
+      for (Index lane = 0; lane < width; ++lane)
+        parts[lane] = maximum(parts[lane], term(i + lane));
+    for (Index half = width / 2; half > 0; half /= 2)
+      for (Index lane = 0; lane < half; ++lane)
+        parts[lane] = maximum(parts[lane], parts[lane + half]);
+    largest = parts[0];
+  }
+  for (; i < count; ++i)
+    largest = maximum(largest, term(i));
+  return largest;
+}
+
+namespace detail {
+
+/// `reduce(count, term)`, in parts that do not depend on the number of threads.
+template <class Reduce, class Term>
+auto reduceInParts(Index count, Index work, const Reduce &reduce, const Term &term) {
   constexpr Index mostParts = 64;
+  if (work < leastParallelWork)
+    return reduce(count, term);
   const Index partCount = std::min(count, mostParts);
   std::array<decltype(term(0)), mostParts> parts{};
   parallelFor(partCount, [&](Index part) {
     const Index begin = count * part / partCount;
     const Index end = count * (part + 1) / partCount;
-    parts[part] = sumOver(end - begin, [&](Index i) { return term(begin + i); });
+    parts[part] = reduce(end - begin, [&](Index i) { return term(begin + i); });
   });
-  return sumOver(partCount, [&](Index part) { return parts[part]; });
+  return reduce(partCount, [&](Index part) { return parts[part]; });
 }
+
+} // namespace detail
+
+/// `sumOver` with threads, if the `work` repays them. The result does not depend on their number.
+template <class Term>
+auto parallelSumOver(Index count, Index work, const Term &term) {
+  return detail::reduceInParts(
+      count, work, [](Index size, const auto &each) { return sumOver(size, each); }, term);
+}
+
+template <class Term>
+auto parallelSumOver(Index count, const Term &term) {
+  return parallelSumOver(count, leastParallelWork, term);
+}
+
+/// The same for `maximumOver`.
+template <class Term>
+auto parallelMaximumOver(Index count, Index work, const Term &term) {
+  return detail::reduceInParts(
+      count, work, [](Index size, const auto &each) { return maximumOver(size, each); }, term);
+}
+
+template <class Term>
+auto parallelMaximumOver(Index count, const Term &term) {
+  return parallelMaximumOver(count, leastParallelWork, term);
+}
+
+/// Calls `body` with the smaller of `left` and `Length`. The latter comes as a constant, so that a
+/// compiler can hold arrays of that length in registers.
+template <Index Length, class Body>
+void withRun(Index left, const Body &body) {
+  if (left >= Length) [[likely]]
+    body(std::integral_constant<Index, Length>());
+  else
+    body(left);
+}
+
+/// Room for the elements that a loop has packed. It starts a cache line, and is not set.
+template <class T>
+class Panel {
+public:
+  explicit Panel(Index size) : values_(storage_.view<T>(size).data()) {}
+
+  T &operator[](Index offset) const { return values_[offset]; }
+
+private:
+  Workspace storage_;
+  T *values_;
+};
 
 } // namespace texc

@@ -14,8 +14,21 @@ void setThreads(int count);
 /// region, and never more than OpenMP's limits allow.
 int threads();
 
+/// With less work, waking the threads costs about as much as they save. The unit is an element of
+/// a simple map.
+inline constexpr Index leastParallelWork = Index{1} << 16;
+
 namespace detail {
+
 void parallelRanges(Index count, const void *body, void (*run)(const void *, Index, Index));
+
+template <class Body>
+void runRange(const void *erased, Index begin, Index end) {
+  const Body local = *static_cast<const Body *>(erased);
+  for (Index i = begin; i < end; ++i)
+    local(i);
+}
+
 } // namespace detail
 
 /// Calls `body(i)` for each i in [0, count), giving each thread one contiguous range. A kernel
@@ -23,11 +36,16 @@ void parallelRanges(Index count, const void *body, void (*run)(const void *, Ind
 /// thrown again when all threads have stopped.
 template <class Body>
 void parallelFor(Index count, const Body &body) {
-  detail::parallelRanges(count, &body, [](const void *erased, Index begin, Index end) {
-    const Body local = *static_cast<const Body *>(erased);
-    for (Index i = begin; i < end; ++i)
-      local(i);
-  });
+  detail::parallelRanges(count, &body, detail::runRange<Body>);
+}
+
+/// The same, but on the calling thread alone unless the `work` of all calls repays the others.
+template <class Body>
+void parallelFor(Index count, Index work, const Body &body) {
+  if (work < leastParallelWork)
+    detail::runRange<Body>(&body, 0, count);
+  else
+    parallelFor(count, body);
 }
 
 /// Rows [top, bottom) of columns [left, right).
@@ -43,7 +61,6 @@ struct Tile {
 template <class Body>
 void forEachTile(Index rows, Index columns, const Body &body) {
   constexpr Index side = 32;
-  constexpr Index parallelSize = Index{1} << 16;
   const Index panels = (columns + side - 1) / side;
   const auto panel = [=](Index position) {
     // Panels are taken from both ends in turn, so that threads get equal parts of a triangle.
@@ -51,10 +68,7 @@ void forEachTile(Index rows, Index columns, const Body &body) {
     for (Index top = 0; top < rows; top += side)
       body(Tile{top, std::min(top + side, rows), left, std::min(left + side, columns)});
   };
-  if (rows * columns >= parallelSize)
-    return parallelFor(panels, panel);
-  for (Index position = 0; position < panels; ++position)
-    panel(position);
+  parallelFor(panels, rows * columns, panel);
 }
 
 } // namespace texc

@@ -1,0 +1,135 @@
+#include "compiler/Transforms/Fusion/BlockSizes.h"
+
+#include <cmath>
+
+using namespace mlir;
+
+namespace texc::fusion {
+namespace {
+
+constexpr int64_t fewestPasses = 4;
+/// The rates of the caches, as multiples of that of main memory.
+constexpr double speedOfL2 = 12;
+constexpr double speedOfL3 = 4;
+/// The part of the last cache that the blocks of one thread may fill.
+constexpr double shareOfL3 = 3.0 / 16;
+/// Starting to read a stretch of memory takes as long as reading so many bytes.
+constexpr double bytesForEachStart = 512;
+/// The part of a chain's time that a change has to be worth.
+constexpr double margin = 0.08;
+
+/// One array in one kernel.
+struct Access {
+  double bytes;
+  bool isSliced;
+  bool isPrivate;
+  /// Whether no earlier kernel has brought the same block into the cache.
+  bool isFirst;
+  /// The contiguous bytes for each value of the index; 0 if a block has no gaps.
+  double stretch;
+};
+
+class Model {
+public:
+  Model(ArrayRef<Link> links, const planning::Machine &machine)
+      : machine(machine), extent(links.front().count(links.front().index)),
+        kernels(static_cast<double>(links.size())) {
+    DenseSet<std::pair<Value, unsigned>> seen;
+    for (const Link &link : links) {
+      seconds += link.getStep().seconds;
+      DenseSet<std::pair<Value, unsigned>> own;
+      for (const IndexedOperand &operand : link.getArrays()) {
+        const std::optional<unsigned> dimension = link.findDimension(operand);
+        const std::pair key{operand.get(), dimension.value_or(operand.indices.size())};
+        if (!own.insert(key).second)
+          continue;
+        const ArrayRef<unsigned> indices = operand.indices;
+        const bool hasGaps = dimension && link.count(indices.drop_front(*dimension + 1)) > 1;
+        add({link.count(indices) * machine.scalarBytes, dimension.has_value(),
+             isPrivate(operand.get(), links), seen.insert(key).second,
+             hasGaps ? link.count(indices.take_front(*dimension)) * machine.scalarBytes : 0});
+      }
+    }
+  }
+
+  Tiling choose() const {
+    constexpr int64_t bytesForEachRow = 1 << 15;
+    const int64_t least = std::clamp<int64_t>(machine.l2Bytes / bytesForEachRow, 2, 16);
+    Tiling best;
+    for (int64_t block = least; static_cast<double>(block * (fewestPasses - 1)) < extent;
+         block *= 2) {
+      const double part = static_cast<double>(block) / extent;
+      if (block > least && privateBytes * part > getRoom())
+        break;
+      if (const double gain = estimateGain(static_cast<double>(block)); gain > best.gain)
+        best = {.block = block, .gain = gain, .bytes = slicedBytes * part};
+    }
+    return best;
+  }
+
+private:
+  void add(const Access &access) {
+    accesses.push_back(access);
+    if (!access.isFirst)
+      return;
+    allBytes += access.bytes;
+    slicedBytes += access.isSliced ? access.bytes : 0;
+    privateBytes += access.isPrivate ? access.bytes : 0;
+  }
+
+  double getRoom() const { return shareOfL3 * static_cast<double>(machine.l3Bytes); }
+
+  /// The rate of the nearest memory in which each thread can hold so many bytes.
+  double getRate(double bytes) const {
+    if (bytes <= static_cast<double>(machine.l2Bytes))
+      return speedOfL2 * machine.bytesPerSecond;
+    return (bytes <= getRoom() ? speedOfL3 : 1) * machine.bytesPerSecond;
+  }
+
+  double estimateGain(double block) const {
+    const double passes = std::ceil(extent / block);
+    const double wholeRate = getRate(allBytes / machine.threads);
+    const double blockBytes = slicedBytes * block / extent;
+    double gain = -passes * kernels * machine.callSeconds;
+    for (const Access &access : accesses) {
+      gain += access.bytes / wholeRate;
+      if (!access.isSliced)
+        // Each pass reads it, and a product packs it.
+        gain -= 2 * passes * access.bytes / getRate(access.bytes);
+      else if (access.isFirst && !access.isPrivate)
+        gain -= access.bytes / wholeRate *
+                (1 + (access.stretch > 0 ? bytesForEachStart / (access.stretch * block) : 0));
+      else
+        gain -= access.bytes / getRate(blockBytes);
+    }
+    const double rounds = std::ceil(passes / machine.threads);
+    gain -= seconds * ((rounds * machine.threads * block / extent) - 1);
+    // Temporaries that dwarf the operands are worth a little time, since they may not fit at all.
+    const bool savesMemory = privateBytes > getRoom() && 3 * privateBytes > 2 * allBytes;
+    return gain + (savesMemory ? 2 * margin * seconds : -margin * seconds);
+  }
+
+  const planning::Machine &machine;
+  double extent;
+  double kernels;
+  double seconds = 0;
+  SmallVector<Access> accesses;
+  double allBytes = 0;
+  double slicedBytes = 0;
+  double privateBytes = 0;
+};
+
+} // namespace
+
+Tiling chooseTiling(const Chain &chain, const planning::Machine &machine) {
+  Tiling best;
+  for (size_t links = 2; links <= chain.links.size(); ++links)
+    if (const Tiling tiling = Model(ArrayRef(chain.links).take_front(links), machine).choose();
+        tiling.gain > best.gain) {
+      best = tiling;
+      best.links = links;
+    }
+  return best;
+}
+
+} // namespace texc::fusion

@@ -1,0 +1,406 @@
+// The loops of a `kernel.fused`. One index goes in runs. A fold or a function such as `exp` leaves
+// its values for a run in a local array, and all other work is done in the loops that read those.
+#include "compiler/Analysis/Names.h"
+#include "compiler/Transforms/Loops/FusedSchedule.h"
+#include "compiler/Transforms/Loops/Kernels.h"
+#include "dialects/Algebra/Vectorised.h"
+
+#include "mlir/IR/IRMapping.h"
+
+#include <cmath>
+
+using namespace mlir;
+using texc::algebra::getIndexNames;
+using texc::kernel::FoldKind;
+using texc::kernel::FoldOp;
+
+namespace texc::loops {
+namespace {
+
+using Guard = OpBuilder::InsertionGuard;
+using Names = ArrayRef<std::string>;
+
+/// The elements of an input for one run, with the lanes fastest and then `indices`.
+struct Panel {
+  Value array;
+  IndexNames indices;
+};
+
+struct Run {
+  /// Empty outside any run.
+  std::string index;
+  Value first;
+  Value count;
+  /// A bound on the count.
+  int64_t length = 0;
+  /// The counter of the loop over the run, within that.
+  Value lane;
+};
+
+/// What is known at one place in the loops. Each loop gets a copy.
+struct Scope {
+  llvm::StringMap<Value> counters;
+  /// By the values of the kernel's body: their copies, and the arrays that hold them for the run.
+  DenseMap<Value, Value> scalars;
+  DenseMap<Value, Value> arrays;
+  DenseMap<Value, Panel> panels;
+  DenseSet<Value> staged;
+  Run run;
+  /// Whether threads may share the next loop.
+  bool isParallel = false;
+};
+
+StringRef getTotalName(FoldKind kind) {
+  constexpr std::array names{"sum", "largest", "product"};
+  return names.at(static_cast<size_t>(kind));
+}
+
+class FusedLoops {
+public:
+  FusedLoops(NestBuilder &b, kernel::FusedOp op, const analysis::ExtentAnalysis &analysis)
+      : b(b), op(op), scheduler(op, analysis), type(op.getYielded().getType()) {
+    for (auto [array, indices] :
+         llvm::zip_equal(op.getOperands(), llvm::concat<const Attribute>(op.getInputIndices(),
+                                                                         op.getOutputIndices())))
+      for (auto [dimension, name] : llvm::enumerate(getIndexNames(indices)))
+        extents.try_emplace(name, b.extent(array, dimension));
+  }
+
+  void build() {
+    const Value term = op.getYielded();
+    const IndexNames all =
+        op.getOutputs().empty() ? IndexNames() : getIndexNames(op.getOutputIndices()[0]);
+    const IndexNames indices = llvm::filter_to_vector(
+        all, [&](StringRef name) { return !isOneInteger(extents.at(name)); });
+    const Schedule schedule = scheduler.choose(indices, term, /*isStored=*/true);
+    Scope scope;
+    scope.isParallel = declareWork(indices, schedule.cost);
+    if (op.getOutputs().empty())
+      return b.yield(compute(term, scope));
+    if (schedule.lanes.empty() || !schedule.runsFirst)
+      open(schedule.others, scope);
+    if (!schedule.lanes.empty()) {
+      const int64_t length = chooseLength(schedule, scope);
+      const Value runs = countRuns(schedule.lanes, length);
+      openRun(schedule, length,
+              isOneInteger(runs) ? b.index(0)
+                                 : b.openRange("run", runs, std::exchange(scope.isParallel, false)),
+              scope);
+      if (schedule.runsFirst)
+        open(schedule.others, scope);
+      stage(term, scope);
+      openLanes(scope);
+    }
+    const Value value = compute(term, scope);
+    memref::StoreOp::create(b, value, op.getOutputs().front(), getSubscripts(all, scope));
+  }
+
+private:
+  Value getExtent(Names indices) {
+    return b.product(
+        llvm::map_to_vector(indices, [&](StringRef index) { return extents.at(index); }));
+  }
+
+  /// An index that has had no loop is 0.
+  SmallVector<Value> getSubscripts(Names indices, const Scope &scope) {
+    return llvm::map_to_vector(indices, [&](StringRef index) {
+      return scope.counters.contains(index) ? scope.counters.at(index) : b.index(0);
+    });
+  }
+
+  /// Returns whether threads may be repaid.
+  bool declareWork(IndexNames indices, double cost) {
+    constexpr double costOfSimpleElement = 0.5;
+    indices.append(scheduler.findBusiestLoops(op.getYielded()));
+    const double weight = std::ceil(cost / costOfSimpleElement / scheduler.count(indices));
+    b.setWork(b.multiply(b.index(static_cast<int64_t>(weight)), getExtent(indices)));
+    return b.mayUseThreads();
+  }
+
+  /// The first index is the innermost.
+  void open(Names indices, Scope &scope) {
+    for (const std::string &index : llvm::reverse(indices))
+      scope.counters[index] =
+          b.openRange(index, extents.at(index), std::exchange(scope.isParallel, false));
+  }
+
+  /// 0 stands for one run of the whole extent.
+  int64_t chooseLength(const Schedule &schedule, const Scope &scope) {
+    constexpr int64_t shortest = 32;
+    constexpr double fewestRuns = 8;
+    if (!schedule.hasStages && !schedule.runsFirst && !scope.isParallel)
+      return 0;
+    int64_t length = schedule.runLength;
+    while (scope.isParallel && length > shortest &&
+           scheduler.count(schedule.lanes) < fewestRuns * static_cast<double>(length))
+      length /= 2;
+    const int64_t extent = getConstantIntValue(extents.at(schedule.lanes)).value_or(length);
+    return std::clamp<int64_t>(extent, 1, length);
+  }
+
+  Value countRuns(StringRef index, int64_t length) {
+    return length == 0 ? b.index(1)
+                       : b.createOrFold<arith::DivSIOp>(
+                             b.add(extents.at(index), b.index(length - 1)), b.index(length));
+  }
+
+  void openRun(const Schedule &schedule, int64_t length, Value number, Scope &scope) {
+    const Value extent = extents.at(schedule.lanes);
+    const std::optional<int64_t> fixed = getConstantIntValue(extent);
+    Run &run = scope.run = {schedule.lanes, b.index(0), extent, length, {}};
+    if (!isZeroInteger(number)) {
+      run.first = named("first", b.multiply(b.index(length), number));
+      const Value left = arith::SubIOp::create(b, extent, run.first);
+      if (fixed && *fixed % length == 0)
+        run.count = b.index(length);
+      else if (schedule.isInRegisters)
+        run.count = b.open(nest::RunOp::create(b, left, length), {"count"}).front();
+      else
+        run.count = named("count", arith::MinSIOp::create(b, left, b.index(length)));
+    }
+    for (const Value element : schedule.packed)
+      pack(cast<BlockArgument>(element), scope);
+  }
+
+  void openLanes(Scope &scope) {
+    Run &run = scope.run;
+    run.lane = b.openRange(isZeroInteger(run.first) ? run.index : "lane", run.count);
+    scope.counters[run.index] = b.add(run.first, run.lane);
+    scope.isParallel = false;
+  }
+
+  Value locate(const Panel &panel, const Scope &scope) {
+    Value offset = scope.run.lane;
+    Value stride = b.index(scope.run.length);
+    for (const std::string &index : panel.indices) {
+      offset = b.advance(offset, stride, scope.counters.at(index));
+      stride = b.multiply(stride, extents.at(index));
+    }
+    return offset;
+  }
+
+  void pack(BlockArgument element, Scope &scope) {
+    constexpr int64_t mostOnStack = 4096;
+    Panel panel{{}, llvm::filter_to_vector(scheduler.getFreeIndices(element), [&](StringRef index) {
+                  return index != scope.run.index && !scope.counters.contains(index);
+                })};
+    const Value size = b.multiply(b.index(scope.run.length), getExtent(panel.indices));
+    const auto name = analysis::getUserName(op.getInputs()[element.getArgNumber()]);
+    const std::string hint = name ? name->text + "_panel" : "panel";
+    if (const int64_t fixed = getConstantIntValue(size).value_or(0);
+        fixed > 0 && fixed <= mostOnStack)
+      panel.array = b.local(hint, {fixed}, type, /*zeroed=*/false);
+    else
+      panel.array =
+          named(hint, nest::ScratchOp::create(b, MemRefType::get(ShapedType::kDynamic, type), size,
+                                              /*panel=*/true));
+    const Guard guard(b);
+    Scope inner = scope;
+    inner.isParallel = false;
+    open(panel.indices, inner);
+    openLanes(inner);
+    const Value value = compute(element, inner);
+    memref::StoreOp::create(b, value, panel.array, locate(panel, inner));
+    scope.panels[element] = std::move(panel);
+  }
+
+  /// One value, at the counters of `scope`.
+  Value compute(Value value, Scope &scope) {
+    if (value.getParentBlock() != op.getBody())
+      return value;
+    if (const Value known = scope.scalars.lookup(value))
+      return known;
+    const Value copy = computeAnew(value, scope);
+    return scope.scalars[value] = copy;
+  }
+
+  Value computeAnew(Value value, Scope &scope) {
+    if (const Value array = scope.arrays.lookup(value))
+      return b.load(array, scope.run.lane);
+    if (const auto panel = scope.panels.find(value); panel != scope.panels.end())
+      return b.load(panel->second.array, locate(panel->second, scope));
+    if (const auto element = dyn_cast<BlockArgument>(value))
+      return b.load(
+          op.getInputs()[element.getArgNumber()],
+          getSubscripts(getIndexNames(op.getInputIndices()[element.getArgNumber()]), scope));
+    if (auto fold = value.getDefiningOp<FoldOp>())
+      return reduce(fold, scope);
+    IRMapping operands;
+    for (const Value operand : value.getDefiningOp()->getOperands())
+      operands.map(operand, compute(operand, scope));
+    Operation *copy = b.clone(*value.getDefiningOp(), operands);
+    copy->setLoc(b.getLoc());
+    return copy->getResult(0);
+  }
+
+  /// Computes, before a loop over the run, all of `value` that the loop should not.
+  void stage(Value value, Scope &scope) {
+    if (value.getParentBlock() != op.getBody() || !scope.staged.insert(value).second)
+      return;
+    scope.isParallel = false;
+    Operation *source = value.getDefiningOp();
+    if (!scheduler.varies(value, scope.run.index)) {
+      compute(value, scope);
+    } else if (auto fold = dyn_cast_if_present<FoldOp>(source)) {
+      if (!scheduler.isUnrolled(fold))
+        scope.arrays.insert({value, reduceLanes(fold, getIndexNames(fold.getIndices()), scope)});
+    } else if (source) {
+      for (const Value operand : source->getOperands())
+        stage(operand, scope);
+      if (const algebra::Function *function = algebra::findVectorised(source))
+        scope.arrays.insert({value, apply(*function, source->getOperands(), scope)});
+    }
+  }
+
+  Value apply(const algebra::Function &function, ValueRange arguments, Scope scope) {
+    SmallVector<Value, 2> arrays;
+    for (const StringRef suffix :
+         ArrayRef<StringRef>({"_values", "_others"}).take_front(arguments.size()))
+      arrays.push_back(b.local(function.name + suffix, {scope.run.length}, type, /*zeroed=*/false));
+    {
+      const Guard guard(b);
+      openLanes(scope);
+      for (auto [argument, array] : llvm::zip_equal(arguments, arrays))
+        memref::StoreOp::create(b, compute(argument, scope), array, scope.run.lane);
+    }
+    nest::ApplyOp::create(b, function.name, arrays[0], scope.run.count,
+                          arrays.size() == 2 ? arrays[1] : Value());
+    return arrays[0];
+  }
+
+  /// Whether a sum over `indices` may have too many terms to be added up in a narrow type.
+  bool isLongSum(FoldKind kind, Names indices) {
+    constexpr int64_t mostTerms = 256;
+    return kind == FoldKind::Add && isNarrow(type) &&
+           getConstantIntValue(getExtent(indices)).value_or(mostTerms + 1) > mostTerms;
+  }
+
+  Value getNeutral(FoldKind kind) { return b.real(type, kind == FoldKind::Max ? -HUGE_VAL : 1); }
+
+  void combine(FoldKind kind, Value term, Value totals, ValueRange at = {}) {
+    if (kind == FoldKind::Add) {
+      nest::AddOp::create(b, term, totals, at);
+      return;
+    }
+    const Value old = b.load(totals, at);
+    memref::StoreOp::create(
+        b, kind == FoldKind::Max ? arith::MaximumFOp::create(b, old, term) : b.times(old, term),
+        totals, at);
+  }
+
+  /// The array of the fold's totals over `indices`, one for each lane.
+  Value reduceLanes(FoldOp fold, Names indices, Scope scope) {
+    const FoldKind kind = fold.getKind();
+    const Value totals =
+        b.local(getTotalName(kind), {scope.run.length}, type, /*zeroed=*/kind == FoldKind::Add);
+    if (kind != FoldKind::Add) {
+      const Guard guard(b);
+      memref::StoreOp::create(b, getNeutral(kind), totals, b.openRange("lane", scope.run.count));
+    }
+    const Value carry = isLongSum(kind, indices)
+                            ? nest::CarryOp::create(b, b.getType<nest::CarryType>(), totals)
+                            : Value();
+    {
+      const Guard guard(b);
+      scope.isParallel = false;
+      open(indices, scope);
+      if (carry)
+        b.setInsertionPoint(nest::FlushOp::create(b, carry, totals, /*last=*/false));
+      stage(fold.getTerm(), scope);
+      openLanes(scope);
+      combine(kind, compute(fold.getTerm(), scope), totals, scope.run.lane);
+    }
+    if (carry)
+      nest::FlushOp::create(b, carry, totals, /*last=*/true);
+    return totals;
+  }
+
+  /// A sum or a maximum of `term(counter)`, in independent parts.
+  Value reduceInParts(FoldKind kind, bool isParallel, const std::string &name, Value count,
+                      function_ref<Value(Value)> term) {
+    using nest::Summation;
+    if (kind == FoldKind::Max)
+      return b.maximum(isParallel, name, count, term);
+    return b.sum(isParallel ? Summation::Threads : Summation::Lanes, name, count, term);
+  }
+
+  /// The total of what `add(total)` combines with it.
+  Value accumulate(FoldOp fold, function_ref<void(Value)> add) {
+    const FoldKind kind = fold.getKind();
+    const bool isLong = isLongSum(kind, getIndexNames(fold.getIndices()));
+    const Value total = b.local(getTotalName(kind), {}, isLong ? b.getF64Type() : type,
+                                /*zeroed=*/kind == FoldKind::Add);
+    if (kind != FoldKind::Add)
+      memref::StoreOp::create(b, getNeutral(kind), total);
+    {
+      const Guard guard(b);
+      add(total);
+    }
+    return b.narrow(b.load(total), type);
+  }
+
+  /// The total of what `add(counter, total)` combines with it, for each counter below `count`.
+  Value accumulateOver(FoldOp fold, const std::string &name, Value count, Scope &scope,
+                       function_ref<void(Value, Value)> add) {
+    if (isOneInteger(count))
+      return accumulate(fold, [&](Value total) { add(b.index(0), total); });
+    if (!std::exchange(scope.isParallel, false) || fold.getKind() == FoldKind::Mul)
+      return accumulate(fold, [&](Value total) { add(b.openRange(name, count), total); });
+    return reduceInParts(fold.getKind(), /*isParallel=*/true, name, count, [&](Value counter) {
+      return accumulate(fold, [&](Value total) { add(counter, total); });
+    });
+  }
+
+  /// Combines with `total` the terms of one run, and those for the `inner` indices.
+  void addRun(FoldOp fold, Names inner, Value total, Scope &scope) {
+    const Value totals = inner.empty() ? Value() : reduceLanes(fold, inner, scope);
+    if (!totals)
+      stage(fold.getTerm(), scope);
+    Run &run = scope.run;
+    const std::string name = isZeroInteger(run.first) ? run.index : "lane";
+    const Value part = reduceInParts(fold.getKind(), false, name, run.count, [&](Value lane) {
+      scope.counters[run.index] = b.add(run.first, run.lane = lane);
+      return totals ? b.load(totals, lane) : compute(fold.getTerm(), scope);
+    });
+    combine(fold.getKind(), part, total);
+  }
+
+  /// A fold that does not vary along any run, or that is unrolled.
+  Value reduce(FoldOp fold, Scope scope) {
+    const Schedule &schedule = scheduler.choose(fold);
+    const Names others = schedule.others;
+    if (schedule.runsFirst || others.empty()) {
+      const int64_t length = chooseLength(schedule, scope);
+      const Value runs = countRuns(schedule.lanes, length);
+      return accumulateOver(fold, "run", runs, scope, [&](Value number, Value total) {
+        openRun(schedule, length, number, scope);
+        addRun(fold, others, total, scope);
+      });
+    }
+    const std::string &outermost = others.back();
+    return accumulateOver(fold, outermost, extents.at(outermost), scope, [&](Value i, Value total) {
+      scope.counters[outermost] = i;
+      open(others.drop_back(), scope);
+      if (schedule.lanes.empty())
+        return combine(fold.getKind(), compute(fold.getTerm(), scope), total);
+      const int64_t length = chooseLength(schedule, scope);
+      const Value runs = countRuns(schedule.lanes, length);
+      openRun(schedule, length, isOneInteger(runs) ? b.index(0) : b.openRange("run", runs), scope);
+      addRun(fold, {}, total, scope);
+    });
+  }
+
+  NestBuilder &b;
+  kernel::FusedOp op;
+  FusedScheduler scheduler;
+  Type type;
+  llvm::StringMap<Value> extents;
+};
+
+} // namespace
+
+void buildLoops(NestBuilder &b, kernel::FusedOp op, const analysis::ExtentAnalysis &analysis) {
+  FusedLoops(b, op, analysis).build();
+}
+
+} // namespace texc::loops

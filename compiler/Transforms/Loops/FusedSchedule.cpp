@@ -1,0 +1,202 @@
+#include "compiler/Transforms/Loops/FusedSchedule.h"
+
+#include "compiler/Analysis/Machine.h"
+#include "compiler/Analysis/ScalarCosts.h"
+
+#include "llvm/ADT/MapVector.h"
+#include "llvm/ADT/SetVector.h"
+
+#include <bit>
+#include <cmath>
+
+using namespace mlir;
+using texc::algebra::getIndexNames;
+using texc::kernel::FoldOp;
+
+namespace texc::loops {
+namespace {
+
+/// The lanes of the widest vector. Narrower ones change no choice much.
+constexpr double vectorLanes = 8;
+/// A run of sums in registers hides the latency of additions. Any other is long enough for the
+/// hardware to prefetch along it, and short enough to stay in the first cache.
+constexpr int64_t shortRun = 64;
+constexpr int64_t longRun = 256;
+/// An input is packed if each of its elements is read so often.
+constexpr double leastReuse = 8;
+constexpr double costOfStridedAccess = 1.5;
+
+} // namespace
+
+/// What the loops within a run do for each lane.
+struct FusedScheduler::Survey {
+  struct Reads {
+    double turns = 0;
+    /// The indices of the element that have their loops within the run.
+    IndexNames inner;
+    bool isInLongFold = false;
+  };
+
+  std::string lanes;
+  double cost = 0;
+  bool hasStages = false;
+  llvm::MapVector<Value, Reads> reads = {};
+  bool isInLongFold = false;
+};
+
+FusedScheduler::FusedScheduler(kernel::FusedOp op, const analysis::ExtentAnalysis &analysis)
+    : op(op), machine(analysis::forScalars(analysis::getMachine(op), op.getYielded().getType())),
+      free(op.findFreeIndices()) {
+  for (auto [array, indices] :
+       llvm::zip_equal(op.getOperands(),
+                       llvm::concat<const Attribute>(op.getInputIndices(), op.getOutputIndices())))
+    for (auto [name, extent] : llvm::zip_equal(getIndexNames(indices), analysis.getExtents(array)))
+      extents.try_emplace(name, extent);
+}
+
+const IndexNames &FusedScheduler::getFreeIndices(Value value) const {
+  static const IndexNames none;
+  const auto found = free.find(value);
+  return found == free.end() ? none : found->second;
+}
+
+double FusedScheduler::count(ArrayRef<std::string> indices) const {
+  double product = 1;
+  for (const std::string &index : indices)
+    product *= static_cast<double>(std::max<int64_t>(extents.at(index).estimate, 1));
+  return product;
+}
+
+SmallVector<Value> FusedScheduler::getOwnValues(Value term) const {
+  SetVector<Value> values;
+  const auto add = [&](Value value) {
+    if (value.getParentBlock()->getParentOp() == op)
+      values.insert(value);
+  };
+  add(term);
+  for (size_t next = 0; next < values.size(); ++next)
+    if (Operation *source = values[next].getDefiningOp(); source && !isa<FoldOp>(source))
+      llvm::for_each(source->getOperands(), add);
+  return values.takeVector();
+}
+
+bool FusedScheduler::isUnrolled(FoldOp fold) const {
+  constexpr double mostTerms = 4;
+  const IndexNames indices = getIndexNames(fold.getIndices());
+  return count(indices) <= mostTerms &&
+         llvm::all_of(indices, [&](StringRef index) { return extents.at(index).isFixed(); }) &&
+         llvm::none_of(getOwnValues(fold.getTerm()), [](Value value) {
+           Operation *source = value.getDefiningOp();
+           return source && (isa<FoldOp>(source) || algebra::findVectorised(source));
+         });
+}
+
+IndexNames FusedScheduler::findBusiestLoops(Value term) const {
+  IndexNames busiest;
+  for (const Value value : getOwnValues(term))
+    if (auto fold = value.getDefiningOp<FoldOp>()) {
+      IndexNames own = getIndexNames(fold.getIndices());
+      own.append(findBusiestLoops(fold.getTerm()));
+      if (count(own) >= count(busiest))
+        busiest = std::move(own);
+    }
+  return busiest;
+}
+
+bool FusedScheduler::isContiguous(Value element, const std::string &index) const {
+  return getFreeIndices(element).front() == index;
+}
+
+void FusedScheduler::survey(Value term, double turns, const IndexNames &inner, Survey &found) {
+  for (const Value value : getOwnValues(term)) {
+    Operation *source = value.getDefiningOp();
+    auto fold = dyn_cast_if_present<FoldOp>(source);
+    if (!varies(value, found.lanes)) {
+      found.cost +=
+          turns * (fold ? choose(fold).cost : 1) / std::min<double>(count(found.lanes), shortRun);
+    } else if (!source) {
+      Survey::Reads &reads = found.reads[value];
+      reads.turns += turns;
+      reads.inner = llvm::filter_to_vector(
+          getFreeIndices(value), [&](StringRef index) { return llvm::is_contained(inner, index); });
+      reads.isInLongFold |= found.isInLongFold;
+    } else if (fold) {
+      IndexNames deeper = getIndexNames(fold.getIndices());
+      const double terms = turns * count(deeper);
+      deeper.append(inner);
+      found.cost += terms / vectorLanes;
+      found.hasStages |= !isUnrolled(fold);
+      const bool outer = std::exchange(found.isInLongFold, !isUnrolled(fold));
+      survey(fold.getTerm(), terms, deeper, found);
+      found.isInLongFold = outer;
+    } else {
+      found.cost += turns * analysis::getRelativeCost(source) / vectorLanes;
+      found.hasStages |= algebra::findVectorised(source) != nullptr;
+    }
+  }
+}
+
+Schedule FusedScheduler::withLanes(const IndexNames &indices, const std::string &lanes, Value term,
+                                   bool isStored) {
+  Schedule schedule{.lanes = lanes, .others = indices};
+  llvm::erase(schedule.others, lanes);
+  Survey found{.lanes = lanes};
+  const double turns = count(schedule.others);
+  survey(term, turns, schedule.others, found);
+  bool isStrided = isStored && lanes != indices.front();
+  found.cost += turns * (isStrided ? costOfStridedAccess : 1 / vectorLanes);
+  for (const auto &[element, reads] : found.reads) {
+    const double distinct = count(reads.inner);
+    const bool isAlong = isContiguous(element, lanes);
+    const bool isInPanel = reads.isInLongFold && !reads.inner.empty();
+    const bool packs =
+        (!isAlong || isInPanel) && reads.turns >= leastReuse * distinct &&
+        distinct * shortRun * machine.scalarBytes <= 2 * static_cast<double>(machine.l2Bytes);
+    if (packs)
+      schedule.packed.push_back(element);
+    schedule.isInRegisters |= packs && isInPanel;
+    isStrided |= !isAlong && !packs;
+    found.cost += (packs ? distinct : 0) +
+                  (reads.turns * (isAlong || packs ? 1 / vectorLanes : costOfStridedAccess));
+  }
+  // A loop has to start and to end, and the lanes of a fold have to be combined.
+  const double extent = count(lanes);
+  const double idleLanes = (isStored ? 1 : 4) * vectorLanes;
+  schedule.cost = found.cost * ((std::ceil(extent / vectorLanes) * vectorLanes) + idleLanes);
+  schedule.hasStages = found.hasStages;
+  schedule.runsFirst = !schedule.packed.empty() || isStrided || turns * longRun < extent * 2;
+  schedule.runLength = schedule.isInRegisters || isStrided ? shortRun : longRun;
+  if (schedule.isInRegisters && !extents.at(lanes).isFixed())
+    schedule.runLength = std::min<int64_t>(
+        shortRun, std::bit_floor(static_cast<uint64_t>(std::max(extent, vectorLanes))));
+  return schedule;
+}
+
+Schedule FusedScheduler::withoutLanes(const IndexNames &indices, Value term) {
+  double cost = 1;
+  for (const Value value : getOwnValues(term))
+    if (auto fold = value.getDefiningOp<FoldOp>())
+      cost += choose(fold).cost;
+    else
+      cost += value.getDefiningOp() ? analysis::getRelativeCost(value.getDefiningOp()) : 1;
+  return {.others = indices, .cost = cost * count(indices)};
+}
+
+Schedule FusedScheduler::choose(const IndexNames &indices, Value term, bool isStored) {
+  Schedule best = withoutLanes(indices, term);
+  for (const std::string &lanes : indices)
+    if (Schedule other = withLanes(indices, lanes, term, isStored); other.cost < best.cost)
+      best = std::move(other);
+  return best;
+}
+
+const Schedule &FusedScheduler::choose(FoldOp fold) {
+  if (const auto known = ofFolds.find(fold); known != ofFolds.end())
+    return known->second;
+  const IndexNames indices = getIndexNames(fold.getIndices());
+  return ofFolds[fold] = fold.getKind() == kernel::FoldKind::Mul || isUnrolled(fold)
+                             ? withoutLanes(indices, fold.getTerm())
+                             : choose(indices, fold.getTerm(), /*isStored=*/false);
+}
+
+} // namespace texc::loops
