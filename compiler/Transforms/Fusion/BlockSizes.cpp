@@ -15,6 +15,8 @@ constexpr double speedOfL3 = 4;
 constexpr double shareOfL3 = 3.0 / 16;
 /// Starting to read a stretch of memory takes as long as reading so many bytes.
 constexpr double bytesForEachStart = 512;
+/// A loop along a block takes as long to start as to run over so many more elements.
+constexpr double idleLanes = 4;
 /// The part of a chain's time that a change has to be worth.
 constexpr double margin = 0.08;
 
@@ -102,6 +104,7 @@ private:
       else
         gain -= access.bytes / getRate(blockBytes);
     }
+    gain -= seconds * idleLanes / block;
     const double rounds = std::ceil(passes / machine.threads);
     gain -= seconds * ((rounds * machine.threads * block / extent) - 1);
     // Temporaries that dwarf the operands are worth a little time, since they may not fit at all.

@@ -254,9 +254,9 @@ private:
 
   Value apply(const algebra::Function &function, ValueRange arguments, Scope scope) {
     SmallVector<Value, 2> arrays;
-    for (const StringRef suffix :
-         ArrayRef<StringRef>({"_values", "_others"}).take_front(arguments.size()))
-      arrays.push_back(b.local(function.name + suffix, {scope.run.length}, type, /*zeroed=*/false));
+    for (const size_t position : llvm::seq(arguments.size()))
+      arrays.push_back(b.local(function.name + (position == 0 ? "_values" : "_others"),
+                               {scope.run.length}, type, /*zeroed=*/false));
     {
       const Guard guard(b);
       openLanes(scope);

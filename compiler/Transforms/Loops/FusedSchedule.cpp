@@ -144,7 +144,7 @@ Schedule FusedScheduler::withLanes(const IndexNames &indices, const std::string 
   const double turns = count(schedule.others);
   survey(term, turns, schedule.others, found);
   bool isStrided = isStored && lanes != indices.front();
-  found.cost += turns * (isStrided ? costOfStridedAccess : 1 / vectorLanes);
+  found.cost += turns * (isStrided ? 2 * costOfStridedAccess : 1 / vectorLanes);
   for (const auto &[element, reads] : found.reads) {
     const double distinct = count(reads.inner);
     const bool isAlong = isContiguous(element, lanes);
