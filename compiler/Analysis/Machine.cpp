@@ -128,6 +128,21 @@ void setMachine(Operation *op, const Machine &machine) {
     op->setAttr(targetAttr, fields.getDictionary(op->getContext()));
 }
 
+bool setField(Machine &machine, StringRef assignment) {
+  const auto [wanted, text] = assignment.split('=');
+  bool isSet = false;
+  forEachField([&]<class Field>(StringRef name, Field Machine::*member) {
+    if constexpr (std::is_arithmetic_v<Field>)
+      if (double number = 0; name == wanted && !text.getAsDouble(number) && number > 0 &&
+                             number < static_cast<double>(std::numeric_limits<Field>::max()) &&
+                             static_cast<Field>(number) == number) {
+        machine.*member = static_cast<Field>(number);
+        isSet = true;
+      }
+  });
+  return isSet;
+}
+
 int getScalarBytes(Type type) {
   const Type element = getElementTypeOrSelf(type);
   if (const algebra::ElementInfo *info = algebra::findElementInfo(element))

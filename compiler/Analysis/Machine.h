@@ -25,6 +25,10 @@ struct MachineOptions {
 planning::Machine getMachine(mlir::Operation *op, const MachineOptions &options = {});
 void setMachine(mlir::Operation *op, const planning::Machine &machine);
 
+/// Sets a field that is a number, from a text such as `l2_bytes=1048576`. False if there is no such
+/// field, or the number does not suit it.
+bool setField(planning::Machine &machine, llvm::StringRef assignment);
+
 /// The size of a scalar of `type`, or of one of its elements.
 int getScalarBytes(mlir::Type type);
 

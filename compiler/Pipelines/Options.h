@@ -5,6 +5,8 @@
 #include "compiler/Pipelines/HlsOptions.h"
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace texc::pipelines {
 
@@ -25,6 +27,8 @@ struct Options {
   int vectorBytes = 0;
   /// The most workspace that a plan may use, in bytes.
   std::int64_t memoryLimit = 0;
+  /// Any other fields of that description, such as `l2_bytes=1048576`.
+  std::vector<std::string> machine = {};
   Reorder reorder = Reorder::Auto;
   ContractionOptions contraction = {};
   HlsOptions hls = {};

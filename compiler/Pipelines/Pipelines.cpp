@@ -117,7 +117,8 @@ void addPlanningPasses(OpPassManager &functions, const Options &options, Guards 
 void addTargetDescription(OpPassManager &passes, const Options &options) {
   passes.addPass(machine::createDescribeTargetPass({.threads = options.threads,
                                                     .vectorBytes = options.vectorBytes,
-                                                    .memoryLimit = options.memoryLimit}));
+                                                    .memoryLimit = options.memoryLimit,
+                                                    .fields = llvm::to_vector(options.machine)}));
 }
 
 void buildPipeline(OpPassManager &passes, const Options &options) {

@@ -71,6 +71,12 @@ def Nest_WorkOp : Nest_Op<"work"> {
   let arguments = (ins Index:$amount);
 }
 
+def Nest_FetchOp : Nest_Op<"fetch"> {
+  let summary = "Starts to load `count` elements, from `ahead` after the given one on in memory";
+  let description = [{ They may lie beyond the array. No result changes. }];
+  let arguments = (ins Index:$ahead, Index:$count, AnyMemRef:$array, Variadic<Index>:$subscripts);
+}
+
 def Nest_SumOp : Nest_RegionOp<"sum", "{index}"> {
   let summary = "The sum of what the body yields for each index in [0, count), added in any order";
   let description = [{

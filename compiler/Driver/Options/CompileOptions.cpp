@@ -92,6 +92,10 @@ void addSharedOptions(CommandLine &line, CompileOptions &options) {
                {"random", Reorder::Random}});
   line.option("--memory-limit", "BYTES", "The most workspace that a plan may use, such as 2G.",
               [&](llvm::StringRef value) { options.pipeline.memoryLimit = parseBytes(value); });
+  line.option("--machine", "FIELD=N",
+              "Plan for other caches or rates: l2_bytes, l3_bytes, bytes_per_second, "
+              "fmas_per_second or call_seconds. May be repeated.",
+              [&](llvm::StringRef value) { options.pipeline.machine.push_back(value.str()); });
   options.storeFile = TuningStore::defaultPath();
   line.option(
       "--tuning-store", "FILE",

@@ -48,6 +48,12 @@ void printParallel(Printer &printer, scf::ParallelOp loop) {
                                           spellIndexLambda(printer, "[=]", *loop.getBody())});
 }
 
+void printFetch(Printer &printer, nest::FetchOp op) {
+  printer.printCall("texc::fetch",
+                    {"&" + printer.element(op.getArray(), op.getSubscripts()).text,
+                     printer.scalar(op.getAhead()).text, printer.scalar(op.getCount()).text});
+}
+
 void printRun(Printer &printer, nest::RunOp op) {
   const std::string lambda = spellLambda(printer, *op.getBody(), [&] {
     return "[&](auto " + bindName(printer, op.getBody()->getArgument(0), "count") + ")";
@@ -194,7 +200,11 @@ void printLocal(Printer &printer, nest::LocalOp op) {
     declarator += "[" + array.extents.back().text + "]";
   }
   const char *zero = type.getRank() == 0 ? " = 0" : " = {}";
-  printer.out.line(elementType(type) + " " + declarator + (op.getZeroed() ? zero : "") + ";");
+  // A vector that straddles two cache lines takes two accesses.
+  constexpr int64_t fewestAligned = 64;
+  const bool isAligned = type.hasStaticShape() && type.getNumElements() >= fewestAligned;
+  printer.out.line((isAligned ? "alignas(64) " : "") + elementType(type) + " " + declarator +
+                   (op.getZeroed() ? zero : "") + ";");
   printer.bindArray(op, std::move(array));
 }
 
@@ -361,6 +371,7 @@ void addNestPrinters(PrinterTable &table) {
   table.add(printTiles);
   table.add(printStrips);
   table.add(printRun);
+  table.add(printFetch);
   table.add(printSum);
   table.add(printMaximum);
   // The next op prints it.

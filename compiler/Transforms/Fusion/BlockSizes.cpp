@@ -46,6 +46,7 @@ public:
         if (!own.insert(key).second)
           continue;
         const ArrayRef<unsigned> indices = operand.indices;
+        isAlongBlocks |= dimension == 0U && link.count(indices) > extent;
         const bool hasGaps = dimension && link.count(indices.drop_front(*dimension + 1)) > 1;
         add({link.count(indices) * machine.scalarBytes, dimension.has_value(),
              isPrivate(operand.get(), links), seen.insert(key).second,
@@ -56,7 +57,8 @@ public:
 
   Tiling choose() const {
     constexpr int64_t bytesForEachRow = 1 << 15;
-    const int64_t least = std::clamp<int64_t>(machine.l2Bytes / bytesForEachRow, 2, 16);
+    const int64_t least =
+        isAlongBlocks ? std::clamp<int64_t>(machine.l2Bytes / bytesForEachRow, 2, 16) : 2;
     Tiling best;
     for (int64_t block = least; static_cast<double>(block * (fewestPasses - 1)) < extent;
          block *= 2) {
@@ -104,11 +106,11 @@ private:
       else
         gain -= access.bytes / getRate(blockBytes);
     }
-    gain -= seconds * idleLanes / block;
+    gain -= isAlongBlocks ? seconds * idleLanes / block : 0;
     const double rounds = std::ceil(passes / machine.threads);
     gain -= seconds * ((rounds * machine.threads * block / extent) - 1);
-    // Temporaries that dwarf the operands are worth a little time, since they may not fit at all.
-    const bool savesMemory = privateBytes > getRoom() && 3 * privateBytes > 2 * allBytes;
+    // Temporaries as large as the operands are worth a little time, since they may not fit at all.
+    const bool savesMemory = privateBytes > getRoom() && 5 * privateBytes > 2 * allBytes;
     return gain + (savesMemory ? 2 * margin * seconds : -margin * seconds);
   }
 
@@ -116,6 +118,8 @@ private:
   double extent;
   double kernels;
   double seconds = 0;
+  /// Whether the index is the fastest of a matrix, and so that of some inner loops.
+  bool isAlongBlocks = false;
   SmallVector<Access> accesses;
   double allBytes = 0;
   double slicedBytes = 0;

@@ -7,5 +7,6 @@ texc_library(TexcFusionTransforms TexcMlir
   FuseKernels.cpp
   FusedBuilder.cpp
   IndexedKernel.cpp
+  MatrixProducts.cpp
   TileChains.cpp)
 target_link_libraries(TexcFusionTransforms PUBLIC TexcBufferTransforms)

@@ -1,6 +1,7 @@
 // Decides which intermediates are stored, and which are computed where they are read.
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Transforms/Fusion/FusedBuilder.h"
+#include "compiler/Transforms/Fusion/MatrixProducts.h"
 #include "compiler/Transforms/Fusion/Passes.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -45,14 +46,28 @@ bool isLibraryProduct(const IndexedKernel &kernel) {
   return isa<GemmOp, GemvOp, GettOp, LoopGemmOp>(kernel.op);
 }
 
-/// A product in which every operand is read many times needs GEMM's blocking, and so does a
+/// Whether it is a product of two matrices for which loops need no blocking: the sum is very short,
+/// or one of the two fits in the first cache.
+bool isThinProduct(const IndexedKernel &kernel) {
+  constexpr double shortSum = 8;
+  constexpr double smallSide = 64;
+  if (!isLibraryProduct(kernel) || kernel.extents.size() != 3 || kernel.getReduced().size() != 1)
+    return false;
+  const double terms = kernel.count(kernel.getReduced());
+  return terms <= shortSum ||
+         (terms <= smallSide && llvm::any_of(kernel.inputs, [&](const IndexedOperand &input) {
+            return kernel.count(input.indices) <= smallSide * terms;
+          }));
+}
+
+/// Any other product in which every operand is read many times needs GEMM's blocking, and so does a
 /// permutation of many indices.
 bool isStage(const IndexedKernel &kernel) {
   if (kernel.op->getNumResults() != 1 || isa<kernel::FusedOp>(kernel.op))
     return false;
   if (isa<kernel::PermuteOp>(kernel.op))
     return kernel.extents.size() <= 2;
-  return !isLibraryProduct(kernel) ||
+  return !isLibraryProduct(kernel) || isThinProduct(kernel) ||
          llvm::any_of(kernel.getArrays(),
                       [&](const IndexedOperand &array) { return hasAllIndices(kernel, array); });
 }
@@ -140,15 +155,23 @@ private:
     return all;
   }
 
+  /// The library is the faster, unless loops save a large array: an operand, or the result of a
+  /// thin product that is then reduced.
+  bool beatsLibrary(const Stage &product, ArrayRef<Place> needed) const {
+    const auto isSaved = [&](const IndexedOperand &input) {
+      return hasAllIndices(product, input) && stages.contains(input.get());
+    };
+    const Stage &root = stages.find(needed.front().root->getResult(0))->second;
+    return llvm::any_of(product.inputs, isSaved) ||
+           (isThinProduct(product) && needed.size() == 1 &&
+            root.count(root.output.indices) < product.count(product.output.indices));
+  }
+
   bool isWorthInlining(const Stage &stage, ArrayRef<Place> needed) const {
     const double elements = stage.count(stage.output.indices);
     if (!stage.output.use || needed.empty() || needed.size() > mostPlaces || !isLarge(elements))
       return false;
-    // On arrays that are stored anyway, the library is the faster.
-    if (isLibraryProduct(stage) && !stage.getReduced().empty() &&
-        llvm::none_of(stage.inputs, [&](const IndexedOperand &input) {
-          return hasAllIndices(stage, input) && stages.contains(input.get());
-        }))
+    if (isLibraryProduct(stage) && !stage.getReduced().empty() && !beatsLibrary(stage, needed))
       return false;
     double turns = 0;
     for (const Place &place : needed) {
@@ -225,6 +248,7 @@ struct FuseKernels : impl::FuseKernelsPassBase<FuseKernels> {
     const planning::Machine machine = analysis::getMachine(getOperation());
     if (!machine.has(planning::Kernel::Fused))
       return markAllAnalysesPreserved();
+    widenGramMatrices(getOperation(), machine);
     const analysis::ExtentAnalysis extents(getOperation());
     SmallVector<Block *> blocks;
     getOperation().walk([&](Block *block) { blocks.push_back(block); });
@@ -236,6 +260,8 @@ struct FuseKernels : impl::FuseKernelsPassBase<FuseKernels> {
     for (auto [result, replacement] : replacements)
       result.replaceAllUsesWith(replacement);
     erase(erased);
+    if (machine.has(planning::Kernel::Gemm))
+      alignProducts(getOperation());
   }
 };
 

@@ -13,7 +13,9 @@ def FuseKernelsPass : Pass<"texc-fuse-kernels", "::mlir::func::FuncOp"> {
     becomes a `kernel.fused` of the stages that it has taken in.
 
     So does a large reduction on its own, if its loops would cut across the layout of its operand.
-    Products that suit GEMM stay as they are; `texc-tile-chains` joins those to their neighbours.
+    A thin matrix product is a stage if its result is then reduced. Others are left to GEMM, and
+    `texc-tile-chains` joins them to their neighbours. For that, a large `A*A'` that is only reduced
+    gets both triangles, and a product leaves its result in the layout that its reader wants.
   }];
   let dependentDialects = ["::mlir::arith::ArithDialect", "::mlir::tensor::TensorDialect",
                            "::texc::kernel::KernelDialect"];

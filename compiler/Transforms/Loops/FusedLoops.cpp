@@ -20,6 +20,9 @@ namespace {
 using Guard = OpBuilder::InsertionGuard;
 using Names = ArrayRef<std::string>;
 
+/// Threads need about so many to get equal shares.
+constexpr double fewestRuns = 8;
+
 /// The elements of an input for one run, with the lanes fastest and then `indices`.
 struct Panel {
   Value array;
@@ -33,8 +36,13 @@ struct Run {
   Value count;
   /// A bound on the count.
   int64_t length = 0;
-  /// The counter of the loop over the run, within that.
+  /// The position in the run, within a loop over it.
   Value lane;
+  /// As in the schedule, with its extent.
+  std::string within = {};
+  int64_t width = 1;
+
+  int64_t getLanes() const { return length * width; }
 };
 
 /// What is known at one place in the loops. Each loop gets a copy.
@@ -48,6 +56,8 @@ struct Scope {
   Run run;
   /// Whether threads may share the next loop.
   bool isParallel = false;
+  /// The elements whose next panels the next loop is to fetch.
+  ArrayRef<Value> fetched;
 };
 
 StringRef getTotalName(FoldKind kind) {
@@ -77,8 +87,10 @@ public:
     scope.isParallel = declareWork(indices, schedule.cost);
     if (op.getOutputs().empty())
       return b.yield(compute(term, scope));
+    Names others = schedule.others;
     if (schedule.lanes.empty() || !schedule.runsFirst)
-      open(schedule.others, scope);
+      open(std::exchange(others, {}), scope);
+    const auto [begin, end] = openShares(schedule, others, scope);
     if (!schedule.lanes.empty()) {
       const int64_t length = chooseLength(schedule, scope);
       const Value runs = countRuns(schedule.lanes, length);
@@ -86,8 +98,9 @@ public:
               isOneInteger(runs) ? b.index(0)
                                  : b.openRange("run", runs, std::exchange(scope.isParallel, false)),
               scope);
-      if (schedule.runsFirst)
-        open(schedule.others, scope);
+      if (begin)
+        scope.counters[others.back()] = b.openLoop(others.back(), begin, end);
+      open(others.drop_back(begin ? 1 : 0), scope);
       stage(term, scope);
       openLanes(scope);
     }
@@ -119,15 +132,50 @@ private:
 
   /// The first index is the innermost.
   void open(Names indices, Scope &scope) {
-    for (const std::string &index : llvm::reverse(indices))
+    for (const std::string &index : llvm::reverse(indices)) {
       scope.counters[index] =
           b.openRange(index, extents.at(index), std::exchange(scope.isParallel, false));
+      for (const Value element : std::exchange(scope.fetched, {}))
+        fetch(cast<BlockArgument>(element), index, scope);
+    }
+  }
+
+  /// Each turn of the loop over `index` fetches as much of the next panel as a line of it has.
+  void fetch(BlockArgument element, StringRef index, Scope scope) {
+    const Guard guard(b);
+    const Value input = op.getInputs()[element.getArgNumber()];
+    const IndexNames indices = getIndexNames(op.getInputIndices()[element.getArgNumber()]);
+    const std::string &across = scope.panels.at(element).indices.front();
+    const Value turn = scope.counters.at(index);
+    const Value length = b.index(scope.run.length);
+    if (extents.at(index) != extents.at(across) || !getConstantIntValue(extents.at(across)))
+      b.openIf(b.compare(arith::CmpIPredicate::slt, turn, extents.at(across)));
+    const unsigned dimension = llvm::find(indices, scope.run.index) - indices.begin();
+    scope.counters[scope.run.index] = scope.run.first;
+    scope.counters[across] = dimension == 0 ? turn : b.index(0);
+    const Value ahead =
+        dimension == 0 ? length : b.multiply(length, b.add(b.stride(input, dimension), turn));
+    nest::FetchOp::create(b, ahead, length, input, getSubscripts(indices, scope));
+  }
+
+  /// Where the runs are too few for the threads, those share the slowest of the loops `inside` a
+  /// run. Returns the bounds of one share, or nulls.
+  std::pair<Value, Value> openShares(const Schedule &schedule, Names inside, Scope &scope) {
+    constexpr int64_t shareLength = 256;
+    if (!scope.isParallel || inside.empty() ||
+        scheduler.count(schedule.lanes) >= fewestRuns * static_cast<double>(schedule.runLength) ||
+        scheduler.count(inside.back()) < 2 * fewestRuns * shareLength)
+      return {};
+    scope.isParallel = false;
+    const Value share = b.openRange("share", countRuns(inside.back(), shareLength), true);
+    const Value begin = named("begin", b.multiply(b.index(shareLength), share));
+    return {begin, named("end", arith::MinSIOp::create(b, b.add(begin, b.index(shareLength)),
+                                                       extents.at(inside.back())))};
   }
 
   /// 0 stands for one run of the whole extent.
   int64_t chooseLength(const Schedule &schedule, const Scope &scope) {
     constexpr int64_t shortest = 32;
-    constexpr double fewestRuns = 8;
     if (!schedule.hasStages && !schedule.runsFirst && !scope.isParallel)
       return 0;
     int64_t length = schedule.runLength;
@@ -148,6 +196,10 @@ private:
     const Value extent = extents.at(schedule.lanes);
     const std::optional<int64_t> fixed = getConstantIntValue(extent);
     Run &run = scope.run = {schedule.lanes, b.index(0), extent, length, {}};
+    if (!schedule.within.empty()) {
+      run.within = schedule.within;
+      run.width = *getConstantIntValue(extents.at(run.within));
+    }
     if (!isZeroInteger(number)) {
       run.first = named("first", b.multiply(b.index(length), number));
       const Value left = arith::SubIOp::create(b, extent, run.first);
@@ -158,8 +210,11 @@ private:
       else
         run.count = named("count", arith::MinSIOp::create(b, left, b.index(length)));
     }
+    scope.fetched = {};
     for (const Value element : schedule.packed)
       pack(cast<BlockArgument>(element), scope);
+    if (!isZeroInteger(number))
+      scope.fetched = schedule.fetched;
   }
 
   void openLanes(Scope &scope) {
@@ -167,6 +222,10 @@ private:
     run.lane = b.openRange(isZeroInteger(run.first) ? run.index : "lane", run.count);
     scope.counters[run.index] = b.add(run.first, run.lane);
     scope.isParallel = false;
+    if (run.within.empty())
+      return;
+    const Value counter = scope.counters[run.within] = b.openRange(run.within, b.index(run.width));
+    run.lane = b.advance(counter, b.index(run.width), run.lane);
   }
 
   Value locate(const Panel &panel, const Scope &scope) {
@@ -239,7 +298,7 @@ private:
       return;
     scope.isParallel = false;
     Operation *source = value.getDefiningOp();
-    if (!scheduler.varies(value, scope.run.index)) {
+    if (!scheduler.varies(value, scope.run.index) && !scheduler.varies(value, scope.run.within)) {
       compute(value, scope);
     } else if (auto fold = dyn_cast_if_present<FoldOp>(source)) {
       if (!scheduler.isUnrolled(fold))
@@ -256,14 +315,15 @@ private:
     SmallVector<Value, 2> arrays;
     for (const size_t position : llvm::seq(arguments.size()))
       arrays.push_back(b.local(function.name + (position == 0 ? "_values" : "_others"),
-                               {scope.run.length}, type, /*zeroed=*/false));
+                               {scope.run.getLanes()}, type, /*zeroed=*/false));
     {
       const Guard guard(b);
       openLanes(scope);
       for (auto [argument, array] : llvm::zip_equal(arguments, arrays))
         memref::StoreOp::create(b, compute(argument, scope), array, scope.run.lane);
     }
-    nest::ApplyOp::create(b, function.name, arrays[0], scope.run.count,
+    nest::ApplyOp::create(b, function.name, arrays[0],
+                          b.multiply(b.index(scope.run.width), scope.run.count),
                           arrays.size() == 2 ? arrays[1] : Value());
     return arrays[0];
   }
@@ -292,7 +352,7 @@ private:
   Value reduceLanes(FoldOp fold, Names indices, Scope scope) {
     const FoldKind kind = fold.getKind();
     const Value totals =
-        b.local(getTotalName(kind), {scope.run.length}, type, /*zeroed=*/kind == FoldKind::Add);
+        b.local(getTotalName(kind), {scope.run.getLanes()}, type, /*zeroed=*/kind == FoldKind::Add);
     if (kind != FoldKind::Add) {
       const Guard guard(b);
       memref::StoreOp::create(b, getNeutral(kind), totals, b.openRange("lane", scope.run.count));

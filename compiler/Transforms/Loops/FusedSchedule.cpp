@@ -24,6 +24,8 @@ constexpr int64_t shortRun = 64;
 constexpr int64_t longRun = 256;
 /// An input is packed if each of its elements is read so often.
 constexpr double leastReuse = 8;
+/// With more, the time that packing waits for memory does not matter.
+constexpr double mostReuseOfFetched = 256;
 constexpr double costOfStridedAccess = 1.5;
 
 } // namespace
@@ -40,6 +42,7 @@ struct FusedScheduler::Survey {
   std::string lanes;
   double cost = 0;
   bool hasStages = false;
+  bool hasCalls = false;
   llvm::MapVector<Value, Reads> reads = {};
   bool isInLongFold = false;
 };
@@ -131,7 +134,7 @@ void FusedScheduler::survey(Value term, double turns, const IndexNames &inner, S
       found.isInLongFold = outer;
     } else {
       found.cost += turns * analysis::getRelativeCost(source) / vectorLanes;
-      found.hasStages |= algebra::findVectorised(source) != nullptr;
+      found.hasCalls |= algebra::findVectorised(source) != nullptr;
     }
   }
 }
@@ -154,22 +157,49 @@ Schedule FusedScheduler::withLanes(const IndexNames &indices, const std::string 
         distinct * shortRun * machine.scalarBytes <= 2 * static_cast<double>(machine.l2Bytes);
     if (packs)
       schedule.packed.push_back(element);
+    if (packs && reads.inner.size() == 1 && reads.turns <= mostReuseOfFetched * distinct &&
+        count(getFreeIndices(element)) * machine.scalarBytes > static_cast<double>(machine.l2Bytes))
+      schedule.fetched.push_back(element);
     schedule.isInRegisters |= packs && isInPanel;
     isStrided |= !isAlong && !packs;
     found.cost += (packs ? distinct : 0) +
                   (reads.turns * (isAlong || packs ? 1 / vectorLanes : costOfStridedAccess));
   }
-  // A loop has to start and to end, and the lanes of a fold have to be combined.
+  // A loop has to start and to end, a function to be called, and the lanes of a fold to be
+  // combined.
   const double extent = count(lanes);
-  const double idleLanes = (isStored ? 1 : 4) * vectorLanes;
+  const double idleLanes = ((isStored ? 1 : 4) + (found.hasCalls ? 2 : 0)) * vectorLanes;
   schedule.cost = found.cost * ((std::ceil(extent / vectorLanes) * vectorLanes) + idleLanes);
-  schedule.hasStages = found.hasStages;
+  schedule.hasStages = found.hasStages || found.hasCalls;
   schedule.runsFirst = !schedule.packed.empty() || isStrided || turns * longRun < extent * 2;
   schedule.runLength = schedule.isInRegisters || isStrided ? shortRun : longRun;
   if (schedule.isInRegisters && !extents.at(lanes).isFixed())
     schedule.runLength = std::min<int64_t>(
         shortRun, std::bit_floor(static_cast<uint64_t>(std::max(extent, vectorLanes))));
   return schedule;
+}
+
+/// Where the output's fastest index is too short for a call of a function, a run takes several
+/// whole rows.
+std::optional<Schedule> FusedScheduler::withShortRows(const IndexNames &indices, Value term) {
+  if (indices.size() < 2 || !extents.at(indices[0]).isFixed() || count(indices[0]) >= shortRun)
+    return std::nullopt;
+  Survey found{.lanes = indices[0]};
+  survey(term, 1, {}, found);
+  const auto isLongFold = [&](Value value) {
+    auto fold = value.getDefiningOp<FoldOp>();
+    return fold && !isUnrolled(fold);
+  };
+  if (!found.hasCalls || llvm::any_of(getOwnValues(term), isLongFold))
+    return std::nullopt;
+  for (const Value element : llvm::make_first_range(found.reads))
+    found.cost += isContiguous(element, indices[0]) ? 2 / vectorLanes : costOfStridedAccess;
+  return Schedule{.lanes = indices[1],
+                  .within = indices[0],
+                  .others = IndexNames(ArrayRef(indices).drop_front(2)),
+                  .hasStages = true,
+                  .runLength = 2 * longRun / static_cast<int64_t>(count(indices[0])),
+                  .cost = found.cost * count(indices)};
 }
 
 Schedule FusedScheduler::withoutLanes(const IndexNames &indices, Value term) {
@@ -187,6 +217,9 @@ Schedule FusedScheduler::choose(const IndexNames &indices, Value term, bool isSt
   for (const std::string &lanes : indices)
     if (Schedule other = withLanes(indices, lanes, term, isStored); other.cost < best.cost)
       best = std::move(other);
+  if (std::optional<Schedule> other = isStored ? withShortRows(indices, term) : std::nullopt;
+      other && other->cost < best.cost)
+    best = std::move(*other);
   return best;
 }
 

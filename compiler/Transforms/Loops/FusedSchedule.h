@@ -16,6 +16,8 @@ struct Schedule {
   /// The index that goes in runs, whose elements are the lanes of vectors. If there is none, the
   /// folds within choose their own.
   std::string lanes = {};
+  /// A short, faster index, all of whose values a run has for each value of `lanes`; or none.
+  std::string within = {};
   /// The other indices, fastest first.
   IndexNames others = {};
   /// Whether the loop over the runs is the outermost, and not the innermost.
@@ -27,6 +29,8 @@ struct Schedule {
   int64_t runLength = 0;
   /// The elements whose inputs are packed for each run.
   llvm::SmallVector<mlir::Value> packed = {};
+  /// Those of them whose next panel is fetched from memory while one is worked on.
+  llvm::SmallVector<mlir::Value> fetched = {};
   /// The time of all turns, in additions.
   double cost = 0;
 };
@@ -60,6 +64,7 @@ private:
   void survey(mlir::Value term, double turns, const IndexNames &inner, Survey &found);
   Schedule withLanes(const IndexNames &indices, const std::string &lanes, mlir::Value term,
                      bool isStored);
+  std::optional<Schedule> withShortRows(const IndexNames &indices, mlir::Value term);
   Schedule withoutLanes(const IndexNames &indices, mlir::Value term);
 
   kernel::FusedOp op;

@@ -21,7 +21,14 @@ struct DescribeTarget : impl::DescribeTargetPassBase<DescribeTarget> {
   void runOnOperation() override {
     const analysis::MachineOptions options{
         .threads = threads, .vectorBytes = vectorBytes, .memoryLimit = memoryLimit};
-    analysis::setMachine(getOperation(), analysis::getMachine(getOperation(), options));
+    planning::Machine machine = analysis::getMachine(getOperation(), options);
+    for (const std::string &field : fields)
+      if (!analysis::setField(machine, field)) {
+        emitError(getOperation().getLoc())
+            << "'" << field << "' does not give a field of the target a positive number";
+        return signalPassFailure();
+      }
+    analysis::setMachine(getOperation(), machine);
   }
 };
 

@@ -23,7 +23,8 @@ def DescribeTargetPass : Pass<"texc-describe-target", "::mlir::func::FuncOp"> {
   let options = [
     Option<"threads", "threads", "int", "0", "The number of threads; 0 takes the target's">,
     Option<"vectorBytes", "vector-bytes", "int", "0", "The width of a vector; 0 takes the target's">,
-    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">];
+    Option<"memoryLimit", "memory-limit", "int64_t", "0", "In bytes; 0 takes the target's">,
+    ListOption<"fields", "fields", "std::string", "Any that are numbers, as in l2_bytes=1048576">];
 }
 
 def CheckKernelsPass : Pass<"texc-check-kernels", "::mlir::func::FuncOp"> {

@@ -4,6 +4,7 @@
 #include "texc/parallel.hpp"
 #include "texc/workspace.hpp"
 
+#include <cstdint>
 #include <limits>
 #include <vector>
 
@@ -211,6 +212,16 @@ void withRun(Index left, const Body &body) {
     body(std::integral_constant<Index, Length>());
   else
     body(left);
+}
+
+/// Starts to load `count` elements, from `ahead` after `element` on. They need not exist.
+template <class T>
+void fetch(const T *element, Index ahead, Index count) {
+  constexpr Index line = 64 / sizeof(T);
+  const auto address = reinterpret_cast<std::uintptr_t>(element);
+  for (Index offset = 0; offset < count; offset += line)
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): a pointer may not be moved beyond its array.
+    __builtin_prefetch(reinterpret_cast<const void *>(address + ((ahead + offset) * sizeof(T))));
 }
 
 /// Room for the elements that a loop has packed. It starts a cache line, and is not set.

@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <cstdint>
 #include <limits>
 #include <numbers>
 #include <tuple>
@@ -46,6 +47,12 @@ constexpr T byPrecision(double single, double twice) {
   return static_cast<T>(std::is_same_v<T, float> ? single : twice);
 }
 
+/// The two parts of log(2). The first is so short that its product with an exponent is exact.
+template <class T>
+constexpr T log2High = byPrecision<T>(355.0 / 512, 0x1.62e42feep-1);
+template <class T>
+constexpr T log2Low = byPrecision<T>(-0.00021219444005469057, 0x1.a39ef35793c76p-33);
+
 /// Whether low <= x <= high, which no NaN is.
 template <class D, class V, class T>
 HWY_INLINE auto within(D d, V x, T low, T high) {
@@ -60,18 +67,64 @@ HWY_INLINE V keepTiny(D d, V x, V value) {
   return hn::IfThenElse(hn::Lt(hn::Abs(x), least), x, value);
 }
 
+/// The coefficients start with the constant one.
+template <class D, class V, class T, size_t Count>
+HWY_INLINE V polynomial(D d, V x, const std::array<T, Count> &coefficients) {
+  V sum = hn::Set(d, coefficients.back());
+  for (size_t power = Count - 1; power-- > 0;)
+    sum = hn::MulAdd(sum, x, hn::Set(d, coefficients[power]));
+  return sum;
+}
+
+/// exp(r) for |r| up to log(2)/2: 1 + r, and the rest interpolated at Chebyshev nodes.
+template <class T>
+constexpr std::array expFit{1.0,
+                            1.0,
+                            0.5000000000000001,
+                            0.16666666666666669,
+                            0.041666666666624136,
+                            0.008333333333330063,
+                            0.001388888891720967,
+                            0.00019841269863050506,
+                            2.4801521302241082e-05,
+                            2.7557268464831627e-06,
+                            2.7620085455018414e-07,
+                            2.510038319586702e-08};
+
+template <>
+constexpr std::array expFit<float>{1.0F,          1.0F,           0.5F,          0.16666577F,
+                                   0.0416665546F, 0.00836317763F, 0.00139261818F};
+
 // Each has the function of a vector, the lanes in which that serves, and the function of a number.
 
+/// 2^k exp(r). The exponent is first made too large by `raised`, so that one multiplication rounds
+/// a subnormal result.
 template <class T>
 struct Exp {
-  static constexpr T high = byPrecision<T>(88, 706);
-  static auto serves(auto d, auto x) { return hn::Le(x, hn::Set(d, high)); }
-  static auto ofVector(auto d, auto x) { return hn::Exp(d, x); }
+  static constexpr int fractionBits = std::numeric_limits<T>::digits - 1;
+  static constexpr int raised = fractionBits + 3;
+
+  static auto serves(auto d, auto x) { return hn::Le(x, hn::Set(d, byPrecision<T>(69, 670))); }
+  static auto ofVector(auto d, auto x) {
+    const hn::RebindToUnsigned<decltype(d)> bits;
+    // A sum with this is rounded to a whole number, which its last bits then hold.
+    const auto shifter = hn::Set(d, T(std::uint64_t{3} << (fractionBits - 1)) + raised);
+    const auto shifted = hn::MulAdd(x, hn::Set(d, std::numbers::log2e_v<T>), shifter);
+    const auto k = hn::Sub(shifted, shifter);
+    const auto r =
+        hn::NegMulAdd(k, hn::Set(d, log2Low<T>), hn::NegMulAdd(k, hn::Set(d, log2High<T>), x));
+    const auto large = hn::Add(hn::BitCast(bits, polynomial(d, r, expFit<T>)),
+                               hn::ShiftLeft<fractionBits>(hn::BitCast(bits, shifted)));
+    const auto vanishes = hn::Lt(x, hn::Set(d, byPrecision<T>(-104, -745.2)));
+    return hn::Mul(hn::IfThenZeroElse(vanishes, hn::BitCast(d, large)),
+                   hn::Set(d, 1 / T(std::uint64_t{1} << raised)));
+  }
   static T ofNumber(T x) { return std::exp(x); }
 };
 
 template <class T>
-struct Expm1 : Exp<T> {
+struct Expm1 {
+  static auto serves(auto d, auto x) { return hn::Le(x, hn::Set(d, byPrecision<T>(88, 706))); }
   static auto ofVector(auto d, auto x) { return keepTiny(d, x, hn::Expm1(d, x)); }
   static T ofNumber(T x) { return std::expm1(x); }
 };
@@ -130,15 +183,6 @@ struct Tanh {
   static auto ofVector(auto d, auto x) { return keepTiny(d, x, hn::Tanh(d, x)); }
   static T ofNumber(T x) { return std::tanh(x); }
 };
-
-/// The coefficients start with the constant one.
-template <class D, class V, class T, size_t Count>
-HWY_INLINE V polynomial(D d, V x, const std::array<T, Count> &coefficients) {
-  V sum = hn::Set(d, coefficients.back());
-  for (size_t power = Count - 1; power-- > 0;)
-    sum = hn::MulAdd(sum, x, hn::Set(d, coefficients[power]));
-  return sum;
-}
 
 /// Least-squares fits at Chebyshev nodes. `inner` gives erf(x)/x from x^2, for x up to 1. From
 /// there to 6, `outer` gives erfc(x) exp(x^2) from (x - 2)/(x + 2), and is weighted by exp(-x^2).
@@ -248,9 +292,6 @@ struct Pow {
 
   /// log(2^k m) = k log(2) + 2 atanh(s), for s = (m - 1)/(m + 1).
   static void takeLogarithm(auto d, auto x, auto &high, auto &low) {
-    // The first part of log(2) is so short that its product with k is exact.
-    const auto log2High = hn::Set(d, byPrecision<T>(355.0 / 512, 0x1.62e42feep-1));
-    const auto log2Low = hn::Set(d, byPrecision<T>(-0.00021219444005469057, 0x1.a39ef35793c76p-33));
     constexpr auto series = [] {
       std::array<T, std::is_same_v<T, float> ? 5 : 11> terms{};
       for (size_t term = 0; term < terms.size(); ++term)
@@ -270,9 +311,9 @@ struct Pow {
         hn::Mul(hn::NegMulAdd(s, roundedOff, hn::NegMulAdd(s, denominator, numerator)), reciprocal);
     const auto square = hn::Mul(s, s);
     const auto twice = hn::Add(s, s);
-    const auto whole = hn::Mul(k, log2High);
+    const auto whole = hn::Mul(k, hn::Set(d, log2High<T>));
     const auto first = hn::Add(whole, twice);
-    auto rest = hn::MulAdd(k, log2Low, hn::Add(hn::Sub(whole, first), twice));
+    auto rest = hn::MulAdd(k, hn::Set(d, log2Low<T>), hn::Add(hn::Sub(whole, first), twice));
     rest = hn::MulAdd(hn::Add(sLow, sLow), hn::Add(one, square), rest);
     rest = hn::MulAdd(hn::Mul(s, square), polynomial(d, square, series), rest);
     high = hn::Add(first, rest);
@@ -300,11 +341,11 @@ HWY_INLINE void applyToVector(T *values, const auto *...others) {
   const auto one = hn::Set(d, T(1));
   const auto x = hn::LoadU(d, values);
   const auto serves = Function<T>::serves(d, x, hn::LoadU(d, others)...);
+  if (HWY_LIKELY(hn::AllTrue(d, serves)))
+    return hn::StoreU(Function<T>::ofVector(d, x, hn::LoadU(d, others)...), d, values);
   const auto result = Function<T>::ofVector(d, hn::IfThenElse(serves, x, one),
                                             hn::IfThenElse(serves, hn::LoadU(d, others), one)...);
   hn::StoreU(hn::IfThenElse(serves, result, x), d, values);
-  if (HWY_LIKELY(hn::AllTrue(d, serves)))
-    return;
   T isDone[hn::MaxLanes(d)];
   hn::StoreU(hn::IfThenElseZero(serves, one), d, isDone);
   for (size_t lane = 0; lane < hn::Lanes(d); ++lane)
