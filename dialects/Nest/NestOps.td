@@ -71,6 +71,13 @@ def Nest_WorkOp : Nest_Op<"work"> {
   let arguments = (ins Index:$amount);
 }
 
+def Nest_ByRowsOp : Nest_Op<"by_rows"> {
+  let summary = "Asks that the loop around it be vectorised within each turn, and not across turns";
+  let description = [{
+    A compiler that has unrolled a short loop along a row would otherwise gather from several rows.
+  }];
+}
+
 def Nest_FetchOp : Nest_Op<"fetch"> {
   let summary = "Starts to load `count` elements, from `ahead` after the given one on in memory";
   let description = [{ They may lie beyond the array. No result changes. }];

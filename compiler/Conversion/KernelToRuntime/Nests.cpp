@@ -170,7 +170,7 @@ FailureOr<Value> NestLowering::lower(Operation *op) {
         const Value length = index(static_cast<int64_t>(run.getLength()));
         inlineBody(op, {arith::MinSIOp::create(b, run.getLeft(), length)});
       })
-      .Case<nest::FetchOp, nest::WorkOp>([](auto) {})
+      .Case<nest::ByRowsOp, nest::FetchOp, nest::WorkOp>([](auto) {})
       .Case([&](nest::SumEntriesOp terms) {
         value = sum(op, terms.getBegin(), terms.getEnd(), op->getOperands().drop_front(2));
       })

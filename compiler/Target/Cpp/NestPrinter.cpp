@@ -372,6 +372,7 @@ void addNestPrinters(PrinterTable &table) {
   table.add(printStrips);
   table.add(printRun);
   table.add(printFetch);
+  table.add(+[](Printer &printer, nest::ByRowsOp) { printer.printCall("texc::byRows", {}); });
   table.add(printSum);
   table.add(printMaximum);
   // The next op prints it.

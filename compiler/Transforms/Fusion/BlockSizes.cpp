@@ -8,13 +8,13 @@ namespace texc::fusion {
 namespace {
 
 constexpr int64_t fewestPasses = 4;
-/// The rates of the caches, as multiples of that of main memory.
+/// The rates of the caches when they are full, as multiples of that of main memory.
 constexpr double speedOfL2 = 12;
-constexpr double speedOfL3 = 4;
+constexpr double speedOfL3 = 2;
 /// The part of the last cache that the blocks of one thread may fill.
 constexpr double shareOfL3 = 3.0 / 16;
 /// Starting to read a stretch of memory takes as long as reading so many bytes.
-constexpr double bytesForEachStart = 512;
+constexpr double bytesForEachStart = 192;
 /// A loop along a block takes as long to start as to run over so many more elements.
 constexpr double idleLanes = 4;
 /// The part of a chain's time that a change has to be worth.
@@ -85,9 +85,13 @@ private:
 
   /// The rate of the nearest memory in which each thread can hold so many bytes.
   double getRate(double bytes) const {
-    if (bytes <= static_cast<double>(machine.l2Bytes))
+    const auto near = static_cast<double>(machine.l2Bytes);
+    if (bytes <= near)
       return speedOfL2 * machine.bytesPerSecond;
-    return (bytes <= getRoom() ? speedOfL3 : 1) * machine.bytesPerSecond;
+    if (bytes > getRoom())
+      return machine.bytesPerSecond;
+    return machine.bytesPerSecond /
+           std::lerp(1 / speedOfL2, 1 / speedOfL3, (bytes - near) / (getRoom() - near));
   }
 
   double estimateGain(double block) const {

@@ -10,6 +10,7 @@ texc_library(TexcLoopTransforms TexcMlir
   NestBuilder.cpp
   ParallelPasses.cpp
   ReductionLoops.cpp
+  ShortRows.cpp
   SparseLevels.cpp
   SparsePrefetches.cpp
   SparseStatements.cpp

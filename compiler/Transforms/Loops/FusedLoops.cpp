@@ -4,6 +4,7 @@
 #include "compiler/Transforms/Loops/FusedSchedule.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 #include "dialects/Algebra/Vectorised.h"
+#include "dialects/Kernel/Strides.h"
 
 #include "mlir/IR/IRMapping.h"
 
@@ -69,10 +70,8 @@ class FusedLoops {
 public:
   FusedLoops(NestBuilder &b, kernel::FusedOp op, const analysis::ExtentAnalysis &analysis)
       : b(b), op(op), scheduler(op, analysis), type(op.getYielded().getType()) {
-    for (auto [array, indices] :
-         llvm::zip_equal(op.getOperands(), llvm::concat<const Attribute>(op.getInputIndices(),
-                                                                         op.getOutputIndices())))
-      for (auto [dimension, name] : llvm::enumerate(getIndexNames(indices)))
+    for (auto [array, names] : llvm::zip_equal(op.getOperands(), getIndexLists(op)))
+      for (auto [dimension, name] : llvm::enumerate(names))
         extents.try_emplace(name, b.extent(array, dimension));
   }
 
@@ -136,12 +135,36 @@ private:
       scope.counters[index] =
           b.openRange(index, extents.at(index), std::exchange(scope.isParallel, false));
       for (const Value element : std::exchange(scope.fetched, {}))
-        fetch(cast<BlockArgument>(element), index, scope);
+        fetchPanel(cast<BlockArgument>(element), index, scope);
+      if (scope.run.length > 0 && !scope.run.lane)
+        fetchColumns(index, scope);
+    }
+  }
+
+  /// The hardware follows a few streams, but not a loop that reads one run of each of many columns.
+  void fetchColumns(const std::string &index, Scope scope) {
+    constexpr double fewestColumns = 32;
+    constexpr int64_t elementsAhead = 1024;
+    const Run &run = scope.run;
+    scope.counters[run.index] = run.first;
+    const auto isOpen = [&](StringRef name) {
+      return scope.counters.contains(name) || isOneInteger(extents.at(name));
+    };
+    for (auto [position, array, names] : llvm::enumerate(op.getOperands(), getIndexLists(op))) {
+      const bool isPacked = position < op.getInputs().size() &&
+                            scope.panels.contains(op.getBody()->getArgument(position));
+      if (names.size() < 2 || names[0] != run.index || names[1] != index || isPacked ||
+          !scheduler.isFar(array) || scheduler.count(index) < fewestColumns ||
+          !llvm::all_of(names, isOpen) ||
+          (kernel::isContiguous(array) && scheduler.count(run.index) <= run.length))
+        continue;
+      const Value ahead = b.multiply(b.index(elementsAhead / run.length), b.stride(array, 1));
+      nest::FetchOp::create(b, ahead, run.count, array, getSubscripts(names, scope));
     }
   }
 
   /// Each turn of the loop over `index` fetches as much of the next panel as a line of it has.
-  void fetch(BlockArgument element, StringRef index, Scope scope) {
+  void fetchPanel(BlockArgument element, StringRef index, Scope scope) {
     const Guard guard(b);
     const Value input = op.getInputs()[element.getArgNumber()];
     const IndexNames indices = getIndexNames(op.getInputIndices()[element.getArgNumber()]);
@@ -255,8 +278,8 @@ private:
                                               /*panel=*/true));
     const Guard guard(b);
     Scope inner = scope;
-    inner.isParallel = false;
-    open(panel.indices, inner);
+    for (const std::string &index : llvm::reverse(panel.indices))
+      inner.counters[index] = b.openRange(index, extents.at(index));
     openLanes(inner);
     const Value value = compute(element, inner);
     memref::StoreOp::create(b, value, panel.array, locate(panel, inner));

@@ -30,6 +30,11 @@ constexpr double costOfStridedAccess = 1.5;
 
 } // namespace
 
+SmallVector<IndexNames, 4> getIndexLists(kernel::FusedOp op) {
+  return llvm::map_to_vector<4>(
+      llvm::concat<const Attribute>(op.getInputIndices(), op.getOutputIndices()), getIndexNames);
+}
+
 /// What the loops within a run do for each lane.
 struct FusedScheduler::Survey {
   struct Reads {
@@ -50,11 +55,13 @@ struct FusedScheduler::Survey {
 FusedScheduler::FusedScheduler(kernel::FusedOp op, const analysis::ExtentAnalysis &analysis)
     : op(op), machine(analysis::forScalars(analysis::getMachine(op), op.getYielded().getType())),
       free(op.findFreeIndices()) {
-  for (auto [array, indices] :
-       llvm::zip_equal(op.getOperands(),
-                       llvm::concat<const Attribute>(op.getInputIndices(), op.getOutputIndices())))
-    for (auto [name, extent] : llvm::zip_equal(getIndexNames(indices), analysis.getExtents(array)))
+  for (auto [array, names] : llvm::zip_equal(op.getOperands(), getIndexLists(op)))
+    for (auto [name, extent] : llvm::zip_equal(names, analysis.getExtents(array)))
       extents.try_emplace(name, extent);
+  for (const Value array : op.getOperands())
+    if (analysis.estimateElements(kernel::getViewedArray(array)) * machine.scalarBytes >
+        static_cast<double>(machine.l2Bytes))
+      far.insert(array);
 }
 
 const IndexNames &FusedScheduler::getFreeIndices(Value value) const {
@@ -158,7 +165,7 @@ Schedule FusedScheduler::withLanes(const IndexNames &indices, const std::string 
     if (packs)
       schedule.packed.push_back(element);
     if (packs && reads.inner.size() == 1 && reads.turns <= mostReuseOfFetched * distinct &&
-        count(getFreeIndices(element)) * machine.scalarBytes > static_cast<double>(machine.l2Bytes))
+        isFar(op.getInputs()[cast<BlockArgument>(element).getArgNumber()]))
       schedule.fetched.push_back(element);
     schedule.isInRegisters |= packs && isInPanel;
     isStrided |= !isAlong && !packs;

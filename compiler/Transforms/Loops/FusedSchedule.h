@@ -11,6 +11,9 @@ namespace texc::loops {
 
 using algebra::IndexNames;
 
+/// Those of each input, and then of the output.
+llvm::SmallVector<IndexNames, 4> getIndexLists(kernel::FusedOp op);
+
 /// The loops over the indices of the output, or over those of a fold.
 struct Schedule {
   /// The index that goes in runs, whose elements are the lanes of vectors. If there is none, the
@@ -52,6 +55,8 @@ public:
   bool isUnrolled(kernel::FoldOp fold) const;
   /// The number of choices of `indices`, at their estimates.
   double count(llvm::ArrayRef<std::string> indices) const;
+  /// Whether the array, or the one that it is a part of, is too large for the second cache.
+  bool isFar(mlir::Value array) const { return far.contains(array); }
   /// The indices of the loops around the term that is computed most often.
   IndexNames findBusiestLoops(mlir::Value term) const;
 
@@ -71,6 +76,7 @@ private:
   planning::Machine machine;
   llvm::DenseMap<mlir::Value, IndexNames> free;
   llvm::StringMap<analysis::Extent> extents;
+  llvm::DenseSet<mlir::Value> far;
   std::map<mlir::Operation *, Schedule> ofFolds;
 };
 

@@ -3,6 +3,7 @@
 #include "compiler/Transforms/Loops/Lowering.h"
 #include "compiler/Transforms/Loops/ParallelPasses.h"
 #include "compiler/Transforms/Loops/Passes.h"
+#include "compiler/Transforms/Loops/ShortRows.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/Strides.h"
 
@@ -47,6 +48,8 @@ void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAn
     if (nested != step && isOpTriviallyDead(nested))
       rewriter.eraseOp(nested);
   });
+  if (!isa<kernel::SparseLoopsOp>(op))
+    keepRowsApart(step);
   rewriter.replaceOp(op, step);
 }
 

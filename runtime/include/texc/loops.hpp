@@ -214,6 +214,10 @@ void withRun(Index left, const Body &body) {
     body(left);
 }
 
+/// Keeps a compiler from vectorising the loop around it, which would gather from several short
+/// rows. The work on each row is still vectorised.
+[[gnu::always_inline]] inline void byRows() { __asm__ volatile(""); }
+
 /// Starts to load `count` elements, from `ahead` after `element` on. They need not exist.
 template <class T>
 void fetch(const T *element, Index ahead, Index count) {

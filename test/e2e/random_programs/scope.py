@@ -23,6 +23,11 @@ OPTIONS = [
     ("--reorder", 0.3, ["none", "lexi", "bfs-mcs", "random"]),
     ("--memory-limit", 0.2, ["4K", "64K", "4M"]),
 ]
+# A target for which even these small arrays are too large, so that kernels are fused and tiled.
+TINY_CACHES = [
+    f"--machine={field}"
+    for field in ("l2_bytes=32", "l3_bytes=1024", "bytes_per_second=1e5", "call_seconds=1e-12")
+]
 
 
 class Scope:
@@ -31,7 +36,7 @@ class Scope:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.rng = np.random.default_rng(seed)
-        self.program = self.draw_settings()
+        self.program = self.draw_settings(TINY_CACHES if seed % 3 == 2 else [])
         self.sparse_share = [0, 0.15, 0, 0.5][seed % 4]
         # The share of the operands that are hard. Those of idioms all are, unless this is 0.
         self.hard_share = self.random.choice([0, 0.2, 0.4, 0.4, 0.7])
@@ -46,7 +51,7 @@ class Scope:
     def chance(self, probability):
         return self.random.random() < probability
 
-    def draw_settings(self):
+    def draw_settings(self, target):
         choice = self.random.choice
         extents = [*self.random.sample([2, 3, 4, 5, 7, 9], 3), choice([6, 11, 17, 37])]
         if self.chance(0.2):
@@ -62,7 +67,7 @@ class Scope:
         # Otherwise the plan is made for the data, which are small.
         if self.chance(0.3):
             options += [f"--size={size}={value}" for size, value in estimates.items()]
-        return Program(sizes, estimates, tuple(options))
+        return Program(sizes, estimates, (*options, *target))
 
     def size(self):
         return self.random.choice(list(self.program.sizes))
