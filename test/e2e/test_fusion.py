@@ -77,6 +77,7 @@ GROUPS = {
             S @ V + u[:, None], 0
         ),
         "R = tanh(S*V)'*abs(S)": lambda S, V, **_: np.tanh(S @ V).T @ abs(S),
+        "R = 1e-30*norm(1e30*(abs(S*V) - 1))": lambda S, V, **_: np.linalg.norm(abs(S @ V) - 1),
         "R = exp(N*N'/9)*u": lambda N, u, **_: np.exp(N @ N.T / 9) @ u,
         """let T[i,j] = exp(S[i,j] - max[k<=i](S[i,k]))
         R[i,c] = sum[j<=i](T[i,j]*V[j,c])/sum[j<=i](T[i,j])""": causal,
@@ -197,6 +198,8 @@ def test_partial_sums_do_not_depend_on_the_threads(texc, rng):
         "let K[i,j] = exp(-sum[k]((X[i,k] - X[j,k])^2)); y = K*v",
         "let K[i,j] = exp(-sum[k]((X[i,k] - X[j,k])^2)); Z = K*Y",
         "y = exp(X*X')*v",
+        "s = norm(exp(X*Y') - 1)",
+        "let P[i,j] = exp(-sum[k]((X[i,k] - Y[j,k])^2)); a = P*v; b = P'*v",
         "let S = X*Y'; let E[i,j] = exp(S[i,j] - max[k](S[i,k])); O = inv(diag(E*ones(n)))*E*Y",
         "let S = X*X'; let P[i,j] = exp(S[i,j] - logsumexp[k](S[i,k])); O = P*Y",
     ],

@@ -7,7 +7,9 @@ from pathlib import Path
 
 import numpy as np
 import pytest
+import test_fusion
 from numpy.linalg import inv, norm
+from random_programs.scope import TINY_CACHES
 from scipy import special
 from test_parts import batches, blocks, slices
 from test_reductions import matrix_functions, reductions
@@ -243,6 +245,19 @@ def test_functions_of_small_elements(texc, rng):
     x = rng.normal(size=9)
     b = special.erf(x) + special.expit(x) + np.sign(x) + np.arctan2(x, 2) + np.abs(x) ** 0.3
     check(texc, program, {"x": x}, {"a": 2 * x, "b": b})
+
+
+@pytest.mark.parametrize("stage", ["planned", "loops"])
+@pytest.mark.parametrize("group", test_fusion.GROUPS)
+def test_fused_and_tiled_kernels(texc, rng, group, stage):
+    sizes = {"n": 71, "m": 29, "d": 9, "c": 5}
+    program = test_fusion.write(group, "=" if stage == "loops" else "~", sizes)
+    values = test_fusion.draw(rng, np.float64, **sizes)
+    values |= {name: values[name] - 1e6 for name in "XYZ"}
+    formulas = enumerate(test_fusion.GROUPS[group].values())
+    expected = {f"R{number}": formula(**values) for number, formula in formulas}
+    ir = check(texc, program, sizes | values, expected, *TINY_CACHES, stage=stage)
+    assert "algebra.repeat" in ir
 
 
 def test_wide_indices(texc, rng):

@@ -63,7 +63,8 @@ public:
     for (int64_t block = least; static_cast<double>(block * (fewestPasses - 1)) < extent;
          block *= 2) {
       const double part = static_cast<double>(block) / extent;
-      if (block > least && privateBytes * part > getRoom())
+      // Where the operands that every pass reads outgrow the cache, the blocks may as well.
+      if (block > least && privateBytes * part > std::max(getRoom(), (allBytes - slicedBytes) / 2))
         break;
       if (const double gain = estimateGain(static_cast<double>(block)); gain > best.gain)
         best = {.block = block, .gain = gain, .bytes = slicedBytes * part};
@@ -113,9 +114,18 @@ private:
     gain -= isAlongBlocks ? seconds * idleLanes / block : 0;
     const double rounds = std::ceil(passes / machine.threads);
     gain -= seconds * ((rounds * machine.threads * block / extent) - 1);
-    // Temporaries as large as the operands are worth a little time, since they may not fit at all.
-    const bool savesMemory = privateBytes > getRoom() && 5 * privateBytes > 2 * allBytes;
-    return gain + (savesMemory ? 2 * margin * seconds : -margin * seconds);
+    return gain + valueWorkspace();
+  }
+
+  /// Large temporaries may not fit at all. So those like the operands are worth a little time, and
+  /// those that dwarf them much. Otherwise a change has to gain a margin.
+  double valueWorkspace() const {
+    constexpr double passesOverDwarfing = 16;
+    const double operands = allBytes - privateBytes;
+    if (privateBytes <= getRoom() || 3 * privateBytes <= 2 * operands)
+      return -margin * seconds;
+    return (2 * margin * seconds) +
+           (privateBytes > 4 * operands ? passesOverDwarfing * privateBytes / machine.bytesPerSecond : 0);
   }
 
   const planning::Machine &machine;

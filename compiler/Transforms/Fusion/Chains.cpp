@@ -63,7 +63,7 @@ private:
   DenseMap<Value, bool> isWritten;
 };
 
-/// Whether the result is a plain sum over the index.
+/// Whether the result is a plain sum over the index, or a norm, which is that of the blocks' norms.
 bool isSumOverIndex(const Link &link) {
   auto fused = dyn_cast<kernel::FusedOp>(link.op);
   if (!fused)

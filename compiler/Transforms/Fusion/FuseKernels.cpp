@@ -63,7 +63,7 @@ bool isThinProduct(const IndexedKernel &kernel) {
 /// Any other product in which every operand is read many times needs GEMM's blocking, and so does a
 /// permutation of many indices.
 bool isStage(const IndexedKernel &kernel) {
-  if (kernel.op->getNumResults() != 1 || isa<kernel::FusedOp>(kernel.op))
+  if (kernel.op->getNumResults() != 1 || isa<kernel::FusedOp, kernel::NormOp>(kernel.op))
     return false;
   if (isa<kernel::PermuteOp>(kernel.op))
     return kernel.extents.size() <= 2;

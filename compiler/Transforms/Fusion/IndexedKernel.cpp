@@ -63,6 +63,12 @@ public:
     return llvm::all_of(operands, isGeneral);
   }
 
+  bool readNorm(kernel::NormOp norm) {
+    const kernel::Operand operand = kernel::getAccessedOperands(norm).front();
+    add(norm->getOpOperand(0), nameDimensions(operand, nameInOrder(2)));
+    return isGeneral(operand);
+  }
+
   bool readReduction(kernel::ReduceOp op) {
     const IndexNames names = nameInOrder(shapeOf(op.getInput()).size());
     add(op.getInputMutable(), names);
@@ -116,7 +122,8 @@ std::optional<IndexedKernel> IndexedKernel::read(Operation *op,
   const bool isRead = llvm::TypeSwitch<Operation *, bool>(op)
                           .Case([&](MapOp map) { return reader.readMap(map); })
                           .Case([&](ReduceOp reduction) { return reader.readReduction(reduction); })
-                          .Case<CopyOp, DotOp, GemmOp, GemvOp, GerOp, RowDotsOp, TotalOp>(
+                          .Case([&](NormOp norm) { return reader.readNorm(norm); })
+          .Case<CopyOp, DotOp, GemmOp, GemvOp, GerOp, RowDotsOp, TotalOp>(
                               [&](auto call) { return reader.readCall(call); })
                           .Case<FusedOp, GettOp, LoopGemmOp, LoopsOp, PermuteOp>(
                               [&](auto indexed) { return reader.readIndexed(indexed); })

@@ -54,8 +54,8 @@ public:
 
   void run() {
     const Value length = getValue(getSize(links.front().extents[links.front().index]));
-    const Value passes = divideUp(length, index(tiling.block));
-    shares = countShares(passes);
+    passes = divideUp(length, index(tiling.block));
+    shares = countShares();
     isAccumulated = shares != passes;
     for (const Link &link : links)
       if (link.sums())
@@ -65,13 +65,14 @@ public:
     loop.setParallel(machine.memoryLimit == 0);
     b.setInsertionPoint(loop.getYield());
     share = loop.getPass();
-    openBlock(length, isAccumulated ? openShare(passes) : share);
+    pass = isAccumulated ? openShare() : share;
+    openBlock(length);
     for (const Link &link : links)
       runOnBlock(link);
     b.setInsertionPointAfter(loop);
     for (const Link &link : links)
       if (link.sums())
-        addPartials(link);
+        isa<kernel::NormOp>(link.op) ? joinNorms(link) : addPartials(link);
     for (const Link &link : links)
       link.op->erase();
     for (const Value array : privates)
@@ -109,11 +110,11 @@ private:
   }
 
   /// Each pass has its own partial sums, unless those would outgrow the cache.
-  Value countShares(Value passes) {
+  Value countShares() {
     constexpr double fewestShares = 8;
     double bytes = 0;
     for (const Link &link : links)
-      bytes += link.sums() ? link.count(link.output.indices) * machine.scalarBytes : 0;
+      bytes += link.sums() && link.output.use ? link.count(link.output.indices) * machine.scalarBytes : 0;
     if (bytes == 0)
       return passes;
     const auto most = static_cast<int64_t>(
@@ -124,14 +125,14 @@ private:
   }
 
   /// Opens a loop over the passes of one share, which are `shares` apart. Returns the pass.
-  Value openShare(Value passes) {
+  Value openShare() {
     const Value count = divideUp(arith::SubIOp::create(b, passes, share), shares);
     auto loop = algebra::RepeatOp::create(b, count, ValueRange(), ArrayRef<StringRef>());
     b.setInsertionPoint(loop.getYield());
     return arith::AddIOp::create(b, share, arith::MulIOp::create(b, shares, loop.getPass()));
   }
 
-  void openBlock(Value length, Value pass) {
+  void openBlock(Value length) {
     first = named("first", arith::MulIOp::create(b, index(tiling.block), pass));
     count = b.getIndexAttr(tiling.block);
     if (const std::optional<int64_t> fixed = getConstantIntValue(length);
@@ -203,11 +204,11 @@ private:
 
   Value createPartials(const Link &link) {
     Shape shape = getResultShape(link);
-    shape.push_back(getAsOpFoldResult(shares));
+    shape.push_back(getAsOpFoldResult(link.output.use ? shares : passes));
     const Value array = allocate(shape);
     const std::string name = getSumName(link) + "_parts";
     array.getDefiningOp()->setAttr(algebra::nameAttr, b.getStringAttr(name));
-    if (isAccumulated)
+    if (isAccumulated && link.output.use)
       createLoops(real(0), {}, real(0), array,
                   {.formula = name + " = 0", .name = name, .reason = "the blocks add to these"});
     return array;
@@ -249,13 +250,18 @@ private:
       createLoops(real(1), term, real(1), part,
                   {.formula = name + "[part] += " + name, .reason = "a part sums several blocks"});
     if (all && !link.output.use)
-      storeScalar(copy->getResult(0), all);
+      memref::StoreOp::create(b, copy->getResult(0), all, pass);
   }
 
-  void storeScalar(Value term, Value all) {
-    if (isAccumulated)
-      term = arith::AddFOp::create(b, memref::LoadOp::create(b, all, share), term);
-    memref::StoreOp::create(b, term, all, share);
+  void joinNorms(const Link &link) {
+    auto norm = cast<kernel::NormOp>(b.clone(*link.op));
+    norm->setOperand(0, partials.at(link.op));
+    norm.setAccessesAttr(b.getArrayAttr(kernel::AccessAttr::get(b.getContext(), kernel::Access{})));
+    const kernel::Step step{.formula = fmt::format("{0} = norm({0}_parts)", getSumName(link)),
+                            .name = link.getStep().name,
+                            .reason = "a norm is that of the norms of its parts"};
+    norm.setStepAttr(kernel::StepAttr::get(b.getContext(), step));
+    link.op->replaceAllUsesWith(norm);
   }
 
   void addPartials(const Link &link) {
@@ -279,12 +285,14 @@ private:
   ImplicitLocOpBuilder b;
   Type element;
   SetVector<Value> privates;
-  /// The number of partial sums, and whether each is that of several blocks.
+  Value passes;
+  /// The number of partial sums that are arrays, and whether each is that of several blocks.
   Value shares;
   bool isAccumulated = false;
   DenseMap<Operation *, Value> partials;
   /// Within the loop.
   Value share;
+  Value pass;
   Value first;
   OpFoldResult count;
   DenseMap<std::pair<Value, unsigned>, Value> blocks;

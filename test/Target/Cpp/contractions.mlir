@@ -24,7 +24,8 @@ func.func @contractions(%A: !A {algebra.name = "A"}, %B: !B {algebra.name = "B"}
   %2 = kernel.loop_gemm %one, %beta : f64 ins(%A[i, k, l] : !A, %B[k, l, j] : !B)
       outs(%1[i, j] : !C) m [i] n [j] k [k] loops [l] -> !C
 
-  // CHECK:      texc::parallelFor(2, [=](texc::Index j) {
+  // Two calls of this size do not repay threads.
+  // CHECK:      for (texc::Index j = 0; j < 2; ++j) {
   // CHECK-NEXT:   texc::gemv(1.0, texc::matrixAt(A, 0, {4, 15}, {1, 4}), texc::vectorAt(B, 15 * j, 15, 1),
   %3 = kernel.loop_gemm %one, %one : f64 ins(%A[i, k, l] : !A, %B[k, l, j] : !B)
       outs(%2[i, j] : !C) m [i] n [] k [k, l] loops [j] batched -> !C

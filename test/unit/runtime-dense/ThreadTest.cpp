@@ -24,6 +24,19 @@ TEST(Threads, ExceptionsLeaveAParallelLoop) {
   });
 }
 
+TEST(Threads, LittleWorkStaysOnItsThread) {
+  std::jthread([] {
+    setThreads(2);
+    const auto isShared = [](Index work) {
+      std::array<std::thread::id, 2> workers;
+      parallelFor(2, work, [&](Index i) { workers[i] = std::this_thread::get_id(); });
+      return workers[0] != workers[1];
+    };
+    EXPECT_FALSE(isShared(leastParallelWork - 1));
+    EXPECT_TRUE(isShared(leastParallelWork));
+  });
+}
+
 TEST(Threads, CountMustBePositive) {
   EXPECT_EQ(errorOf([] { setThreads(0); }), "the number of threads cannot be 0");
 }
