@@ -84,12 +84,14 @@ GROUPS = {
     },
 }
 SIZES = {"n": 331, "m": 203, "d": 37, "c": 11}
+SMALL_CACHES = [*TINY_CACHES, "--machine=l3_bytes=1e5"]
 SETTINGS = {
     "usual": ("=", SIZES, []),
     "by rows": ("=", SIZES, ["--layout=row", "--machine=l2_bytes=4096", "--machine=l3_bytes=4e5"]),
     "single": ("~", SIZES | {"d": 300}, ["--dtype=f32", "--machine=l2_bytes=16384"]),
-    "tiny caches": ("=", {"n": 67, "m": 130, "d": 2, "c": 5}, TINY_CACHES),
-    "run-time sizes": ("~", SIZES, ["--layout=row", *TINY_CACHES]),
+    "tiny caches": ("=", {"n": 67, "m": 130, "d": 2, "c": 5}, SMALL_CACHES),
+    "run-time sizes": ("~", SIZES, ["--layout=row", *SMALL_CACHES]),
+    "single, in blocks": ("~", SIZES, ["--dtype=f32", *SMALL_CACHES]),
     "far smaller": ("~", {"n": 3, "m": 1, "d": 5, "c": 2}, ["--size=n=9000", "--size=m=700"]),
 }
 
@@ -123,7 +125,9 @@ def test_is_as_accurate_as_written(texc, rng, group, setting):
     relation, sizes, options = SETTINGS[setting]
     dtype = np.float32 if "--dtype=f32" in options else np.float64
     program = write(group, relation, sizes)
-    assert "fused" in {step["kernel"] for step in texc.explain(program, *options)["steps"]}
+    steps = texc.explain(program, *options)["steps"]
+    assert "fused" in {step["kernel"] for step in steps}
+    assert SMALL_CACHES[-1] not in options or any("blocks of" in step["reason"] for step in steps)
     values = draw(rng, dtype, **sizes)
     outputs = texc.run(program, used(program, values), *options)
     extended = {name: value.astype(np.longdouble) for name, value in values.items()}

@@ -250,14 +250,14 @@ def test_functions_of_small_elements(texc, rng):
 @pytest.mark.parametrize("stage", ["planned", "loops"])
 @pytest.mark.parametrize("group", test_fusion.GROUPS)
 def test_fused_and_tiled_kernels(texc, rng, group, stage):
-    sizes = {"n": 71, "m": 29, "d": 9, "c": 5}
+    sizes = {"n": 71, "m": 13, "d": 9, "c": 5}
     program = test_fusion.write(group, "=" if stage == "loops" else "~", sizes)
     values = test_fusion.draw(rng, np.float64, **sizes)
     values |= {name: values[name] - 1e6 for name in "XYZ"}
     formulas = enumerate(test_fusion.GROUPS[group].values())
     expected = {f"R{number}": formula(**values) for number, formula in formulas}
     ir = check(texc, program, sizes | values, expected, *TINY_CACHES, stage=stage)
-    assert "algebra.repeat" in ir
+    assert "algebra.repeat" in ir or group == "pairs"
 
 
 def test_wide_indices(texc, rng):

@@ -13,10 +13,11 @@ constexpr double speedOfL2 = 12;
 constexpr double speedOfL3 = 2;
 /// The part of the last cache that the blocks of one thread may fill.
 constexpr double shareOfL3 = 3.0 / 16;
-/// Starting to read a stretch of memory takes as long as reading so many bytes.
-constexpr double bytesForEachStart = 192;
+/// Starting to read a stretch of memory takes as long as reading three cache lines.
+constexpr double bytesOfLines = 192;
 /// A loop along a block takes as long to start as to run over so many more elements.
 constexpr double idleLanes = 4;
+constexpr double efficiencyOfLoops = 1.0 / 8;
 /// The part of a chain's time that a change has to be worth.
 constexpr double margin = 0.08;
 
@@ -39,6 +40,8 @@ public:
     DenseSet<std::pair<Value, unsigned>> seen;
     for (const Link &link : links) {
       seconds += link.getStep().seconds;
+      flops += link.getStep().flops;
+      sumBytes += link.sums() ? link.count(link.output.indices) * machine.scalarBytes : 0;
       DenseSet<std::pair<Value, unsigned>> own;
       for (const IndexedOperand &operand : link.getArrays()) {
         const std::optional<unsigned> dimension = link.findDimension(operand);
@@ -99,6 +102,8 @@ private:
     const double passes = std::ceil(extent / block);
     const double wholeRate = getRate(allBytes / machine.threads);
     const double blockBytes = slicedBytes * block / extent;
+    const double bytesForEachStart =
+        std::min(bytesOfLines, static_cast<double>(machine.l2Bytes) / 64);
     double gain = -passes * kernels * machine.callSeconds;
     for (const Access &access : accesses) {
       gain += access.bytes / wholeRate;
@@ -111,7 +116,10 @@ private:
       else
         gain -= access.bytes / getRate(blockBytes);
     }
-    gain -= isAlongBlocks ? seconds * idleLanes / block : 0;
+    // A term is written, and then added to a partial sum.
+    gain -= 4 * passes * sumBytes / getRate(sumBytes);
+    const double busy = std::min(seconds, flops / efficiencyOfLoops / machine.flopsPerSecond());
+    gain -= isAlongBlocks ? busy * idleLanes / block : 0;
     const double rounds = std::ceil(passes / machine.threads);
     gain -= seconds * ((rounds * machine.threads * block / extent) - 1);
     return gain + valueWorkspace();
@@ -122,16 +130,20 @@ private:
   double valueWorkspace() const {
     constexpr double passesOverDwarfing = 16;
     const double operands = allBytes - privateBytes;
-    if (privateBytes <= getRoom() || 3 * privateBytes <= 2 * operands)
+    const double saved = privateBytes - (fewestShares * sumBytes);
+    if (saved <= getRoom() || 3 * saved <= 2 * operands)
       return -margin * seconds;
     return (2 * margin * seconds) +
-           (privateBytes > 4 * operands ? passesOverDwarfing * privateBytes / machine.bytesPerSecond : 0);
+           (saved > 4 * operands ? passesOverDwarfing * saved / machine.bytesPerSecond : 0);
   }
 
   const planning::Machine &machine;
   double extent;
   double kernels;
   double seconds = 0;
+  double flops = 0;
+  /// Of the results to which each block adds a term.
+  double sumBytes = 0;
   /// Whether the index is the fastest of a matrix, and so that of some inner loops.
   bool isAlongBlocks = false;
   SmallVector<Access> accesses;

@@ -6,6 +6,9 @@
 
 namespace texc::fusion {
 
+/// The least number of partial sums, among which threads can share the blocks.
+inline constexpr double fewestShares = 8;
+
 struct Tiling {
   /// The number of the chain's first links that run in blocks.
   size_t links = 0;

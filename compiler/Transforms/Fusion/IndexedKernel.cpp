@@ -123,7 +123,7 @@ std::optional<IndexedKernel> IndexedKernel::read(Operation *op,
                           .Case([&](MapOp map) { return reader.readMap(map); })
                           .Case([&](ReduceOp reduction) { return reader.readReduction(reduction); })
                           .Case([&](NormOp norm) { return reader.readNorm(norm); })
-          .Case<CopyOp, DotOp, GemmOp, GemvOp, GerOp, RowDotsOp, TotalOp>(
+                          .Case<CopyOp, DotOp, GemmOp, GemvOp, GerOp, RowDotsOp, TotalOp>(
                               [&](auto call) { return reader.readCall(call); })
                           .Case<FusedOp, GettOp, LoopGemmOp, LoopsOp, PermuteOp>(
                               [&](auto indexed) { return reader.readIndexed(indexed); })

@@ -111,10 +111,11 @@ private:
 
   /// Each pass has its own partial sums, unless those would outgrow the cache.
   Value countShares() {
-    constexpr double fewestShares = 8;
     double bytes = 0;
     for (const Link &link : links)
-      bytes += link.sums() && link.output.use ? link.count(link.output.indices) * machine.scalarBytes : 0;
+      bytes += link.sums() && link.output.use
+                   ? link.count(link.output.indices) * machine.scalarBytes
+                   : 0;
     if (bytes == 0)
       return passes;
     const auto most = static_cast<int64_t>(

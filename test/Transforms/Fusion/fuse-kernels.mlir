@@ -8,7 +8,7 @@
 // Broadcasts, their difference, its sum of squares and a root are one kernel.
 // CHECK-LABEL: @distances
 // CHECK-NOT: 500x500x3
-// CHECK: kernel.fused ins(%arg0[i, k] : {{.*}}, %arg0[j, k] : {{.*}}) outs(%{{.*}}[i, j] :
+// CHECK: kernel.fused ins(%arg0[j, k] : {{.*}}, %arg0[i, k] : {{.*}}) outs(%{{.*}}[i, j] :
 // CHECK: %[[DIFFERENCE:.*]] = arith.subf
 // CHECK-NEXT: %[[SQUARE:.*]] = arith.mulf %[[DIFFERENCE]], %[[DIFFERENCE]]
 // CHECK-NEXT: kernel.fold add %[[SQUARE]] over [k]

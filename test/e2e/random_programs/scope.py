@@ -26,7 +26,7 @@ OPTIONS = [
 # A target for which even these small arrays are too large, so that kernels are fused and tiled.
 TINY_CACHES = [
     f"--machine={field}"
-    for field in ("l2_bytes=32", "l3_bytes=1024", "bytes_per_second=1e5", "call_seconds=1e-12")
+    for field in ("l2_bytes=32", "l3_bytes=4096", "bytes_per_second=1e5", "call_seconds=1e-12")
 ]
 
 
