@@ -122,14 +122,16 @@ void declareWork(RepeatOp loop, const analysis::ExtentAnalysis &extents) {
   const auto toIndex = [&](double number) -> Value {
     return arith::ConstantIndexOp::create(b, std::llround(std::clamp(number, 1.0, 0x1p30)));
   };
-  double factor = estimateSeconds(loop) / algebra::getRepetitions(loop) / loop.estimateCount() *
-                  leastParallelWork / shortestLoop;
+  const double passes = std::max(algebra::getRepetitions(loop) * loop.estimateCount(), 1.0);
+  double factor = estimateSeconds(loop) / passes * leastParallelWork / shortestLoop;
   for (const Value size : sizes)
     factor /= static_cast<double>(std::max<int64_t>(extents.getSize(size).estimate, 1));
   Value work = b.createOrFold<arith::MulIOp>(toIndex(factor), loop.getCount());
   for (const Value size : sizes)
     work = arith::MulIOp::create(b, work, size);
-  nest::WorkOp::create(b, b.createOrFold<arith::DivSIOp>(work, toIndex(1 / factor)));
+  if (factor < 1)
+    work = b.createOrFold<arith::DivSIOp>(work, toIndex(1 / factor));
+  nest::WorkOp::create(b, work);
 }
 
 } // namespace
