@@ -21,8 +21,9 @@ class Problem:
 
     @property
     def program(self) -> str:
+        kinds = {1: "ColumnVector", 2: "Matrix"}
         declarations = [
-            f"{'Matrix' if len(shape) == 2 else 'ColumnVector'} {name}({', '.join(map(str, shape))})"
+            f"{kinds[len(shape)]} {name}({', '.join(map(str, shape))})"
             for name, shape in self.shapes.items()
         ]
         return "\n".join([*declarations, *map(str.strip, self.statements.splitlines())]) + "\n"

@@ -1,6 +1,6 @@
 """Times texc beside jax.jit on maps and reductions in f64, and compares their results.
 
-JAX's arrays are row-major. texc is timed in its default layout, which is column-major, and in JAX's.
+JAX's arrays are row-major. texc is timed on column-major ones, its default, and on row-major ones.
 """
 
 import argparse

@@ -71,6 +71,9 @@ GROUPS = {
     },
     "products": {
         "R[n] = X[n,i]*A[i,j]*X[n,j]": lambda X, A, **_: (X @ A * X).sum(1),
+        "R[n] = S[n,i]*tanh(v[i] - 2*v[j])*S[n,j]": lambda S, v, **_: (
+            S @ np.tanh(v[:, None] - 2 * v) * S
+        ).sum(1),
         "R = S'*(S*v) - a*v": lambda S, v, a, **_: S.T @ (S @ v) - a * v,
         "R = S'*(sigmoid(S*v) - u)": lambda S, u, v, **_: S.T @ (1 / (1 + np.exp(-S @ v)) - u),
         "R[i,j] = max(sum[k](S[i,k]*V[k,j]) + u[i], 0)": lambda S, V, u, **_: np.maximum(

@@ -193,7 +193,7 @@ def test_a_large_tensor_of_pairs_is_never_stored(texc, rng, setting):
             case("running[i] = sum[j<=i](z[j])", "z.cumsum()"),
         ],
     )  # fmt: skip
-    assert texc.explain(formulas.text())["workspace_bytes"] < 1e6
+    assert texc.explain(formulas.text())["workspace_bytes"] < differences.nbytes / 2
     formulas.run(texc, setting)
 
 

@@ -159,6 +159,36 @@ void widenGramMatrices(Operation *function, const planning::Machine &machine) {
     }
 }
 
+void preferGemm(Operation *op) {
+  auto gett = dyn_cast<GettOp>(op);
+  if (!gett || gett.getBlocking() || !analysis::getMachine(op).has(planning::Kernel::Gemm))
+    return;
+  SmallVector<IndexedArray> arrays = getIndexedArrays(gett.getInputs(), gett.getInputIndices());
+  arrays.append(getIndexedArrays(gett.getOutputs(), gett.getOutputIndices()));
+  const auto isMatrix = [](const IndexedArray &array) { return array.indices.size() == 2; };
+  if (arrays.size() != 3 || !llvm::all_of(arrays, isMatrix))
+    return;
+  const std::string rows = arrays[2].indices[0];
+  const std::string columns = arrays[2].indices[1];
+  if (!llvm::is_contained(arrays[0].indices, rows))
+    std::swap(arrays[0], arrays[1]);
+  const bool isLeftTurned = arrays[0].indices[0] != rows;
+  const bool isRightTurned = arrays[1].indices[1] != columns;
+  const std::string summed = arrays[0].indices[isLeftTurned ? 0 : 1];
+  if (summed == rows || summed == columns || arrays[0].indices[isLeftTurned ? 1 : 0] != rows ||
+      arrays[1].indices[isRightTurned ? 0 : 1] != columns ||
+      arrays[1].indices[isRightTurned ? 1 : 0] != summed)
+    return;
+  const std::array inputs{
+      Operand{gett.getAlpha()}, Operand{arrays[0].value, {.transposed = isLeftTurned}},
+      Operand{arrays[1].value, {.transposed = isRightTurned}}, Operand{gett.getBeta()}};
+  OpBuilder builder(op);
+  Step step = getStep(op);
+  step.runnersUp.clear();
+  GemmOp::create(builder, op->getLoc(), inputs, Operand{arrays[2].value}, step);
+  op->erase();
+}
+
 void alignProducts(Operation *function) {
   SmallVector<FusedOp> readers;
   function->walk([&](FusedOp op) { readers.push_back(op); });

@@ -15,4 +15,8 @@ void widenGramMatrices(mlir::Operation *function, const planning::Machine &machi
 /// matrices lie that way.
 void alignProducts(mlir::Operation *function);
 
+/// Replaces a `kernel.gett` of two matrices, on memrefs, by a GEMM. That starts sooner, and GETT's
+/// gain is on operands that are not in the cache.
+void preferGemm(mlir::Operation *op);
+
 } // namespace texc::fusion

@@ -3,6 +3,7 @@
 #include "compiler/Analysis/Locations.h"
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Transforms/Fusion/BlockSizes.h"
+#include "compiler/Transforms/Fusion/MatrixProducts.h"
 #include "compiler/Transforms/Fusion/Passes.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
@@ -252,6 +253,7 @@ private:
                   {.formula = name + "[part] += " + name, .reason = "a part sums several blocks"});
     if (all && !link.output.use)
       memref::StoreOp::create(b, copy->getResult(0), all, pass);
+    preferGemm(copy);
   }
 
   void joinNorms(const Link &link) {

@@ -281,6 +281,8 @@ private:
     for (const std::string &index : llvm::reverse(panel.indices))
       inner.counters[index] = b.openRange(index, extents.at(index));
     openLanes(inner);
+    if (scheduler.getFreeIndices(element).front() != scope.run.index)
+      nest::ByRowsOp::create(b);
     const Value value = compute(element, inner);
     memref::StoreOp::create(b, value, panel.array, locate(panel, inner));
     scope.panels[element] = std::move(panel);
