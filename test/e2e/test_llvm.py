@@ -256,6 +256,7 @@ def test_fused_and_tiled_kernels(texc, rng, group, stage):
     values |= {name: values[name] - 1e6 for name in "XYZ"}
     formulas = enumerate(test_fusion.GROUPS[group].values())
     expected = {f"R{number}": formula(**values) for number, formula in formulas}
+    check(texc, program, sizes | values, expected, "--layout=row", "--machine=l2_bytes=4096")
     ir = check(texc, program, sizes | values, expected, *TINY_CACHES, stage=stage)
     assert "algebra.repeat" in ir or group == "pairs"
 

@@ -235,7 +235,8 @@ private:
     }
     scope.fetched = {};
     for (const Value element : schedule.packed)
-      pack(cast<BlockArgument>(element), scope);
+      if (!scope.panels.contains(element))
+        pack(cast<BlockArgument>(element), scope);
     if (!isZeroInteger(number))
       scope.fetched = schedule.fetched;
   }
@@ -276,16 +277,51 @@ private:
       panel.array =
           named(hint, nest::ScratchOp::create(b, MemRefType::get(ShapedType::kDynamic, type), size,
                                               /*panel=*/true));
-    const Guard guard(b);
-    Scope inner = scope;
-    for (const std::string &index : llvm::reverse(panel.indices))
-      inner.counters[index] = b.openRange(index, extents.at(index));
-    openLanes(inner);
-    if (scheduler.getFreeIndices(element).front() != scope.run.index)
-      nest::ByRowsOp::create(b);
-    const Value value = compute(element, inner);
-    memref::StoreOp::create(b, value, panel.array, locate(panel, inner));
-    scope.panels[element] = std::move(panel);
+    if (!transpose(element, panel, scope)) {
+      const Guard guard(b);
+      Scope inner = scope;
+      for (const std::string &index : llvm::reverse(panel.indices))
+        inner.counters[index] = b.openRange(index, extents.at(index));
+      openLanes(inner);
+      const Value value = compute(element, inner);
+      memref::StoreOp::create(b, value, panel.array, locate(panel, inner));
+    }
+    scope.panels[element] = panel;
+    sharePanel(element, panel, scope);
+  }
+
+  /// Fills the panel of a matrix whose lanes are its columns, by a call of the runtime, which
+  /// transposes in registers. False if it is no such matrix, or its columns are short.
+  bool transpose(BlockArgument element, const Panel &panel, const Scope &scope) {
+    constexpr double shortest = 8;
+    const Value input = op.getInputs()[element.getArgNumber()];
+    const IndexNames names = getIndexLists(op)[element.getArgNumber()];
+    if (panel.indices.size() != 1 || names != IndexNames{panel.indices[0], scope.run.index} ||
+        scheduler.count(panel.indices) < shortest ||
+        !kernel::isColumnMajor(kernel::getViewedArray(input)))
+      return false;
+    const std::array sizes{scope.run.count, extents.at(names[0])};
+    const std::array strides{b.stride(input, 1), b.stride(input, 0)};
+    const kernel::Operand source{
+        b.view(input, b.multiply(strides[0], scope.run.first), sizes, strides)};
+    const kernel::Operand target{
+        b.view(panel.array, b.index(0), sizes, {b.index(1), b.index(scope.run.length)})};
+    kernel::CopyOp::create(b, ArrayRef(source), ArrayRef(target), kernel::Step());
+    return true;
+  }
+
+  /// The panel of a matrix also serves its elements that differ in the name of the other index.
+  void sharePanel(BlockArgument element, const Panel &panel, Scope &scope) {
+    const auto lists = getIndexLists(op);
+    const IndexNames &own = lists[element.getArgNumber()];
+    if (own.size() != 2 || panel.indices.size() != 1)
+      return;
+    const size_t along = own[0] == scope.run.index ? 0 : 1;
+    for (auto [other, input, names] :
+         llvm::zip(op.getBody()->getArguments(), op.getInputs(), lists))
+      if (input == op.getInputs()[element.getArgNumber()] && names[along] == own[along] &&
+          names[1 - along] != own[along] && !scope.counters.contains(names[1 - along]))
+        scope.panels.try_emplace(other, Panel{panel.array, {names[1 - along]}});
   }
 
   /// One value, at the counters of `scope`.

@@ -18,10 +18,12 @@ static Value getEnd(Operation *op) {
   return isa<scf::ForOp, scf::ParallelOp>(op) ? op->getOperand(1) : Value();
 }
 
-/// Whether `op` is a short loop whose counter is the first subscript of a matrix.
+/// Whether `op` is a short, innermost loop whose counter is the first subscript of a matrix.
 static bool runsAlongShortRow(Operation &op) {
   const int64_t length = getEnd(&op) ? getConstantIntValue(getEnd(&op)).value_or(0) : 0;
   if (length < shortestRow || length > longestRow)
+    return false;
+  if (llvm::any_of(op.getRegion(0).getOps(), [](Operation &inner) { return getEnd(&inner); }))
     return false;
   const Value counter = op.getRegion(0).getArgument(0);
   const auto isFirst = [&](ValueRange at) { return at.size() == 2 && at.front() == counter; };

@@ -235,10 +235,24 @@ public:
   explicit Panel(Index size) : values_(storage_.view<T>(size).data()) {}
 
   T &operator[](Index offset) const { return values_[offset]; }
+  T *data() const { return values_; }
 
 private:
   Workspace storage_;
   T *values_;
 };
+
+/// `matrixAt` for a local array or a panel.
+template <class T>
+constexpr View<T, 2> matrixAt(T *elements, Index offset, const std::array<Index, 2> &extents,
+                              const std::array<Index, 2> &strides) {
+  return {elements + offset, extents, strides};
+}
+
+template <class T>
+View<T, 2> matrixAt(const Panel<T> &panel, Index offset, const std::array<Index, 2> &extents,
+                    const std::array<Index, 2> &strides) {
+  return matrixAt(panel.data(), offset, extents, strides);
+}
 
 } // namespace texc
