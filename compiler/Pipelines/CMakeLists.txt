@@ -1,5 +1,6 @@
 texc_library(TexcPipelines TexcMlir Pipelines.cpp PlanVersions.cpp Registration.cpp)
 target_link_libraries(TexcPipelines PUBLIC TexcBufferTransforms
-  TexcCanonicalizeTransforms TexcContractionTransforms TexcFactorizationTransforms TexcFixedTransforms
-  TexcHlsTransforms TexcLinearAlgebraTransforms TexcLoopTransforms TexcMachineTransforms
-  TexcPartTransforms TexcReuseTransforms TexcSparseTransforms TexcVersionTransforms)
+  TexcCanonicalizeTransforms TexcContractionTransforms TexcFactorizationTransforms
+  TexcFixedTransforms TexcFusionTransforms TexcHlsTransforms TexcLinearAlgebraTransforms
+  TexcLoopTransforms TexcMachineTransforms TexcPartTransforms TexcReuseTransforms
+  TexcSparseTransforms TexcVersionTransforms)

@@ -6,6 +6,8 @@
 
 #include <cstdint>
 #include <optional>
+#include <string>
+#include <vector>
 
 namespace texc::pipelines {
 
@@ -29,6 +31,8 @@ struct Options {
   /// These two change it too: the most elements of a small array, and a target without exceptions.
   std::optional<unsigned> inlineLimit = {};
   bool noExceptions = false;
+  /// Any other fields of that description, such as `l2_bytes=1048576`.
+  std::vector<std::string> machine = {};
   Reorder reorder = Reorder::Auto;
   ContractionOptions contraction = {};
   HlsOptions hls = {};

@@ -5,6 +5,7 @@
 #include "compiler/Transforms/Contraction/Passes.h"
 #include "compiler/Transforms/Factorizations/Passes.h"
 #include "compiler/Transforms/Fixed/Passes.h"
+#include "compiler/Transforms/Fusion/Passes.h"
 #include "compiler/Transforms/Hls/Passes.h"
 #include "compiler/Transforms/LinearAlgebra/Passes.h"
 #include "compiler/Transforms/Loops/Passes.h"
@@ -83,6 +84,7 @@ void registerPasses() {
   factorizations::registerFactorizationPasses();
   canonicalize::registerCanonicalizePasses();
   fixed::registerFixedPasses();
+  fusion::registerFusionPasses();
   hls::registerHlsPasses();
   loops::registerLoopPasses();
   machine::registerMachinePasses();

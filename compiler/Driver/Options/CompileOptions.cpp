@@ -103,6 +103,10 @@ void addSharedOptions(CommandLine &line, CompileOptions &options) {
             "The function returns a texc::Status, and needs only headers. It is an error if it "
             "would need the library.",
             options.pipeline.noExceptions);
+  line.option("--machine", "FIELD=N",
+              "Plan for other caches or rates: l2_bytes, l3_bytes, bytes_per_second, "
+              "fmas_per_second or call_seconds. May be repeated.",
+              [&](llvm::StringRef value) { options.pipeline.machine.push_back(value.str()); });
   options.storeFile = TuningStore::defaultPath();
   line.option(
       "--tuning-store", "FILE",

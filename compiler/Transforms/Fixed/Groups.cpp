@@ -38,7 +38,7 @@ bool suitsLanes(Operation *op, int64_t limit) {
   if (isa<arith::ArithDialect, math::MathDialect>(op->getDialect()))
     return !isa<arith::TruncFOp, arith::ExtFOp>(op);
   return isa<RepeatOp, algebra::YieldOp, nest::StepOp, nest::YieldOp, nest::LocalOp, nest::AddOp,
-             nest::SumOp, nest::ApplyOp, scf::ForOp, scf::YieldOp, scf::ParallelOp, scf::ReduceOp,
+             nest::SumOp, nest::ApplyOp, nest::ByRowsOp, nest::WorkOp, scf::ForOp, scf::YieldOp, scf::ParallelOp, scf::ReduceOp,
              memref::LoadOp, memref::StoreOp, memref::DimOp, memref::ReinterpretCastOp,
              memref::ExtractStridedMetadataOp>(op);
 }

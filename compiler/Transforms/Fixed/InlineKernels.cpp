@@ -40,6 +40,10 @@ void keepToOneThread(Region &region) {
     else if (auto sum = dyn_cast<nest::SumOp>(op);
              sum && sum.getSummation() == nest::Summation::Threads)
       sum.setSummation(nest::Summation::Lanes);
+    else if (auto maximum = dyn_cast<nest::MaximumOp>(op))
+      maximum.setParallel(false);
+    else if (isa<nest::WorkOp>(op))
+      op->erase();
   });
 }
 
@@ -48,11 +52,13 @@ bool needsLibrary(Operation *op) {
     return loop.getParallel();
   if (auto sum = dyn_cast<nest::SumOp>(op))
     return sum.getSummation() != nest::Summation::Lanes;
+  if (auto maximum = dyn_cast<nest::MaximumOp>(op))
+    return maximum.getParallel();
   if (auto carry = dyn_cast<nest::CarryOp>(op))
     return !carry.getSums().getDefiningOp<nest::LocalOp>();
   if (isa<nest::NestDialect>(op->getDialect()))
     return !isa<nest::StepOp, nest::YieldOp, nest::LocalOp, nest::AddOp, nest::ApplyOp,
-                nest::FlushOp, nest::ScaledOp, nest::RescaleOp>(op);
+                nest::FlushOp, nest::ScaledOp, nest::RescaleOp, nest::RunOp, nest::ByRowsOp, nest::FetchOp>(op);
   if (isa<kernel::KernelDialect>(op->getDialect()))
     return !op->hasAttr(inlinedAttr) && !isa<kernel::ViewOp, kernel::GuardOp, kernel::EndOp>(op);
   return isa<scf::ParallelOp, algebra::ShowOp>(op);
@@ -102,8 +108,9 @@ struct InlineKernels : impl::InlineKernelsPassBase<InlineKernels> {
         return WalkResult::advance();
       keepToOneThread(loop.getRegion());
       const auto fewest = loop->getAttrOfType<IntegerAttr>(groupedAttr).getInt();
-      loop.setParallel(loop.getParallel() && (!getConstantIntValue(loop.getCount()) ||
-                                              loop.estimateCount() >= static_cast<double>(fewest)));
+      loop.setParallel(getConstantIntValue(loop.getCount()).value_or(fewest) >= fewest);
+      if (auto work = dyn_cast_if_present<nest::WorkOp>(loop->getPrevNode()))
+        work.erase();
       return WalkResult::skip();
     });
     const bool hasSmallOperands = llvm::all_of(function.getArgumentTypes(), [&](Type type) {

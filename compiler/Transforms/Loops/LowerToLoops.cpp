@@ -3,6 +3,7 @@
 #include "compiler/Transforms/Loops/Lowering.h"
 #include "compiler/Transforms/Loops/ParallelPasses.h"
 #include "compiler/Transforms/Loops/Passes.h"
+#include "compiler/Transforms/Loops/ShortRows.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/Strides.h"
 
@@ -38,7 +39,7 @@ void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAn
   rewriter.setInsertionPoint(op);
   NestBuilder builder(rewriter, op);
   llvm::TypeSwitch<Operation *>(op)
-      .Case<kernel::MapOp, kernel::ReduceOp, kernel::SparseLoopsOp>(
+      .Case<kernel::FusedOp, kernel::MapOp, kernel::ReduceOp, kernel::SparseLoopsOp>(
           [&](auto kernel) { buildLoops(builder, kernel, extents); })
       .Case<kernel::LoopsOp, kernel::LoopGemmOp>([&](auto kernel) { buildLoops(builder, kernel); });
   const nest::StepOp step = builder.getStep();
@@ -47,6 +48,8 @@ void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAn
     if (nested != step && isOpTriviallyDead(nested))
       rewriter.eraseOp(nested);
   });
+  if (!isa<kernel::SparseLoopsOp>(op))
+    keepRowsApart(step);
   rewriter.replaceOp(op, step);
 }
 
@@ -62,7 +65,7 @@ struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
 } // namespace
 
 bool canLowerToLoops(Operation *op) {
-  if (isa<kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>(op))
+  if (isa<kernel::FusedOp, kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>(op))
     return llvm::none_of(op->getOperandTypes(), llvm::IsaPred<TensorType>);
   auto gemm = dyn_cast<kernel::LoopGemmOp>(op);
   const auto suits = [&](Value operand) {

@@ -217,13 +217,13 @@ TEXC_INLINE constexpr Matrix<T, Rows, Columns, F.down, F.across> block(Ref<T, F>
 
 /// The matrix that starts `offset` elements into any array.
 template <Index Rows, Index Columns, Index Down = 1, Index Across = Rows>
-TEXC_INLINE constexpr auto matrixAt(const auto &array, Index offset = 0) {
-  return Matrix<std::remove_pointer_t<decltype(array.data())>, Rows, Columns, Down, Across>{
-      array.data() + offset};
+TEXC_INLINE constexpr auto matrixAt(auto &&array, Index offset = 0) {
+  return Matrix<std::remove_pointer_t<decltype(std::data(array))>, Rows, Columns, Down, Across>{
+      std::data(array) + offset};
 }
 
 template <Index Size, Index Stride = 1>
-TEXC_INLINE constexpr auto vectorAt(const auto &array, Index offset = 0) {
+TEXC_INLINE constexpr auto vectorAt(auto &&array, Index offset = 0) {
   return matrixAt<Size, 1, Stride>(array, offset);
 }
 
