@@ -32,7 +32,11 @@ STATEMENTS = int(os.environ.get("TEXC_STATEMENTS", 10))
 MODES = os.environ.get("TEXC_ACCURACY")
 REDUCE = os.environ.get("TEXC_REDUCE")
 # Options that a program may be unable to meet, and what texc then says. It is run without them.
-REFUSALS = {"--strategy=log": "LoG needs a matrix with stride 1", "--memory-limit": "memory limit"}
+REFUSALS = {
+    "--strategy=log": "LoG needs a matrix with stride 1",
+    "--memory-limit": "memory limit",
+    "--no-exceptions": "cannot use the runtime library",
+}
 FLAGS = os.environ.get("TEXC_CXXFLAGS", "")
 LEVEL = "-O0" if os.environ.get("TEXC_UNOPTIMISED") else "-O3"
 WARNINGS = "-Wall -Wextra -Werror"
@@ -46,7 +50,7 @@ def clang(*arguments):
 def quick_build(tmp_path_factory):
     """Variables that make a build quick: the headers, and the code they share, compiled once."""
     texc = Texc(tmp_path_factory.mktemp("header"))
-    text = "#include <texc/runtime.hpp>\n#include <texc/sparse.hpp>\n"
+    text = "#include <texc/fixed.hpp>\n#include <texc/runtime.hpp>\n#include <texc/sparse.hpp>\n"
     # A few programs, which nothing calls, instantiate the templates that most others need.
     for seed in range(40 if len(SEEDS) > 200 else 12):
         program = random_program(seed, 10)[0].without(*REFUSALS)

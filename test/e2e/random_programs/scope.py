@@ -28,6 +28,14 @@ TINY_CACHES = [
     f"--machine={field}"
     for field in ("l2_bytes=32", "l3_bytes=4096", "bytes_per_second=1e5", "call_seconds=1e-12")
 ]
+# Most of these arrays are small, and so would seldom meet the library's kernels.
+INLINING = [
+    [],
+    ["--inline-limit=0"],
+    ["--no-exceptions"],
+    ["--inline-limit=0"],
+    ["--inline-limit=30"],
+]
 
 
 class Scope:
@@ -36,7 +44,9 @@ class Scope:
     def __init__(self, seed):
         self.random = random.Random(seed)
         self.rng = np.random.default_rng(seed)
-        self.program = self.draw_settings(TINY_CACHES if seed % 3 == 2 else [])
+        self.program = self.draw_settings(
+            (TINY_CACHES if seed % 3 == 2 else []) + INLINING[seed % 5]
+        )
         self.sparse_share = [0, 0.15, 0, 0.5][seed % 4]
         # The share of the operands that are hard. Those of idioms all are, unless this is 0.
         self.hard_share = self.random.choice([0, 0.2, 0.4, 0.4, 0.7])
