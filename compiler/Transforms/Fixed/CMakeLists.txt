@@ -8,4 +8,4 @@ texc_library(TexcFixedTransforms TexcMlir
   Small.cpp
   Stack.cpp
   StageOperands.cpp)
-target_link_libraries(TexcFixedTransforms PUBLIC TexcAnalysis TexcNestDialect)
+target_link_libraries(TexcFixedTransforms PUBLIC TexcBufferTransforms TexcNestDialect)

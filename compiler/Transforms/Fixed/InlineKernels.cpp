@@ -1,4 +1,5 @@
 #include "compiler/Analysis/Machine.h"
+#include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Fixed/Groups.h"
 #include "compiler/Transforms/Fixed/Passes.h"
 #include "compiler/Transforms/Fixed/Small.h"
@@ -58,7 +59,8 @@ bool needsLibrary(Operation *op) {
     return !carry.getSums().getDefiningOp<nest::LocalOp>();
   if (isa<nest::NestDialect>(op->getDialect()))
     return !isa<nest::StepOp, nest::YieldOp, nest::LocalOp, nest::AddOp, nest::ApplyOp,
-                nest::FlushOp, nest::ScaledOp, nest::RescaleOp, nest::RunOp, nest::ByRowsOp, nest::FetchOp>(op);
+                nest::FlushOp, nest::ScaledOp, nest::RescaleOp, nest::RunOp, nest::ByRowsOp,
+                nest::FetchOp>(op);
   if (isa<kernel::KernelDialect>(op->getDialect()))
     return !op->hasAttr(inlinedAttr) && !isa<kernel::ViewOp, kernel::GuardOp, kernel::EndOp>(op);
   return isa<scf::ParallelOp, algebra::ShowOp>(op);
@@ -101,7 +103,7 @@ struct InlineKernels : impl::InlineKernelsPassBase<InlineKernels> {
     const planning::Machine machine = analysis::getMachine(function);
     const int64_t limit = machine.inlineElements;
     const UnitAttr mark = UnitAttr::get(&getContext());
-    if (limit == 0 && machine.hasExceptions)
+    if (buffers::isForeign(function) || (limit == 0 && machine.hasExceptions))
       return markAllAnalysesPreserved();
     function.walk<WalkOrder::PreOrder>([&](RepeatOp loop) {
       if (!groupPasses(loop, limit))
