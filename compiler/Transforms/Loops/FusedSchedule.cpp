@@ -84,8 +84,10 @@ SmallVector<Value> FusedScheduler::getOwnValues(Value term) const {
       values.insert(value);
   };
   add(term);
-  for (size_t next = 0; next < values.size(); ++next)
-    if (Operation *source = values[next].getDefiningOp(); source && !isa<FoldOp>(source))
+  // The set grows meanwhile.
+  size_t next = 0;
+  while (next < values.size())
+    if (Operation *source = values[next++].getDefiningOp(); source && !isa<FoldOp>(source))
       llvm::for_each(source->getOperands(), add);
   return values.takeVector();
 }

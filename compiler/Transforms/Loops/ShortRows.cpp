@@ -34,6 +34,19 @@ static bool runsAlongShortRow(Operation &op) {
   });
 }
 
+/// A compiler cannot know that a row's stores leave alone what is the same for the whole row, and
+/// would not vectorise the unrolled row for that.
+static void hoistLoads(scf::ForOp row) {
+  DenseSet<Value> written;
+  for (Operation &op : row.getOps())
+    if (!isa<memref::LoadOp>(op))
+      written.insert_range(op.getOperands());
+  for (auto load : llvm::make_early_inc_range(row.getOps<memref::LoadOp>()))
+    if (!written.contains(load.getMemRef()) &&
+        llvm::all_of(load->getOperands(), [&](Value at) { return row.isDefinedOutsideOfLoop(at); }))
+      load->moveBefore(row);
+}
+
 void keepRowsApart(nest::StepOp step) {
   step->walk([](Operation *loop) {
     if (!isa<scf::ForOp, scf::ParallelOp>(loop) ||
@@ -41,6 +54,9 @@ void keepRowsApart(nest::StepOp step) {
       return;
     Block &body = loop->getRegion(0).front();
     if (llvm::any_of(body, runsAlongShortRow)) {
+      for (scf::ForOp row : body.getOps<scf::ForOp>())
+        if (runsAlongShortRow(*row))
+          hoistLoads(row);
       auto builder = OpBuilder::atBlockBegin(&body);
       nest::ByRowsOp::create(builder, loop->getLoc());
     }
