@@ -95,6 +95,7 @@ static void addBufferPasses(OpPassManager &passes, const Options &options) {
   passes.addPass(buffers::createBufferizePass());
   passes.addPass(buffers::createCoalesceBuffersPass());
   passes.addPass(buffers::createMakeViewsPass());
+  passes.addPass(buffers::createDropFillsPass());
   if (fuses)
     passes.addPass(fusion::createTileChainsPass());
   passes.addPass(buffers::createAssignWorkspacePass());

@@ -191,6 +191,21 @@ def test_the_exponential_is_right_to_the_ends_of_its_range(texc, dtype):
     np.testing.assert_allclose(y, expected, rtol=2 * limits.eps, atol=limits.smallest_subnormal)
 
 
+@pytest.mark.parametrize("dtype", [np.float64, np.float32])
+def test_the_logarithm_and_the_hyperbolic_tangent_are_right_everywhere(texc, rng, dtype):
+    limits = np.finfo(dtype)
+    special = [0, -0.0, np.nan, np.inf, -np.inf, limits.max, limits.smallest_subnormal, 1, -1, 20]
+    wide = 2.0 ** rng.uniform(limits.minexp - limits.nmant, limits.maxexp - 1, 600)
+    near_one = 1 + rng.uniform(-1, 1, 390) * 10 ** rng.uniform(-9, 0, 390)
+    x = np.concatenate([special, wide, near_one, rng.uniform(-3, 3, 1000)]).astype(dtype)
+    out = texc.run("ColumnVector x(2000); log_x = log(x); tanh_x = tanh(x)", {"x": x}, FLAGS[dtype])
+    for name, function in {"log_x": np.log, "tanh_x": np.tanh}.items():
+        with np.errstate(all="ignore"):
+            expected = function(x.astype(np.longdouble)).astype(dtype)
+        np.testing.assert_allclose(out[name], expected, rtol=3 * limits.eps, atol=0)
+    assert np.signbit(out["tanh_x"][1])
+
+
 def test_a_logarithm_of_a_determinant_near_one_keeps_its_digits(texc, rng):
     d = 1 + 1e-12 * rng.standard_normal(9)
     out = texc.run("Matrix D(9, 9) <Diagonal>; l = logdet(D)", {"D": d})

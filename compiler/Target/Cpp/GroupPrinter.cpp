@@ -37,8 +37,8 @@ std::string spellPlace(const Printer &printer, kernel::ViewOp view) {
 
 /// What applies a function of the table to plain numbers.
 std::string spellFunction(Printer &printer, const algebra::Function &function, Type type) {
-  if (function.name == "exp")
-    return "texc::fixed::exp";
+  if (llvm::is_contained({"exp", "log", "tanh"}, function.name))
+    return "texc::fixed::" + function.name.str();
   printer.include("<cmath>");
   return fmt::format("[](auto... x) {{ return {}(x...); }}",
                      fmt::format(fmt::runtime(function.cpp.str()), elementType(type)));
@@ -79,8 +79,9 @@ bool isPassOfGroup(Value value) {
 
 void loadPartOfGroup(Printer &printer, kernel::ViewOp view) {
   printer.out.line(declareOnStack(printer, view, printer.names.take(view.getLabel())));
-  printer.printCall(printer.group + ".load", {printer.variable(view.getViewSource()),
-                                              spellPlace(printer, view), printer.variable(view)});
+  if (!view->hasAttr(fixed::overwrittenAttr))
+    printer.printCall(printer.group + ".load", {printer.variable(view.getViewSource()),
+                                                spellPlace(printer, view), printer.variable(view)});
 }
 
 void storePartsOfGroup(Printer &printer, Block &block) {

@@ -6,6 +6,7 @@ texc_library(TexcBufferTransforms TexcMlir
   Bufferize.cpp
   CoalesceBuffers.cpp
   Copies.cpp
+  DropFills.cpp
   Lifetime.cpp
   MakeViews.cpp
   ResolveLayouts.cpp

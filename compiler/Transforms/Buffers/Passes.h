@@ -13,6 +13,10 @@ namespace texc::buffers {
 #define GEN_PASS_REGISTRATION
 #include "compiler/Transforms/Buffers/Passes.h.inc"
 
+/// The first op to use any of `views`, which are one part of an array in one block, if that op sets
+/// all of the part without reading it; or else null.
+mlir::Operation *findOverwriter(mlir::ValueRange views);
+
 /// Whether a function has none of texc's ops and attributes. The passes leave it as it is.
 bool isForeign(mlir::Operation *function);
 

@@ -60,6 +60,14 @@ def MakeViewsPass : Pass<"texc-make-views", "::mlir::func::FuncOp"> {
   let dependentDialects = ["::texc::kernel::KernelDialect"];
 }
 
+def DropFillsPass : Pass<"texc-drop-fills", "::mlir::func::FuncOp"> {
+  let summary = "Leaves out the zeros that a batch starts from";
+  let description = [{
+    A `map` without inputs goes if the next to use its array is a loop with a pass for each position
+    of one dimension, and each pass starts by overwriting all of its part.
+  }];
+}
+
 def AssignWorkspacePass : Pass<"texc-assign-workspace", "::mlir::func::FuncOp"> {
   let summary = "Shares blocks of workspace among temporaries";
   let description = [{

@@ -38,9 +38,9 @@ bool suitsLanes(Operation *op, int64_t limit) {
   if (isa<arith::ArithDialect, math::MathDialect>(op->getDialect()))
     return !isa<arith::TruncFOp, arith::ExtFOp>(op);
   return isa<RepeatOp, algebra::YieldOp, nest::StepOp, nest::YieldOp, nest::LocalOp, nest::AddOp,
-             nest::SumOp, nest::ApplyOp, nest::ByRowsOp, nest::WorkOp, scf::ForOp, scf::YieldOp, scf::ParallelOp, scf::ReduceOp,
-             memref::LoadOp, memref::StoreOp, memref::DimOp, memref::ReinterpretCastOp,
-             memref::ExtractStridedMetadataOp>(op);
+             nest::SumOp, nest::ApplyOp, nest::ByRowsOp, nest::WorkOp, scf::ForOp, scf::YieldOp,
+             scf::ParallelOp, scf::ReduceOp, memref::LoadOp, memref::StoreOp, memref::DimOp,
+             memref::ReinterpretCastOp, memref::ExtractStridedMetadataOp>(op);
 }
 
 bool isWritten(Value array, Operation *within) {
@@ -96,10 +96,14 @@ void mergeAlikeViews(RepeatOp loop) {
   loop.walk([&](kernel::ViewOp view) {
     if (!isOfGroup(view))
       return;
-    const auto *same =
-        llvm::find_if(kept, [&](kernel::ViewOp each) { return areAlike(each, view); });
+    auto *same = llvm::find_if(kept, [&](kernel::ViewOp each) { return areAlike(each, view); });
     if (same == kept.end())
       return kept.push_back(view);
+    // The second may be read before the first is written.
+    if (llvm::none_of(same->getResult().getUsers(), [&](Operation *user) {
+          return view->getBlock()->findAncestorOpInBlock(*user)->isBeforeInBlock(view);
+        }))
+      (*same)->removeAttr(overwrittenAttr);
     view->replaceAllUsesWith(*same);
     view.erase();
   });

@@ -17,7 +17,8 @@ def StageOperandsPass : Pass<"texc-stage-operands", "::mlir::func::FuncOp"> {
   let description = [{
     A small operand whose strides are known only at run time, such as a row of a long matrix, is
     copied to a temporary by a `map`, and back if it is written. A small `permute` becomes `loops`.
-    In `F*(S*F')` with a symmetric S, the inner product is stored by rows.
+    In `F*(S*F')` with a symmetric S, the inner product is stored by rows. A small part in a
+    loop that is written before it is read gets the mark `kernel.overwritten`.
   }];
   let dependentDialects = ["::texc::kernel::KernelDialect"];
 }

@@ -11,6 +11,7 @@ namespace texc::fixed {
 inline constexpr llvm::StringLiteral inlinedAttr = "kernel.inlined";
 inline constexpr llvm::StringLiteral groupedAttr = "kernel.grouped";
 inline constexpr llvm::StringLiteral headersOnlyAttr = "kernel.headers_only";
+inline constexpr llvm::StringLiteral overwrittenAttr = "kernel.overwritten";
 inline constexpr llvm::StringLiteral pivotsAttr = "kernel.pivots";
 inline constexpr llvm::StringLiteral zerosAttr = "kernel.zeros";
 

@@ -1,4 +1,5 @@
 #include "compiler/Analysis/Machine.h"
+#include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Fixed/Passes.h"
 #include "compiler/Transforms/Fixed/Small.h"
 #include "dialects/Kernel/Strides.h"
@@ -117,6 +118,11 @@ struct StageOperands : impl::StageOperandsPassBase<StageOperands> {
     getOperation().walk([&](kernel::SymmOp symm) {
       if (canInline(symm, limit))
         storeByRows(symm, limit);
+    });
+    getOperation().walk([&](kernel::ViewOp view) {
+      if (isSmall(view.getType(), limit) && algebra::getLoopAround(view->getBlock()) &&
+          buffers::findOverwriter(view.getResult()))
+        view->setAttr(overwrittenAttr, UnitAttr::get(&getContext()));
     });
   }
 };

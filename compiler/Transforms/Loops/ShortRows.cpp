@@ -47,13 +47,26 @@ static void hoistLoads(scf::ForOp row) {
       load->moveBefore(row);
 }
 
+/// Whether `op` is short loops around a vector of sums, as a small product in a batch is.
+static bool isSmallProduct(Operation &op) {
+  bool hasSums = false;
+  bool isShort = true;
+  op.walk([&](Operation *inner) {
+    if (auto local = dyn_cast<nest::LocalOp>(inner))
+      hasSums |= local.getType().getRank() > 0;
+    if (const Value end = getEnd(inner))
+      isShort &= getConstantIntValue(end).value_or(longestRow + 1) <= longestRow;
+  });
+  return getEnd(&op) && hasSums && isShort;
+}
+
 void keepRowsApart(nest::StepOp step) {
   step->walk([](Operation *loop) {
     if (!isa<scf::ForOp, scf::ParallelOp>(loop) ||
         getConstantIntValue(getEnd(loop)).value_or(longestRow + 1) <= longestRow)
       return;
     Block &body = loop->getRegion(0).front();
-    if (llvm::any_of(body, runsAlongShortRow)) {
+    if (llvm::any_of(body, runsAlongShortRow) || llvm::any_of(body, isSmallProduct)) {
       for (scf::ForOp row : body.getOps<scf::ForOp>())
         if (runsAlongShortRow(*row))
           hoistLoads(row);

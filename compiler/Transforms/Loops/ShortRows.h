@@ -5,7 +5,8 @@
 
 namespace texc::loops {
 
-/// Puts a `nest.by_rows` in each long loop of `step` whose turns run along short rows of matrices.
+/// Puts a `nest.by_rows` in each long loop of `step` whose turns run along short rows of matrices,
+/// or are small products.
 void keepRowsApart(nest::StepOp step);
 
 } // namespace texc::loops

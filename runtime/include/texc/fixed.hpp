@@ -18,6 +18,7 @@
 #endif
 #include "texc/fixed/batch.hpp"
 #include "texc/fixed/cholesky.hpp"
+#include "texc/fixed/exponential.hpp"
 #include "texc/fixed/functions.hpp"
 #include "texc/fixed/guards.hpp"
 #include "texc/fixed/spectral.hpp"

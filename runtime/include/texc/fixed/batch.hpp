@@ -3,7 +3,7 @@
 #pragma once
 
 #include "texc/fixed/matrix.hpp"
-#include "texc/parallel.hpp"
+#include "texc/loops.hpp"
 #include "texc/status.hpp"
 
 namespace texc::TEXC_FIXED {
@@ -31,6 +31,9 @@ struct Group {
         Values square[width];
         forEach<width>([&](Index lane) TEXC_INLINE {
           square[lane] = loadPack<width, Count>(from + n + (lane * place.next));
+          // The processor does not foresee the next group's lines from so many short runs.
+          if (F.rows * F.columns >= 2 * width)
+            fetch(from, (width * (place.next + n)) + (lane * width), 1);
         });
         transposeSquare<width>(square);
         forEach<Count>([&](Index k) TEXC_INLINE { to[n + k].values = square[k]; });
