@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Divisions.h"
 #include "compiler/Analysis/Factors.h"
+#include "compiler/Analysis/Machine.h"
 #include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/Matchers.h"
@@ -289,7 +290,8 @@ Expr RoundingRules::multiplyInDifference(la::Exprs factors) {
 /// Always safe: the two differences of Joseph's form, (I - K*H)*P*(I - K*H)', one after the other,
 /// but for the rows in which I - K*H nearly vanishes. Those are the states that are measured far
 /// better than they were known. As written, their large rows of P hardly count.
-Expr RoundingRules::applyInTurn(Expr product) {
+/// Small differences are formed, which costs less than looking for such rows.
+Expr RoundingRules::applyInTurn(Operation *op, Expr product) {
   const auto [coefficient, chain] = pool.split(product);
   if (product->isScalar() || chain->kind != Kind::Product || chain->operands.size() < 3 ||
       chain->readsSparse)
@@ -301,6 +303,16 @@ Expr RoundingRules::applyInTurn(Expr product) {
       pool.subchain(inner)->isSquareDiagonal())
     return product;
   const Expr middle = inner.size() > 1 ? pool.group(pool.subchain(inner)) : inner.front();
+  if (const la::Shape &shape = middle->shape;
+      shape.rows.isFixed() && shape.columns.isFixed() &&
+      std::pow(std::max(middle->rows(), middle->columns()), 2) <= getMachine(op).inlineElements) {
+    const Expr left = pool.group(factors.front());
+    const bool isMirrored = factors.back() == pool.transpose(factors.front());
+    const Expr formed = pool.product(
+        {left, middle, isMirrored ? pool.transpose(left) : pool.group(factors.back())});
+    pool.assume(formed, chain->facts);
+    return pool.scale(coefficient, formed);
+  }
   const ArrayRef<Expr> update = first->update.body->operands;
   const auto split =
       llvm::min_element(update.drop_front(), [](Expr a, Expr b) { return a->rows() < b->rows(); }) -
@@ -340,7 +352,7 @@ Expr RoundingRules::multiply(Operation *op, la::Exprs inputs) {
   const Expr product = reaches(result, Through::Products, isDifference)
                            ? multiplyInDifference(inputs)
                            : pool.product(inputs);
-  return reaches(result, Through::Views, needsElements) ? applyInTurn(product) : product;
+  return reaches(result, Through::Views, needsElements) ? applyInTurn(op, product) : product;
 }
 
 /// Never: reordering the terms of r - Q*(Q'*r), where r is a sum that is written out twice. The

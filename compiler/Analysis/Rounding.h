@@ -37,7 +37,7 @@ public:
 private:
   la::Expr scale(la::Expr scalar, la::Expr expr);
   la::Expr multiplyInDifference(la::Exprs factors);
-  la::Expr applyInTurn(la::Expr product);
+  la::Expr applyInTurn(mlir::Operation *op, la::Expr product);
   void keepAllButOneContraction(mlir::Operation *op, la::Exprs &inputs);
   void keepTwins(la::Exprs &factors);
   void divideSmallestFactors(la::Exprs &factors);

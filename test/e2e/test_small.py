@@ -97,6 +97,37 @@ def test_a_kalman_step_is_as_accurate_as_written(texc, rng, n, m, dtype, layout,
         assert_as_written(texc.run(program, values, *options), kalman, values, dtype)
 
 
+@pytest.mark.parametrize("limit", [2048, 0])
+def test_josephs_form_keeps_its_digits_where_the_gain_cancels(texc, rng, limit):
+    program = """N = 400
+    Tensor P(7, 7, N) <SPD>; Tensor R(3, 3, N) <SPD>; Tensor H(3, 7, N); Tensor Pn(7, 7, N)
+    for b = 1:N {
+      let K = P[:,:,b]*H[:,:,b]'*inv(H[:,:,b]*P[:,:,b]*H[:,:,b]' + R[:,:,b])
+      Pn[:,:,b] = (I - K*H[:,:,b])*P[:,:,b]*(I - K*H[:,:,b])' + K*R[:,:,b]*K'
+    }"""
+
+    def formula(P, R, H):
+        K = P @ H.T @ inv(H @ P @ H.T + R)
+        rest = eye(7, P) - K @ H
+        return {"Pn": rest @ P @ rest.T + K @ R @ K.T}
+
+    def draw():
+        F = scaled(rng, rng.standard_normal((7, 7)), 1.5)
+        P = F @ scaled(rng, spd(rng, 7), 2) @ F.T + scaled(rng, spd(rng, 7), 2)
+        H = rng.standard_normal((3, 7)) * 10 ** rng.uniform(-2, 2, 7)
+        return {"P": (P + P.T) / 2, "R": scaled(rng, spd(rng, 3), 2), "H": H}
+
+    def is_solvable(P, R, H):
+        S = H @ P @ H.T + R
+        return np.linalg.cond(S / np.sqrt(np.outer(np.diag(S), np.diag(S)))) < 1e7
+
+    draws = [each for each in (draw() for _ in range(1000)) if is_solvable(**each)][:400]
+    values = {name: np.stack([each[name] for each in draws], axis=-1) for name in "PRH"}
+    out = texc.run(program, values, f"--inline-limit={limit}")["Pn"]
+    for b, each in enumerate(draws):
+        assert_as_written({"Pn": out[..., b]}, formula, each)
+
+
 @pytest.mark.parametrize("order", [2, 3, 4, 9])
 @pytest.mark.parametrize(("dtype", "reach"), [(np.float64, 150), (np.float32, 17)])
 def test_a_definite_matrix_may_have_any_scale(texc, rng, order, dtype, reach):
@@ -142,9 +173,14 @@ def test_the_factorizations_give_their_matrices_back(texc, rng, m, n, dtype):
     assert not texc.explain(program)["needs_library"]
     repeated = np.zeros((m, n))
     repeated[:2] = 1
-    for a in (graded(rng, m, n, 1e12), 1e15 * (1e3 + rng.random((m, n))), repeated, 0 * repeated):
+    faint = rng.standard_normal((m, n))
+    faint[:, 0] *= 100 * np.finfo(dtype).smallest_subnormal
+    faint[0, 1:] = 0
+    offset = 1e15 * (1e3 + rng.random((m, n)))
+    for a in (graded(rng, m, n, 1e12), offset, repeated, 0 * repeated, np.ones((m, n)), faint):
         a = a.astype(dtype).astype(np.float64)
         s = (a @ a.T - np.abs(a).max() ** 2 * np.diag(np.arange(m) % 2)).astype(dtype)
+        s[0, 1:] = s[1:, 0] = a[1:, 0]
         out = texc.run(program, {"A": a, "S": s}, FLAGS[dtype])
         out = {name: value.astype(np.float64) for name, value in out.items()}
         limit = 10 * m * np.finfo(dtype).eps

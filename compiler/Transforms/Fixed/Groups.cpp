@@ -23,11 +23,11 @@ constexpr double fewestPasses = 4;
 bool takesLanes(Operation *op) {
   using namespace kernel;
   return isa<GemmOp, GemmtOp, SymmOp, SyrkOp, Syr2kOp, TrmmOp, TrsmOp, CholeskySolveOp, TzmmOp,
-             DgmmOp, RedoRowsOp, GemvOp, SymvOp, TrmvOp, TrsvOp, GerOp, SyrOp, Syr2Op, DotOp,
-             RowDotsOp, NormOp, TotalOp, LogProductOp, ProductOp, DetOp, SignProductOp, LuSignOp,
-             CopyOp, ReshapeOp, SymmetrizeOp, CopyTriangleOp, HalveOp, PositionsOp, CheckPivotsOp,
-             GatherRowsOp, ScatterRowsOp, CholeskyOp, LuOp, TrtriOp, LauumOp, GbmmOp, BandProductOp,
-             BandAddOp, PackBandOp, UnpackBandOp, BandCholeskyOp, TbsmOp, ExpectConditionedOp>(op);
+             DgmmOp, GemvOp, SymvOp, TrmvOp, TrsvOp, GerOp, SyrOp, Syr2Op, DotOp, RowDotsOp, NormOp,
+             TotalOp, LogProductOp, ProductOp, DetOp, SignProductOp, LuSignOp, CopyOp, ReshapeOp,
+             SymmetrizeOp, CopyTriangleOp, HalveOp, PositionsOp, CheckPivotsOp, GatherRowsOp,
+             ScatterRowsOp, CholeskyOp, LuOp, TrtriOp, LauumOp, GbmmOp, BandProductOp, BandAddOp,
+             PackBandOp, UnpackBandOp, BandCholeskyOp, TbsmOp, ExpectConditionedOp>(op);
 }
 
 bool suitsLanes(Operation *op, int64_t limit) {

@@ -64,7 +64,7 @@ std::optional<SmallVector<int64_t>> getFixedStrides(Value array) {
 
 bool hasSmallForm(Operation *op, int64_t limit) {
   if (!isa<kernel::CallInterface, kernel::ColumnNormsOp>(op) ||
-      isa<kernel::SqrtmOp, kernel::LeadingEigenvectorsOp>(op))
+      isa<kernel::SqrtmOp, kernel::RedoRowsOp, kernel::LeadingEigenvectorsOp>(op))
     return false;
   // A kernel works on a banded matrix as on a whole one.
   if (isa<kernel::CallInterface>(op))

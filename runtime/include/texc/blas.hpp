@@ -18,9 +18,9 @@ void gemm(Scalar<T> alpha, Input<T, 2> a, Input<T, 2> b, Scalar<T> beta, View<T,
 template <class T>
 void gemmt(Scalar<T> alpha, Input<T, 2> a, Input<T, 2> b, Scalar<T> beta, View<T, 2> s);
 
-/// Mends a C = (delta I + alpha U V) B that was computed term by term. Where an element on the
-/// diagonal of the sum cancels to below delta / 16, that row is formed and then multiplied by B.
-/// There are few such rows: about the rank of U V at most, if it is near a projector.
+/// Mends a C = (delta I + alpha U V) B that was computed term by term. Where a row of the sum
+/// cancels, on its diagonal or as B weighs it, that row is formed and then multiplied by B.
+/// Well-conditioned data have few such rows.
 template <class T>
 void redoRows(Scalar<T> delta, Scalar<T> alpha, Input<T, 2> u, Input<T, 2> v, Input<T, 2> b,
               View<T, 2> c);

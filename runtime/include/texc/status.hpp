@@ -25,23 +25,39 @@ public:
 
 /// True if all went well. Its texts are literals, so it owns nothing.
 struct [[nodiscard]] Status {
+  struct Cause {
+    /// The message, with `$` for each of the subjects in turn, and `#` for each of the numbers.
+    const char *format;
+    /// The operands or the expression that it is about, as the program spells them.
+    std::array<const char *, 2> subjects;
+    std::array<double, 4> numbers;
+    /// Which problem of a batch has failed, from 1; or 0.
+    Index problem;
+  };
+
+  constexpr Status() : none() {}
+  constexpr Status(texc_status failure, const char *format, std::array<const char *, 2> subjects,
+                   std::array<double, 4> numbers = {}, Index problem = 0)
+      : code(failure), cause{format, subjects, numbers, problem} {}
+
   texc_status code = TEXC_OK;
-  /// The message, with `$` for each of the subjects in turn, and `#` for each of the numbers.
-  const char *format = nullptr;
-  /// The operands or the expression that it is about, as the program spells them.
-  std::array<const char *, 2> subjects{};
-  std::array<double, 4> numbers{};
-  /// Which problem of a batch has failed, from 1; or 0.
-  Index problem = 0;
+  /// Only a failure has a cause, so that success costs next to nothing.
+  union {
+    bool none;
+    Cause cause;
+  };
 
   constexpr explicit operator bool() const { return code == TEXC_OK; }
 
   /// Hands each piece of the message to `write`, as a `std::string_view`.
   template <class Write>
   void describe(const Write &write) const {
+    if (code == TEXC_OK)
+      return;
+    const auto &[format, subjects, numbers, problem] = cause;
     const auto *subject = subjects.data();
     const auto *number = numbers.data();
-    for (const char &letter : std::string_view(format ? format : ""))
+    for (const char &letter : std::string_view(format))
       if (letter == '$')
         write(std::string_view(*subject++));
       else if (letter == '#')

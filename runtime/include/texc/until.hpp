@@ -106,7 +106,7 @@ struct Convergence {
   /// The reverse of `status`. Throws for any other failure.
   static Convergence of(const Status &status) {
     status.orThrow();
-    return {status ? nullptr : status.subjects[0]};
+    return {status ? nullptr : status.cause.subjects[0]};
   }
 #endif
 };

@@ -114,7 +114,7 @@ template <class T>
 Status forEachGroup(Index begin, Index end, const auto &body) {
   for (Index first = begin; first < end; first += Group<T>::width)
     if (Status status = body(Group<T>{first, std::min(Group<T>::width, end - first)}); !status) {
-      status.problem += status.problem > 0 ? first : 0;
+      status.cause.problem += status.cause.problem > 0 ? first : 0;
       return status;
     }
   return {};

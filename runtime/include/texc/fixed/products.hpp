@@ -100,25 +100,4 @@ TEXC_INLINE inline void rowDots(Scalar<T> alpha, Ref<U, A> a, Ref<V, B> b, Ref<T
   accumulate(alpha, sums, 0, y);
 }
 
-/// Computes anew the rows of C = (delta I + alpha U V) B in which the diagonal cancels.
-template <class T1, Form U, class T2, Form V, class T3, Form B, class T, Form C>
-TEXC_INLINE inline void redoRows(Scalar<T> delta, Scalar<T> alpha, Ref<T1, U> u, Ref<T2, V> v,
-                                 Ref<T3, B> b, Ref<T, C> c) {
-  constexpr Number<T> mostCancellation = 16;
-  T elements[U.rows];
-  const Vector<T, U.rows> products{elements};
-  rowDots(alpha, u, transposed(v), products);
-  forEach<U.rows, (U.rows <= 4)>([&](Index i) TEXC_INLINE {
-    const auto cancels = mostCancellation * magnitude(delta + products(i)) < magnitude(delta);
-    if (!any(cancels))
-      return;
-    Array<T, U.rows> row;
-    Array<T, C.columns> redone;
-    gemv(alpha, transposed(v), transposed(block<1, U.columns>(u, i, 0)), 0, row);
-    row(i) += delta;
-    gemv(1, transposed(b), row, 0, redone);
-    forEach<C.columns>([&](Index j) TEXC_INLINE { c(i, j) = select(cancels, redone(j), c(i, j)); });
-  });
-}
-
 } // namespace texc::TEXC_FIXED

@@ -11,17 +11,27 @@ namespace detail {
 /// its scale. The reflector's first element is 1, and is not stored.
 template <class T, Index M>
 T makeReflector(Vector<T, M> x, Index k) {
+  using Limits = std::numeric_limits<T>;
   Array<T, M> tail;
   for (Index i = 0; i < M; ++i)
     tail(i) = i > k ? x(i) : 0;
-  const T rest = norm(tail);
+  T rest = norm(tail);
   if (rest == 0)
     return 0;
-  const T length = -std::copysign(std::hypot(x(k), rest), x(k));
-  const T head = x(k) - length;
+  // A subnormal length has too few digits for the reflector to be orthogonal.
+  constexpr T least = Limits::min() / Limits::epsilon();
+  const T unit = std::max(rest, std::abs(x(k))) < least ? least : 1;
+  if (unit != 1) {
+    for (Index i = 0; i < M; ++i)
+      tail(i) /= unit;
+    rest = norm(tail);
+  }
+  const T first = x(k) / unit;
+  const T length = -std::copysign(std::hypot(first, rest), first);
+  const T head = first - length;
   for (Index i = k + 1; i < M; ++i)
-    x(i) /= head;
-  x(k) = length;
+    x(i) = tail(i) / head;
+  x(k) = length * unit;
   return -head / length;
 }
 
