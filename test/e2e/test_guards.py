@@ -161,7 +161,8 @@ def test_hard_data_fall_back_and_would_be_wrong_without_the_test(texc, rng, name
 
     text = f"""#include <texc/fixed.hpp>
     #include <texc/runtime.hpp>
-    namespace texc {{ inline Status pass() {{ return {{}}; }} namespace fixed {{ using texc::pass; }} }}
+    namespace texc {{ inline Status pass() {{ return {{}}; }}
+    namespace fixed {{ using texc::pass; }} }}
     #define {test}(...) pass()
     """
     header = texc.write(text, "off.hpp")

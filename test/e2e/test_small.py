@@ -1,4 +1,4 @@
-"""The kernels for small fixed sizes and for batches of them, on hard data and without the library."""
+"""The kernels for small fixed sizes and their batches, on hard data and without the library."""
 
 import re
 import subprocess
@@ -131,7 +131,8 @@ def test_josephs_form_keeps_its_digits_where_the_gain_cancels(texc, rng, limit):
 @pytest.mark.parametrize("order", [2, 3, 4, 9])
 @pytest.mark.parametrize(("dtype", "reach"), [(np.float64, 150), (np.float32, 17)])
 def test_a_definite_matrix_may_have_any_scale(texc, rng, order, dtype, reach):
-    program = f"""Matrix S({order}, {order}) <SPD>; ColumnVector y({order}); Matrix T({order}, {order}) <SPD>
+    program = f"""Matrix S({order}, {order}) <SPD>; ColumnVector y({order})
+    Matrix T({order}, {order}) <SPD>
     x = inv(S)*y; q = y'*inv(S)*y; d = logdet(S); L = chol(T)"""
     core, y = spd(rng, order, 30), rng.standard_normal(order)
     truth = np.linalg.solve(core, y)
@@ -344,7 +345,8 @@ repeat 90 { old = v; v = F*v } until norm(v - old) < 1e-9
 
 MAIN = r"""#include "firmware.hpp"
 #include <cstdio>
-double F[9] = {0.5, 0, 0, 0, 0.25, 0, 0, 0, 0.5}, X[27], y[9], A[20], c[10], b[3], u[10], v[3], old[3];
+double F[9] = {0.5, 0, 0, 0, 0.25, 0, 0, 0, 0.5};
+double X[27], y[9], A[20], c[10], b[3], u[10], v[3], old[3];
 void call(double k, double *out, long rows = 9) {
   using texc::columnMajor;
   const texc::Status status = firmware(
@@ -352,7 +354,7 @@ void call(double k, double *out, long rows = 9) {
       columnMajor(c, 2, 5), columnMajor(out, 3), columnMajor(u, 2, 5), columnMajor(v, 3),
       columnMajor(old, 3));
   std::printf("%d ", status.code);
-  status.describe([](std::string_view piece) { std::fwrite(piece.data(), 1, piece.size(), stdout); });
+  status.describe([](std::string_view text) { std::fwrite(text.data(), 1, text.size(), stdout); });
   if (status)
     std::printf("%.4f %.4f %.4f %.4f", b[0], b[1], b[2], u[9]);
   std::puts("");
