@@ -165,7 +165,27 @@ def test_spmv_and_mttkrp(texc, rng, stage):
     inputs = dict(m=9, n=7, r=37, A=A, X=X, x=x, B=B, C=C)
     expected = {"y": A @ x, "M": np.einsum("ijk,js,ks->is", X, B, C)}
     ir = check(texc, program, inputs, expected, stage=stage)
-    assert ir.count("kernel.sparse_loops" if stage == "planned" else "nest.parts") == 2
+    # The product with a vector stays one kernel, since C++ has a library call for it.
+    counts = ir.count("kernel.sparse_loops"), ir.count("nest.parts")
+    assert counts == ((2, 0) if stage == "planned" else (1, 1))
+
+
+@pytest.mark.parametrize("order", [3, 7])
+def test_steps_that_are_prepared_for_inlining(texc, rng, order):
+    program = f"""Matrix S({order}, {order}) <SPD>; Matrix B({order}, 2); Matrix C(5, {order})
+        RowVector r({order}); ColumnVector y({order})
+        X = 3*inv(S)*B; Y = C*inv(S); z = r*inv(S); x = inv(S)*y"""
+    root = rng.normal(size=(order, order))
+    S, B, C = (
+        root @ root.T + np.eye(order),
+        rng.normal(size=(order, 2)),
+        rng.normal(size=(5, order)),
+    )
+    r, y, inverse = rng.normal(size=order), rng.normal(size=order), np.linalg.inv(S)
+    expected = dict(X=3 * inverse @ B, Y=C @ inverse, z=r @ inverse, x=inverse @ y)
+    ir = check(texc, program, dict(S=S, B=B, C=C, r=r, y=y), expected, stage="loops")
+    assert "kernel.cholesky_solve" in ir
+    assert "memref.alloca" in ir
 
 
 @pytest.mark.parametrize("seed", range(ROUNDS))

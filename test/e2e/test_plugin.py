@@ -196,5 +196,6 @@ def test_every_dense_kernel_has_a_c_function(texc):
     definitions = (texc.root / "dialects/Kernel/DenseOps.td").read_text()
     kernels = re.findall(r'Kernel_CallOp<"(\w+)"', definitions)
     assert "gemm" in kernels
+    kernels.remove("cholesky_solve")  # It is lowered to two calls of trsm.
     symbols = [f"_mlir_ciface_texc_{name}_f{bits}" for name in kernels for bits in [32, 64]]
     assert [symbol for symbol in symbols if not hasattr(runtime, symbol)] == []

@@ -4,6 +4,7 @@
 #include "compiler/Conversion/Repeat.h"
 #include "compiler/Conversion/Tensors.h"
 #include "compiler/Transforms/Buffers/Passes.h"
+#include "compiler/Transforms/Fixed/Stack.h"
 #include "compiler/Transforms/Loops/Lowering.h"
 #include "dialects/Kernel/Strides.h"
 #include "dialects/Nest/NestOps.h"
@@ -80,12 +81,11 @@ bool becomesLoops(Operation *op) {
 }
 
 /// Only the identity layout can be allocated, so a column-major array is a view of a vector.
-Value allocate(ImplicitLocOpBuilder &builder, kernel::WorkspaceOp workspace) {
-  const MemRefType type = workspace.getType();
+Value allocate(ImplicitLocOpBuilder &builder, MemRefType type, ValueRange sizes) {
   if (type.getLayout().isIdentity())
-    return memref::AllocOp::create(builder, type, workspace.getSizes());
+    return memref::AllocOp::create(builder, type, sizes);
   const SmallVector<OpFoldResult> extents =
-      getMixedValues(type.getShape(), workspace.getSizes(), builder.getContext());
+      getMixedValues(type.getShape(), sizes, builder.getContext());
   SmallVector<Value> strides{arith::ConstantIndexOp::create(builder, 1)};
   for (const OpFoldResult extent : extents)
     strides.push_back(builder.createOrFold<arith::MulIOp>(
@@ -93,9 +93,9 @@ Value allocate(ImplicitLocOpBuilder &builder, kernel::WorkspaceOp workspace) {
   const Value elements = memref::AllocOp::create(
       builder, ArrayRef<OpFoldResult>(strides.pop_back_val()), type.getElementType());
   SmallVector<OpFoldResult> typed(strides.begin(), strides.end());
-  for (auto [stride, fixed] : llvm::zip_equal(typed, type.getStridesAndOffset().first))
-    if (ShapedType::isStatic(fixed))
-      stride = builder.getIndexAttr(fixed);
+  for (auto [stride, known] : llvm::zip_equal(typed, type.getStridesAndOffset().first))
+    if (ShapedType::isStatic(known))
+      stride = builder.getIndexAttr(known);
   return memref::ReinterpretCastOp::create(builder, type, elements, builder.getIndexAttr(0),
                                            extents, typed);
 }
@@ -111,7 +111,9 @@ FailureOr<Value> lower(ImplicitLocOpBuilder &builder, Operation *op) {
       })
       .Case<PermuteOp, LoopsOp>([&](auto call) { return createCall(builder, Contraction(call)); })
       .Case([&](ViewOp view) { return lowerPart(builder, view); })
-      .Case([&](WorkspaceOp workspace) { return allocate(builder, workspace); })
+      .Case([&](WorkspaceOp workspace) {
+        return allocate(builder, workspace.getType(), workspace.getSizes());
+      })
       .Default([&](Operation *) { return createSparseCall(builder, op); });
 }
 
@@ -121,6 +123,27 @@ void keepOneVersion(RewriterBase &rewriter, Operation *op) {
   rewriter.eraseOp(plan.getTerminator());
   rewriter.inlineBlockBefore(&plan, op);
   rewriter.eraseOp(op);
+}
+
+/// The runtime has no `cholesky_solve`, which is two substitutions.
+void splitSolve(RewriterBase &rewriter, kernel::CholeskySolveOp solve) {
+  const SmallVector<kernel::Operand> operands = kernel::getAccessedOperands(solve);
+  ImplicitLocOpBuilder builder(solve.getLoc(), rewriter);
+  builder.setInsertionPoint(solve);
+  const Value one =
+      arith::ConstantOp::create(builder, builder.getFloatAttr(operands[0].value.getType(), 1));
+  kernel::TrsmOp::create(builder, ArrayRef<kernel::Operand>{{one}, operands[1]},
+                         ArrayRef(operands[2]), kernel::Step());
+  kernel::TrsmOp::create(builder, ArrayRef<kernel::Operand>{operands[0], operands[1].transposed()},
+                         ArrayRef(operands[2]), kernel::Step());
+  rewriter.eraseOp(solve);
+}
+
+/// LLVM's stack has no strided arrays, and would grow with each turn of a loop around one.
+void moveToHeap(RewriterBase &rewriter, memref::AllocaOp temporary) {
+  ImplicitLocOpBuilder builder(temporary.getLoc(), rewriter);
+  builder.setInsertionPoint(temporary);
+  rewriter.replaceOp(temporary, allocate(builder, temporary.getType(), {}));
 }
 
 struct LowerKernel : RewritePattern {
@@ -176,6 +199,12 @@ LogicalResult prepare(RewriterBase &rewriter, Operation *function) {
       hasChanged = true;
     } else if (isa<kernel::ExtractOp, kernel::InsertOp>(op) && findObstacle(op).empty()) {
       buffers::copyThroughView(rewriter, op);
+      hasChanged = true;
+    } else if (auto solve = dyn_cast<kernel::CholeskySolveOp>(op)) {
+      splitSolve(rewriter, solve);
+      hasChanged = true;
+    } else if (isa<memref::AllocaOp>(op) && op->hasAttr(fixed::temporaryAttr)) {
+      moveToHeap(rewriter, cast<memref::AllocaOp>(op));
       hasChanged = true;
     }
   });

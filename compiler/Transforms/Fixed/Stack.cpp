@@ -39,6 +39,7 @@ void moveToStack(Operation *function, int64_t limit) {
       OpBuilder builder(temporary);
       array = memref::AllocaOp::create(builder, temporary.getLoc(), type);
       array.getDefiningOp()->setDiscardableAttrs(temporary->getDiscardableAttrDictionary());
+      array.getDefiningOp()->setAttr(temporaryAttr, builder.getUnitAttr());
     }
     temporary.replaceAllUsesWith(array);
     temporary.erase();

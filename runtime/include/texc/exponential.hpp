@@ -23,8 +23,8 @@ class Exponential {
 public:
   using Matrix = View<double, 2>;
 
-  explicit Exponential(Space &space)
-      : space(space), sums(space.makeVector()), next(space.makeVector()), n(sums.size()) {}
+  explicit Exponential(Space &arrays)
+      : space(arrays), sums(space.makeVector()), next(space.makeVector()), n(sums.size()) {}
 
   /// Overwrites A, and returns another matrix of the space.
   Matrix of(Matrix a) {

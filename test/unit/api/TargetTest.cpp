@@ -12,7 +12,8 @@ TEST(Target, TableHasEveryKernelOfTheDialect) {
   context.loadDialect<kernel::KernelDialect>();
   size_t kernels = 0;
   for (const mlir::RegisteredOperationName op : context.getRegisteredOperationsByDialect("kernel"))
-    if (op.hasInterface<kernel::KernelOpInterface>()) {
+    // No plan has a `cholesky_solve`: it joins two inlined substitutions afterwards.
+    if (op.hasInterface<kernel::KernelOpInterface>() && op.stripDialect() != "cholesky_solve") {
       EXPECT_TRUE(analysis::findKernel(op.stripDialect())) << op.getStringRef().str();
       ++kernels;
     }
