@@ -277,6 +277,21 @@ def test_pinv_takes_graded_columns_whatever_shape_was_estimated(texc, rng):
     assert np.linalg.norm(P - exact) <= 100 * max(np.linalg.norm(literal - exact), 1e-16)
 
 
+@pytest.mark.parametrize("beside", ["", "w, Z = eigh(S)"])
+@pytest.mark.parametrize("limit", [0, 2048])
+def test_pinv_of_badly_scaled_symmetric_matrices(texc, rng, limit, beside):
+    errors = []
+    program = f"Matrix S(9, 9) <Symmetric>\nP = pinv(S)\n{beside}"
+    for _ in range(9):
+        core, scales = spd(rng, 9, 5), 10 ** rng.uniform(-3, 3, 9)
+        scaling = np.outer(scales, scales)
+        S, exact = core * scaling, inv(core) / scaling
+        P = texc.run(program, {"S": S}, f"--inline-limit={limit}")["P"]
+        errors.append(np.linalg.norm(P - exact) / np.linalg.norm(np.linalg.pinv(S) - exact))
+    # Through eigenvectors, the median is about 100.
+    assert np.median(errors) < 5
+
+
 @pytest.mark.parametrize("columns", [1, 6])
 @pytest.mark.parametrize("solution", ["X", "(inv(A)*B)"])
 def test_a_residual_is_measured_and_refinement_removes_it(texc, rng, columns, solution):

@@ -33,18 +33,12 @@ Factored factorInverse(Pool &pool, Expr matrix) {
   return {pool.product({pool.inverse(lu[1]), pool.inverse(lu[0]), lu[2]}), "LU"};
 }
 
-/// Always safe: it is the definition.
+/// Always safe: it is the definition. A symmetric matrix takes the SVD too, since the eigenvalues
+/// of a badly scaled one lose several digits more.
 Factored factorPseudoinverse(Pool &pool, Expr matrix) {
-  const auto reciprocals = [&](Expr diagonal) {
-    return factorize(pool, Decomposition::Reciprocals, diagonal).front();
-  };
   if (matrix->isSquareDiagonal())
-    return {reciprocals(matrix), "the pseudoinverse of a diagonal matrix"};
-  if (matrix->facts.symmetric) {
-    const Exprs eigen = factorize(pool, Decomposition::Eigen, matrix);
-    return {pool.product({eigen[0], reciprocals(eigen[1]), pool.transpose(eigen[0])}),
-            "the symmetric eigendecomposition"};
-  }
+    return {factorize(pool, Decomposition::Reciprocals, matrix).front(),
+            "the pseudoinverse of a diagonal matrix"};
   const bool wide = matrix->rows() < matrix->columns();
   const Exprs svd = factorize(pool, Decomposition::Svd, wide ? pool.transpose(matrix) : matrix);
   const Expr result = pool.product({svd[2], svd[1], pool.transpose(svd[0])});

@@ -81,9 +81,9 @@ constexpr const char *rule = "the factors that the program asks for";
 Expr Rules::findKnownPseudoinverse(Expr wanted) {
   for (const auto &[kind, matrix, left, middle, right] : options.knownFactors) {
     const Expr whole = pool.ungroup(wanted);
-    if (kind == Known::Qr || (whole != matrix && whole != pool.transpose(matrix)))
+    if (kind != Known::Svd || (whole != matrix && whole != pool.transpose(matrix)))
       continue;
-    const Exprs operands = kind == Known::Svd ? Exprs{middle, left} : Exprs{middle};
+    const Exprs operands{middle, left};
     const Expr result =
         pool.product({right, factorize(pool, Decomposition::Reciprocals, operands).front(),
                       pool.transpose(left)});
