@@ -4,7 +4,7 @@
 #include "compiler/Conversion/Repeat.h"
 #include "compiler/Conversion/Tensors.h"
 #include "compiler/Transforms/Buffers/Passes.h"
-#include "compiler/Transforms/Fixed/Stack.h"
+#include "compiler/Transforms/Fixed/Small.h"
 #include "compiler/Transforms/Loops/Lowering.h"
 #include "dialects/Kernel/Strides.h"
 #include "dialects/Nest/NestOps.h"

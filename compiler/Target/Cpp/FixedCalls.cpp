@@ -6,8 +6,6 @@
 
 #include <fmt/ranges.h>
 
-#include <numeric>
-
 using namespace mlir;
 
 namespace texc::cpp {
@@ -24,10 +22,6 @@ std::string transposedIf(bool condition, const std::string &matrix) {
   return condition ? fixedCall("transposed", matrix) : matrix;
 }
 
-int64_t multiply(ArrayRef<int64_t> extents) {
-  return std::accumulate(extents.begin(), extents.end(), int64_t{1}, std::multiplies());
-}
-
 ArrayRef<int64_t> shapeOf(Value array) { return cast<MemRefType>(array.getType()).getShape(); }
 
 /// The extents, and the strides unless they are the usual ones: `4, 2` or `3, 8`. A tensor is the
@@ -38,7 +32,7 @@ SmallVector<int64_t> listNumbers(const Printer::Array &array) {
   SmallVector<int64_t> usual;
   int64_t span = 1;
   for (auto [dimension, extent] : llvm::enumerate(array.extents)) {
-    usual.push_back(multiply(extents));
+    usual.push_back(ShapedType::getNumElements(extents));
     extents.push_back(*extent.constant);
     strides.push_back(array.strides.empty() ? usual.back() : *array.strides[dimension].constant);
     span += (extents.back() - 1) * strides.back();
@@ -130,8 +124,8 @@ void passPivots(Printer &printer, Operation *op, SmallVector<std::string> &argum
 void printColumnNorms(Printer &printer, kernel::ColumnNormsOp op) {
   const ArrayRef<int64_t> shape = shapeOf(op.getInput());
   printer.printCall(fmt::format("texc::fixed::columnNorms<{}, {}>",
-                                multiply(shape.take_front(op.getMode())),
-                                multiply(shape.drop_front(op.getMode() + 1))),
+                                ShapedType::getNumElements(shape.take_front(op.getMode())),
+                                ShapedType::getNumElements(shape.drop_front(op.getMode() + 1))),
                     {spellFlat(printer, op.getInput()), spellArray(printer, op.getOutput())});
 }
 
@@ -145,7 +139,7 @@ std::string declareOnStack(Printer &printer, Value array, const std::string &nam
   printer.include("<texc/fixed.hpp>");
   const std::string type = printer.typeOf(array.getType());
   const std::string data = printer.names.take(name + "_data");
-  const int64_t size = std::max<int64_t>(multiply(shapeOf(array)), 1);
+  const int64_t size = std::max<int64_t>(ShapedType::getNumElements(shapeOf(array)), 1);
   // A vector that crosses a cache line takes two accesses.
   const bool isAligned = size > 16 && printer.lanes.empty();
   return fmt::format("{}{} {}[{}];\n{}", isAligned ? "alignas(64) " : "", type, data, size,

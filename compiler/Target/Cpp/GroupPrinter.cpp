@@ -23,8 +23,9 @@ std::string spellPlace(const Printer &printer, kernel::ViewOp view) {
   Expression next = Expression::integer(0);
   for (auto [dimension, offset, step] : llvm::enumerate(view.getOffsets(), view.getSteps())) {
     const Expression stride = printer.stride(source, dimension);
-    firsts.push_back(isPassOfGroup(offset) ? Expression::integer(0) : printer.scalar(offset));
-    if (isPassOfGroup(offset))
+    firsts.push_back(fixed::isPassOfGroup(offset) ? Expression::integer(0)
+                                                  : printer.scalar(offset));
+    if (fixed::isPassOfGroup(offset))
       next = next + stride;
     if (step > 0)
       fields.push_back((fields.empty() ? ".down = " : ".across = ") +
@@ -71,11 +72,6 @@ bool printChoice(Printer &printer, Operation *op) {
 }
 
 } // namespace
-
-bool isPassOfGroup(Value value) {
-  return isa<BlockArgument>(value) &&
-         value.getParentBlock()->getParentOp()->hasAttr(fixed::groupedAttr);
-}
 
 void loadPartOfGroup(Printer &printer, kernel::ViewOp view) {
   printer.out.line(declareOnStack(printer, view, printer.names.take(view.getLabel())));

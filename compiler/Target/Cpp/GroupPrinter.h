@@ -10,8 +10,6 @@ namespace texc::cpp {
 void printGroupedLoop(Printer &printer, algebra::RepeatOp loop,
                       llvm::function_ref<void()> printBody);
 
-bool isPassOfGroup(mlir::Value value);
-
 /// Declares the copy of a pass's own part.
 void loadPartOfGroup(Printer &printer, kernel::ViewOp view);
 /// Ends a block by writing back the copies that it has changed.

@@ -36,8 +36,9 @@ void printTests(Printer &printer, kernel::ViewOp op) {
   for (const auto &[dimension, span] : llvm::enumerate(algebra::getSpans(op, op.getType()))) {
     const Expression extent = printer.extent(op.getViewSource(), dimension);
     const Expression first = printer.scalar(span.offset);
-    const Expression count = isPassOfGroup(span.offset) ? Expression{printer.group + ".count"}
-                                                        : printer.number(span.count);
+    const Expression count = fixed::isPassOfGroup(span.offset)
+                                 ? Expression{printer.group + ".count"}
+                                 : printer.number(span.count);
     const int64_t step = std::max<int64_t>(span.step, 1);
     const std::string spelled = spellSpan(first, count, step, extent);
     const bool isFixedWithin = first.constant >= 0 && count.constant > 0 &&

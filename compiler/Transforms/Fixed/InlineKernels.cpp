@@ -115,9 +115,7 @@ struct InlineKernels : impl::InlineKernelsPassBase<InlineKernels> {
         work.erase();
       return WalkResult::skip();
     });
-    const bool hasSmallOperands = llvm::all_of(function.getArgumentTypes(), [&](Type type) {
-      return !isa<ShapedType>(type) || isSmall(type, limit);
-    });
+    const bool hasSmallOperands = areSmall(function.getArgumentTypes(), limit);
     if (!machine.hasExceptions || (hasSmallOperands && machine.threads == 1))
       keepToOneThread(function.getBody());
     function.walk([&](Operation *op) {

@@ -42,7 +42,7 @@ def InlineKernelsPass : Pass<"texc-inline-kernels", "::mlir::func::FuncOp"> {
     | --- | --- | --- |
     | a call | its arrays are small, with fixed strides | the mark `kernel.inlined` |
     | a `repeat` | each pass works on its own parts, of at most 256 elements, without a branch or a QR, eigenvalue or band factorization | the mark `kernel.grouped`: a pass takes one lane of each vector. Its value is the fewest passes that repay threads |
-    | a `workspace` | only those calls and plain loops use it, and 256 KiB are not used up | a `memref.alloca` |
+    | a `workspace` | only those calls and plain loops use it, and 256 KiB are not used up | a `memref.alloca` with the mark `kernel.temporary` |
     | the function | nothing is left for the library | the mark `kernel.headers_only` |
 
     For a target without `exceptions`, all loops run on one thread, and a step that needs the

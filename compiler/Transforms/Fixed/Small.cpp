@@ -20,28 +20,28 @@ bool isSmall(Type type, int64_t limit) {
   return elements >= 1 && elements <= static_cast<double>(limit);
 }
 
+bool areSmall(TypeRange types, int64_t limit) {
+  return llvm::all_of(types,
+                      [&](Type type) { return !isa<ShapedType>(type) || isSmall(type, limit); });
+}
+
 bool isAllSmall(Operation *function, const planning::Machine &machine) {
   // An intermediate as written, such as all differences of pairs, is seldom formed.
   constexpr int64_t intermediateShare = 32;
-  const auto fits = [](TypeRange types, int64_t limit) {
-    return llvm::all_of(types,
-                        [&](Type type) { return !isa<ShapedType>(type) || isSmall(type, limit); });
-  };
   const int64_t limit = machine.inlineElements;
   Block &body = function->getRegion(0).front();
   const WalkResult walk = body.walk([&](Operation *op) -> WalkResult {
-    return success(fits(op->getResultTypes(), intermediateShare * limit));
+    return success(areSmall(op->getResultTypes(), intermediateShare * limit));
   });
-  return limit > 0 && !walk.wasInterrupted() && fits(body.getArgumentTypes(), limit) &&
-         fits(body.getTerminator()->getOperandTypes(), limit);
+  return limit > 0 && !walk.wasInterrupted() && areSmall(body.getArgumentTypes(), limit) &&
+         areSmall(body.getTerminator()->getOperandTypes(), limit);
 }
 
-bool isOfGroup(kernel::ViewOp view) {
-  return llvm::any_of(view.getOffsets(), [](Value offset) {
-    return isa<BlockArgument>(offset) &&
-           offset.getParentBlock()->getParentOp()->hasAttr(groupedAttr);
-  });
+bool isPassOfGroup(Value value) {
+  return isa<BlockArgument>(value) && value.getParentBlock()->getParentOp()->hasAttr(groupedAttr);
 }
+
+bool isOfGroup(kernel::ViewOp view) { return llvm::any_of(view.getOffsets(), isPassOfGroup); }
 
 std::optional<SmallVector<int64_t>> getFixedStrides(Value array) {
   auto type = cast<MemRefType>(array.getType());

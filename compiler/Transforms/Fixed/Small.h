@@ -13,15 +13,20 @@ inline constexpr llvm::StringLiteral groupedAttr = "kernel.grouped";
 inline constexpr llvm::StringLiteral headersOnlyAttr = "kernel.headers_only";
 inline constexpr llvm::StringLiteral overwrittenAttr = "kernel.overwritten";
 inline constexpr llvm::StringLiteral pivotsAttr = "kernel.pivots";
+inline constexpr llvm::StringLiteral temporaryAttr = "kernel.temporary";
 inline constexpr llvm::StringLiteral zerosAttr = "kernel.zeros";
 
 /// Whether `type` is that of an array of fixed extents, with at least one element and at most
 /// `limit`.
 bool isSmall(mlir::Type type, int64_t limit);
+/// Whether each is that, or is no array.
+bool areSmall(mlir::TypeRange types, int64_t limit);
 
 /// Whether a function as written has only small operands, and too little work for a second thread.
 bool isAllSmall(mlir::Operation *function, const planning::Machine &machine);
 
+/// Whether `value` is the number of the pass of a grouped loop.
+bool isPassOfGroup(mlir::Value value);
 /// Whether `view` is a pass's own part in a grouped loop. It is then a contiguous copy.
 bool isOfGroup(kernel::ViewOp view);
 

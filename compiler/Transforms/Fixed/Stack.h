@@ -5,10 +5,6 @@
 
 namespace texc::fixed {
 
-/// Marks a `memref.alloca` that stands for a `kernel.workspace`, and lives as long as its block
-/// runs.
-inline constexpr llvm::StringLiteral temporaryAttr = "kernel.temporary";
-
 /// Replaces the `kernel.workspace`s that suit the stack, and all of those in grouped loops.
 void moveToStack(mlir::Operation *function, int64_t limit);
 

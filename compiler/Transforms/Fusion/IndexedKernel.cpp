@@ -151,7 +151,7 @@ SmallVector<IndexedOperand, 4> IndexedKernel::getArrays() const {
   return arrays;
 }
 
-kernel::Step IndexedKernel::getStep() const {
+kernel::Step getStep(Operation *op) {
   const kernel::StepAttr step = cast<kernel::KernelOpInterface>(op).getStepAttr();
   return step ? step.getValue() : kernel::Step();
 }

@@ -13,6 +13,9 @@ using Indices = llvm::SmallVector<unsigned, 4>;
 /// The index of a dimension whose extent is 1.
 inline constexpr unsigned unitIndex = ~0U;
 
+/// That of any kernel; empty if it has none.
+kernel::Step getStep(mlir::Operation *op);
+
 struct IndexedOperand {
   mlir::OpOperand *use = nullptr;
   /// One for each dimension.
@@ -34,7 +37,7 @@ struct IndexedKernel {
   double countTurns() const { return count(output.indices) * count(getReduced()); }
   /// The inputs, and then the output if that is an array.
   llvm::SmallVector<IndexedOperand, 4> getArrays() const;
-  kernel::Step getStep() const;
+  kernel::Step getStep() const { return fusion::getStep(op); }
 
   mlir::Operation *op = nullptr;
   /// By index.

@@ -16,11 +16,6 @@ using namespace texc::kernel;
 namespace texc::fusion {
 namespace {
 
-Step getStep(Operation *op) {
-  const StepAttr step = cast<KernelOpInterface>(op).getStepAttr();
-  return step ? step.getValue() : Step();
-}
-
 /// Whether the kernels that read `whole`, and what maps make of it, end in smaller results.
 bool isOnlyReduced(Value whole, const analysis::ExtentAnalysis &extents, int depth = 0) {
   constexpr int deepest = 8;

@@ -72,14 +72,11 @@ double estimateSeconds(Operation *root) {
   constexpr double secondsOfCall = 5e-8;
   constexpr double secondsOfInlined = 1e-8;
   const planning::Machine machine = analysis::getMachine(root);
-  const auto isSmall = [&](Type type) {
-    return !isa<ShapedType>(type) || fixed::isSmall(type, machine.inlineElements);
-  };
   double seconds = 0;
   root->walk([&](kernel::KernelOpInterface op) {
     const kernel::Step step = op.getStepAttr() ? op.getStepAttr().getValue() : kernel::Step();
     seconds += algebra::getRepetitions(op) *
-               (llvm::all_of(op->getOperandTypes(), isSmall)
+               (fixed::areSmall(op->getOperandTypes(), machine.inlineElements)
                     ? secondsOfInlined + (step.flops / machine.fmasPerSecond / 2)
                     : secondsOfCall + step.seconds);
   });
