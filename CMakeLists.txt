@@ -22,13 +22,14 @@ set(CMAKE_POSITION_INDEPENDENT_CODE ON)
 set(CMAKE_COMPILE_WARNING_AS_ERROR ${TEXC_WARNINGS_AS_ERRORS})
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/bin)
 set(CMAKE_LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
-add_compile_options(-Wall -Wextra)
+add_compile_options("$<IF:$<COMPILE_LANGUAGE:CUDA>,-Xcompiler=-Wall$<COMMA>-Wextra,-Wall;-Wextra>")
 # A parent project that sets no build type would otherwise get unoptimised kernels.
 add_compile_options($<$<CONFIG:>:-O2>)
 
 include(GNUInstallDirs)
 list(APPEND CMAKE_MODULE_PATH ${PROJECT_SOURCE_DIR}/cmake)
 include(TexcAddLibrary)
+include(TexcCuda)
 include(TexcPrecompile)
 find_package(fmt REQUIRED)
 # Later versions leave fmt::format out of <fmt/core.h> without this.

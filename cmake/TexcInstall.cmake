@@ -13,6 +13,12 @@ if(TARGET texc_mumps)
   install(TARGETS texc_mumps DESTINATION ${CMAKE_INSTALL_LIBDIR})
 endif()
 
+if(TEXC_BUILD_CUDA)
+  texc_set_search_path(texc_cuda)
+  install(TARGETS texc_cuda EXPORT texcCudaTargets)
+  install(EXPORT texcCudaTargets NAMESPACE texc:: DESTINATION ${package_dir})
+endif()
+
 set(pc_dir ${CMAKE_INSTALL_FULL_LIBDIR}/pkgconfig)
 file(RELATIVE_PATH pc_to_include ${pc_dir} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 configure_file(cmake/texc-runtime.pc.in texc-runtime.pc @ONLY)

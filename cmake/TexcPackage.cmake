@@ -6,6 +6,7 @@ set(CPACK_PACKAGE_CONTACT "texc" CACHE STRING "The Maintainer field of the packa
 set(CPACK_DEBIAN_FILE_NAME DEB-DEFAULT)
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
+set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS_PRIVATE_DIRS ${CUDAToolkit_LIBRARY_DIR})
 # With OpenBLAS's pthreads build, the BLAS and the runtime would have a pool of threads each.
 # A mere recommendation would let apt choose that build for libopenblas0.
 set(depends)

@@ -22,6 +22,9 @@ config.test_exec_root = str(build / "test" / "lit")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm_tools, os.environ["PATH"]])
 config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
 
+if (build / "lib" / "libtexc_cuda.so").exists():
+    config.available_features.add("cuda-runtime")
+
 # Compiles and links generated code as a user would, with warnings as errors.
 config.substitutions.append(
     (

@@ -16,6 +16,7 @@ namespace {
 
 void forEachField(auto visit) {
   visit("threads", &Machine::threads);
+  visit("warp_threads", &Machine::warpThreads);
   visit("vector_bytes", &Machine::vectorBytes);
   visit("fmas_per_second", &Machine::fmasPerSecond);
   visit("bytes_per_second", &Machine::bytesPerSecond);

@@ -1,6 +1,7 @@
 #include "compiler/Api/Targets.h"
 
 #include "compiler/Target/Cpu/Cpu.h"
+#include "compiler/Target/Cuda/Cuda.h"
 #include "compiler/Target/Hls/Hls.h"
 #include "texc/view.hpp"
 
@@ -8,7 +9,9 @@
 
 namespace texc::api {
 
-std::vector<const Target *> getTargets() { return {&cpu::getTarget(), &hls::getTarget()}; }
+std::vector<const Target *> getTargets() {
+  return {&cpu::getTarget(), &cuda::getTarget(), &hls::getTarget()};
+}
 
 const Target &findTarget(llvm::StringRef name) {
   std::vector<std::string> names;

@@ -31,6 +31,7 @@ public:
   }
 
   void insert(Kernel kernel) { present.set(static_cast<std::size_t>(kernel)); }
+  void erase(Kernel kernel) { present.reset(static_cast<std::size_t>(kernel)); }
   bool contains(Kernel kernel) const { return present.test(static_cast<std::size_t>(kernel)); }
   bool isComplete() const { return present.all(); }
   bool operator==(const KernelTable &) const = default;

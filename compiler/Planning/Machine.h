@@ -12,7 +12,10 @@ namespace texc::planning {
 /// alone. The defaults describe a current x86 server core with 256-bit vectors. A pass gets
 /// its description from `analysis::getMachine`, and builds none itself.
 struct Machine {
+  /// Those of a CPU, or the multiprocessors of a GPU.
   int threads = 2;
+  /// The threads of a GPU that run in step, and read neighbouring elements together; 0 on a CPU.
+  int warpThreads = 0;
   /// The size of one scalar of the program that is being costed.
   int scalarBytes = 8;
   int vectorBytes = 32;
@@ -22,7 +25,7 @@ struct Machine {
   double bytesPerSecond = 2e10;
   std::int64_t l2Bytes = std::int64_t{512} << 10;
   std::int64_t l3Bytes = std::int64_t{32} << 20;
-  /// The fixed cost of one call into the BLAS.
+  /// The fixed cost of one call into the BLAS, or of one launch.
   double callSeconds = 2e-7;
   /// The most workspace that a plan may use, in bytes; 0 sets no limit.
   std::int64_t memoryLimit = 0;
@@ -37,6 +40,9 @@ struct Machine {
   KernelTable kernels = KernelTable::all();
 
   bool has(Kernel kernel) const { return kernels.contains(kernel); }
+  bool isGpu() const { return warpThreads > 0; }
+  /// Whether a plan says which loop the threads share. Those of a GPU share all that they can.
+  bool choosesThreadedLoop() const { return threads > 1 && !isGpu(); }
 
   double flopsPerSecond() const {
     return 2.0 * threads * fmasPerSecond * vectorBytes / scalarBytes;

@@ -1,7 +1,12 @@
-"""The fixtures of the end-to-end tests. TEXC_BUILD names the build folder, if it is not build/."""
+"""The fixtures of the end-to-end tests. TEXC_BUILD names the build folder, if it is not build/.
+
+With TEXC_TARGET=cuda, whatever a test runs, checks or times is for the GPU. It is skipped if texc
+refuses to compile it for one.
+"""
 
 import json
 import os
+import re
 import subprocess
 from pathlib import Path
 
@@ -11,6 +16,8 @@ import pytest
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TEXC_BUILD", ROOT / "build")).resolve()
 QUICK_COMPILER = BUILD / "test" / "compiler.sh"
+TARGET = os.environ.get("TEXC_TARGET")
+NOT_FOR_GPU = re.compile(r"error: (.*(--target=cuda|the target has no kernel).*)")
 
 
 class Texc:
@@ -22,11 +29,15 @@ class Texc:
 
     def __init__(self, folder):
         self.folder = folder
+        self.target = TARGET
+        self.skips_refusals = TARGET is not None
         self.environment = {**os.environ, "XDG_CACHE_HOME": str(BUILD / "test" / "cache")}
         if QUICK_COMPILER.exists() and "TEXC_CXXFLAGS" not in os.environ:
             self.environment.setdefault("CXX", str(QUICK_COMPILER))
 
     def __call__(self, *arguments, status=0):
+        if self.target and arguments and arguments[0] in ("run", "check", "bench"):
+            arguments = (*arguments, f"--target={self.target}")
         result = subprocess.run(
             [self.path, *map(str, arguments)],
             cwd=self.folder,
@@ -35,6 +46,8 @@ class Texc:
             text=True,
             timeout=300,
         )
+        if self.skips_refusals and (refusal := NOT_FOR_GPU.search(result.stderr)):
+            pytest.skip(refusal[1])
         assert result.returncode == status, result.stdout + result.stderr
         return result
 
@@ -83,6 +96,26 @@ class Texc:
 @pytest.fixture
 def texc(tmp_path):
     return Texc(tmp_path)
+
+
+@pytest.fixture(scope="session")
+def reason_for_no_gpu(tmp_path_factory):
+    """What texc says if it cannot run on a GPU here, or None."""
+    texc = Texc(tmp_path_factory.mktemp("gpu"))
+    command = [texc.path, "run", texc.write("Scalar a\nb = 2*a"), "a=1", "--target=cuda"]
+    said = subprocess.run(command, env=texc.environment, capture_output=True, text=True).stderr
+    found = re.search("no GPU can be used.*|it was built without the CUDA toolkit", said)
+    return found and found[0]
+
+
+@pytest.fixture
+def gpu(texc, reason_for_no_gpu):
+    """`texc`, running on a GPU."""
+    if reason_for_no_gpu:
+        pytest.skip(f"needs a GPU: {reason_for_no_gpu}")
+    texc.target = "cuda"
+    texc.skips_refusals = False
+    return texc
 
 
 @pytest.fixture

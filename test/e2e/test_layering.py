@@ -33,7 +33,7 @@ def locate(path):
 def read_includes():
     for tree in TREES:
         for path in sorted((ROOT / tree).rglob("*")):
-            if path.suffix in (".cpp", ".h", ".hpp", ".td"):
+            if path.suffix in (".cpp", ".cu", ".cuh", ".h", ".hpp", ".td"):
                 for header in re.findall(r'^#?include ["<](.*?)[">]', path.read_text(), re.M):
                     yield path.relative_to(ROOT).as_posix(), header
 

@@ -5,6 +5,7 @@ sh            runs
 console       each `$ COMMAND` runs, and prints the lines below it; `...` stands for any text
 cpp, c        is saved if its first line is `// NAME.cpp`; a prototype is in a generated header;
               any other compiles as the body of a function
+cuda          compiles, where nvcc is installed
 tablegen      is a line of the kernel dialect
 """
 
@@ -162,6 +163,9 @@ class Reader:
             assert "".join(text.split()) in "".join(table.split())
         elif language in ("c", "cpp"):
             self.cpp(text)
+        elif language == "cuda":
+            self.texc.write(text, "example.cu")
+            self.shell("! command -v nvcc || nvcc -std=c++20 -Ibuild/include -x c++ -c example.cu")
         elif language == "tablegen":
             assert text.strip() in (ROOT / "dialects/Kernel/DenseOps.td").read_text()
         elif commands := [how for start, how in COMMAND_OF.items() if text.startswith(start)]:

@@ -1,6 +1,5 @@
 #include "compiler/Api/Build/BuildCache.h"
 
-#include "compiler/Api/Build/Toolchain.h"
 #include "texc/view.hpp"
 
 #include "llvm/ADT/StringExtras.h"
@@ -125,8 +124,8 @@ void buildEntry(const Toolchain &toolchain, const std::map<std::string, std::str
 } // namespace
 
 fs::path buildCached(const std::map<std::string, std::string> &files, const std::string &mainFile,
-                     const BuildOptions &options) {
-  const Toolchain toolchain(options);
+                     const BuildOptions &options, const cuda::Device *gpu) {
+  const Toolchain toolchain(options, gpu);
   std::string key = toolchain.getFingerprint();
   for (const auto &[name, text] : files)
     key += fmt::format("{} {}\n{}", name, text.size(), text);

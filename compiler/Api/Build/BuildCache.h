@@ -1,7 +1,7 @@
 // Built code, kept from one run to the next in a folder that is private to the user.
 #pragma once
 
-#include "compiler/Api/Build/BuildOptions.h"
+#include "compiler/Api/Build/Toolchain.h"
 
 #include <filesystem>
 #include <map>
@@ -10,11 +10,12 @@
 namespace texc::api {
 
 /// The path of the shared object made from `files` (texts by file name), of which `mainFile` is
-/// compiled. The compiler runs only if the cache lacks it.
+/// compiled. The compiler, which is nvcc for a `gpu`, runs only if the cache lacks it.
 ///
 /// There are no locks. Each build has a folder of its own, and its result enters the cache by one
 /// rename, so runs may race or be killed at any point.
 std::filesystem::path buildCached(const std::map<std::string, std::string> &files,
-                                  const std::string &mainFile, const BuildOptions &options);
+                                  const std::string &mainFile, const BuildOptions &options,
+                                  const cuda::Device *gpu = nullptr);
 
 } // namespace texc::api

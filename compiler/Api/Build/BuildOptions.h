@@ -9,9 +9,9 @@ namespace texc::api {
 
 struct BuildOptions {
   /// A path, or a command such as "ccache g++". By default `CXX`, or else the compiler that built
-  /// texc, or else `c++`.
+  /// texc, or else `c++`. For a GPU those are `CUDACXX` and `nvcc`.
   std::string compiler = {};
-  /// They follow texc's own flags, and those of `TEXC_CXXFLAGS`.
+  /// They follow texc's own flags, and those of `TEXC_CXXFLAGS` or `TEXC_CUDAFLAGS`.
   std::vector<std::string> flags = {};
   /// The folder that has texc/view.hpp. By default the one that was installed with the runtime
   /// library that is loaded.

@@ -1,6 +1,6 @@
 #include "compiler/Api/Build/Toolchain.h"
 
-#include "texc/array.hpp"
+#include "compiler/Api/Build/Libraries.h"
 
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
@@ -16,7 +16,6 @@
 
 #include <set>
 
-#include <dlfcn.h>
 #include <sys/mman.h>
 #include <unistd.h>
 
@@ -42,32 +41,36 @@ std::optional<std::string> findProgram(llvm::StringRef name) {
   return std::nullopt;
 }
 
-std::vector<std::string> findCompiler(const std::string &given) {
-  const std::string chosen = given.empty() ? getVariable("CXX") : given;
+/// A kind of compiler: its name in messages, the variable that chooses one, and the usual ones.
+struct Kind {
+  const char *title;
+  const char *variable;
+  std::vector<const char *> usual;
+  const char *advice;
+};
+
+const Kind cxx{"C++", "CXX", {TEXC_CXX_COMPILER, "c++", "clang++", "g++"}, "g++ or clang++"};
+const Kind nvcc{"CUDA", "CUDACXX", {TEXC_CUDA_COMPILER, "nvcc"}, "NVIDIA's nvcc"};
+
+std::vector<std::string> findCompiler(const Kind &kind, const std::string &given) {
+  const std::string chosen = given.empty() ? getVariable(kind.variable) : given;
   std::vector<std::string> words = splitWords(chosen);
   if (words.empty()) {
-    for (const char *name : {TEXC_CXX_COMPILER, "c++", "clang++", "g++"})
+    for (const char *name : kind.usual)
       if (const std::optional<std::string> path = findProgram(name))
         return {*path};
-    throw Error("no C++ compiler was found; install g++ or clang++, or set CXX to one");
+    throw Error(fmt::format("no {} compiler was found; install {}, or set {} to one", kind.title,
+                            kind.advice, kind.variable));
   }
   // It is either a path, perhaps with spaces, or a command such as "ccache g++".
   if (const std::optional<std::string> path = findProgram(chosen))
     return {*path};
   const std::optional<std::string> path = findProgram(words.front());
   if (!path)
-    throw Error(fmt::format("the C++ compiler '{}'{} was not found", chosen,
-                            given.empty() ? ", which CXX names," : ""));
+    throw Error(fmt::format("the {} compiler '{}'{} was not found", kind.title, chosen,
+                            given.empty() ? fmt::format(", which {} names,", kind.variable) : ""));
   words.front() = *path;
   return words;
-}
-
-/// The file of the runtime library that is loaded.
-fs::path findRuntime() {
-  Dl_info library{};
-  if (dladdr(reinterpret_cast<const void *>(&describeShape), &library) == 0 || !library.dli_fname)
-    throw Error("the runtime library cannot be found in this process");
-  return fs::absolute(library.dli_fname);
 }
 
 fs::path findHeaders(const fs::path &given, const fs::path &runtime) {
@@ -104,13 +107,27 @@ std::string describeProcessor() {
 
 } // namespace
 
-Toolchain::Toolchain(const BuildOptions &options)
-    : command(findCompiler(options.compiler)), runtime(findRuntime()),
+Toolchain::Toolchain(const BuildOptions &options, const cuda::Device *gpu)
+    : language((gpu ? nvcc : cxx).title), runtime(findRuntime()),
       headers(findHeaders(options.headers, runtime)) {
-  command.insert(command.end(),
-                 {"-std=c++20", "-O3", "-march=native", "-ffp-contract=fast", "-fno-math-errno",
-                  "-fPIC", "-shared", "-Wl,-Bsymbolic-functions"});
-  llvm::append_range(command, splitWords(getVariable("TEXC_CXXFLAGS")));
+  if (gpu) {
+    const std::string code =
+        fmt::format("-gencode=arch=compute_{0},code=sm_{0}", gpu->architecture());
+    command = findCompiler(nvcc, options.compiler);
+    command.insert(command.end(), {"-std=c++20", "-O3", code, "--extended-lambda",
+                                   "--expt-relaxed-constexpr", "-cudart=shared", "-Xcompiler=-fPIC",
+                                   "-shared", "-Xlinker=-Bsymbolic-functions"});
+    // nvcc takes no file whose name ends in a version.
+    libraries = {"-L", runtime.parent_path(), "-l:" + findCudaRuntime().filename().string(),
+                 "-l:" + runtime.filename().string()};
+  } else {
+    command = findCompiler(cxx, options.compiler);
+    command.insert(command.end(),
+                   {"-std=c++20", "-O3", "-march=native", "-ffp-contract=fast", "-fno-math-errno",
+                    "-fPIC", "-shared", "-Wl,-Bsymbolic-functions"});
+    libraries = {runtime};
+  }
+  llvm::append_range(command, splitWords(getVariable(gpu ? "TEXC_CUDAFLAGS" : "TEXC_CXXFLAGS")));
   llvm::append_range(command, options.flags);
 }
 
@@ -134,18 +151,19 @@ std::string Toolchain::getFingerprint() const {
 void Toolchain::build(const fs::path &source, const fs::path &library,
                       const TemporaryFolder &work) const {
   std::vector<std::string> arguments = command;
-  arguments.insert(arguments.end(), {"-I", headers, source, runtime, "-o", library});
+  arguments.insert(arguments.end(), {"-I", headers, source, "-o", library});
+  llvm::append_range(arguments, libraries);
   // The messages are kept in memory, because they may be that the disk is full.
   const int log = memfd_create("log", MFD_CLOEXEC);
   const llvm::scope_exit closeLog([&] { close(log); });
   const std::optional<std::string> failure = runChild(arguments, work, log);
   if (failure || !fs::exists(library))
-    throw Error(
-        llvm::StringRef(fmt::format("the C++ compiler '{}' failed on the generated code\n{}{}",
-                                    command.front(), readFile(fmt::format("/proc/self/fd/{}", log)),
-                                    failure.value_or("")))
-            .rtrim()
-            .str());
+    throw Error(llvm::StringRef(
+                    fmt::format("the {} compiler '{}' failed on the generated code\n{}{}", language,
+                                command.front(), readFile(fmt::format("/proc/self/fd/{}", log)),
+                                failure.value_or("")))
+                    .rtrim()
+                    .str());
 }
 
 } // namespace texc::api

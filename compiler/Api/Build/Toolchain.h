@@ -1,4 +1,4 @@
-// The C++ compiler that builds generated code.
+// The C++ or CUDA compiler that builds generated code.
 #pragma once
 
 #include "compiler/Api/Build/BuildOptions.h"
@@ -8,12 +8,17 @@
 #include <string>
 #include <vector>
 
+namespace texc::cuda {
+class Device;
+} // namespace texc::cuda
+
 namespace texc::api {
 
 class Toolchain {
 public:
-  /// Finds the compiler, the runtime and its headers. Starts no process.
-  explicit Toolchain(const BuildOptions &options);
+  /// Finds the compiler, the runtime and its headers. Starts no process. With a `gpu`, the code
+  /// is CUDA for that one.
+  Toolchain(const BuildOptions &options, const cuda::Device *gpu);
 
   /// Text that changes with anything but the source that could change what `build` makes.
   std::string getFingerprint() const;
@@ -25,7 +30,9 @@ public:
              const TemporaryFolder &work) const;
 
 private:
+  const char *language;
   std::vector<std::string> command;
+  std::vector<std::string> libraries;
   std::filesystem::path runtime;
   std::filesystem::path headers;
 };

@@ -141,4 +141,8 @@ void *SparseValue::data() {
   return std::visit([](auto &typed) -> void * { return &typed; }, tensor);
 }
 
+std::shared_ptr<void> SparseValue::upload(const cuda::Device &gpu) const {
+  return std::visit([&](const auto &typed) { return gpu.upload(typed); }, tensor);
+}
+
 } // namespace texc::api

@@ -1,6 +1,7 @@
 // A sparse operand whose element and index types are known only at run time.
 #pragma once
 
+#include "texc/cuda/device.hpp"
 #include "texc/sparse/files.hpp"
 
 #include "llvm/ADT/STLFunctionalExtras.h"
@@ -52,6 +53,8 @@ public:
 
   /// Points to the `SparseTensor`.
   void *data();
+  /// A `cuda::SparseTensor` with the same entries.
+  std::shared_ptr<void> upload(const cuda::Device &gpu) const;
 
 private:
   using Tensor = std::variant<SparseTensor<float>, SparseTensor<double>,

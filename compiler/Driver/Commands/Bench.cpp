@@ -5,6 +5,9 @@
 #include "compiler/Driver/Support/Messages.h"
 #include "texc/parallel.hpp"
 
+#include "llvm/Support/FormatVariadic.h"
+#include "llvm/Support/JSON.h"
+
 #include <fmt/core.h>
 
 namespace texc::driver {
@@ -30,16 +33,18 @@ void bench(CommandLine &line) {
   const double flops = executable.getPlan().flops;
   noteFallback();
 
+  const cuda::Device *gpu = executable.getGpu();
   if (json)
     return fmt::print("{{\n  \"seconds\": {},\n  \"median_seconds\": {},\n  \"flops\": {:.0f},\n"
-                      "  \"setup_seconds\": {},\n  \"samples\": {},\n  \"threads\": {}\n}}\n",
+                      "  \"setup_seconds\": {},\n  \"samples\": {},\n  {}\n}}\n",
                       timing.fastest, timing.median, flops, timing.setup, timing.samples,
-                      threads());
-  fmt::print(
-      "fastest: {}, {:.1f} Gflop/s\nmedian:  {}, of {} measurement{} on {} thread{}\nwork:    {}\n",
-      formatSeconds(timing.fastest), flops / timing.fastest / 1e9, formatSeconds(timing.median),
-      timing.samples, timing.samples == 1 ? "" : "s", threads(), threads() == 1 ? "" : "s",
-      formatFlops(flops));
+                      gpu ? llvm::formatv("\"gpu\": {0}", llvm::json::Value(gpu->name())).str()
+                          : fmt::format("\"threads\": {}", threads()));
+  fmt::print("fastest: {}, {:.1f} Gflop/s\nmedian:  {}, of {} measurement{} on {}\nwork:    {}\n",
+             formatSeconds(timing.fastest), flops / timing.fastest / 1e9,
+             formatSeconds(timing.median), timing.samples, timing.samples == 1 ? "" : "s",
+             gpu ? gpu->name() : fmt::format("{} thread{}", threads(), threads() == 1 ? "" : "s"),
+             formatFlops(flops));
   if (timing.setup > 0)
     fmt::print("set-up:  {}, once, to convert sparse inputs\n", formatSeconds(timing.setup));
 }

@@ -37,8 +37,11 @@ fs::path getHeader(fs::path source) { return source.replace_extension(".hpp"); }
 
 fs::path getCHeader(fs::path source) { return source.replace_extension(".h"); }
 
-void claimSourceAndHeader(Destinations &destinations, const fs::path &source, bool externC) {
-  if (!llvm::is_contained({".cpp", ".cc", ".cxx"}, source.extension()))
+void claimSourceAndHeader(Destinations &destinations, const fs::path &source, bool externC,
+                          const Target &target) {
+  if (target.machine.isGpu() && source.extension() != ".cu")
+    throw Error(fmt::format("the output '{}' must end in .cu", source.string()));
+  if (!target.machine.isGpu() && !llvm::is_contained({".cpp", ".cc", ".cxx"}, source.extension()))
     throw Error(fmt::format("the output '{}' must end in .cpp, .cc or .cxx", source.string()));
   if (const std::string name = getHeader(source).filename();
       llvm::any_of(name, [](unsigned char c) { return c == '"' || c < ' '; }))
@@ -111,9 +114,11 @@ void compile(CommandLine &line) {
     throw Error(fmt::format("--extern-c is not for --target={}", options.target->name));
 
   const Program written = Program::fromFile(options.file, options);
+  if (externC && std::ranges::any_of(written.getSignature().inputs, &Operand::isSparse))
+    requireCpu(options, "--extern-c with a sparse operand");
   Destinations destinations = protectInputs(written, options);
   if (emit == Emit::Cpp && !isProject && !isStream(output))
-    claimSourceAndHeader(destinations, output, externC);
+    claimSourceAndHeader(destinations, output, externC, *options.target);
   else if (!output.empty() && output != "-" && (emit != Emit::Cpp || isStream(output)))
     destinations.claim(output);
   Arguments arguments = bindGiven(written.getSignature(), options.bindings, binding);

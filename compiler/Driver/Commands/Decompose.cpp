@@ -1,5 +1,6 @@
 // `texc cp` and `texc tucker`: each writes a program for the tensor, and runs it as `texc run`
 // would.
+#include "compiler/Api/Call.h"
 #include "compiler/Api/Support/Text.h"
 #include "compiler/Driver/Commands/Commands.h"
 #include "compiler/Driver/Decomposition/ModelFolder.h"
@@ -127,7 +128,7 @@ double improveStart(const Executable &executable, size_t order, Arguments &argum
 
 History iterate(const Executable &executable, double tolerance, Arguments &arguments) {
   arguments.values.at("tolerance").set(0, tolerance);
-  const std::function<Convergence()> call = executable.bind(arguments);
+  const Call call(executable, arguments);
   // A copy shares its conversions with the tensor that the call borrows.
   const std::map<std::string, SparseValue> sparse = arguments.sparse;
   const auto converted = [&] { return sparse.empty() ? 0 : sparse.at("X").conversionSeconds(); };
@@ -243,6 +244,7 @@ void decompose(CommandLine &line, Method method) {
   Request request;
   addOptions(line, method, request);
   const CompileOptions options = parseCompileOptions(line, Bindings::Refused);
+  requireCpu(options, "'texc cp' and 'texc tucker'");
   Decomposition &problem = request.problem;
   if (problem.ranks.empty())
     line.fail("--rank is missing");

@@ -1,5 +1,6 @@
 #include "compiler/Driver/Commands/Timing.h"
 
+#include "compiler/Api/Call.h"
 #include "texc/progress.hpp"
 
 #include <chrono>
@@ -36,7 +37,7 @@ double sumConversionSeconds(const std::vector<SparseValue> &values) {
 Timing timeCalls(const Executable &executable, const Signature &signature, Arguments &arguments,
                  int samples) {
   const ObserverScope quiet([](const char *, double) {});
-  const std::function<void()> call = executable.bind(arguments);
+  const Call call(executable, arguments);
   std::vector<std::function<void()>> restores;
   for (const Operand &input : signature.inputs)
     if (std::ranges::count(signature.outputs, input.name, &Operand::name) > 0)
@@ -51,6 +52,7 @@ Timing timeCalls(const Executable &executable, const Signature &signature, Argum
   const auto measure = [&](int calls) {
     for (const std::function<void()> &restore : restores)
       restore();
+    call.sendUpdated();
     const Clock::time_point start = Clock::now();
     for (int i = 0; i < calls; ++i)
       call();

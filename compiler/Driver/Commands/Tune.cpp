@@ -143,6 +143,7 @@ void tune(CommandLine &line) {
   line.integer("--candidates", "Time at most N methods for each contraction. Default: 6.",
                mostCandidates, 1, 1000);
   CompileOptions options = parseCompileOptions(line, Bindings::Refused);
+  requireCpu(options, "'texc tune'");
   if (mostCandidates > 0)
     options.mostCandidates = mostCandidates;
   options.pipeline.areSizesKnown = true;

@@ -66,10 +66,11 @@ void addSharedOptions(CommandLine &line, CompileOptions &options) {
                           "they are the same on every machine, and runs use every core.",
                           options.target->machine.threads),
               [&](llvm::StringRef value) { useThreads(value, options); });
-  line.option("--target", listTargets(),
-              "'hls' writes a sparse matrix-vector product as a folder for Vitis HLS, or explains "
-              "its schedules. Default: cpu.",
-              [&](llvm::StringRef value) { options.target = &findTarget(value); });
+  line.option(
+      "--target", listTargets(),
+      "'cuda' compiles for, and runs on, an NVIDIA GPU. 'hls' writes a sparse matrix-vector "
+      "product as a folder for Vitis HLS, or explains its schedules. Default: cpu.",
+      [&](llvm::StringRef value) { options.target = &findTarget(value); });
   line.choice("--strategy", "How contractions are done. Default: auto, by the cost model.",
               options.pipeline.strategy,
               {{"auto", Strategy::Auto},
@@ -129,12 +130,24 @@ CompileOptions parseCompileOptions(CommandLine &line, Bindings bindings) {
     line.fail(fmt::format("unexpected argument '{}' after the input file '{}'", arguments[1],
                           arguments[0]));
   checkHlsOptions(options);
+  if (options.pipeline.hls.onCpu)
+    requireCpu(options, "--spmv=hls");
+  if (options.pipeline.reorder != pipelines::Reorder::Auto &&
+      options.pipeline.reorder != pipelines::Reorder::None)
+    requireCpu(options, "--reorder");
+  if (options.pipeline.noExceptions)
+    requireCpu(options, "--no-exceptions");
   options.file = arguments.front();
   options.bindings.assign(arguments.begin() + 1, arguments.end());
   if (!options.ignoreTuning)
     options.tuningStore = options.storeFile;
   options.onWarning = show;
   return options;
+}
+
+void requireCpu(const CompileOptions &options, llvm::StringRef what) {
+  if (options.target->machine.isGpu())
+    throw Error(fmt::format("--target={1} does not support {0}", what.str(), options.target->name));
 }
 
 void addBindOptions(CommandLine &line, BindOptions &options) {

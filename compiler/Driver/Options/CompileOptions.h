@@ -46,4 +46,7 @@ void useThreads(llvm::StringRef count, CompileOptions &options);
 /// Reads "512M" or "1.5GiB". A number without a unit counts `defaultUnit` bytes.
 int64_t parseBytes(llvm::StringRef text, double defaultUnit = 1);
 
+/// Throws, and names `what`, if the target is a GPU.
+void requireCpu(const CompileOptions &options, llvm::StringRef what);
+
 } // namespace texc::driver

@@ -229,7 +229,8 @@ void Rules::addMiddleFactorizations(Alternatives &alternatives, Expr chain) {
 
     const bool pivots =
         !middle->facts.inverted && !middle->facts.isDiagonal() && middle->kind != Kind::Inverse;
-    if (pivots && options.machine.isInlined)
+    // A GPU does the whole product in less time than it takes to factor the middle.
+    if (pivots && (options.machine.isInlined || options.machine.isGpu()))
       continue;
     if (const Expr root = pivots && !options.guarded ? nullptr : squareRoot(pool, middle))
       addRewrite(alternatives, chain,

@@ -57,8 +57,11 @@ Alternative Rules::direct(Expr expr) {
     return alternative;
   case Kind::Factorization:
     alternative.flops = factorizationFlops(expr);
-    return costed(alternative, 2 * expr->operand()->storedElements(),
-                  describe(decompositionOf(expr)).efficiency);
+    alternative = costed(alternative, 2 * expr->operand()->storedElements(),
+                         describe(decompositionOf(expr)).efficiency);
+    alternative.seconds +=
+        describe(decompositionOf(expr)).latency(options.machine, expr->columns());
+    return alternative;
   case Kind::Inverse:
     alternative.flops = expr->facts.isDiagonal() ? n : n * n * n * (isSolvable(expr) ? 1.0 / 3 : 2);
     return costed(alternative, 2 * expr->storedElements(), 0.5);

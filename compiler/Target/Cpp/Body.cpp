@@ -10,7 +10,6 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "llvm/ADT/StringExtras.h"
 
 #include <fmt/core.h>
 
@@ -24,8 +23,9 @@ public:
   explicit BodyPrinter(Printer &printer) : printer(printer) {}
 
   void print(Block &body) {
-    declareWorkspace(body);
+    printer.openBody(body);
     printPlan(body);
+    printer.closeBody(body);
   }
 
 private:
@@ -54,22 +54,11 @@ private:
         printVersions(printer, branch, [&](Block &plan) { printPlan(plan); });
       else
         printer.print(&op);
+      printer.closeStatement(&op);
       if (kernel)
         printer.out.blank();
     }
     storePartsOfGroup(printer, block);
-  }
-
-  void declareWorkspace(Block &body) {
-    uint64_t blocks = 0;
-    body.walk([&](kernel::WorkspaceOp temporary) {
-      blocks = std::max(blocks, temporary.getBlock() + 1);
-    });
-    if (blocks == 0)
-      return;
-    workspace = printer.names.take("workspace");
-    printer.out.line(fmt::format("static thread_local texc::Workspace {}[{}];", workspace, blocks));
-    printer.out.blank();
   }
 
   /// A sparse output that is a copy or a part of an operand must not go on borrowing that operand's
@@ -130,13 +119,12 @@ private:
       arguments.push_back(extents.back().text);
     }
     printer.bindArray(temporary, name, extents);
-    return fmt::format("const auto {} = {}[{}].view<{}>({});", name, workspace,
-                       temporary.getBlock(), elementType(temporary.getType()),
-                       llvm::join(arguments, ", "));
+    return fmt::format(
+        "const auto {} = {};", name,
+        printer.spellWorkspace(temporary.getBlock(), temporary.getType(), arguments));
   }
 
   Printer &printer;
-  std::string workspace;
   DenseSet<Value> declared;
 };
 

@@ -57,10 +57,10 @@ static std::string asMatrix(const Printer &printer, const Operand &operand) {
   return access.transposed ? runtimeCall("transposed", matrix) : matrix;
 }
 
-static std::string argument(const Printer &printer, StringRef pattern, const Operand &operand,
+static std::string argument(Printer &printer, StringRef pattern, const Operand &operand,
                             bool inMemoryOrder) {
   if (pattern == ".")
-    return printer.scalar(operand.value).text;
+    return printer.pass(operand.value);
   if (pattern == "*" && inMemoryOrder)
     return printer.view(operand.value);
   if (pattern == "*")
@@ -80,12 +80,8 @@ void printCall(Printer &printer, Operation *op) {
         argument(printer, hasVectorForm ? "n" : pattern, operand, isa<kernel::ReshapeOp>(op)));
   if (const std::optional<StringRef> subject = kernel.getSubject())
     arguments.push_back(quote(*subject));
-
-  const std::string text = runtimeCall(op->getName().stripDialect(), arguments);
-  if (op->use_empty())
-    printer.out.line(text + ";");
-  else
-    printer.defineScalar(op->getResult(0), resultName(op, 0), {text});
+  printer.printKernel(op, llvm::convertToCamelFromSnakeCase(op->getName().stripDialect()),
+                      arguments);
 }
 
 } // namespace texc::cpp

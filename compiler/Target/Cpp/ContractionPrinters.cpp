@@ -15,15 +15,30 @@ using algebra::getIndexNames;
 using algebra::IndexNames;
 using kernel::IndexedArray;
 
-namespace {
-
-/// `"ijk"` or `"occ,virt"`.
-std::string quoteIndices(IndexNames names) {
+std::string quoteIndices(ArrayRef<std::string> given) {
+  IndexNames names(given);
   for (std::string &name : names) // A comma would end the name.
     std::ranges::replace(name, ',', ';');
   const bool letters = llvm::all_of(names, [](StringRef name) { return name.size() == 1; });
   return quote(llvm::join(names, letters ? "" : ","));
 }
+
+template <class Op>
+SmallVector<std::string> spellIndexedArguments(Printer &printer, Op op) {
+  const auto indexed = [&](const IndexedArray &array) {
+    return call("texc::indexed", {printer.view(array.value), quoteIndices(array.indices)});
+  };
+  const auto inputs = kernel::getIndexedArrays(op.getInputs(), op.getInputIndices());
+  const auto outputs = kernel::getIndexedArrays(op.getOutputs(), op.getOutputIndices());
+  SmallVector<std::string> arguments{printer.pass(op.getAlpha())};
+  llvm::append_range(arguments, llvm::map_range(inputs, indexed));
+  arguments.append({printer.pass(op.getBeta()), indexed(outputs.front())});
+  return arguments;
+}
+
+template SmallVector<std::string> spellIndexedArguments(Printer &, kernel::LoopGemmOp);
+
+namespace {
 
 /// A view, or a sparse tensor.
 std::string spellTensor(Printer &printer, Value tensor) {
@@ -33,37 +48,22 @@ std::string spellTensor(Printer &printer, Value tensor) {
   return printer.variable(tensor);
 }
 
-/// alpha, the inputs, beta and the output, as `texc::gett` and `texc::permute` take them.
-template <class Op>
-SmallVector<std::string> indexedArguments(Printer &printer, Op op) {
-  const auto indexed = [&](const IndexedArray &array) {
-    return call("texc::indexed", {printer.view(array.value), quoteIndices(array.indices)});
-  };
-  const auto inputs = kernel::getIndexedArrays(op.getInputs(), op.getInputIndices());
-  const auto outputs = kernel::getIndexedArrays(op.getOutputs(), op.getOutputIndices());
-  SmallVector<std::string> arguments{printer.scalar(op.getAlpha()).text};
-  llvm::append_range(arguments, llvm::map_range(inputs, indexed));
-  arguments.append({printer.scalar(op.getBeta()).text, indexed(outputs.front())});
-  return arguments;
-}
-
 void printGett(Printer &printer, kernel::GettOp op) {
-  SmallVector<std::string> arguments = indexedArguments(printer, op);
+  SmallVector<std::string> arguments = spellIndexedArguments(printer, op);
   if (const std::optional<ArrayRef<int64_t>> blocks = op.getBlocking())
     arguments.push_back(
         fmt::format("{{.mc = {}, .kc = {}, .nc = {}}}", (*blocks)[0], (*blocks)[1], (*blocks)[2]));
-  printer.out.line(call("texc::gett", arguments) + ";");
+  printer.printKernel(op, "gett", arguments);
 }
 
 void printPermute(Printer &printer, kernel::PermuteOp op) {
-  printer.out.line(call("texc::permute", indexedArguments(printer, op)) + ";");
+  printer.printKernel(op, "permute", spellIndexedArguments(printer, op));
 }
 
 void printColumnNorms(Printer &printer, kernel::ColumnNormsOp op) {
-  printer.out.line(
-      call("texc::columnNorms", {spellTensor(printer, op.getInput()), std::to_string(op.getMode()),
-                                 printer.view(op.getOutput())}) +
-      ";");
+  printer.printKernel(op, "columnNorms",
+                      {spellTensor(printer, op.getInput()), std::to_string(op.getMode()),
+                       printer.view(op.getOutput())});
 }
 
 void printFit(Printer &printer, kernel::FitOp op) {
@@ -92,10 +92,9 @@ void addContractionPrinters(PrinterTable &table) {
   table.add(printColumnNorms);
   table.add(printFit);
   table.add(+[](Printer &printer, kernel::LeadingVectorsOp op) {
-    printer.out.line(
-        call("texc::leadingVectors", {printer.view(op.getInput()), std::to_string(op.getMode()),
-                                      printer.view(op.getOutput())}) +
-        ";");
+    printer.printKernel(
+        op, "leadingVectors",
+        {printer.view(op.getInput()), std::to_string(op.getMode()), printer.view(op.getOutput())});
   });
   table.add(printGett);
   table.add(printPermute);

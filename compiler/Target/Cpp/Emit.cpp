@@ -12,6 +12,7 @@
 #include "dialects/Kernel/Strides.h"
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
+#include "mlir/Dialect/SCF/IR/SCF.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 #include "llvm/Support/Path.h"
 
@@ -35,18 +36,20 @@ bool isDeclarable(Value value) {
          (!isa<MemRefType>(value.getType()) || kernel::isColumnMajor(value));
 }
 
-bool isPrintable(Operation *op, const PrinterTable &table) {
+bool isPrintable(Operation *op, const Printer &printer) {
+  const PrinterTable &table = printer.getTable();
   if (!llvm::all_of(op->getResultTypes(), [](Type type) { return isPrintable(type); }))
     return false;
   if (op->hasTrait<OpTrait::IsTerminator>())
     return true;
   if (op->getParentOfType<nest::StepOp>())
-    return table.lookup(op) && isPrintableInNest(op);
+    return table.lookup(op) &&
+           (isPrintableInNest(op) || (printer.isForDevice() && isa<scf::ParallelOp>(op)));
   if (isa<memref::AllocaOp>(op) && !cast<ShapedType>(op->getResult(0).getType()).hasStaticShape())
     return false;
   if (isa<kernel::WorkspaceOp, memref::AllocaOp>(op))
     return isDeclarable(op->getResult(0));
-  if (isa<kernel::SparseLoopsOp>(op))
+  if (isa<kernel::SparseLoopsOp>(op) && !printer.isForDevice())
     return analysis::isSpmvCall(op);
   if (isa<kernel::GuardOp, kernel::BySizeOp, kernel::ViewOp>(op) || isPartOfLoop(op))
     return true;
@@ -55,12 +58,12 @@ bool isPrintable(Operation *op, const PrinterTable &table) {
          (op->getNumRegions() == 0 || isa<kernel::KernelOpInterface>(op));
 }
 
-LogicalResult checkPrintable(FunctionOpInterface function, const PrinterTable &table) {
+LogicalResult checkPrintable(FunctionOpInterface function, const Printer &printer) {
   if (!function.getFunctionBody().hasOneBlock() || function.getNumResults() != 0 ||
       !llvm::all_of(function.getArguments(), isDeclarable))
     return function.emitError("only a function that texc-pipeline has planned can be printed");
   const WalkResult walk = function.getFunctionBody().walk([&](Operation *op) -> WalkResult {
-    return isPrintable(op, table) ? success() : op->emitOpError("cannot be printed as C++");
+    return isPrintable(op, printer) ? success() : op->emitOpError("cannot be printed as C++");
   });
   return failure(walk.wasInterrupted());
 }
@@ -74,14 +77,17 @@ Writer startFile(Operation *function) {
   return out;
 }
 
-std::string printHeader(Operation *function, const Signature &signature, bool isHeadersOnly) {
+std::string printHeader(Operation *function, const Signature &signature, const Printer &printer) {
+  const bool isCuda = printer.isForDevice();
   Writer out = startFile(function);
   out.line("#pragma once");
   out.blank();
-  if (isHeadersOnly)
+  if (printer.isHeadersOnly)
     out.line("#include <texc/fixed/checks.hpp>");
   if (llvm::any_of(signature.getParameters(), std::mem_fn(&Parameter::sparse)))
-    out.line("#include <texc/sparse/tensor.hpp>");
+    out.line(isCuda ? "#include <texc/cuda/sparse.hpp>" : "#include <texc/sparse/tensor.hpp>");
+  if (isCuda)
+    out.line("#include <texc/cuda/stream.hpp>");
   if (signature.returnsConvergence())
     out.line("#include <texc/until.hpp>");
   out.line("#include <texc/view.hpp>");
@@ -107,13 +113,31 @@ PrinterTable::Print PrinterTable::lookup(Operation *op) const {
   return isa<kernel::CallInterface>(op) ? printCall : printers.lookup(op->getName().getStringRef());
 }
 
-std::optional<Program> emit(Operation *function, StringRef headerName) {
+std::optional<Program> printProgram(Printer &printer, Operation *function, StringRef headerName) {
   // No escape sequence works in an #include.
   if (headerName.find_first_of("\"\n\r") != StringRef::npos || headerName.ends_with("\\") ||
       headerName.contains("??")) {
     emitError(function->getLoc()) << "C++ cannot include a header named '" << headerName << "'";
     return std::nullopt;
   }
+  auto planned = cast<FunctionOpInterface>(function);
+  if (failed(checkPrintable(planned, printer)))
+    return std::nullopt;
+  Signature signature(planned, printer);
+  if (failed(signature.openDefinition()))
+    return std::nullopt;
+  printBody(printer, planned.front());
+  signature.closeDefinition(/*hasHeader=*/!headerName.empty());
+  return Program{printHeader(function, signature, printer),
+                 printSource(function, headerName, printer),
+                 signature.getName(),
+                 signature.getParameters(),
+                 signature.returnsConvergence(),
+                 !printer.hasExceptions,
+                 printer.isForDevice()};
+}
+
+std::optional<Program> emit(Operation *function, StringRef headerName) {
   PrinterTable table;
   addScalarPrinters(table);
   addNestPrinters(table);
@@ -122,25 +146,11 @@ std::optional<Program> emit(Operation *function, StringRef headerName) {
   addContractionPrinters(table);
   addSparsePrinters(table);
   addGroupPrinters(table);
-  auto planned = cast<FunctionOpInterface>(function);
-  if (failed(checkPrintable(planned, table)))
-    return std::nullopt;
-
   Printer printer(function, table);
   printer.returnsStatus = printer.isHeadersOnly = function->hasAttr(fixed::headersOnlyAttr);
   printer.hasExceptions = analysis::getMachine(function).hasExceptions;
   printer.include(printer.isHeadersOnly ? "<texc/fixed.hpp>" : "<texc/runtime.hpp>");
-  Signature signature(planned, printer);
-  if (failed(signature.openDefinition()))
-    return std::nullopt;
-  printBody(printer, planned.front());
-  signature.closeDefinition(/*hasHeader=*/!headerName.empty());
-  return Program{printHeader(function, signature, printer.isHeadersOnly),
-                 printSource(function, headerName, printer),
-                 signature.getName(),
-                 signature.getParameters(),
-                 signature.returnsConvergence(),
-                 !printer.hasExceptions};
+  return printProgram(printer, function, headerName);
 }
 
 } // namespace texc::cpp

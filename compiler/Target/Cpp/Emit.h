@@ -37,9 +37,12 @@ struct Parameter {
   /// A `texc::Sparse`, with 64-bit indices if `wide`.
   bool sparse = false;
   bool wide = false;
+  /// It lies in a GPU's memory. A scalar input never does.
+  bool onDevice = false;
 
   /// As in the declaration: `texc::View<const double, 2>`, `double`, `double &` or
-  /// `const texc::Sparse<double, 2> &`.
+  /// `const texc::Sparse<double, 2> &`; on a device the last two are `double *` and
+  /// `const texc::cuda::Sparse<double, 2> &`.
   std::string getType() const;
 };
 
@@ -54,6 +57,8 @@ struct Program {
   bool returnsConvergence = false;
   /// It returns a `texc::Status` in any case, and throws nothing.
   bool returnsStatus = false;
+  /// Whether it is CUDA. The function then takes a stream after the parameters.
+  bool isCuda = false;
 };
 
 /// Prints a `func.func` that `pipelines::buildPipeline` and `buildLoopPipeline` have finished with.

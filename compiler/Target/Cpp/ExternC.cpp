@@ -30,6 +30,8 @@ public:
               declare("int64_t ", sizes[part] = names.take(part), "in", "a run-time size");
     for (auto [parameter, variable] : llvm::zip_equal(program.parameters, variables))
       declareOperand(parameter, variable);
+    if (program.isCuda)
+      declare("void *", stream = names.take("stream"), "in", "a cudaStream_t");
   }
 
   std::string printHeader() const {
@@ -38,15 +40,23 @@ public:
     out.line("#pragma once");
     out.blank();
     const bool hasSparse = std::ranges::any_of(program.parameters, &Parameter::sparse);
-    out.line(hasSparse ? "#include <texc/c/sparse.h>" : "#include <texc/c/status.h>");
+    if (program.isCuda)
+      out.line("#include <texc/c/cuda.h>");
+    else
+      out.line(hasSparse ? "#include <texc/c/sparse.h>" : "#include <texc/c/status.h>");
     out.blank();
     out.line("#include <stdint.h>");
     out.blank();
-    out.line("#ifdef __cplusplus\nextern \"C\" {\n#endif");
+    for (const char *line : {"#ifdef __cplusplus", "extern \"C\" {", "#endif"})
+      out.line(line);
     out.blank();
     out.comment("Calls " + program.function +
                     ". Arrays are contiguous, and no output may overlap another operand.",
                 "///");
+    if (program.isCuda)
+      out.comment(
+          "Pointers are to the GPU's memory. The work is queued, and texc_cuda_wait waits for it.",
+          "///");
     out.comment("", "///");
     for (const std::string &line : documentation)
       out.comment(line, "///");
@@ -59,7 +69,8 @@ public:
           "///");
     out.line(call("int " + name, declarations) + ";");
     out.blank();
-    out.line("#ifdef __cplusplus\n}\n#endif");
+    for (const char *line : {"#ifdef __cplusplus", "}", "#endif"})
+      out.line(line);
     return out.str();
   }
 
@@ -71,6 +82,8 @@ public:
     std::vector<std::string> arguments;
     for (auto [parameter, variable] : llvm::zip_equal(program.parameters, variables))
       arguments.push_back(adapt(parameter, variable, out));
+    if (program.isCuda)
+      arguments.push_back(call("static_cast<cudaStream_t>", stream));
     if (program.returnsStatus) {
       out.line("return " + call("::" + program.function, arguments) + ".code;");
       out.close();
@@ -80,8 +93,7 @@ public:
     const std::string result = program.returnsConvergence ? names.take("convergence") : "";
     out.line((result.empty() ? "" : "const texc::Convergence " + result + " = ") +
              call("::" + program.function, arguments) + ";");
-    for (auto [parameter, variable, argument] :
-         llvm::zip_equal(program.parameters, variables, arguments))
+    for (auto [parameter, variable, argument] : llvm::zip(program.parameters, variables, arguments))
       if (parameter.sparse && parameter.role != Role::Input)
         out.line(call("texc::c::store", {variable, argument}) + ";");
     if (!result.empty())
@@ -154,7 +166,7 @@ private:
       out.line("  return TEXC_BAD_OPERAND;");
     }
     if (parameter.shape.empty())
-      return "*" + variable;
+      return parameter.onDevice ? variable : "*" + variable;
     if (!parameter.sparse) {
       extents.insert(extents.begin(), variable);
       return call(parameter.rowMajor ? "texc::rowMajor" : "texc::columnMajor", extents);
@@ -174,6 +186,7 @@ private:
   const std::string name;
   Identifiers names;
   std::vector<std::string> variables;
+  std::string stream;
   /// The variable of each run-time size that the caller passes.
   std::map<std::string, std::string> sizes;
   std::vector<std::string> declarations;

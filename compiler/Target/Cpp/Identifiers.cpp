@@ -23,10 +23,11 @@ static constexpr StringRef macros =
     "EIO EOF I L_ctermid L_cuserid L_tmpnam NAN P_tmpdir complex errno i386 linux math_errhandling "
     "sched_priority stderr stdin stdout unix";
 
-/// Names shaped like `NULL`, `INT_MAX`, `M_PI` or `SYS_read`, but not like `X`, `AB` or `S_k`.
+/// Names shaped like `NULL`, `INT_MAX`, `M_PI`, `SYS_read` or `cudaStreamLegacy`, but not like `X`,
+/// `AB` or `S_k`.
 static constexpr StringRef macroPattern =
     "^([A-Z][A-Z0-9]*[A-Z]{3}[A-Z0-9]*|"
-    "([A-Z][A-Z0-9]+_[A-Z0-9]|[A-Z]_[A-Z]{2}|M_E|M_[12]_|SYS_)"
+    "([A-Z][A-Z0-9]+_[A-Z0-9]|[A-Z]_[A-Z]{2}|M_E|M_[12]_|SYS_|cuda[A-Z])"
     "(.*[^_])?)$";
 
 /// What a function in the global namespace cannot overload: namespaces, variables, types, and
@@ -35,6 +36,11 @@ static constexpr StringRef globals =
     "alloca assert daylight environ fd_mask fd_set getdate_err main offsetof optarg opterr optind "
     "optopt signgam std texc timezone tzname u_char u_int u_long u_short uint ulong ushort va_arg "
     "va_copy va_end va_list va_start";
+
+/// The same in CUDA's headers: its built-in variables, and types such as `dim3` and `float4`.
+static constexpr StringRef cudaGlobalPattern =
+    "^(blockDim|blockIdx|cuda|gridDim|libraryPropertyType|nv|threadIdx|warpSize|"
+    "(dim|double|float|u?(char|short|int|long|longlong))[1-4](_(16|32)a)?)$";
 
 static bool isListed(StringRef list, StringRef name) {
   return llvm::is_contained(llvm::split(list, ' '), name);
@@ -62,8 +68,11 @@ static std::string legalize(StringRef hint, StringRef fallback) {
   return isReserved(name) ? name + '_' : name;
 }
 
-std::string functionIdentifier(StringRef hint) {
+std::string functionIdentifier(StringRef hint, bool isForCuda) {
   const std::string name = legalize(hint, "compute");
+  static const llvm::Regex cudaGlobal(cudaGlobalPattern);
+  if (isForCuda && cudaGlobal.match(name))
+    return name + '_';
   return isListed(globals, name) || name.ends_with("_t") ? name + '_' : name;
 }
 

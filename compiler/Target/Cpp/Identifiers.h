@@ -11,7 +11,7 @@
 namespace texc::cpp {
 
 /// The name for a function in the global namespace that is closest to `hint`.
-std::string functionIdentifier(llvm::StringRef hint);
+std::string functionIdentifier(llvm::StringRef hint, bool isForCuda = false);
 
 /// The variables that are in scope.
 class Identifiers {

@@ -5,8 +5,6 @@
 
 #include "llvm/ADT/StringExtras.h"
 
-#include <fmt/core.h>
-
 using namespace mlir;
 using texc::algebra::RepeatOp;
 using texc::algebra::UntilOp;
@@ -26,31 +24,34 @@ static bool mentions(StringRef code, StringRef variable) {
 /// Ends a pass. The new values may read the old ones, so those that would see an assignment are
 /// computed before it.
 static void printUpdates(Printer &printer, RepeatOp loop) {
-  SmallVector<std::pair<std::string, std::string>> assignments;
+  SmallVector<std::pair<Value, std::string>> assignments;
+  // A variable on a device is read as `name[0]`.
+  const auto nameOf = [&](Value variable) {
+    return StringRef(printer.scalar(variable).text).split('[').first.str();
+  };
   for (const RepeatOp::Variable &variable : loop.getVariables()) {
-    const std::string name = printer.scalar(variable.current).text;
-    std::string value = printer.scalar(variable.next->get()).text;
-    if (value == name)
+    Expression value = printer.scalar(variable.next->get());
+    if (value.text == printer.scalar(variable.current).text)
       continue;
-    if (llvm::any_of(assignments, [&](const auto &each) { return mentions(value, each.first); })) {
-      const std::string copy = printer.names.take(name + "_new");
-      printer.out.line(fmt::format("const {} {} = {};", printer.typeOf(variable.current.getType()),
-                                   copy, std::exchange(value, copy)));
-    }
-    assignments.emplace_back(name, value);
+    if (llvm::any_of(assignments,
+                     [&](const auto &each) { return mentions(value.text, nameOf(each.first)); }))
+      value =
+          printer.declare(variable.current, printer.names.take(nameOf(variable.current) + "_new"),
+                          value, /*isConstant=*/true);
+    assignments.emplace_back(variable.current, value.text);
   }
-  for (const auto &[name, value] : assignments)
-    printer.out.line(fmt::format("{} = {};", name, value));
+  for (const auto &[variable, value] : assignments)
+    printer.assign(variable, printer.scalar(variable).text + " = " + value);
 }
 
-static std::string spellCondition(const Printer &printer, UntilOp until) {
+static std::string spellCondition(Printer &printer, UntilOp until) {
   const auto clauses = until.getClauses();
   SmallVector<std::string> texts;
   for (const auto &clause : clauses) {
     SmallVector<std::string> comparisons;
     for (const auto &[left, right, isStrict] : clause)
       comparisons.push_back(call(isStrict ? "texc::less" : "texc::lessOrEqual",
-                                 {printer.scalar(left).text, printer.scalar(right).text}));
+                                 {printer.fetch(left), printer.fetch(right)}));
     const std::string all = llvm::join(comparisons, " && ");
     texts.push_back(clause.size() > 1 && clauses.size() > 1 ? "(" + all + ")" : all);
   }
@@ -63,20 +64,20 @@ bool isPartOfLoop(Operation *op) {
 }
 
 /// The workspace is thread-local, so each thread that names it in the body finds its own.
-static void printParallelLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) {
-  const Identifiers::Scope scope(printer.names);
-  const std::string pass = printer.names.take("pass");
-  printer.bindScalar(loop.getPass(), {pass});
-  printer.out.open(fmt::format("texc::parallelFor({}, [&](texc::Index {})",
-                               spellCount(printer, loop, loop.getCount()), pass));
+void Printer::printParallelLoop(RepeatOp loop, function_ref<void()> printBody) {
+  const Identifiers::Scope scope(names);
+  const std::string pass = names.take("pass");
+  bindScalar(loop.getPass(), {pass});
+  out.open(fmt::format("texc::parallelFor({}, [&](texc::Index {})",
+                       spellCount(*this, loop, loop.getCount()), pass));
   printBody();
-  printer.out.close(");");
-  printer.out.blank();
+  out.close(");");
+  out.blank();
 }
 
 void printLoop(Printer &printer, RepeatOp loop, function_ref<void()> printBody) {
   if (loop.getParallel())
-    return printParallelLoop(printer, loop, printBody);
+    return printer.printParallelLoop(loop, printBody);
   for (const RepeatOp::Variable &variable : loop.getVariables()) {
     printer.defineVariable(variable.final, variable.name, printer.scalar(variable.initial->get()));
     printer.bindScalar(variable.current, printer.scalar(variable.final));

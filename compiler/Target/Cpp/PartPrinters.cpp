@@ -58,14 +58,15 @@ void printView(Printer &printer, kernel::ViewOp op) {
   SmallVector<std::string> subscripts;
   for (const auto &[dimension, span] : llvm::enumerate(algebra::getSpans(op, op.getType()))) {
     const auto &[offset, count, step] = span;
-    if (step == 0) {
-      subscripts.push_back(printer.scalar(offset).text);
+    subscripts.push_back(printer.scalar(offset).text);
+    if (step == 0)
       continue;
-    }
     array.extents.push_back(printer.number(count));
     array.strides.push_back(Expression::integer(step) * printer.stride(source, dimension));
-    subscripts.push_back(spellSpan(printer.scalar(offset), array.extents.back(), step,
-                                   printer.extent(source, dimension)));
+    subscripts.back() = offset == printer.batch
+                            ? subscripts.back() + ".span()"
+                            : spellSpan(printer.scalar(offset), array.extents.back(), step,
+                                        printer.extent(source, dimension));
   }
   array.isFixed = printer.getArray(source).isFixed ||
                   (printer.isHeadersOnly && fixed::needsNoView(op) && op.getType().getRank() <= 2 &&
@@ -81,14 +82,18 @@ void printView(Printer &printer, kernel::ViewOp op) {
                : call("texc::part", subscripts);
   } else {
     subscripts.insert(subscripts.begin(), {quote(op.getLabel()), printer.view(source)});
-    part = call("texc::slice", subscripts);
+    part = call(printer.batch ? "texc::cuda::slice" : "texc::slice", subscripts);
   }
   printer.out.line("const auto " + array.name + " = " + part + ";");
   printer.bindArray(op, std::move(array));
 }
 
 void printCount(Printer &printer, algebra::CountOp op) {
-  const std::string value = printer.scalar(op.getValue()).text;
+  std::string value = printer.fetch(op.getValue());
+  if (value != printer.scalar(op.getValue()).text) {
+    const std::string copy = printer.names.take("number");
+    printer.out.line(fmt::format("const auto {} = {};", copy, std::exchange(value, copy)));
+  }
   printer.printFallible(call("texc::testWholeNumber", {quote(op.getLabel()), value}));
   printer.defineScalar(op, "count", {call("static_cast<texc::Index>", value)});
 }

@@ -15,6 +15,37 @@ namespace texc::cpp {
 
 void Printer::print(Operation *op) { table.lookup(op)(*this, op); }
 
+void Printer::openBody(Block &body) {
+  uint64_t blocks = 0;
+  body.walk(
+      [&](kernel::WorkspaceOp temporary) { blocks = std::max(blocks, temporary.getBlock() + 1); });
+  if (blocks == 0)
+    return;
+  workspace = names.take("workspace");
+  out.line(fmt::format("static thread_local texc::Workspace {}[{}];", workspace, blocks));
+  out.blank();
+}
+
+std::string Printer::spellWorkspace(uint64_t block, Type element,
+                                    ArrayRef<std::string> shape) const {
+  return call(fmt::format("{}[{}].view<{}>", workspace, block, elementType(element)), shape);
+}
+
+void Printer::printKernel(Operation *op, StringRef name, ArrayRef<std::string> arguments) {
+  const std::string text = call("texc::" + name.str(), arguments);
+  if (op->use_empty())
+    out.line(text + ";");
+  else
+    defineScalar(op->getResult(0), resultName(op, 0), {text});
+}
+
+Expression Printer::declare(Value value, const std::string &name, const Expression &initializer,
+                            bool isConstant) {
+  out.line(fmt::format("{}{} {} = {};", isConstant ? "const " : "", typeOf(value.getType()), name,
+                       initializer.text));
+  return {name};
+}
+
 void Printer::printCall(StringRef callee, ArrayRef<std::string> arguments) {
   out.line(call(callee, arguments) + ";");
 }
@@ -40,27 +71,29 @@ void Printer::bindScalar(Value value, Expression expression) {
 }
 
 void Printer::defineScalar(Value value, StringRef hint, const Expression &initializer) {
-  define(value, "const ", hint, initializer);
+  define(value, hint, initializer, /*isConstant=*/true);
 }
 
 void Printer::defineVariable(Value value, StringRef hint, const Expression &initializer) {
-  define(value, "", hint, initializer);
+  define(value, hint, initializer, /*isConstant=*/false);
 }
 
-void Printer::define(Value value, StringRef qualifier, StringRef hint,
-                     const Expression &initializer) {
-  // An output can be its own variable, unless it would be written while old values are being read.
+/// None can be that would be written while old values are being read.
+Value Printer::findOwnOutput(Value value) const {
   for (Operation *user : value.getUsers())
     if (auto store = dyn_cast<memref::StoreOp>(user); store && store.getIndices().empty() &&
                                                       store->getBlock() == value.getParentBlock() &&
-                                                      !value.getDefiningOp<memref::LoadOp>()) {
-      bindScalar(value, {variable(store.getMemRef())});
-      out.line(fmt::format("{} = {};", scalar(value).text, initializer.text));
-      return;
-    }
-  bindScalar(value, {names.take(hint)});
-  out.line(fmt::format("{}{} {} = {};", qualifier.str(), typeOf(value.getType()),
-                       scalar(value).text, initializer.text));
+                                                      !value.getDefiningOp<memref::LoadOp>())
+      return store.getMemRef();
+  return {};
+}
+
+void Printer::define(Value value, StringRef hint, const Expression &initializer, bool isConstant) {
+  const Value output = findOwnOutput(value);
+  if (!output)
+    return bindScalar(value, declare(value, names.take(hint), initializer, isConstant));
+  bindScalar(value, element(output, {}));
+  assign(output, scalar(value).text + " = " + initializer.text);
 }
 
 std::string Printer::defineSparse(Value value, StringRef hint) {
@@ -166,7 +199,8 @@ Expression Printer::offset(Value array, ArrayRef<Expression> subscripts) const {
 Expression Printer::element(Value array, ValueRange subscripts) const {
   const auto spelled = llvm::map_to_vector(subscripts, [&](Value index) { return scalar(index); });
   std::string text = variable(array);
-  if (!spelled.empty() && arrays.at(array).storage != Array::Storage::Nested)
+  const Array::Storage storage = arrays.at(array).storage;
+  if (spelled.empty() ? storage == Array::Storage::Pointer : storage != Array::Storage::Nested)
     return {text + '[' + offset(array, spelled).text + ']'};
   for (const Expression &subscript : spelled)
     text += '[' + subscript.text + ']';

@@ -2,9 +2,11 @@
 #pragma once
 
 #include "compiler/Analysis/Extents.h"
+#include "compiler/Target/Cpp/Emit.h"
 #include "compiler/Target/Cpp/Expression.h"
 #include "compiler/Target/Cpp/Identifiers.h"
 #include "compiler/Target/Cpp/Writer.h"
+#include "dialects/Algebra/AlgebraOps.h"
 
 #include "mlir/IR/Operation.h"
 
@@ -17,6 +19,8 @@ class PrinterTable;
 
 /// The state of one function's body. An argument or a workspace is a contiguous column-major
 /// `texc::View`, and is declared, like the comment on a step, before the step's printer runs.
+///
+/// The virtual members print for a CPU. A target whose arrays are on a device overrides them.
 class Printer {
 public:
   /// How the elements of a memref are reached.
@@ -24,7 +28,7 @@ public:
     enum class Storage {
       /// `name[offset]` and `name.data()`
       Container,
-      /// `name[offset]`
+      /// `name[offset]`, or `name[0]` for a scalar
       Pointer,
       /// `name[i][j]`, or `name` for a scalar
       Nested
@@ -45,6 +49,9 @@ public:
   };
 
   Printer(mlir::Operation *function, const PrinterTable &table) : extents(function), table(table) {}
+  Printer(const Printer &) = delete;
+  Printer &operator=(const Printer &) = delete;
+  virtual ~Printer() = default;
 
   Writer out;
   Identifiers names;
@@ -62,8 +69,40 @@ public:
   /// The `texc::fixed::Pivots` of the last factorization in an array.
   llvm::DenseMap<mlir::Value, std::string> pivots;
 
+  /// The parameter that says where a device's work is queued; empty for a CPU.
+  std::string stream;
+  /// Within a loop whose passes a device takes all at once: the pass.
+  mlir::Value batch;
+
+  virtual bool isForDevice() const { return false; }
+  /// What comes between the entry checks and the first step, and what follows the last.
+  virtual void openBody(mlir::Block &body);
+  virtual void closeBody(mlir::Block & /*body*/) {}
+  /// Follows each step, loop or branch of the plan.
+  virtual void closeStatement(mlir::Operation * /*op*/) {}
+  /// A loop whose passes are independent. `printBody` prints the statements of one.
+  virtual void printParallelLoop(algebra::RepeatOp loop, llvm::function_ref<void()> printBody);
+  /// A view of a block of the workspace.
+  virtual std::string spellWorkspace(uint64_t block, mlir::Type element,
+                                     llvm::ArrayRef<std::string> shape) const;
+  /// Calls the runtime's `name` for `op`, and binds the scalar that it may return.
+  virtual void printKernel(mlir::Operation *op, llvm::StringRef name,
+                           llvm::ArrayRef<std::string> arguments);
+  /// A scalar as the argument of a kernel, and as a number that the code can branch on. Either may
+  /// print statements first.
+  virtual std::string pass(mlir::Value value) { return scalar(value).text; }
+  virtual std::string fetch(mlir::Value value) { return scalar(value).text; }
+  /// Declares a variable that holds a scalar like `value`, and returns what reads and writes it.
+  virtual Expression declare(mlir::Value value, const std::string &name,
+                             const Expression &initializer, bool isConstant);
+  /// Prints `assignment`, which writes to a scalar or to an element of a memref.
+  virtual void assign(mlir::Value /*target*/, const std::string &assignment) {
+    out.line(assignment + ";");
+  }
+
   /// Runs the printer of an op.
   void print(mlir::Operation *op);
+  const PrinterTable &getTable() const { return table; }
 
   /// Prints a call as a statement.
   void printCall(llvm::StringRef callee, llvm::ArrayRef<std::string> arguments);
@@ -118,11 +157,16 @@ public:
   void openLoop(llvm::StringRef counter, const Expression &begin, const Expression &end,
                 int64_t step = 1);
 
+protected:
+  /// The scalar output that can be the variable of `value`, if there is one.
+  virtual mlir::Value findOwnOutput(mlir::Value value) const;
+
 private:
-  void define(mlir::Value value, llvm::StringRef qualifier, llvm::StringRef hint,
-              const Expression &initializer);
+  void define(mlir::Value value, llvm::StringRef hint, const Expression &initializer,
+              bool isConstant);
 
   const PrinterTable &table;
+  std::string workspace;
   std::set<std::string> includes;
   llvm::DenseMap<mlir::Value, Array> arrays;
   llvm::DenseMap<mlir::Value, Expression> scalars;
@@ -173,6 +217,14 @@ private:
   llvm::StringMap<Print> printers;
 };
 
+/// `"ijk"` or `"occ,virt"`.
+std::string quoteIndices(llvm::ArrayRef<std::string> names);
+
+/// alpha, the inputs, beta and the output of a kernel in index notation, as `texc::gett` takes
+/// them.
+template <class Op>
+llvm::SmallVector<std::string> spellIndexedArguments(Printer &printer, Op op);
+
 void addContractionPrinters(PrinterTable &table);
 void addGroupPrinters(PrinterTable &table);
 void addNestPrinters(PrinterTable &table);
@@ -180,6 +232,9 @@ void addPartPrinters(PrinterTable &table);
 void addScalarPrinters(PrinterTable &table);
 void addSparseNestPrinters(PrinterTable &table);
 void addSparsePrinters(PrinterTable &table);
+/// Prints the files of a planned function, or reports the op that `printer` has no way to print.
+std::optional<Program> printProgram(Printer &printer, mlir::Operation *function,
+                                    llvm::StringRef headerName);
 /// Prints the statements that follow the entry checks.
 void printBody(Printer &printer, mlir::Block &body);
 /// The printer of every op with a `kernel::CallInterface`.

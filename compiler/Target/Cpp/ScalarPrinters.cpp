@@ -67,8 +67,7 @@ void printFunction(Printer &printer, Operation *op, StringRef callee) {
 
 void printShow(Printer &printer, algebra::ShowOp op) {
   printer.include("<texc/progress.hpp>");
-  printer.out.line(call("texc::show", {quote(op.getLabel()), printer.scalar(op.getValue()).text}) +
-                   ";");
+  printer.out.line(call("texc::show", {quote(op.getLabel()), printer.fetch(op.getValue())}) + ";");
 }
 
 void printConstant(Printer &printer, arith::ConstantOp op) {
@@ -145,7 +144,7 @@ void printStore(Printer &printer, memref::StoreOp op) {
   const Expression target = printer.element(op.getMemRef(), op.getIndices());
   // A scalar output may be its value's own variable.
   if (isInNest(op) || target.text != printer.scalar(op.getValue()).text)
-    printer.out.line(assign(printer, target, op.getValue()) + ";");
+    printer.assign(op.getMemRef(), assign(printer, target, op.getValue()));
 }
 
 void printSparseLoad(Printer &printer, kernel::SparseLoadOp op) {

@@ -48,16 +48,20 @@ static bool hasExtentsOnEntry(const Parameter &parameter) {
 }
 
 std::string Parameter::getType() const {
+  if (sparse && onDevice)
+    return fmt::format("const texc::cuda::Sparse<{}, {}{}> &", element, shape.size(),
+                       wide ? ", std::int64_t" : "");
   if (sparse)
     return (role == Role::Input ? "const " : "") + sparseType(element, shape.size(), wide) + " &";
   if (shape.empty())
-    return role == Role::Input ? element : element + " &";
+    return role == Role::Input ? element : element + (onDevice ? " *" : " &");
   return fmt::format("texc::View<{}{}, {}>", role == Role::Input ? "const " : "", element,
                      shape.size());
 }
 
 Signature::Signature(FunctionOpInterface function, Printer &printer)
-    : function(function), printer(printer), name(functionIdentifier(function.getName())) {
+    : function(function), printer(printer),
+      name(functionIdentifier(function.getName(), printer.isForDevice())) {
   const SmallVector<std::string> variables = nameArguments(function, printer.names);
   for (auto [variable, argument] : llvm::zip_equal(variables, function.getArguments()))
     if (argument.getType().isIndex()) {
@@ -70,6 +74,8 @@ Signature::Signature(FunctionOpInterface function, Printer &printer)
       addOperand(argument, variable);
   if (llvm::any_of(algebra::findLoops(function), std::mem_fn(&algebra::RepeatOp::getUntil)))
     printer.convergence = printer.names.take("convergence");
+  if (printer.isForDevice())
+    printer.stream = printer.names.take("stream");
 }
 
 Expression Signature::spell(const algebra::SizeFormula &formula) const {
@@ -95,8 +101,9 @@ void Signature::addOperand(BlockArgument argument, std::string variable) {
   if (const auto sparse = dyn_cast<kernel::SparseType>(argument.getType())) {
     parameter.sparse = true;
     parameter.wide = sparse.getWide();
-    printer.include("<texc/sparse/tensor.hpp>");
+    printer.include(printer.isForDevice() ? "<texc/cuda/sparse.cuh>" : "<texc/sparse/tensor.hpp>");
   }
+  parameter.onDevice = printer.isForDevice() && isa<ShapedType>(argument.getType());
 
   SmallVector<analysis::Extent> shape = printer.extents.getExtents(argument);
   const Attribute attribute = function.getArgAttr(argument.getArgNumber(), algebra::extentsAttr);
@@ -128,7 +135,9 @@ void Signature::addOperand(BlockArgument argument, std::string variable) {
   if (parameter.rowMajor)
     std::ranges::reverse(extents);
 
-  if (isa<ShapedType>(argument.getType()))
+  if (parameter.onDevice && parameter.shape.empty())
+    printer.bindArray(argument, {.name = variable, .storage = Printer::Array::Storage::Pointer});
+  else if (isa<ShapedType>(argument.getType()))
     printer.bindArray(argument, variable, extents, parameter.rowMajor);
   else
     printer.bindScalar(argument, {variable});
@@ -149,8 +158,11 @@ std::string Signature::getPrototype(bool markUnused) const {
     const std::string type = parameter.getType();
     const bool unused = markUnused && !hasExtentsOnEntry(parameter) && argument.use_empty();
     declarations.push_back(fmt::format("{}{}{}{}", unused ? "[[maybe_unused]] " : "", type,
-                                       type.ends_with('&') ? "" : " ", variable));
+                                       type.ends_with('&') || type.ends_with('*') ? "" : " ",
+                                       variable));
   }
+  if (printer.isForDevice())
+    declarations.push_back("cudaStream_t " + printer.stream);
   const char *result = returnsConvergence() ? "texc::Convergence " : "void ";
   return call((printer.hasExceptions ? result : "texc::Status ") + name, declarations);
 }
@@ -197,6 +209,9 @@ void Signature::printDocumentation(Writer &out) const {
   }
   doc("Make each view with texc::columnMajor or texc::rowMajor. Arrays must be contiguous, and no "
       "output may overlap another operand.");
+  if (printer.isForDevice())
+    doc("Arrays and scalar outputs lie in the GPU's memory. The work is queued, and "
+        "texc::cuda::wait waits for it.");
   for (const auto &[symbol, size] : sizes)
     if (!size.source.empty())
       doc(fmt::format("The size {} is {}.", size.name, size.source));
@@ -206,6 +221,8 @@ void Signature::printDocumentation(Writer &out) const {
     doc(fmt::format("@param[{}] {} {}", directions[static_cast<size_t>(parameter.role)], variable,
                     describe(parameter)));
   }
+  if (printer.isForDevice())
+    doc("@param[in] " + printer.stream + " where the work is queued");
   const WalkResult search = function->walk([](kernel::CallInterface call) {
     return call.getSubject() ? WalkResult::interrupt() : WalkResult::advance();
   });
@@ -219,6 +236,8 @@ void Signature::printDocumentation(Writer &out) const {
   if (returnsConvergence())
     doc("@return false if " + unmet);
   doc("@throws texc::Error if " + failures);
+  if (search.wasInterrupted() && printer.isForDevice())
+    doc("The last may be found only later. The outputs are then NaN, and texc::cuda::wait throws.");
 }
 
 void Signature::printDeclaration(Writer &out) const {
@@ -242,16 +261,18 @@ void Signature::printSizes(Writer &out, StringRef attribute) const {
 }
 
 void Signature::printChecks(Writer &out) const {
-  const auto check = [&](StringRef what, const std::string &arguments) {
+  const auto check = [&](const char *space, StringRef what, const std::string &arguments) {
     if (!printer.isHeadersOnly)
-      return out.line(fmt::format("texc::check{}({});", what.str(), arguments));
+      return out.line(fmt::format("texc::{}check{}({});", space, what.str(), arguments));
     const std::string test = fmt::format("texc::fixed::test{}({})", what.str(), arguments);
     out.line(printer.hasExceptions ? test + ".orThrow();" : "TEXC_TRY(" + test + ");");
   };
   SmallVector<std::string> footprints;
   for (const auto &[parameter, argument, variable, pointer] : operands) {
+    const bool isPointer = parameter.onDevice && parameter.shape.empty();
     if (isa<ShapedType>(argument.getType()))
-      footprints.push_back(fmt::format("{{{}, {}}}", quote(parameter.name), variable));
+      footprints.push_back(fmt::format("{{{}, {}}}", quote(parameter.name),
+                                       isPointer ? call("texc::columnMajor", variable) : variable));
     if (!hasExtentsOnEntry(parameter))
       continue;
     SmallVector<std::string> extents;
@@ -259,12 +280,15 @@ void Signature::printChecks(Writer &out) const {
       extents.push_back(printer.extent(argument, dimension).text);
     if (parameter.rowMajor)
       std::ranges::reverse(extents);
-    check("Operand", fmt::format("{}, {}, {{{}}}{}", quote(parameter.name), variable,
-                                 llvm::join(extents, ", "),
-                                 parameter.rowMajor ? ", texc::Layout::RowMajor" : ""));
+    check(parameter.sparse && parameter.onDevice ? "cuda::" : "", "Operand",
+          fmt::format("{}, {}, {{{}}}{}", quote(parameter.name), variable,
+                      llvm::join(extents, ", "),
+                      parameter.rowMajor ? ", texc::Layout::RowMajor" : ""));
   }
-  if (footprints.size() > 1)
-    check("Disjoint", "{" + llvm::join(footprints, ", ") + "}");
+  if (printer.isForDevice())
+    check("cuda::", "Memory", "{" + llvm::join(footprints, ", ") + "}");
+  else if (footprints.size() > 1)
+    check("", "Disjoint", "{" + llvm::join(footprints, ", ") + "}");
 }
 
 void Signature::printCheckedEntry(Writer &out, StringRef specifiers) const {

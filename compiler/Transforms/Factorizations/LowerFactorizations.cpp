@@ -123,8 +123,9 @@ private:
                                    name.text, name.reversed ? "'" : ""),
             .name = outputs,
             .flops = flops,
-            .seconds =
-                getMachine(op).seconds(flops, 2 * extents.estimateElements(input), info.efficiency),
+            .seconds = getMachine(op).seconds(flops, 2 * extents.estimateElements(input),
+                                              info.efficiency) +
+                       info.latency(getMachine(op), static_cast<double>(shape[1].estimate)),
             .reason = "the program asks for the factors"};
   }
 

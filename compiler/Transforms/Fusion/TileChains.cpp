@@ -332,7 +332,8 @@ SmallVector<Operation *> tileFrom(Operation *op, const analysis::ExtentAnalysis 
 struct TileChains : impl::TileChainsPassBase<TileChains> {
   void runOnOperation() override {
     const planning::Machine machine = analysis::getMachine(getOperation());
-    if (!machine.has(planning::Kernel::Loops))
+    // A block that stayed in the caches of a GPU would leave most of its threads idle.
+    if (!machine.has(planning::Kernel::Loops) || machine.isGpu())
       return markAllAnalysesPreserved();
     SmallVector<Operation *> kernels;
     getOperation().walk([&](kernel::KernelOpInterface op) { kernels.push_back(op); });

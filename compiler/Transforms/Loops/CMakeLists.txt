@@ -2,7 +2,9 @@ texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Loop)
 
 texc_library(TexcLoopTransforms TexcMlir
   AssignLayouts.cpp
+  Batches.cpp
   ContractionLoops.cpp
+  FusedGrid.cpp
   FusedLoops.cpp
   FusedSchedule.cpp
   LowerToLoops.cpp

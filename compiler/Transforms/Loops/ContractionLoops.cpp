@@ -82,6 +82,8 @@ public:
 
   void build() {
     constexpr int64_t mostLocalSums = 256;
+    if (b.isForGpu)
+      return buildGrid();
     if (!output.value)
       return b.yield(timesAlpha(summed.empty() ? multiplyInputs() : sum()));
     open(outer, isParallel);
@@ -199,6 +201,31 @@ private:
       nest::FlushOp::create(b, carry, sums, /*last=*/true);
     open(inner);
     store(b.load(sums, getSubscripts(inner)));
+  }
+
+  /// The sum of the product over `indices`. Neighbouring threads take neighbouring terms if the
+  /// innermost loop is a summed one, and otherwise neighbouring sums.
+  Value sumOnGpu(IndexRange indices) {
+    if (indices.empty())
+      return multiplyInputs();
+    return b.share(kernel::FoldKind::Add, inner.empty(), indices.front(),
+                   getExtent(indices.front()), [&](Value counter) {
+                     counters[indices.front()] = counter;
+                     return sumOnGpu(indices.drop_front());
+                   });
+  }
+
+  void buildGrid() {
+    const IndexNames free(llvm::to_vector(llvm::concat<std::string>(outer, inner)));
+    const auto counts =
+        llvm::map_to_vector(free, [&](const std::string &index) { return getExtent(index); });
+    for (auto [index, counter] : llvm::zip_equal(free, b.openGrid(free, counts)))
+      counters[index] = counter;
+    const Value value = sumOnGpu(summed);
+    if (output.value)
+      store(value);
+    else
+      b.yield(timesAlpha(value));
   }
 
   void sumInPlace() {

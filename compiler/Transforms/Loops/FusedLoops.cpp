@@ -61,11 +61,6 @@ struct Scope {
   ArrayRef<Value> fetched;
 };
 
-StringRef getTotalName(FoldKind kind) {
-  constexpr std::array names{"sum", "largest", "product"};
-  return names.at(static_cast<size_t>(kind));
-}
-
 class FusedLoops {
 public:
   FusedLoops(NestBuilder &b, kernel::FusedOp op, const analysis::ExtentAnalysis &analysis)
@@ -396,28 +391,10 @@ private:
            getConstantIntValue(getExtent(indices)).value_or(mostTerms + 1) > mostTerms;
   }
 
-  Value getNeutral(FoldKind kind) { return b.real(type, kind == FoldKind::Max ? -HUGE_VAL : 1); }
-
-  void combine(FoldKind kind, Value term, Value totals, ValueRange at = {}) {
-    if (kind == FoldKind::Add) {
-      nest::AddOp::create(b, term, totals, at);
-      return;
-    }
-    const Value old = b.load(totals, at);
-    memref::StoreOp::create(
-        b, kind == FoldKind::Max ? arith::MaximumFOp::create(b, old, term) : b.times(old, term),
-        totals, at);
-  }
-
   /// The array of the fold's totals over `indices`, one for each lane.
   Value reduceLanes(FoldOp fold, Names indices, Scope scope) {
     const FoldKind kind = fold.getKind();
-    const Value totals =
-        b.local(getTotalName(kind), {scope.run.getLanes()}, type, /*zeroed=*/kind == FoldKind::Add);
-    if (kind != FoldKind::Add) {
-      const Guard guard(b);
-      memref::StoreOp::create(b, getNeutral(kind), totals, b.openRange("lane", scope.run.count));
-    }
+    const Value totals = b.startFold(kind, type, scope.run.getLanes(), scope.run.count);
     const Value carry = isLongSum(kind, indices)
                             ? nest::CarryOp::create(b, b.getType<nest::CarryType>(), totals)
                             : Value();
@@ -429,7 +406,7 @@ private:
         b.setInsertionPoint(nest::FlushOp::create(b, carry, totals, /*last=*/false));
       stage(fold.getTerm(), scope);
       openLanes(scope);
-      combine(kind, compute(fold.getTerm(), scope), totals, scope.run.lane);
+      b.combine(kind, compute(fold.getTerm(), scope), totals, scope.run.lane);
     }
     if (carry)
       nest::FlushOp::create(b, carry, totals, /*last=*/true);
@@ -449,10 +426,7 @@ private:
   Value accumulate(FoldOp fold, function_ref<void(Value)> add) {
     const FoldKind kind = fold.getKind();
     const bool isLong = isLongSum(kind, getIndexNames(fold.getIndices()));
-    const Value total = b.local(getTotalName(kind), {}, isLong ? b.getF64Type() : type,
-                                /*zeroed=*/kind == FoldKind::Add);
-    if (kind != FoldKind::Add)
-      memref::StoreOp::create(b, getNeutral(kind), total);
+    const Value total = b.startFold(kind, isLong ? b.getF64Type() : type);
     {
       const Guard guard(b);
       add(total);
@@ -483,7 +457,7 @@ private:
       scope.counters[run.index] = b.add(run.first, run.lane = lane);
       return totals ? b.load(totals, lane) : compute(fold.getTerm(), scope);
     });
-    combine(fold.getKind(), part, total);
+    b.combine(fold.getKind(), part, total);
   }
 
   /// A fold that does not vary along any run, or that is unrolled.
@@ -503,7 +477,7 @@ private:
       scope.counters[outermost] = i;
       open(others.drop_back(), scope);
       if (schedule.lanes.empty())
-        return combine(fold.getKind(), compute(fold.getTerm(), scope), total);
+        return b.combine(fold.getKind(), compute(fold.getTerm(), scope), total);
       const int64_t length = chooseLength(schedule, scope);
       const Value runs = countRuns(schedule.lanes, length);
       openRun(schedule, length, isOneInteger(runs) ? b.index(0) : b.openRange("run", runs), scope);
@@ -521,6 +495,8 @@ private:
 } // namespace
 
 void buildLoops(NestBuilder &b, kernel::FusedOp op, const analysis::ExtentAnalysis &analysis) {
+  if (b.isForGpu)
+    return buildGrid(b, op, analysis);
   FusedLoops(b, op, analysis).build();
 }
 

@@ -14,6 +14,9 @@ void buildLoops(NestBuilder &b, kernel::LoopsOp op);
 void buildLoops(NestBuilder &b, kernel::LoopGemmOp op);
 void buildLoops(NestBuilder &b, kernel::SparseLoopsOp op, const analysis::ExtentAnalysis &analysis);
 
+/// What `buildLoops` does for a GPU.
+void buildGrid(NestBuilder &b, kernel::FusedOp op, const analysis::ExtentAnalysis &analysis);
+
 /// One of the inputs that `op` walks, in its layout. Only the first has an ordering.
 mlir::Value createLevels(mlir::OpBuilder &builder, kernel::SparseLoopsOp op, unsigned input);
 

@@ -1,4 +1,6 @@
+#include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Spmv.h"
+#include "compiler/Transforms/Loops/Batches.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 #include "compiler/Transforms/Loops/Lowering.h"
 #include "compiler/Transforms/Loops/ParallelPasses.h"
@@ -35,9 +37,10 @@ void convertInAdvance(algebra::RepeatOp loop) {
     }
 }
 
-void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAnalysis &extents) {
+void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAnalysis &extents,
+                 bool isForGpu) {
   rewriter.setInsertionPoint(op);
-  NestBuilder builder(rewriter, op);
+  NestBuilder builder(rewriter, op, isForGpu);
   llvm::TypeSwitch<Operation *>(op)
       .Case<kernel::FusedOp, kernel::MapOp, kernel::ReduceOp, kernel::SparseLoopsOp>(
           [&](auto kernel) { buildLoops(builder, kernel, extents); })
@@ -48,16 +51,24 @@ void lowerKernel(RewriterBase &rewriter, Operation *op, const analysis::ExtentAn
     if (nested != step && isOpTriviallyDead(nested))
       rewriter.eraseOp(nested);
   });
-  if (!isa<kernel::SparseLoopsOp>(op))
+  if (!isa<kernel::SparseLoopsOp>(op) && !isForGpu)
     keepRowsApart(step);
   rewriter.replaceOp(op, step);
 }
 
 struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
   void runOnOperation() override {
+    IRRewriter rewriter(&getContext());
+    if (analysis::getMachine(getOperation()).isGpu()) {
+      markBatches(getOperation());
+      // Its runtime has the loops over matrix products and over sparse formats.
+      lowerToLoops(rewriter, getOperation(),
+                   llvm::IsaPred<kernel::FusedOp, kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>,
+                   /*isForGpu=*/true);
+      return;
+    }
     markParallelLoops(getOperation());
     getOperation()->walk(convertInAdvance);
-    IRRewriter rewriter(&getContext());
     lowerToLoops(rewriter, getOperation(), [](Operation *op) { return !analysis::isSpmvCall(op); });
   }
 };
@@ -78,7 +89,7 @@ bool canLowerToLoops(Operation *op) {
 }
 
 bool lowerToLoops(RewriterBase &rewriter, Operation *function,
-                  function_ref<bool(Operation *)> wanted) {
+                  function_ref<bool(Operation *)> wanted, bool isForGpu) {
   SmallVector<Operation *> kernels;
   function->walk([&](Operation *op) {
     if (canLowerToLoops(op) && wanted(op))
@@ -89,7 +100,7 @@ bool lowerToLoops(RewriterBase &rewriter, Operation *function,
   // The analysis does not know the results of the steps, so a kernel's users go before it.
   const analysis::ExtentAnalysis extents(function);
   for (Operation *op : llvm::reverse(kernels))
-    lowerKernel(rewriter, op, extents);
+    lowerKernel(rewriter, op, extents, isForGpu);
   return true;
 }
 

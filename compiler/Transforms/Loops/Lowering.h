@@ -11,6 +11,6 @@ bool canLowerToLoops(mlir::Operation *op);
 /// Replaces each such kernel in `function` that is `wanted` by a `nest.step`, and returns whether
 /// there was any.
 bool lowerToLoops(mlir::RewriterBase &rewriter, mlir::Operation *function,
-                  llvm::function_ref<bool(mlir::Operation *)> wanted);
+                  llvm::function_ref<bool(mlir::Operation *)> wanted, bool isForGpu = false);
 
 } // namespace texc::loops

@@ -100,6 +100,8 @@ public:
       buildElement(openOuterLoop("i", getRows()), b.index(0));
     else if (llvm::all_of(matrices, isFlat))
       buildFlat();
+    else if (b.isForGpu)
+      buildGrid();
     else if (size >= tiledSize && llvm::any_of(matrices, std::mem_fn(&Matrix::isStrided)))
       buildTiles();
     else
@@ -127,7 +129,8 @@ private:
   Value getColumns() { return getStoredExtent(target().isTransposed ? 0 : 1); }
 
   Value openOuterLoop(StringRef name, Value count) {
-    return isOneInteger(count) ? b.index(0) : b.openRange(name, count, size >= leastParallelWork);
+    return isOneInteger(count) ? b.index(0)
+                               : b.openRange(name, count, b.isForGpu || size >= leastParallelWork);
   }
 
   void buildFlat() {
@@ -145,14 +148,31 @@ private:
   /// For a rank above 2 with any strides.
   void buildTensor() {
     const SmallVector<Value> extents = b.extents(destination);
-    SmallVector<Value> subscripts(extents.size());
-    for (const size_t depth : llvm::seq(extents.size())) {
-      const size_t dimension = hasFastFirstIndex(destination) ? extents.size() - 1 - depth : depth;
-      subscripts[dimension] = b.openRange("i", extents[dimension]);
-    }
+    const auto outermostFirst = [&](SmallVector<Value> values) {
+      if (hasFastFirstIndex(destination))
+        std::ranges::reverse(values);
+      return values;
+    };
+    const SmallVector<Value> counts = outermostFirst(extents);
+    const SmallVector<Value> subscripts = outermostFirst(
+        b.isForGpu
+            ? b.openGrid(SmallVector<std::string>(counts.size(), "i"), counts)
+            : llvm::map_to_vector(counts, [&](Value count) { return b.openRange("i", count); }));
     buildBody(llvm::map_to_vector(map.getOperands(),
                                   [&](Value array) { return b.load(array, subscripts); }),
               {destination, subscripts});
+  }
+
+  /// A thread for each element, of which those outside the destination's triangle do nothing.
+  void buildGrid() {
+    const SmallVector<Value> counters = b.openGrid({"j", "i"}, {getColumns(), getRows()});
+    const Value j = counters[0];
+    const Value i = counters[1];
+    if (!target().above)
+      b.openIf(b.compare(target().isUnit ? CmpIPredicate::sgt : CmpIPredicate::sge, i, j));
+    if (!target().below)
+      b.openIf(b.compare(target().isUnit ? CmpIPredicate::slt : CmpIPredicate::sle, i, j));
+    buildElement(i, j);
   }
 
   void buildTiles() {
@@ -236,7 +256,7 @@ private:
       b.clone(op, values)->setLoc(b.getLoc());
     memref::StoreOp::create(b, values.lookupOrDefault(body.getTerminator()->getOperand(0)),
                             place.array, place.subscripts);
-    if (Operation *loop = b.getInsertionBlock()->getParentOp(); loop != b.getStep())
+    if (Operation *loop = b.getInsertionBlock()->getParentOp(); loop != b.getStep() && !b.isForGpu)
       vectoriseFunctions(b, loop);
   }
 

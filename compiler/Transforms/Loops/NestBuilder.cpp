@@ -6,7 +6,10 @@
 #include "mlir/IR/Matchers.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
+#include <cmath>
+
 using namespace mlir;
+using texc::kernel::FoldKind;
 
 namespace texc::loops {
 
@@ -16,8 +19,8 @@ static Location withoutName(Location location) {
   return name ? withoutName(name.getChildLoc()) : location;
 }
 
-NestBuilder::NestBuilder(const OpBuilder &builder, Operation *kernel)
-    : ImplicitLocOpBuilder(withoutName(kernel->getLoc()), builder) {
+NestBuilder::NestBuilder(const OpBuilder &builder, Operation *kernel, bool isForGpu)
+    : ImplicitLocOpBuilder(withoutName(kernel->getLoc()), builder), isForGpu(isForGpu) {
   step = nest::StepOp::create(*this, kernel->getResultTypes(),
                               cast<DestinationStyleOpInterface>(kernel).getDpsInits(),
                               cast<kernel::KernelOpInterface>(kernel).getStepAttr());
@@ -142,6 +145,8 @@ bool NestBuilder::mayUseThreads() const {
 }
 
 bool NestBuilder::announceThreads() {
+  if (isForGpu)
+    return true;
   if (!mayUseThreads())
     return false;
   if (work && !getConstantIntValue(work))
@@ -156,12 +161,20 @@ Value NestBuilder::openLoop(const Twine &name, Value begin, Value end) {
 }
 
 Value NestBuilder::openRange(const Twine &name, Value count, bool parallel) {
-  const Value zero = index(0);
-  if (!parallel || !announceThreads())
-    return openLoop(name, zero, count);
-  auto loop = scf::ParallelOp::create(*this, ValueRange(zero), ValueRange(count), {index(1)});
+  return parallel && announceThreads() ? openGrid(name.str(), count).front()
+                                       : openLoop(name, index(0), count);
+}
+
+SmallVector<Value> NestBuilder::openGrid(ArrayRef<std::string> names, ValueRange counts) {
+  if (counts.empty())
+    return {};
+  const SmallVector<Value> zeros(counts.size(), index(0));
+  const SmallVector<Value> ones(counts.size(), index(1));
+  auto loop = scf::ParallelOp::create(*this, zeros, counts, ones);
   setInsertionPointToStart(loop.getBody());
-  return named(name, loop.getInductionVars().front());
+  for (auto [name, counter] : llvm::zip_equal(names, loop.getInductionVars()))
+    named(name, counter);
+  return loop.getInductionVars();
 }
 
 void NestBuilder::openIf(Value condition) {
@@ -200,6 +213,40 @@ Value NestBuilder::maximum(bool parallel, const std::string &name, Value count,
   const InsertionGuard guard(*this);
   yield(term(open(op, name).front()));
   return op;
+}
+
+Value NestBuilder::share(FoldKind kind, bool isAlong, const std::string &name, Value count,
+                         function_ref<Value(Value)> term) {
+  if (kind == FoldKind::Max)
+    return maximum(!isAlong, name, count, term);
+  return sum(isAlong ? nest::Summation::Row : nest::Summation::Threads, name, count, term);
+}
+
+Value NestBuilder::startFold(FoldKind kind, Type type, int64_t length, Value used) {
+  constexpr std::array names{"sum", "largest", "product"};
+  const Value totals =
+      local(names.at(static_cast<size_t>(kind)), ArrayRef(length).take_front(used ? 1 : 0), type,
+            kind == FoldKind::Add);
+  if (kind == FoldKind::Add)
+    return totals;
+  const InsertionGuard guard(*this);
+  const Value neutral = real(type, kind == FoldKind::Max ? -HUGE_VAL : 1);
+  if (used)
+    memref::StoreOp::create(*this, neutral, totals, openRange("lane", used));
+  else
+    memref::StoreOp::create(*this, neutral, totals);
+  return totals;
+}
+
+void NestBuilder::combine(FoldKind kind, Value term, Value totals, ValueRange at) {
+  if (kind == FoldKind::Add) {
+    nest::AddOp::create(*this, term, totals, at);
+    return;
+  }
+  const Value old = load(totals, at);
+  memref::StoreOp::create(
+      *this, kind == FoldKind::Max ? arith::MaximumFOp::create(*this, old, term) : times(old, term),
+      totals, at);
 }
 
 Value named(const Twine &name, Value value) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "dialects/Algebra/ElementTypes.h"
+#include "dialects/Kernel/KernelOps.h"
 #include "dialects/Nest/NestOps.h"
 
 #include "mlir/Dialect/Arith/IR/Arith.h"
@@ -14,7 +15,11 @@ namespace texc::loops {
 class NestBuilder : public mlir::ImplicitLocOpBuilder {
 public:
   /// Opens a step for `kernel`, where `builder` stands.
-  NestBuilder(const mlir::OpBuilder &builder, mlir::Operation *kernel);
+  NestBuilder(const mlir::OpBuilder &builder, mlir::Operation *kernel, bool isForGpu);
+
+  /// A nest for a GPU is one grid at most, whose body starts with one nest of sums or
+  /// of maxima at most.
+  const bool isForGpu;
 
   nest::StepOp getStep() const { return step; }
 
@@ -60,6 +65,9 @@ public:
   mlir::Value openLoop(const llvm::Twine &name, mlir::Value begin, mlir::Value end);
   /// A loop over [0, count), which threads share if it is `parallel`.
   mlir::Value openRange(const llvm::Twine &name, mlir::Value count, bool parallel = false);
+  /// Loops that threads share all together, outermost first. Returns the counters.
+  llvm::SmallVector<mlir::Value> openGrid(llvm::ArrayRef<std::string> names,
+                                          mlir::ValueRange counts);
   void openIf(mlir::Value condition);
   /// Gives a new op of the nest dialect its body, and returns the arguments.
   template <class Op>
@@ -74,6 +82,17 @@ public:
   /// Their maximum.
   mlir::Value maximum(bool parallel, const std::string &name, mlir::Value count,
                       llvm::function_ref<mlir::Value(mlir::Value)> term);
+  /// Either of those, for the threads of a GPU. `isAlong` says that its terms are neighbours in
+  /// memory, and otherwise those of neighbouring results are.
+  mlir::Value share(kernel::FoldKind kind, bool isAlong, const std::string &name, mlir::Value count,
+                    llvm::function_ref<mlir::Value(mlir::Value)> term);
+
+  /// A local scalar with the total of no terms, or an array of `length` whose first `used` have it.
+  mlir::Value startFold(kernel::FoldKind kind, mlir::Type type, int64_t length = 0,
+                        mlir::Value used = {});
+  /// Takes a term into one of those totals.
+  void combine(kernel::FoldKind kind, mlir::Value term, mlir::Value totals,
+               mlir::ValueRange at = {});
 
 private:
   /// Whether threads may take the next op, before which this then states the work.

@@ -39,32 +39,6 @@ llvm::SmallBitVector findOwnDimensions(Value operand, RepeatOp loop) {
   return own;
 }
 
-bool hasIndependentPasses(RepeatOp loop) {
-  DenseMap<Value, SharedArray> shared;
-  const WalkResult walk = loop.getBody()->walk([&](Operation *op) {
-    if (isa<algebra::ShowOp, algebra::UntilOp>(op) ||
-        llvm::any_of(op->getOperandTypes(),
-                     llvm::IsaPred<kernel::SparseType, kernel::SparseFactorsType>) ||
-        llvm::any_of(op->getResultTypes(), llvm::IsaPred<kernel::SparseType>))
-      return WalkResult::interrupt();
-    for (const Value operand : op->getOperands()) {
-      const Value array = kernel::getViewedArray(operand);
-      if (!isa<MemRefType>(array.getType()) || !loop.isDefinedOutsideOfLoop(array) ||
-          isMemoryEffectFree(op))
-        continue;
-      const llvm::SmallBitVector own = findOwnDimensions(operand, loop);
-      SharedArray &known = shared.try_emplace(array, SharedArray{false, own}).first->second;
-      known.isWritten |= hasEffect<MemoryEffects::Write>(op, operand);
-      known.ownDimensions &= own;
-    }
-    return WalkResult::advance();
-  });
-  return loop.getNumResults() == 0 && !walk.wasInterrupted() &&
-         llvm::none_of(llvm::make_second_range(shared), [](const SharedArray &array) {
-           return array.isWritten && array.ownDimensions.none();
-         });
-}
-
 constexpr double shortestLoop = 5e-5;
 
 /// The time that the kernels in `root` take in one call of the function.
@@ -141,6 +115,32 @@ void declareWork(RepeatOp loop, const analysis::ExtentAnalysis &extents) {
 }
 
 } // namespace
+
+bool hasIndependentPasses(RepeatOp loop) {
+  DenseMap<Value, SharedArray> shared;
+  const WalkResult walk = loop.getBody()->walk([&](Operation *op) {
+    if (isa<algebra::ShowOp, algebra::UntilOp>(op) ||
+        llvm::any_of(op->getOperandTypes(),
+                     llvm::IsaPred<kernel::SparseType, kernel::SparseFactorsType>) ||
+        llvm::any_of(op->getResultTypes(), llvm::IsaPred<kernel::SparseType>))
+      return WalkResult::interrupt();
+    for (const Value operand : op->getOperands()) {
+      const Value array = kernel::getViewedArray(operand);
+      if (!isa<MemRefType>(array.getType()) || !loop.isDefinedOutsideOfLoop(array) ||
+          isMemoryEffectFree(op))
+        continue;
+      const llvm::SmallBitVector own = findOwnDimensions(operand, loop);
+      SharedArray &known = shared.try_emplace(array, SharedArray{false, own}).first->second;
+      known.isWritten |= hasEffect<MemoryEffects::Write>(op, operand);
+      known.ownDimensions &= own;
+    }
+    return WalkResult::advance();
+  });
+  return loop.getNumResults() == 0 && !walk.wasInterrupted() &&
+         llvm::none_of(llvm::make_second_range(shared), [](const SharedArray &array) {
+           return array.isWritten && array.ownDimensions.none();
+         });
+}
 
 void markParallelLoops(Operation *function) {
   if (analysis::getMachine(function).memoryLimit > 0)

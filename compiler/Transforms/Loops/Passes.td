@@ -33,6 +33,10 @@ def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
     the others take any strides. A `repeat` whose passes write only their own parts of arrays is
     marked `parallel`, if they are many and short. Threads take no loop within such a one, and none
     with little work; where that depends on run-time sizes, a `nest.work` says so.
+
+    For a GPU, a `map`, `fused`, `reduce` or `loops` becomes one `scf.parallel` over all the elements
+    of its result, with a `nest.sum` or `nest.maximum` for each index of its longest reduction. The
+    other two kernels stay. A `repeat` is marked `parallel` if its passes can be one batch.
   }];
   let dependentDialects = ["::texc::nest::NestDialect", "::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];

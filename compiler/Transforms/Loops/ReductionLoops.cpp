@@ -6,17 +6,82 @@ using namespace mlir;
 
 namespace texc::loops {
 
+static std::string nameCounter(size_t dimension) {
+  return {static_cast<char>('i' + (dimension % 6))};
+}
+
 /// Opens a loop for each dimension, the first innermost.
 static SmallVector<Value> openLoops(NestBuilder &b, Value array, bool parallel) {
   SmallVector<Value> subscripts = b.extents(array);
   for (const size_t dimension : llvm::reverse(llvm::seq(subscripts.size())))
-    subscripts[dimension] =
-        b.openRange(std::string(1, static_cast<char>('i' + (dimension % 6))), subscripts[dimension],
-                    parallel && dimension + 1 == subscripts.size());
+    subscripts[dimension] = b.openRange(nameCounter(dimension), subscripts[dimension],
+                                        parallel && dimension + 1 == subscripts.size());
   return subscripts;
 }
 
+namespace {
+
+/// Threads share the results, and the terms of a maximum. A product is taken in order.
+class ReductionGrid {
+public:
+  ReductionGrid(NestBuilder &b, kernel::ReduceOp op)
+      : b(b), op(op), extents(b.extents(op.getInput())), subscripts(extents) {}
+
+  void build() {
+    SmallVector<size_t> reduced;
+    SmallVector<std::string> names;
+    SmallVector<Value> counts;
+    for (const size_t dimension : llvm::reverse(llvm::seq(extents.size())))
+      if (!llvm::is_contained(op.getKept(), dimension))
+        reduced.push_back(dimension);
+    for (const int64_t dimension : llvm::reverse(op.getKept())) {
+      names.push_back(nameCounter(dimension));
+      counts.push_back(extents[dimension]);
+    }
+    auto kept = llvm::to_vector(llvm::reverse(b.openGrid(names, counts)));
+    for (auto [dimension, counter] : llvm::zip_equal(op.getKept(), kept))
+      subscripts[dimension] = counter;
+    const bool isMaximum = *algebra::findFunction(op.getFunctionName()) == algebra::Function::Max;
+    const Value total = isMaximum ? maximize(reduced) : multiply(reduced);
+    if (kept.empty())
+      kept.push_back(b.index(0));
+    memref::StoreOp::create(b, total, op.getOutput(), kept);
+  }
+
+private:
+  Value maximize(ArrayRef<size_t> dimensions) {
+    if (dimensions.empty())
+      return b.load(op.getInput(), subscripts);
+    const size_t dimension = dimensions.front();
+    return b.share(kernel::FoldKind::Max, !llvm::is_contained(op.getKept(), 0),
+                   nameCounter(dimension), extents[dimension], [&](Value counter) {
+                     subscripts[dimension] = counter;
+                     return maximize(dimensions.drop_front());
+                   });
+  }
+
+  Value multiply(ArrayRef<size_t> dimensions) {
+    const Value total = b.startFold(kernel::FoldKind::Mul, getElementTypeOrSelf(op.getInput()));
+    {
+      const OpBuilder::InsertionGuard guard(b);
+      for (const size_t dimension : dimensions)
+        subscripts[dimension] = b.openRange(nameCounter(dimension), extents[dimension]);
+      b.combine(kernel::FoldKind::Mul, b.load(op.getInput(), subscripts), total);
+    }
+    return b.load(total);
+  }
+
+  NestBuilder &b;
+  kernel::ReduceOp op;
+  const SmallVector<Value> extents;
+  SmallVector<Value> subscripts;
+};
+
+} // namespace
+
 void buildLoops(NestBuilder &b, kernel::ReduceOp op, const analysis::ExtentAnalysis &analysis) {
+  if (b.isForGpu)
+    return ReductionGrid(b, op).build();
   const algebra::Function &function = *algebra::findFunction(op.getFunctionName());
   const Value input = op.getInput();
   const Value output = op.getOutput();

@@ -12,6 +12,7 @@ def DescribeTargetPass : Pass<"texc-describe-target", "::mlir::func::FuncOp"> {
     | field | default | |
     | --- | --- | --- |
     | `threads` | 2 | |
+    | `warp_threads` | none | makes it a GPU, whose multiprocessors `threads` then counts |
     | `vector_bytes` | 32 | |
     | `fmas_per_second` | 4.5e9 | vector FMA instructions of one thread, in GEMM |
     | `bytes_per_second` | 2.0e10 | main memory traffic of all threads |

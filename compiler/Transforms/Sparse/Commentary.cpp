@@ -13,7 +13,8 @@ using namespace mlir;
 
 namespace texc::sparse {
 
-Commentary::Commentary(Operation *function) : taken(analysis::getOperandNames(function)) {}
+Commentary::Commentary(Operation *function, const planning::Machine &machine)
+    : taken(analysis::getOperandNames(function)), isForGpu(machine.isGpu()) {}
 
 std::string Commentary::name(Value result, StringRef wish) {
   if (const std::optional<analysis::UserName> given = analysis::getEventualName(result))
@@ -154,7 +155,9 @@ std::string Commentary::explain(const Multilinear &op, ArrayRef<Candidate> candi
   const Sparsity &leading = *op.product.factors[chosen.walk.operands.front().factor].sparsity;
   std::string text = fmt::format(
       "walks {}, {} (about {:.3g} entries); {}", describeWalk(op, chosen.walk),
-      explainFormat(leading, candidates).str(), leading.entries, explainOutput(op, chosen));
+      isForGpu ? "sorted by the result's indices" : explainFormat(leading, candidates).str(),
+      leading.entries,
+      isForGpu ? "the threads take equal shares of the entries" : explainOutput(op, chosen));
   llvm::DenseSet<Value> mentioned;
   for (const int factor : chosen.cost.packedFactors)
     if (mentioned.insert(op.tensors[factor]).second)

@@ -11,7 +11,7 @@ namespace texc::sparse {
 
 class Commentary {
 public:
-  explicit Commentary(mlir::Operation *function);
+  Commentary(mlir::Operation *function, const planning::Machine &machine);
 
   /// The name of a kernel's result: the user's, or a new one that later formulas will use,
   /// which is `wish` if that is still free.
@@ -32,6 +32,7 @@ private:
 
   llvm::DenseMap<mlir::Value, std::string> names;
   llvm::StringSet<> taken;
+  bool isForGpu;
   int intermediates = 0;
 };
 

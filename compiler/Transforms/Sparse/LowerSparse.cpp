@@ -35,7 +35,7 @@ static Sparsity madeByRuntime(const Sparsity &sparsity) {
 Lowering::Lowering(func::FuncOp function, const planning::Machine &machine,
                    std::optional<Ordering> ordering)
     : function(function), machine(machine), ordering(ordering), analysis(function),
-      commentary(function), builder(function.getLoc(), function.getContext()) {
+      commentary(function, machine), builder(function.getLoc(), function.getContext()) {
   const auto huge = [&](Value value) { return isHuge(value, analysis); };
   needsWideIndices = llvm::any_of(function.getArguments(), huge) ||
                      llvm::any_of(function.front().getTerminator()->getOperands(), huge);

@@ -21,9 +21,8 @@ struct Indexed {
   const Index *strides;
   const char *names;
 
-  operator Indexed<const T>() const
-    requires(!std::is_const_v<T>)
-  {
+  template <std::same_as<const T> U>
+  operator Indexed<U>() const {
     return {data, rank, extents, strides, names};
   }
 };

@@ -1,5 +1,5 @@
 // The probes and the limits of the guards, which the library shares with the kernels for fixed
-// sizes.
+// sizes and with those of a GPU.
 #pragma once
 
 #include "texc/status.hpp"
@@ -7,6 +7,12 @@
 #include <cmath>
 #include <cstdint>
 #include <limits>
+
+#ifdef __CUDACC__
+#define TEXC_ON_BOTH __host__ __device__
+#else
+#define TEXC_ON_BOTH
+#endif
 
 namespace texc::detail {
 
@@ -29,17 +35,18 @@ constexpr double probeElement(Index i, Index j) {
 
 constexpr bool isFlipped(Index i, Index j) { return hashElement(i, j, 1) % 2 != 0; }
 
-constexpr Status expect(bool holds, const char *complaint, const char *subject) {
-  return holds ? Status() : Status{TEXC_FAILED, complaint, {subject}};
+constexpr Status expect(bool holds, const char *complaint, const char *subject, Index problem = 0) {
+  return holds ? Status() : Status{TEXC_FAILED, "$ $", {subject, complaint}, {}, problem};
 }
 
 /// The square of a row's error over what it may have.
 template <class T>
-double measureRow(View<const T, 2> actual, View<const T, 2> expected, View<const T, 2> sensitivity,
-                  Index i) {
+TEXC_ON_BOTH double measureRow(View<const T, 2> actual, View<const T, 2> expected,
+                               View<const T, 2> sensitivity, Index i) {
   double scale = std::numeric_limits<T>::min();
   for (Index j = 0; j < actual.extent(1); ++j)
-    scale = std::max<double>({scale, std::abs(expected(i, j)), std::abs(sensitivity(i, j))});
+    scale =
+        std::max<double>(scale, std::max(std::abs(expected(i, j)), std::abs(sensitivity(i, j))));
   const auto square = [&](double value) { return (value / scale) * (value / scale); };
   double error = 0;
   double allowed = 0;
@@ -50,13 +57,25 @@ double measureRow(View<const T, 2> actual, View<const T, 2> expected, View<const
   return error / std::max(allowed, 1.0);
 }
 
+inline constexpr const char *notClose = "is not inverted accurately by the cheap way";
+
+/// `total` and `largest` are those of `measureRow` over the rows.
+template <class T>
+TEXC_ON_BOTH bool isClose(double total, double largest, Index rows, double expectedNorm,
+                          double sensitivityNorm) {
+  // In units of epsilon. A single row gets more room, since a few columns measure it only roughly.
+  constexpr double typicalLimit = 12;
+  constexpr double worstLimit = 150;
+  // An operator that has no correct digit cannot vouch for its own sensitivity.
+  const bool isMeaningful = 32 * epsilon<T> * sensitivityNorm <= expectedNorm;
+  return std::sqrt(total) <= typicalLimit * epsilon<T> * std::sqrt(static_cast<double>(rows)) &&
+         std::sqrt(largest) <= worstLimit * epsilon<T> && isMeaningful;
+}
+
 template <class T>
 Status testCloseness(View<const T, 2> actual, View<const T, 2> expected,
                      View<const T, 2> sensitivity, double expectedNorm, double sensitivityNorm,
                      const char *subject) {
-  // In units of epsilon. A single row gets more room, since a few columns measure it only roughly.
-  constexpr double typicalLimit = 12;
-  constexpr double worstLimit = 150;
   double total = 0;
   double largest = 0;
   for (Index i = 0; i < actual.extent(0); ++i) {
@@ -64,31 +83,33 @@ Status testCloseness(View<const T, 2> actual, View<const T, 2> expected,
     total += excess;
     largest = std::max(largest, excess);
   }
-  const auto rows = static_cast<double>(actual.extent(0));
-  // An operator that has no correct digit cannot vouch for its own sensitivity.
-  const bool isMeaningful = 32 * epsilon<T> * sensitivityNorm <= expectedNorm;
-  return expect(std::sqrt(total) <= typicalLimit * epsilon<T> * std::sqrt(rows) &&
-                    std::sqrt(largest) <= worstLimit * epsilon<T> && isMeaningful,
-                "$ is not inverted accurately by the cheap way", subject);
+  return expect(isClose<T>(total, largest, actual.extent(0), expectedNorm, sensitivityNorm),
+                notClose, subject);
 }
+
+inline constexpr const char *unfitForCheapWay = "is too ill conditioned for the cheap way";
 
 /// `condition` comes from two steps of the power method, on a matrix and on its inverse.
 template <class T>
-Status testCondition(double condition, double limit, Index order, const char *subject) {
+constexpr bool suitsCheapWay(double condition, double limit, Index order) {
   // Both steps fall short of the norms that they estimate, and a solve blurs the smallest value.
   constexpr double margin = 16;
   const double cutoff = margin * epsilon<T> * static_cast<double>(std::max<Index>(order, 8));
-  return expect(condition > 0 && condition <= std::min(limit, 1 / cutoff),
-                "$ is too ill conditioned for the cheap way", subject);
+  return condition > 0 && condition <= std::min(limit, 1 / cutoff);
 }
 
-inline constexpr const char *illConditioned = "$ is too ill conditioned for the normal equations";
+template <class T>
+Status testCondition(double condition, double limit, Index order, const char *subject) {
+  return expect(suitsCheapWay<T>(condition, limit, order), unfitForCheapWay, subject);
+}
+
+inline constexpr const char *illConditioned = "is too ill conditioned for the normal equations";
 
 /// `half` and `whole` are a probe's norms after half a step of inverse iteration and after all of
 /// it, so their ratio is a Rayleigh quotient. `shortest` is the least length of a row of the
 /// factor.
 template <class T>
-bool keepsHalfTheDigits(double shortest, double half, double whole) {
+TEXC_ON_BOTH bool keepsHalfTheDigits(double shortest, double half, double whole) {
   // Squares near the bottom of the range have lost digits to underflow.
   return shortest >= std::sqrt(std::numeric_limits<T>::min() / epsilon<T>) &&
          whole * whole * std::sqrt(epsilon<T>) <= half * half;
@@ -102,7 +123,7 @@ Status testImages(View<const T, 1> weights, View<const T, 1> direct, View<const 
   bool isClose = true;
   for (Index i = 0; i < p.size(); ++i)
     isClose &= weights(p(i)) * std::abs(factored(i) - direct(p(i))) <= limit;
-  return expect(isClose, "$ is not semidefinite to working precision", subject);
+  return expect(isClose, "is not semidefinite to working precision", subject);
 }
 
 } // namespace texc::detail

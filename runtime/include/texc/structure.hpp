@@ -41,9 +41,8 @@ struct Triangle {
   bool isLower;
   bool isUnit;
 
-  constexpr operator Triangle<const T>() const
-    requires(!std::is_const_v<T>)
-  {
+  template <std::same_as<const T> U>
+  constexpr operator Triangle<U>() const {
     return {array, isLower, isUnit};
   }
 };
@@ -90,9 +89,8 @@ struct Band {
   /// Whether `matrix` is the transpose of what is stored.
   bool isTransposed;
 
-  constexpr operator Band<const T>() const
-    requires(!std::is_const_v<T>)
-  {
+  template <std::same_as<const T> U>
+  constexpr operator Band<U>() const {
     return {matrix, lower, upper, isTransposed};
   }
 };

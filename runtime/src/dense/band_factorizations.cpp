@@ -1,6 +1,6 @@
 // Cholesky and LU factorizations of banded matrices. LAPACK calls the BLAS for every column, which
 // costs more than a narrow band's arithmetic, so those are factored here.
-#include "dense/bands.hpp"
+#include "dense/band_pivots.hpp"
 #include "dense/pivots.hpp"
 #include "dense/staging.hpp"
 #include "dense/sums.hpp"
@@ -92,53 +92,31 @@ View<T, 1> lastRowOfInverse(Scratch &scratch, Band<const T> l, Index count) {
   return y;
 }
 
-/// The test of dense/pivots.hpp for pivot `k`, with the interchanges that L is interleaved with.
-template <class T>
-bool pivotIsNoise(Band<const T> band, RowNumbersInput swaps, Index k) {
-  const View<const T, 2> a = band.matrix;
-  Scratch scratch;
-  const auto x =
-      lastRowOfInverse<T>(scratch, transposed(Band<const T>{a, 0, band.upper, false}), k + 1);
-  const auto y = scratch.array<double>(orderOf(band));
-  std::fill_n(y.data(), y.size(), 0.0);
-  y(k) = 1;
-  double variance = 0;
-  for (Index p = k; p >= 0; --p) {
-    double throughL = 0;
-    for (Index i = p + 1; i < bandRows(band, p).end; ++i) {
-      y(p) -= a(i, p) * y(i);
-      throughL += std::pow(a(i, p) * y(i), 2);
-    }
-    throughL += y(p) * y(p);
-    for (Index j = p; j < std::min(k + 1, bandColumns(band, p).end); ++j)
-      variance += throughL * std::pow(a(p, j) * x(j), 2);
-    std::swap(y(p), y(swaps(p)));
-  }
-  return !(noise<T> * std::sqrt(variance) < 1);
-}
-
 template <class T>
 void checkLu(Band<const T> band, RowNumbersInput swaps, const char *subject) {
   const View<const T, 2> a = band.matrix;
   WeakestPivot<T> weakest;
   for (Index k = 0; k < orderOf(band); ++k) {
-    // Follows the pivot's row back through the interchanges to find its multipliers.
-    double terms = 0;
-    Index row = swaps(k);
-    for (Index p = k - 1; p >= bandRows(band, k).begin; --p) {
-      const T multiplier = row - p <= band.lower ? a(row, p) : 0;
-      terms += std::abs(multiplier * a(p, k));
-      row = swaps(p) == row ? p : row;
-    }
+    const double terms = sumPivotTerms(band, swaps, k);
     if (!std::isfinite(terms + a(k, k)))
       fail(subject, notFinite);
     weakest.consider(k, std::abs(a(k, k)), terms);
   }
-  if (weakest.isSingular(orderOf(band), [&](Index k) { return pivotIsNoise(band, swaps, k); }))
+  const auto isNoise = [&](Index k) {
+    Scratch scratch;
+    return !(
+        noise<T> * estimatePivotError(band, swaps, k, scratch.array<double>(orderOf(band), 2)) < 1);
+  };
+  if (weakest.isSingular(orderOf(band), isNoise))
     fail(subject, singular);
 }
 
 } // namespace
+
+void dense::checkRowCount(Index rows, const char *subject) {
+  if (rows > fortran::largestInteger)
+    fail(subject, fmt::format("has {} rows, too many for 32-bit row numbers", rows).c_str());
+}
 
 template <class T>
 void bandCholesky(Band<T> s, const char *subject) {
@@ -166,8 +144,7 @@ void bandCholesky(Band<T> s, const char *subject) {
 
 template <class T>
 void bandLu(Band<T> a, RowNumbers swaps, const char *subject) {
-  if (orderOf(a) > fortran::largestInteger)
-    fail(subject, fmt::format("has {} rows, too many for 32-bit row numbers", orderOf(a)).c_str());
+  checkRowCount(orderOf(a), subject);
   for (Index j = 0; j < orderOf(a); ++j)
     for (Index i = bandRows(a, j).begin; i < j - (a.upper - a.lower); ++i)
       a.matrix(i, j) = 0;

@@ -9,11 +9,6 @@ namespace texc {
 using namespace dense;
 namespace {
 
-template <class T>
-T elementOrZero(const Band<const T> &a, Index i, Index j) {
-  return i - j <= a.lower && j - i <= a.upper ? a.matrix(i, j) : 0;
-}
-
 /// C += alpha A B for a narrow band, one diagonal at a time over a tile that stays in the cache.
 template <class T>
 void addDiagonals(T alpha, Band<const T> a, View<const T, 2> b, View<T, 2> c, Range rows,

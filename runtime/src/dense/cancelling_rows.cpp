@@ -2,6 +2,7 @@
 #include "dense/blocks.hpp"
 #include "dense/scratch.hpp"
 #include "dense/sums.hpp"
+#include "dense/tolerances.hpp"
 #include "instantiate.hpp"
 #include "texc/blas.hpp"
 #include "texc/guards.hpp"
@@ -66,7 +67,7 @@ void addSquares(View<const T, 2> a, View<const double, 1> weights, View<double, 
 template <class T>
 void compareErrors(T delta, T alpha, View<const T, 2> u, View<const T, 2> v, View<const T, 2> b,
                    View<double, 1> ratios) {
-  constexpr Index width = 8;
+  constexpr Index width = redoProbes;
   const auto [n, rank] = u.extents();
   Scratch scratch;
   const auto lengths = scratch.array<T>(n);
@@ -94,9 +95,6 @@ void compareErrors(T delta, T alpha, View<const T, 2> u, View<const T, 2> v, Vie
 template <class T>
 void redoRows(Scalar<T> delta, Scalar<T> alpha, Input<T, 2> u, Input<T, 2> v, Input<T, 2> b,
               View<T, 2> c) {
-  constexpr T mostCancellation = 16;
-  // The formula as written often stays far below its bound. Well-conditioned rows have about 1.
-  constexpr double mostGrowth = 2.5;
   Scratch scratch;
   const auto ratios = scratch.array<double>(u.extent(0));
   compareErrors<T>(delta, alpha, u, v, b, ratios);
@@ -106,8 +104,7 @@ void redoRows(Scalar<T> delta, Scalar<T> alpha, Input<T, 2> u, Input<T, 2> v, In
     T diagonal = 0;
     for (Index j = 0; j < u.extent(1); ++j)
       diagonal += u(i, j) * v(j, i);
-    if (mostCancellation * std::abs(delta + (alpha * diagonal)) < std::abs(delta) ||
-        ratios(i) > mostGrowth)
+    if (needsRedoing<T>(delta, alpha * diagonal, ratios(i)))
       rows[count++] = i;
     if (count == rows.size() || (count > 0 && i + 1 == u.extent(0))) {
       redo<T>({rows.data(), count}, delta, alpha, u, v, b, c);

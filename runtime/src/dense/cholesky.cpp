@@ -72,7 +72,6 @@ bool remainderIsNegligible(View<const T, 2> s, RowNumbersInput p, View<const T, 
 /// within `tolerance` of the largest element.
 template <class T>
 bool factorSemidefinite(View<const T, 2> original, View<T, 2> l, RowNumbers p, T tolerance) {
-  constexpr T epsilon = std::numeric_limits<T>::epsilon();
   const Index n = p.size();
   T largest = 0;
   for (Index i = 0; i < n; ++i)
@@ -84,8 +83,8 @@ bool factorSemidefinite(View<const T, 2> original, View<T, 2> l, RowNumbers p, T
   std::int32_t rank = 0;
   fortran::Info info; // It only repeats that the rank is not full.
   fortran::pstrf<T>('L', n, factor.data(), factor.ld(), pivots.data(), rank,
-                    4 * std::sqrt(static_cast<T>(n)) * epsilon * largest,
-                    scratch.array<T>(2 * n).data(), info, 1);
+                    static_cast<T>(negligiblePivot<T>(n) * largest), scratch.array<T>(2 * n).data(),
+                    info, 1);
   for (Index i = 0; i < n; ++i)
     p(i) = pivots(i) - 1;
   scale(0, diagonalBlock(factor.view(), rank, n - rank), Part::Lower);
@@ -135,7 +134,7 @@ void pivotedCholesky(View<T, 2> s, RowNumbers p, const char *subject) {
   checkFinite<T>(original, Part::Lower, subject);
   if (!factorEquilibrated<T>(original, s, p) &&
       !factorSemidefinite<T>(original, s, p, std::sqrt(std::numeric_limits<T>::epsilon())))
-    fail(subject, "is not positive semidefinite");
+    fail(subject, notSemidefinite);
 }
 
 TEXC_INSTANTIATE(cholesky);

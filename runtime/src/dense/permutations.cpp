@@ -25,7 +25,7 @@ void findOnes(View<const T, 2> a, RowNumbers p, const char *subject) {
   std::fill_n(taken.data(), n, false);
   for (Index i = 0; i < n; ++i) {
     if (nonzeros != n || p(i) < 0 || taken(p(i)))
-      fail(subject, "is not a permutation matrix");
+      fail(subject, notPermutation);
     taken(p(i)) = true;
   }
 }

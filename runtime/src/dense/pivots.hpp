@@ -2,7 +2,7 @@
 #pragma once
 
 #include "dense/blocks.hpp"
-#include "texc/singularity.hpp"
+#include "dense/tolerances.hpp"
 
 #include <cmath>
 #include <limits>
@@ -12,15 +12,10 @@ namespace texc::dense {
 /// Throws "`subject` `complaint`".
 [[noreturn]] void fail(const char *subject, const char *complaint);
 
-constexpr const char *singular = "is singular";
-constexpr const char *notPositiveDefinite = "is not positive definite";
-constexpr const char *notFinite = "has an element that is NaN or infinite";
-
 /// Throws if `part` of `a` has a NaN or an infinity.
 template <class T>
 void checkFinite(View<const T, 2> a, Part part, const char *subject);
 
-using detail::noise;
 using detail::WeakestPivot;
 
 /// How far errors in each column of a lower triangle L carry into its last pivot:

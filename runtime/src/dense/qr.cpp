@@ -117,7 +117,7 @@ void checkRank(View<const T, 2> r, const char *subject) {
     return !(noise<T> * std::sqrt(growth) < 1);
   };
   if (weakest.isSingular(r.extent(0), isNoise))
-    fail(subject, "does not have full rank");
+    fail(subject, notFullRank);
 }
 
 template <class T>

@@ -26,13 +26,12 @@ void svdThroughQr(View<T, 2> a, View<T, 1> s, View<T, 2> v, const char *subject)
   applyQ(1, reflectors, scales, r, a);
 }
 
-/// Rounding errors in singular values grow with the `length` of the sums that gave them.
 template <class T>
 void invertAboveCutoff(View<T, 1> x, Index length) {
   T largest = 0;
   for (Index i = 0; i < x.size(); ++i)
     largest = std::max(largest, std::abs(x(i)));
-  const T cutoff = std::max<Index>(length, 8) * std::numeric_limits<T>::epsilon() * largest;
+  const double cutoff = negligibleSingularValue<T>(length) * largest;
   for (Index i = 0; i < x.size(); ++i)
     x(i) = std::abs(x(i)) <= cutoff ? 0 : 1 / x(i);
 }
@@ -56,7 +55,7 @@ void eig(View<T, 2> s, View<T, 1> w, const char *subject) {
     fortran::syevd<T>('V', 'L', n, vectors.data(), vectors.ld(), values.data(), work, size,
                       integers, integerCount, info, 1, 1);
     if (info.value != 0)
-      fail(subject, "has eigenvalues that did not converge");
+      fail(subject, eigenvaluesDiverge);
   };
   T answer = 0;
   std::int32_t integerCount = 0;
@@ -100,7 +99,7 @@ void svd(View<T, 2> a, View<T, 1> s, View<T, 2> v, const char *subject) {
     fortran::gesdd<T>('O', m, n, left.data(), left.ld(), values.data(), nullptr, 1, right.data(),
                       right.ld(), work, size, integers.data(), info, 1);
     if (info.value != 0)
-      fail(subject, "has singular values that did not converge");
+      fail(subject, singularValuesDiverge);
   };
   T answer = 0;
   decompose(&answer, fortran::query);

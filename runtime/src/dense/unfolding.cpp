@@ -175,18 +175,17 @@ void leadingVectorsOfMatrix(View<const T, 2> y, View<T, 2> u) {
     findRightVectors(transposed(y), u);
 }
 
-template <class T>
-void checkCount(View<T, 2> u) {
-  if (u.extent(1) > u.extent(0))
-    throw Error("leading_vectors is asked for " + std::to_string(u.extent(1)) +
-                " vectors, but its operand has only " + std::to_string(u.extent(0)) + " rows");
-}
-
 } // namespace
+
+void dense::checkVectorCount(Index rows, Index count) {
+  if (count > rows)
+    throw Error("leading_vectors is asked for " + std::to_string(count) +
+                " vectors, but its operand has only " + std::to_string(rows) + " rows");
+}
 
 template <class T>
 bool dense::tryGramMatrix(Input<T, 2> gram, View<T, 2> u) {
-  checkCount(u);
+  checkVectorCount(u.extent(0), u.extent(1));
   Scratch scratch;
   const auto copy = scratch.array<T>(gram.extent(0), gram.extent(0));
   copyPart(gram, copy, Part::Lower);
@@ -198,7 +197,7 @@ bool dense::tryGramMatrix(Input<T, 2> gram, View<T, 2> u) {
 
 template <class T>
 void leadingEigenvectors(Input<T, 2> s, View<T, 2> u) {
-  checkCount(u);
+  checkVectorCount(u.extent(0), u.extent(1));
   Scratch scratch;
   const auto copy = scratch.array<T>(s.extent(0), s.extent(0));
   copyPart(s, copy, Part::Lower);
@@ -209,7 +208,7 @@ void leadingEigenvectors(Input<T, 2> s, View<T, 2> u) {
 template <class T>
 void leadingVectorsOfMiddle(Input<T, 3> y, View<T, 2> u) {
   const auto [before, rows, after] = y.extents();
-  checkCount(u);
+  checkVectorCount(u.extent(0), u.extent(1));
   const auto slice = [&](Index k) {
     return rowMajor(y.data() + (k * y.stride(2)), y.extent(1), y.extent(0));
   };

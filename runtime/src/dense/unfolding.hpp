@@ -12,4 +12,7 @@ constexpr const char *vectorsSubject = "the operand of leading_vectors";
 template <class T>
 bool tryGramMatrix(Input<T, 2> gram, View<T, 2> u);
 
+/// Throws if more vectors are wanted than there are rows.
+void checkVectorCount(Index rows, Index count);
+
 } // namespace texc::dense

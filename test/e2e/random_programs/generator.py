@@ -14,8 +14,8 @@ from .sparsity import ask_for_dense, dense, may_be_sparse
 
 
 class Generator(Idioms):
-    def __init__(self, seed):
-        super().__init__(seed)
+    def __init__(self, seed, dtype):
+        super().__init__(seed, dtype)
         self.count = 0
         # The assigned names whose values may be sparse.
         self.inferred = set()
@@ -206,9 +206,9 @@ class Generator(Idioms):
                 is_loop = is_loop and self.chance(0.8)
 
 
-def random_program(seed, length):
+def random_program(seed, length, dtype=None):
     """A program of at least `length` statements, and its outputs."""
-    generator = Generator(seed)
+    generator = Generator(seed, dtype)
     program = generator.program
     while len(list(program.statements())) < length or not program.output_shapes():
         program.steps.extend(generator.draw_steps())

@@ -1,6 +1,7 @@
 """The sizes, options and operands of a program that is being drawn."""
 
 import random
+from dataclasses import replace
 
 import numpy as np
 
@@ -41,12 +42,15 @@ INLINING = [
 class Scope:
     """Operands and subexpressions recur, so that the compiler finds things to share."""
 
-    def __init__(self, seed):
+    def __init__(self, seed, dtype=None):
         self.random = random.Random(seed)
         self.rng = np.random.default_rng(seed)
         self.program = self.draw_settings(
             (TINY_CACHES if seed % 3 == 2 else []) + INLINING[seed % 5]
         )
+        if dtype:
+            options = (*self.program.without("--dtype").options, f"--dtype={dtype}")
+            self.program = replace(self.program, options=options)
         self.sparse_share = [0, 0.15, 0, 0.5][seed % 4]
         # The share of the operands that are hard. Those of idioms all are, unless this is 0.
         self.hard_share = self.random.choice([0, 0.2, 0.4, 0.4, 0.7])

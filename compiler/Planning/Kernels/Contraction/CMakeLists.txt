@@ -1,6 +1,7 @@
 texc_library(TexcContractionPlanning TexcLlvm
   Candidates.cpp
   CostModel.cpp
+  GpuCostModel.cpp
   Layouts.cpp
   LoopNests.cpp
   LoopsOverGemm.cpp

@@ -14,6 +14,9 @@ using llvm::ArrayRef;
 std::vector<Candidate> enumerateGett(const Contraction &product, const Machine &machine) {
   const double seconds = gettSeconds(product, machine);
   std::vector<Candidate> candidates{{Gett{}, seconds}};
+  // A GPU's kernel has one tile.
+  if (machine.isGpu())
+    return candidates;
 
   // The model cannot tell block sizes apart and trusts the runtime's own; these are for tuning.
   constexpr double doubt = 1.05;

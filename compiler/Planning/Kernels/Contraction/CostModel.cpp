@@ -4,6 +4,8 @@
 
 #include "compiler/Planning/Kernels/Contraction/CostModel.h"
 
+#include "compiler/Planning/Kernels/Contraction/GpuCostModel.h"
+
 #include "llvm/ADT/STLExtras.h"
 
 #include <cmath>
@@ -113,6 +115,8 @@ private:
 
 double loopsOverGemmSeconds(const Contraction &product, const LoopsOverGemm &gemm,
                             const Machine &machine) {
+  if (machine.isGpu())
+    return gpu::loopsOverGemmSeconds(product, gemm, machine);
   const Model model(product, machine);
   double m = product.volume(gemm.m);
   double n = product.volume(gemm.n);
@@ -133,6 +137,8 @@ double loopsOverGemmSeconds(const Contraction &product, const LoopsOverGemm &gem
 }
 
 double gettSeconds(const Contraction &product, const Machine &machine) {
+  if (machine.isGpu())
+    return gpu::gettSeconds(product, machine);
   const Model model(product, machine);
   const IndexRoles roles(product);
   double m = product.volume(roles.m);
@@ -151,6 +157,8 @@ double gettSeconds(const Contraction &product, const Machine &machine) {
 
 double loopNestSeconds(const Contraction &contraction, const LoopNest &nest,
                        const Machine &machine) {
+  if (machine.isGpu())
+    return gpu::loopNestSeconds(contraction, nest, machine);
   const Model model(contraction, machine);
   if (nest.order.empty())
     return model.instructions(1);
@@ -174,6 +182,8 @@ double loopNestSeconds(const Contraction &contraction, const LoopNest &nest,
 }
 
 double transpositionSeconds(const Contraction &permutation, const Machine &machine) {
+  if (machine.isGpu())
+    return gpu::transpositionSeconds(permutation, machine);
   const Model model(permutation, machine);
   const double elements = permutation.volume(permutation.output);
   const bool keepsRuns = permutation.inputs[0].front() == permutation.output.front();

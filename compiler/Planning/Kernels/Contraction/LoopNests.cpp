@@ -45,7 +45,7 @@ std::vector<Candidate> enumerateLoopNests(const Contraction &contraction, const 
     const LoopNest serial{order, false};
     candidates.push_back({serial, loopNestSeconds(contraction, serial, machine)});
     // Threads may share a summed index only where the result is one number.
-    if (machine.threads > 1 && !order.empty() && !isSmall(contraction) &&
+    if (machine.choosesThreadedLoop() && !order.empty() && !isSmall(contraction) &&
         (free.empty() || llvm::is_contained(free, order.front()))) {
       const LoopNest parallel{order, true};
       candidates.push_back({parallel, loopNestSeconds(contraction, parallel, machine)});

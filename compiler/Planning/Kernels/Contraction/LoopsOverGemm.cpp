@@ -57,7 +57,7 @@ static void addLoopOrders(const Contraction &product, LoopsOverGemm gemm, const 
     add(order, false);
     for (const Index outermost : order)
       if (const IndexList batched = joined({outermost, order});
-          machine.threads > 1 && !llvm::is_contained(batchedOrders, batched))
+          machine.choosesThreadedLoop() && !llvm::is_contained(batchedOrders, batched))
         add(batchedOrders.emplace_back(batched), true);
   }
 }
@@ -112,7 +112,7 @@ static Candidate costTtgt(const Contraction &product, Ttgt ttgt, const Machine &
   const Contraction flat{
       product.extents, {ttgt.a, ttgt.b}, ttgt.c, product.accumulates && ttgt.c == product.output};
   double seconds = loopsOverGemmSeconds(flat, ttgt.gemm, machine);
-  if (LoopsOverGemm batched = ttgt.gemm; !batched.loops.empty() && machine.threads > 1) {
+  if (LoopsOverGemm batched = ttgt.gemm; !batched.loops.empty() && machine.choosesThreadedLoop()) {
     batched.batched = true;
     if (const double shared = loopsOverGemmSeconds(flat, batched, machine); shared < seconds) {
       seconds = shared;

@@ -1,6 +1,7 @@
 // The factorizations that a plan may use.
 #pragma once
 
+#include "compiler/Planning/Machine.h"
 #include "compiler/Planning/Network/Pool.h"
 
 #include "llvm/ADT/StringRef.h"
@@ -45,6 +46,13 @@ struct DecompositionInfo {
   double (*flops)(double m, double n, double bands);
   /// The rate, as a share of GEMM's.
   double efficiency;
+  /// On a GPU, each column waits for the one before it for as long as so many launches take.
+  double launchesPerColumn = 0;
+
+  /// The time that such waiting adds.
+  double latency(const planning::Machine &machine, double columns) const {
+    return machine.isGpu() ? columns * launchesPerColumn * machine.callSeconds : 0;
+  }
 };
 
 const DecompositionInfo &describe(Decomposition decomposition);

@@ -97,7 +97,7 @@ private:
     // A tree's diagonal is found by binary search, which needs the given order.
     const Indices &indices = product.factors[operands.front()].indices;
     const bool isSearched = layout.isTree() && toSet(indices).count() < indices.size();
-    if (!isOrderFree() || !layout.canBeReordered() || isSearched)
+    if (!isOrderFree() || !layout.canBeReordered() || isSearched || setting.machine.isGpu())
       return {Ordering::None};
     if (request.ordering)
       return {*request.ordering};
@@ -124,8 +124,29 @@ private:
     return formats;
   }
 
+  /// A GPU sums runs of entries that share the indices of the result: the rows of CSR for a product
+  /// of matrices, and otherwise the segments of F-COO.
+  Layout getGpuLayout(const Factor &factor) const {
+    const auto isKept = [&](int index) { return llvm::is_contained(product.result, index); };
+    Modes modes = llvm::to_vector<6>(llvm::seq(static_cast<int>(factor.indices.size())));
+    std::ranges::stable_partition(modes, [&](int mode) { return isKept(factor.indices[mode]); });
+    const bool isMatrixProduct = modes.size() == 2 && llvm::count_if(factor.indices, isKept) == 1 &&
+                                 product.factors.size() == 2 && product.result.size() <= 2;
+    return makeLayout(isMatrixProduct ? Format::Csr : Format::Fcoo, modes, {});
+  }
+
+  /// A GPU looks up the entries of all but the first operand, and a sparse result takes its pattern
+  /// from that one alone.
+  bool suitsGpu(const Walk &walk) const {
+    const IndexSet known = toSet(product.factors[walk.operands.front().factor].indices);
+    return (!request.isSparse || operands.size() == 1) &&
+           (product.getSparseIndices() & ~known).none();
+  }
+
   std::vector<Layout> getLeadingLayouts(const Factor &factor) const {
     const Sparsity &sparsity = *factor.sparsity;
+    if (setting.machine.isGpu() && isOrderFree() && getDenseModes(factor).empty())
+      return {getGpuLayout(factor)};
     // The caller's own arrays are walked, without a copy.
     if (operands.size() == 1 && factor.indices.size() == 2 &&
         llvm::is_contained({Format::Csr, Format::Csc, Format::Coo}, sparsity.declared))
@@ -202,6 +223,10 @@ private:
     if (request.isSparse && request.format && request.format != candidate.nest.resultLayout.format)
       candidate.cost.seconds +=
           conversionSeconds(product.storage({product.result, product.inferSparsity()}));
+    // It stays on offer, so that the target can say what it lacks.
+    constexpr double secondsIfRefused = 1e6;
+    if (setting.machine.isGpu() && !suitsGpu(walk))
+      candidate.cost.seconds += secondsIfRefused;
 
     const auto summarize = [](const Candidate &found) {
       const auto &[factor, layout] = found.walk.operands.front();

@@ -105,7 +105,8 @@ TEXC_INLINE inline Status expectConditioned(Ref<U, F> l, const char *subject) {
     Array<N, n, n> one;
     detail::copyLane(l, one, lane);
     if (!holdsIn(isClear, lane) && !detail::isConditioned<N, n>(one))
-      return detail::report<T>(texc::detail::illConditioned, subject, lane);
+      return texc::detail::expect(false, texc::detail::illConditioned, subject,
+                                  laneCount<T> > 1 ? lane + 1 : 0);
   }
   return {};
 }

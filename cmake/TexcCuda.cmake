@@ -1,0 +1,25 @@
+# Decides whether the runtime for GPUs is built: by default, if a recent enough nvcc is found.
+
+set(least_cuda 13.0)
+include(CheckLanguage)
+set(has_toolkit OFF)
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED TEXC_BUILD_CUDA)
+  check_language(CUDA)
+  if(CMAKE_CUDA_COMPILER)
+    find_package(CUDAToolkit ${least_cuda} QUIET)
+    if(TARGET CUDA::cublas AND TARGET CUDA::cusolver AND TARGET CUDA::cusparse)
+      set(has_toolkit ON)
+    endif()
+  endif()
+endif()
+option(TEXC_BUILD_CUDA "Build texc_cuda, the runtime of --target=cuda" ${has_toolkit})
+
+if(TEXC_BUILD_CUDA)
+  # Code for Ampere and Ada, and for Hopper, from which the driver makes that of later GPUs.
+  if(NOT DEFINED CMAKE_CUDA_ARCHITECTURES AND NOT DEFINED ENV{CUDAARCHS})
+    set(CMAKE_CUDA_ARCHITECTURES "80-real;90" CACHE STRING "The GPUs that texc_cuda runs on")
+  endif()
+  enable_language(CUDA)
+  find_package(CUDAToolkit ${least_cuda} REQUIRED)
+  texc_allow_cuda_20()
+endif()

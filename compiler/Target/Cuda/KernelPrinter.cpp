@@ -1,0 +1,167 @@
+// Loop nests as kernels, and batches of matrix products.
+#include "compiler/Target/Cpp/NestPrinter.h"
+#include "compiler/Target/Cuda/DevicePrinter.h"
+
+#include "mlir/Dialect/SCF/IR/SCF.h"
+
+#include <fmt/core.h>
+
+using namespace mlir;
+
+namespace texc::cuda {
+namespace {
+
+using Ops = llvm::iterator_range<Block::iterator>;
+
+template <class Op>
+Op findIn(Block &block) {
+  const auto found = block.getOps<Op>();
+  return found.empty() ? Op() : *found.begin();
+}
+
+Operation *findFold(Block &block) {
+  const auto found = llvm::find_if(block, llvm::IsaPred<nest::SumOp, nest::MaximumOp>);
+  return found == block.end() ? nullptr : &*found;
+}
+
+bool readsAlongRows(Operation *fold) {
+  auto sum = dyn_cast<nest::SumOp>(fold);
+  return sum ? sum.getSummation() == nest::Summation::Row
+             : !cast<nest::MaximumOp>(fold).getParallel();
+}
+
+/// Counters with their ranges, the fastest first.
+struct Loops {
+  SmallVector<Value> counters;
+  SmallVector<Value> counts;
+};
+
+/// A step is a grid of threads at most, each of which starts with one nest of sums or of maxima
+/// at most. Any other loops run within a thread.
+class StepPrinter {
+public:
+  StepPrinter(DevicePrinter &printer, nest::StepOp step)
+      : printer(printer), step(step), grid(findIn<scf::ParallelOp>(*step.getBody())),
+        body(grid ? *grid.getBody() : *step.getBody()), sum(findFold(body)) {
+    if (grid)
+      elements = {llvm::to_vector(llvm::reverse(grid.getInductionVars())),
+                  llvm::to_vector(llvm::reverse(grid.getUpperBound()))};
+    for (Operation *each = sum; each; each = findFold(*term)) {
+      term = &each->getRegion(0).front();
+      terms.counters.insert(terms.counters.begin(), term->getArgument(0));
+      terms.counts.insert(terms.counts.begin(), each->getOperand(0));
+    }
+  }
+
+  void print() {
+    if (step.getNumResults() > 0)
+      printer.reserveResult(step);
+    if (!grid && !sum)
+      return printer.enqueue("once", {spellBody({}, body.without_terminator())});
+    // What comes before the loops is sizes and views, which the host works out.
+    printOps({step.getBody()->begin(), Block::iterator(grid ? grid.getOperation() : sum)});
+    if (!sum)
+      return printer.enqueue("forEach", {spellCounts(elements),
+                                         spellBody(elements.counters, body.without_terminator())});
+    SmallVector<std::string> arguments{spellCounts(terms), spellTerm(), spellStore()};
+    if (grid)
+      arguments.insert(arguments.begin(),
+                       {readsAlongRows(sum) ? "texc::cuda::alongRows" : "texc::cuda::acrossRows",
+                        spellCounts(elements)});
+    printer.enqueue(getFoldName(), arguments);
+  }
+
+private:
+  const char *getFoldName() const { return isa<nest::SumOp>(sum) ? "sum" : "maximum"; }
+
+  void printOps(Ops ops) {
+    for (Operation &op : ops)
+      printer.print(&op);
+  }
+
+  std::string spellCounts(const Loops &loops) const {
+    return spellList(
+        llvm::map_to_vector(loops.counts, [&](Value count) { return printer.scalar(count).text; }));
+  }
+
+  /// One that `ops` do not use has no name, of which a compiler would warn.
+  std::string bindParameter(Value value, Ops ops) {
+    const std::string type = cpp::elementType(value.getType());
+    const bool isUsed = llvm::any_of(value.getUsers(), [&](Operation *user) {
+      return user == ops.end()->getBlock()->getTerminator() ||
+             llvm::any_of(ops, [&](Operation &op) { return op.isAncestor(user); });
+    });
+    return isUsed ? type + " " +
+                        cpp::bindName(printer, value,
+                                      sum && !isa<nest::SumOp>(sum) ? "largest" : "sum")
+                  : type;
+  }
+
+  std::string spellLambda(ArrayRef<Value> parameters, Ops ops, function_ref<void()> printEnd) {
+    return printer.spellKernel(
+        [&] {
+          return llvm::map_to_vector(parameters,
+                                     [&](Value value) { return bindParameter(value, ops); });
+        },
+        [&] {
+          printOps(ops);
+          printEnd();
+        });
+  }
+
+  std::string spellBody(ArrayRef<Value> parameters, Ops ops) {
+    return spellLambda(parameters, ops, [&] {
+      for (auto [result, value] :
+           llvm::zip_equal(step.getResults(), step.getBody()->getTerminator()->getOperands()))
+        printer.out.line(printer.scalar(result).text + " = " + printer.scalar(value).text + ";");
+    });
+  }
+
+  std::string spellTerm() {
+    const auto counters = llvm::to_vector(llvm::concat<Value>(elements.counters, terms.counters));
+    return spellLambda(counters, term->without_terminator(), [&] {
+      printer.out.line("return " + printer.scalar(term->getTerminator()->getOperand(0)).text + ";");
+    });
+  }
+
+  std::string spellStore() {
+    SmallVector<Value> parameters = elements.counters;
+    parameters.push_back(sum->getResult(0));
+    return spellBody(parameters,
+                     {std::next(sum->getIterator()), body.getTerminator()->getIterator()});
+  }
+
+  DevicePrinter &printer;
+  nest::StepOp step;
+  scf::ParallelOp grid;
+  /// What is done for each element.
+  Block &body;
+  /// The outermost sum or maximum.
+  Operation *sum;
+  /// The body of the innermost sum.
+  Block *term = nullptr;
+  Loops elements;
+  Loops terms;
+};
+
+void printLoopGemm(DevicePrinter &printer, kernel::LoopGemmOp op) {
+  SmallVector<std::string> arguments = cpp::spellIndexedArguments(printer, op);
+  const auto spell = [](ArrayAttr indices) {
+    return spellList(
+        llvm::map_to_vector(algebra::getIndexNames(indices),
+                            [](const std::string &index) { return cpp::quoteIndices(index); }));
+  };
+  arguments.push_back(fmt::format("{{.m = {}, .n = {}, .k = {}}}", spell(op.getM()),
+                                  spell(op.getN()), spell(op.getK())));
+  printer.printKernel(op, "loopGemm", arguments);
+}
+
+} // namespace
+
+void addKernelPrinters(cpp::PrinterTable &table) {
+  addPrinter(
+      table, +[](DevicePrinter &printer, nest::StepOp op) { StepPrinter(printer, op).print(); });
+  addPrinter(table, printLoopGemm);
+}
+
+} // namespace texc::cuda

@@ -1,0 +1,68 @@
+// Loops whose passes run all at once.
+#pragma once
+
+#include "texc/cuda/queue.cuh"
+#include "texc/parts.hpp"
+
+namespace texc::cuda {
+
+/// While it lives, each step on the queue is done for several problems, and each of the queue's
+/// arrays and scalars is one for each of them.
+class Batch {
+public:
+  /// The problems as a subscript that keeps its dimension, with the extent 1.
+  struct Kept {
+    Span problems;
+  };
+
+  /// At most `most` problems go together, which by default is as many as a grid can have.
+  Batch(Queue &gpu, Index count, Index most = 65535) : gpu_(gpu), count_(count), most_(most) {}
+  Batch(const Batch &) = delete;
+  Batch &operator=(const Batch &) = delete;
+  ~Batch() { gpu_.setProblems({}); }
+
+  /// Goes on to the next problems, unless there are none.
+  bool next() {
+    problems_.first += problems_.count;
+    problems_.count = std::min(most_, count_ - problems_.first);
+    gpu_.setProblems({problems_.count, problems_.first + 1});
+    return problems_.count > 0;
+  }
+
+  Kept span() const { return {problems_}; }
+
+private:
+  Queue &gpu_;
+  Index count_;
+  Index most_;
+  Span problems_{0, 0};
+};
+
+namespace detail {
+
+/// What a subscript selects for all problems together, and for the first.
+auto selectAll(const auto &subscript) { return subscript; }
+inline Span selectAll(Batch::Kept kept) { return kept.problems; }
+inline Span selectAll(const Batch &batch) { return batch.span().problems; }
+
+auto selectFirst(const auto &subscript) { return subscript; }
+inline Span selectFirst(Batch::Kept kept) { return {kept.problems.first, 1}; }
+inline Index selectFirst(const Batch &batch) { return batch.span().problems.first; }
+
+template <class Subscript>
+constexpr bool isProblem = std::same_as<Subscript, Batch> || std::same_as<Subscript, Batch::Kept>;
+
+} // namespace detail
+
+/// As `texc::slice`, for each problem. A `Batch` as a subscript is the problem's own position.
+template <class... Subscripts>
+auto slice(const char *label, const auto &array, const Subscripts &...subscripts) {
+  const Views whole(array);
+  texc::slice(label, whole.first(), detail::selectAll(subscripts)...);
+  Index step = whole.step();
+  const Index *stride = whole.strides().data();
+  ((step += detail::isProblem<Subscripts> ? *stride : 0, ++stride), ...);
+  return Views(part(whole.first(), detail::selectFirst(subscripts)...), step);
+}
+
+} // namespace texc::cuda
