@@ -1,75 +1,13 @@
-"""Programs on a GPU, at sizes beyond one block of threads. The first few need none."""
+"""Dense programs on a GPU, at sizes beyond one block of threads."""
 
-import json
 import re
-import shutil
-import subprocess
-import sys
-from importlib.util import find_spec
 
 import numpy as np
 import pytest
+from gpu_data import DTYPES, assert_close, declare, draw, each_dtype
 from hard_data import Case, graded, inv, logdet, spd
-from random_programs.gpu import random_gpu_program
-from sparse_files import write_sparse
+from scipy.special import erf, expit, logsumexp, softmax
 from test_guards import FELL_BACK, GUARDS
-
-NVCC = ["nvcc", "-std=c++20", "--extended-lambda", "--expt-relaxed-constexpr"]
-DTYPES = {"f64": np.float64, "f32": np.float32}
-each_dtype = pytest.mark.parametrize("dtype", DTYPES)
-
-
-def assert_close(actual, expected, dtype="f64", units=200):
-    assert actual.shape == np.shape(expected)
-    limit = units * np.finfo(DTYPES[dtype]).eps * np.linalg.norm(np.ravel(expected))
-    assert np.linalg.norm(np.ravel(actual - expected)) <= limit
-
-
-def draw(rng, dtype, **shapes):
-    """Arrays in f64 that `dtype` holds exactly."""
-    drawn = {name: rng.standard_normal(shape) for name, shape in shapes.items()}
-    return {name: array.astype(DTYPES[dtype]).astype(float) for name, array in drawn.items()}
-
-
-def declare(values):
-    kinds = {1: "ColumnVector", 2: "Matrix"}
-    return "".join(
-        f"{kinds.get(a.ndim, 'Tensor')} {name}({', '.join(map(str, a.shape))})\n"
-        for name, a in values.items()
-    )
-
-
-def test_says_why_it_cannot_run_without_a_gpu(texc):
-    texc.environment["CUDA_VISIBLE_DEVICES"] = ""
-    said = texc.refuse("Scalar a\nb = 2*a", {"a": 1}, "--target=cuda")
-    assert re.search("error: (no GPU can be used: |this texc cannot run code on a GPU: )", said)
-
-
-@pytest.mark.skipif(not shutil.which("nvcc"), reason="needs the CUDA toolkit")
-def test_nvcc_compiles_and_links_the_code_without_warnings(texc):
-    sources = []
-    for seed in range(8):
-        program, _ = random_gpu_program(texc, seed, 10, ["f64", "f32"][seed // 4])
-        sources.append(f"random{seed}.cu")
-        path = texc.write(str(program), f"random{seed}.texc")
-        texc(path, *program.options, "--target=cuda", "-o", sources[-1])
-    for name in "ridge_regression", "kalman_update", "heat_step", "tucker_product":
-        sources.append(f"{name}.cu")
-        path = texc.root / "examples" / f"{name}.texc"
-        texc(path, "--target=cuda", "--extern-c", "-o", sources[-1])
-    texc.write("".join(f'#include "{source}"\n' for source in sources), "all.cu")
-    flags = ["-Werror=all-warnings", "-Xcompiler=-Wall,-Wextra,-Werror,-fPIC"]
-    if (texc.build / "lib" / "libtexc_cuda.so").exists():
-        flags += ["-shared", "-Xlinker=--no-undefined", *link_flags(texc)]
-    else:
-        flags += ["-c", f"-I{texc.build}/include"]
-    subprocess.run([*NVCC, "all.cu", *flags], cwd=texc.folder, check=True)
-
-
-def link_flags(texc):
-    folder = texc.build / "lib"
-    libraries = ["-cudart=shared", "-ltexc_cuda", "-ltexc_runtime"]
-    return [f"-I{texc.build}/include", f"-L{folder}", f"-Xlinker=-rpath={folder}", *libraries]
 
 
 @each_dtype
@@ -240,61 +178,6 @@ def test_solves_with_banded_matrices(gpu, rng):
         assert_close(actual[name], array, units=100 * np.linalg.cond(A))
 
 
-def store_sparse(gpu, rng, values):
-    """Thins out A, M and X, and returns the names of their files."""
-    files = {}
-    for name in "AMX":
-        stored = rng.random(values[name].shape) < 0.05
-        # One slice is far longer than a thread's share, and one is empty.
-        stored[3], stored[5] = True, False
-        values[name] *= stored
-        files[name] = f"{name}.tns"
-        write_sparse(gpu.folder / files[name], rng, values[name], stored)
-    return files
-
-
-def declare_sparse(values):
-    return re.sub(r"(?m) [AMX]\(.*$", r"\g<0> <Sparse>", declare(values))
-
-
-@each_dtype
-def test_multiplies_sparse_operands(gpu, rng, dtype):
-    values = draw(rng, dtype, A=(300, 210), M=(300, 210), X=(90, 50, 61), x=(210,), y=(300,))
-    values |= draw(rng, dtype, D=(210, 17), U=(90, 9), V=(50, 9), W=(61, 9))
-    files = store_sparse(gpu, rng, values)
-    A, M, X, x, y, D, U, V, W = values.values()
-    program = declare_sparse(values)
-    program += """a = A*x + y; b = A'*y; c = A*D; d = D'*A'; e = y'*A*x; f = (A .* M)*x; g = norm(X)
-        h[i,r] = X[i,j,k]*V[j,r]*W[k,r]; p[k,r] = X[i,j,k]*U[i,r]*V[j,r]; q = dense(X)"""
-    expected = {"a": A @ x + y, "b": A.T @ y, "c": A @ D, "d": D.T @ A.T, "e": y @ A @ x}
-    expected |= {"f": (A * M) @ x, "g": np.linalg.norm(X.ravel()), "q": X}
-    expected |= {"h": np.einsum("ijk,jr,kr->ir", X, V, W), "p": np.einsum("ijk,ir,jr->kr", X, U, V)}
-    actual = gpu.run(program, values | files, f"--dtype={dtype}")
-    for name, array in expected.items():
-        assert_close(actual[name], array, dtype)
-
-
-@each_dtype
-def test_keeps_sparse_intermediates(gpu, rng, dtype):
-    values = draw(rng, dtype, A=(150, 150), M=(150, 150), X=(40, 30, 21), x=(150,), U=(150, 5))
-    values |= draw(rng, dtype, W=(30, 4), z=(21,))
-    files = store_sparse(gpu, rng, values)
-    A, M, X, x, U, W, z = values.values()
-    program = declare_sparse(values) + "IdentityMatrix I(150, 150)\n"
-    program += """a = abs(A - M')'*x; b = (A + 3*I)*x; c[i] = A[i,j]*(x[i] - x[j])
-        d = (A ./ (abs(U)*abs(U)'))*U; e = norm(A .* (U*U'))
-        let Y[r,i,k] = X[i,j,k]*W[j,r]; f[i,r] = abs(Y)[r,i,k]*z[k]
-        repeat 3 { x = abs(diag(x)*A)*x/50 }"""
-    expected = {"a": abs(A - M.T).T @ x, "b": A @ x + 3 * x, "c": (A * (x[:, None] - x)).sum(1)}
-    expected |= {"d": (A / (abs(U) @ abs(U).T)) @ U, "e": np.linalg.norm(A * (U @ U.T))}
-    expected["f"] = abs(np.einsum("ijk,jr->irk", X, W)) @ z
-    for _ in range(3):
-        expected["x"] = x = abs(x[:, None] * A) @ x / 50
-    actual = gpu.run(program, values | files, f"--dtype={dtype}")
-    for name, array in expected.items():
-        assert_close(actual[name], array, dtype)
-
-
 def test_iterates_on_scalars_that_stay_on_the_device(gpu, rng):
     A, b = spd(rng, 400, 50), rng.standard_normal(400)
     program = """Matrix A(400, 400) <SPD>; ColumnVector b(400); ColumnVector x(400); Scalar count
@@ -308,34 +191,43 @@ def test_iterates_on_scalars_that_stay_on_the_device(gpu, rng):
     assert 20 < actual["count"] < 200
 
 
-def test_checks_and_times(gpu):
-    program = gpu.root / "examples" / "kalman_update.texc"
-    assert "FAIL" not in gpu("check", program).stdout
-    report = json.loads(gpu("bench", program, "--json", "--repeat=3").stdout)
-    assert report["gpu"] and report["samples"] == 3 and report["seconds"] > 0
+@each_dtype
+def test_fuses_maps_and_reductions(gpu, rng, dtype):
+    values = draw(rng, dtype, X=(700, 3), Y=(901, 3), Z=(130, 2100), T=(50, 7, 300))
+    X, Y, Z, T = values.values()
+    program = """K[i] = sum[j](exp(-sum[k]((X[i,k] - Y[j,k])^2)/2))
+        near[j] = min[i](max[k](abs(X[i,k] - Y[j,k])))
+        P[i,j] = exp(Z[i,j] - logsumexp[k](Z[i,k])); top = max(T); m[j] = max[i,k](T[i,j,k])
+        p[i,k] = prod[j](T[i,j,k]); l[j] = logsumexp[i](Z[i,j])
+        w = sum(where(Z > 0.5, erf(Z), sigmoid(Z)))"""
+    apart = X[:, None] - Y
+    expected = {"K": np.exp(-(apart**2).sum(2) / 2).sum(1), "near": abs(apart).max(2).min(0)}
+    expected |= {"P": softmax(Z, 1), "top": T.max(), "m": T.max((0, 2)), "p": T.prod(1)}
+    expected |= {"w": np.where(Z > 0.5, erf(Z), expit(Z)).sum(), "l": logsumexp(Z, 0)}
+    actual = gpu.run(declare(values) + program, values, f"--dtype={dtype}")
+    for name, array in expected.items():
+        assert_close(actual[name], array, dtype, units=20)
 
 
-def test_keeps_its_promises_to_a_caller(gpu):
-    inputs = gpu.root / "test" / "Runtime" / "Inputs" / "cuda"
-    for program in inputs.glob("*.texc"):
-        gpu(program, "--target=cuda", "-o", f"{program.stem}.cu")
-    command = [*NVCC, "-arch=native", "-I.", inputs / "caller.cu", *link_flags(gpu), "-o", "caller"]
-    subprocess.run(command, cwd=gpu.folder, check=True)
-    subprocess.run([gpu.folder / "caller"], check=True, timeout=60)
+def test_a_maximum_keeps_a_nan(gpu, rng):
+    Z = -1 - rng.random((3000, 500))
+    Z[2900, 7] = np.nan
+    program = declare({"Z": Z}) + "a = max(Z); b[i] = max[j](Z[i,j]); c[j] = max[i](Z[i,j])"
+    actual = gpu.run(program, {"Z": Z}, "--unchecked")
+    for name, axis in ("a", None), ("b", 1), ("c", 0):
+        assert np.array_equal(actual[name], Z.max(axis), equal_nan=True)
 
 
-def test_the_example_runs_from_cuda_and_from_python(gpu):
-    example = gpu.root / "examples" / "cuda"
-    gpu(example / "least_squares.texc", "--target=cuda", "--extern-c", "-o", "least_squares.cu")
+def test_determinants_neither_overflow_nor_fail(gpu, rng):
+    A = graded(rng, 300, 300, 3)
+    scales = np.repeat([1e200, 1e-200], 150)
+    values = {"A": A * scales, "B": A * (np.arange(300) != 120)}
+    actual = gpu.run(declare(values) + "a = det(A); b = det(B)", values)
+    assert_close(actual["a"], np.linalg.det(A), units=3000)
+    assert actual["b"] == 0
 
-    def output_of(*command):
-        return subprocess.check_output(command, cwd=gpu.folder, text=True)
 
-    build = [*NVCC, "-arch=native", "-I.", "least_squares.cu", *link_flags(gpu)]
-    output_of(*build, example / "fit_line.cu", "-o", "fit_line")
-    assert output_of("./fit_line") == "y = 0.70 + 2.20 t\n"
-    if not all(map(find_spec, ["torch", "cupy"])):
-        pytest.skip("needs PyTorch and CuPy")
-    output_of(*build, "-shared", "-Xcompiler=-fPIC", "-o", "formulas.so")
-    printed = output_of(sys.executable, example / "fit_line.py", "./formulas.so")
-    assert printed == "PyTorch: y = 0.70 + 2.20 t\nCuPy: y = 0.70 + 2.20 t\n"
+def test_takes_a_position_that_the_device_has_computed(gpu, rng):
+    x = rng.standard_normal(900)
+    program = "ColumnVector x(900)\nlet k = sum(where(x > 0, 1, 0))\ny = x[k + 1]"
+    assert gpu.run(program, {"x": x})["y"] == x[(x > 0).sum()]

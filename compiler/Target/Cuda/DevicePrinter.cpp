@@ -98,7 +98,7 @@ std::string DevicePrinter::spellWorkspace(uint64_t block, Type element,
                                           ArrayRef<std::string> shape) const {
   SmallVector<std::string> arguments{std::to_string(block)};
   llvm::append_range(arguments, shape);
-  return call(fmt::format("{}.workspace<{}>", queue, elementType(element)), arguments);
+  return call(fmt::format("{}.workspace<{}>", getOwner(), elementType(element)), arguments);
 }
 
 void DevicePrinter::enqueue(StringRef name, SmallVector<std::string> arguments) {
@@ -132,8 +132,8 @@ Value DevicePrinter::findOwnOutput(Value value) const {
 }
 
 void DevicePrinter::reserve(Type type, const std::string &name) {
-  out.line(fmt::format("const auto {1} = {2}.scalar<{0}>({3});", elementType(type), name, queue,
-                       reservedScalars++));
+  out.line(fmt::format("const auto {1} = {2}.scalar<{0}>({3});", elementType(type), name,
+                       getOwner(), reservedScalars++));
 }
 
 std::string DevicePrinter::reserveResult(Operation *op) {

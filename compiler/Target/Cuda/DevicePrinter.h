@@ -43,6 +43,8 @@ protected:
   mlir::Value findOwnOutput(mlir::Value value) const override;
 
 private:
+  /// The variable that gives arrays and scalars.
+  std::string getOwner() const { return batch ? scalar(batch).text : queue; }
   void reserve(mlir::Type type, const std::string &name);
 
   const llvm::DenseSet<mlir::Value> deviceScalars;

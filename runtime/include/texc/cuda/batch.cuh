@@ -6,8 +6,7 @@
 
 namespace texc::cuda {
 
-/// While it lives, each step on the queue is done for several problems, and each of the queue's
-/// arrays and scalars is one for each of them.
+/// While it lives, each step on the queue is done for several problems.
 class Batch {
 public:
   /// The problems as a subscript that keeps its dimension, with the extent 1.
@@ -30,6 +29,16 @@ public:
   }
 
   Kept span() const { return {problems_}; }
+
+  /// As those of the queue, with one for each problem.
+  template <class T, std::integral... Extents>
+  Views<T, sizeof...(Extents)> workspace(std::size_t block, Extents... extents) {
+    return gpu_.repeat(gpu_.workspace<T>(block, extents...));
+  }
+  template <class T>
+  Views<T, 0> scalar(std::size_t number) {
+    return gpu_.repeat(columnMajor(gpu_.scalar<T>(number)));
+  }
 
 private:
   Queue &gpu_;

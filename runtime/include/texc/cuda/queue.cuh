@@ -65,14 +65,15 @@ public:
 
   /// As `texc::Workspace::view`, for the block of that number.
   template <class T, std::integral... Extents>
-  Views<T, sizeof...(Extents)> workspace(std::size_t block, Extents... extents) {
-    return arrange<T>(reserveWorkspace(block, countBytes<T>(extents...)), extents...);
+  View<T, sizeof...(Extents)> workspace(std::size_t block, Extents... extents) {
+    return columnMajor(static_cast<T *>(reserveWorkspace(block, countBytes<T>(extents...))),
+                       extents...);
   }
 
   /// The place on the device for the scalar of that number.
   template <class T>
-  Views<T, 0> scalar(std::size_t number) {
-    return arrange<T>(reserveScalar(number, countBytes<T>()));
+  T *scalar(std::size_t number) {
+    return static_cast<T *>(reserveScalar(number, countBytes<T>()));
   }
 
   /// Waits if a step may have failed, and throws a `Breakdown` if one has.
@@ -85,11 +86,6 @@ public:
     download(&value, place, sizeof(T));
     check();
     return value;
-  }
-
-  template <class T>
-  T read(Views<T, 0> place) {
-    return read(place.data());
   }
 
   /// The memory of an output.
@@ -108,6 +104,7 @@ public:
   void finish(std::initializer_list<Output> outputs);
 
 private:
+  friend class Batch;
   friend class Scratch;
 
   template <class T>
@@ -118,9 +115,8 @@ private:
   static std::size_t countBytes(std::span<const Index> extents, Index elementBytes);
 
   /// One array after another.
-  template <class T, class... Extents>
-  Views<T, sizeof...(Extents)> arrange(void *data, Extents... extents) const {
-    const auto first = columnMajor(static_cast<T *>(data), extents...);
+  template <class T, std::size_t Rank>
+  Views<T, Rank> repeat(const View<T, Rank> &first) const {
     return {first, problems_.count > 1 ? first.size() : 0};
   }
 
@@ -143,7 +139,8 @@ public:
 
   template <class T, std::integral... Extents>
   Views<T, sizeof...(Extents)> array(Extents... extents) {
-    return gpu.arrange<T>(take(gpu.countBytes<T>(extents...)), extents...);
+    return gpu.repeat(
+        columnMajor(static_cast<T *>(take(gpu.countBytes<T>(extents...))), extents...));
   }
 
   Queue &gpu;

@@ -1,0 +1,62 @@
+"""Sparse operands on a GPU."""
+
+import re
+
+import numpy as np
+from gpu_data import assert_close, declare, draw, each_dtype
+from sparse_files import write_sparse
+
+
+def store_sparse(gpu, rng, values):
+    """Thins out A, M and X, and returns the names of their files."""
+    files = {}
+    for name in "AMX":
+        stored = rng.random(values[name].shape) < 0.05
+        # One slice is far longer than a thread's share, and one is empty.
+        stored[3], stored[5] = True, False
+        values[name] *= stored
+        files[name] = f"{name}.tns"
+        write_sparse(gpu.folder / files[name], rng, values[name], stored)
+    return files
+
+
+def declare_sparse(values):
+    return re.sub(r"(?m) [AMX]\(.*$", r"\g<0> <Sparse>", declare(values))
+
+
+@each_dtype
+def test_multiplies_sparse_operands(gpu, rng, dtype):
+    values = draw(rng, dtype, A=(300, 210), M=(300, 210), X=(90, 50, 61), x=(210,), y=(300,))
+    values |= draw(rng, dtype, D=(210, 17), U=(90, 9), V=(50, 9), W=(61, 9))
+    files = store_sparse(gpu, rng, values)
+    A, M, X, x, y, D, U, V, W = values.values()
+    program = declare_sparse(values)
+    program += """a = A*x + y; b = A'*y; c = A*D; d = D'*A'; e = y'*A*x; f = (A .* M)*x; g = norm(X)
+        h[i,r] = X[i,j,k]*V[j,r]*W[k,r]; p[k,r] = X[i,j,k]*U[i,r]*V[j,r]; q = dense(X)"""
+    expected = {"a": A @ x + y, "b": A.T @ y, "c": A @ D, "d": D.T @ A.T, "e": y @ A @ x}
+    expected |= {"f": (A * M) @ x, "g": np.linalg.norm(X.ravel()), "q": X}
+    expected |= {"h": np.einsum("ijk,jr,kr->ir", X, V, W), "p": np.einsum("ijk,ir,jr->kr", X, U, V)}
+    actual = gpu.run(program, values | files, f"--dtype={dtype}")
+    for name, array in expected.items():
+        assert_close(actual[name], array, dtype)
+
+
+@each_dtype
+def test_keeps_sparse_intermediates(gpu, rng, dtype):
+    values = draw(rng, dtype, A=(150, 150), M=(150, 150), X=(40, 30, 21), x=(150,), U=(150, 5))
+    values |= draw(rng, dtype, W=(30, 4), z=(21,))
+    files = store_sparse(gpu, rng, values)
+    A, M, X, x, U, W, z = values.values()
+    program = declare_sparse(values) + "IdentityMatrix I(150, 150)\n"
+    program += """a = abs(A - M')'*x; b = (A + 3*I)*x; c[i] = A[i,j]*(x[i] - x[j])
+        d = (A ./ (abs(U)*abs(U)'))*U; e = norm(A .* (U*U'))
+        let Y[r,i,k] = X[i,j,k]*W[j,r]; f[i,r] = abs(Y)[r,i,k]*z[k]
+        repeat 3 { x = abs(diag(x)*A)*x/50 }"""
+    expected = {"a": abs(A - M.T).T @ x, "b": A @ x + 3 * x, "c": (A * (x[:, None] - x)).sum(1)}
+    expected |= {"d": (A / (abs(U) @ abs(U).T)) @ U, "e": np.linalg.norm(A * (U @ U.T))}
+    expected["f"] = abs(np.einsum("ijk,jr->irk", X, W)) @ z
+    for _ in range(3):
+        expected["x"] = x = abs(x[:, None] * A) @ x / 50
+    actual = gpu.run(program, values | files, f"--dtype={dtype}")
+    for name, array in expected.items():
+        assert_close(actual[name], array, dtype)
