@@ -44,8 +44,9 @@ struct Machine {
   /// Whether a plan says which loop the threads share. Those of a GPU share all that they can.
   bool choosesThreadedLoop() const { return threads > 1 && !isGpu(); }
 
+  /// A GPU's tensor cores take doubles at the rate at which its other units take floats.
   double flopsPerSecond() const {
-    return 2.0 * threads * fmasPerSecond * vectorBytes / scalarBytes;
+    return 2.0 * threads * fmasPerSecond * vectorBytes / (isGpu() ? 8 : scalarBytes);
   }
 
   /// The time of a kernel that runs at `efficiency` of GEMM's rate and moves `elements` scalars

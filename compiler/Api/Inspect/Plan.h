@@ -54,6 +54,8 @@ struct Plan {
   /// passes share vectors. Without a need of the runtime library, the workspace is on the stack.
   std::size_t inlinedCalls = 0;
   std::size_t groupedLoops = 0;
+  /// Those that a GPU takes as one batch.
+  std::size_t batchedLoops = 0;
   bool needsLibrary = true;
   /// The plan that runs if a test fails; at most one. The figures above leave it out.
   std::vector<Plan> fallback;

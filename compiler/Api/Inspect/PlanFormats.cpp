@@ -108,6 +108,8 @@ std::string formatTotals(const Plan &plan, bool isMain) {
         plan.inlinedCalls == 1 ? "one call is" : fmt::format("{} calls are", plan.inlinedCalls)));
   if (plan.groupedLoops > 0)
     remarks.emplace_back("vectors run across the passes of a batch");
+  if (plan.batchedLoops > 0)
+    remarks.emplace_back("each step of a batch takes all its problems at once");
   return remarks.empty() ? text : text + "code:       " + llvm::join(remarks, "; ") + "\n";
 }
 
@@ -164,7 +166,8 @@ void writePlan(llvm::json::OStream &json, const Plan &plan, bool isMain) {
   if (isMain) {
     json.attribute("needs_library", plan.needsLibrary);
     json.attribute("inlined_calls", static_cast<int64_t>(plan.inlinedCalls));
-    json.attribute("vectorised_batches", static_cast<int64_t>(plan.groupedLoops));
+    json.attribute("vectorised_batches",
+                   static_cast<int64_t>(plan.groupedLoops + plan.batchedLoops));
   }
   json.attribute("guard_flops", countGuardFlops(plan));
   json.attribute("estimated_seconds", plan.seconds);

@@ -1,5 +1,6 @@
 #include "compiler/Analysis/Spmv.h"
 #include "compiler/Api/Inspect/Inspect.h"
+#include "compiler/Target/Cuda/Batches.h"
 #include "compiler/Transforms/Buffers/Passes.h"
 #include "compiler/Transforms/Fixed/Small.h"
 #include "dialects/Algebra/AlgebraDialect.h"
@@ -45,7 +46,7 @@ PlanStep describe(kernel::KernelOpInterface op, llvm::SourceMgr &sources) {
   step.formula = found.formula.empty() ? step.kernel : found.formula;
   step.repetitions = algebra::getRepetitions(op);
   step.flops = step.repetitions * found.flops;
-  step.seconds = step.repetitions * found.seconds;
+  step.seconds = cuda::estimateInBatch(op, found).value_or(step.repetitions * found.seconds);
   step.reason = found.reason;
   step.derivation = found.derivation;
   step.runnersUp = found.runnersUp;
@@ -195,6 +196,7 @@ void readInlining(Operation *function, Plan &plan) {
   kernel::walkUsualPath(function->getRegion(0), [&](Operation *op) {
     plan.inlinedCalls += op->hasAttr(fixed::inlinedAttr);
     plan.groupedLoops += op->hasAttr(fixed::groupedAttr);
+    plan.batchedLoops += op->hasAttr(cuda::batchAttr);
   });
 }
 

@@ -1,4 +1,5 @@
 texc_library(TexcTargetCuda TexcMlir
+  Batches.cpp
   CheckSparse.cpp
   Cuda.cpp
   DevicePrinter.cpp

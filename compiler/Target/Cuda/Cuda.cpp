@@ -1,6 +1,7 @@
 #include "compiler/Target/Cuda/Cuda.h"
 
 #include "compiler/Pipelines/Pipelines.h"
+#include "compiler/Target/Cuda/Batches.h"
 #include "compiler/Target/Cuda/CheckSparse.h"
 #include "compiler/Target/Cuda/DevicePrinter.h"
 
@@ -46,6 +47,7 @@ static void addPasses(OpPassManager &passes, const pipelines::Options &given) {
   options.inlineLimit = 0;
   pipelines::buildPipeline(passes, options);
   passes.addNestedPass<func::FuncOp>(createCheckSparsePass());
+  passes.addNestedPass<func::FuncOp>(createFindBatchesPass());
 }
 
 static std::optional<cpp::Program> emit(Operation *function, StringRef headerName) {

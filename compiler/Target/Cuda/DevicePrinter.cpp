@@ -1,5 +1,6 @@
 #include "compiler/Target/Cuda/DevicePrinter.h"
 
+#include "compiler/Target/Cuda/Batches.h"
 #include "compiler/Target/Cuda/Residence.h"
 #include "dialects/Kernel/KernelOps.h"
 
@@ -71,24 +72,15 @@ void DevicePrinter::closeStatement(Operation *op) {
   printCall(queue + ".check", {});
 }
 
-/// So many problems go together that their workspace stays within bounds.
 void DevicePrinter::printParallelLoop(algebra::RepeatOp loop, function_ref<void()> printBody) {
-  constexpr int64_t mostBytes = int64_t{1} << 30;
-  constexpr int64_t mostProblems = 65535;
-  int64_t bytes = 1;
-  loop.walk([&](kernel::WorkspaceOp temporary) {
-    bytes += std::min<int64_t>(static_cast<int64_t>(temporary.getBytes()), mostBytes);
-  });
   const cpp::Identifiers::Scope scope(names);
   const llvm::SaveAndRestore<Value> inside(batch, loop.getPass());
   const std::string name = names.take("batch");
   bindScalar(batch, {name});
-  SmallVector<std::string> arguments{queue, scalar(loop.getCount()).text};
-  if (const int64_t most = std::max<int64_t>(mostBytes / bytes, 1); most < mostProblems)
-    arguments.push_back(std::to_string(most));
   out.comment("Each step takes all the problems of a batch at once.");
-  out.open(fmt::format("for (texc::cuda::Batch {0}({1}); {0}.next();)", name,
-                       llvm::join(arguments, ", ")));
+  out.open(fmt::format("for (texc::cuda::Batch {0}({1}, {2}, /*most=*/{3}); {0}.next();)", name,
+                       queue, scalar(loop.getCount()).text,
+                       loop->getAttrOfType<IntegerAttr>(batchAttr).getInt()));
   printBody();
   out.close();
   out.blank();

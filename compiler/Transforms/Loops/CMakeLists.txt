@@ -2,7 +2,6 @@ texc_tablegen(Passes.td Passes.h.inc -gen-pass-decls -name Loop)
 
 texc_library(TexcLoopTransforms TexcMlir
   AssignLayouts.cpp
-  Batches.cpp
   ContractionLoops.cpp
   FusedGrid.cpp
   FusedLoops.cpp

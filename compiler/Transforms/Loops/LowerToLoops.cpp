@@ -1,6 +1,5 @@
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Spmv.h"
-#include "compiler/Transforms/Loops/Batches.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 #include "compiler/Transforms/Loops/Lowering.h"
 #include "compiler/Transforms/Loops/ParallelPasses.h"
@@ -60,7 +59,6 @@ struct LowerToLoops : impl::LowerToLoopsPassBase<LowerToLoops> {
   void runOnOperation() override {
     IRRewriter rewriter(&getContext());
     if (analysis::getMachine(getOperation()).isGpu()) {
-      markBatches(getOperation());
       // Its runtime has the loops over matrix products and over sparse formats.
       lowerToLoops(rewriter, getOperation(),
                    llvm::IsaPred<kernel::FusedOp, kernel::MapOp, kernel::LoopsOp, kernel::ReduceOp>,

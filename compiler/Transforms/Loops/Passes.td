@@ -36,7 +36,7 @@ def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
 
     For a GPU, a `map`, `fused`, `reduce` or `loops` becomes one `scf.parallel` over all the elements
     of its result, with a `nest.sum` or `nest.maximum` for each index of its longest reduction. The
-    other two kernels stay. A `repeat` is marked `parallel` if its passes can be one batch.
+    other two kernels stay.
   }];
   let dependentDialects = ["::texc::nest::NestDialect", "::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];

@@ -2,7 +2,7 @@
 //
 // It is for products that memory bounds, where a transposed copy would take as long as the product.
 // So a tile of C has many rows and few columns, and A is read once. While a block multiplies one
-// slice of the sum, the next is on its way, even if that belongs to the next tile.
+// slice of the sum, the next are on their way, even if they belong to the next tile.
 #include "cuda/tiles.cuh"
 
 #include <cuda_pipeline_primitives.h>
@@ -16,11 +16,21 @@ using contraction::C;
 namespace {
 
 constexpr int threads = 256;
-constexpr int tileRows = 256;
-constexpr int tileColumns = 32;
-constexpr int sliceDepth = 16;
+/// The slices that shared memory holds, and the most terms of one.
+constexpr int stages = 3;
+constexpr int mostDepth = 8;
 /// The terms that one instruction of the tensor cores takes.
 constexpr int mmaDepth = 4;
+
+/// A warp's part of a tile of C, in blocks of 8 x 8, and the type of its sums.
+template <int RowBlocks, int ColumnBlocks, class Total>
+struct Shape {
+  using Sum = Total;
+  static constexpr int rowBlocks = RowBlocks;
+  static constexpr int columnBlocks = ColumnBlocks;
+  static constexpr int rows = threads / 32 * 8 * RowBlocks;
+  static constexpr int columns = 8 * ColumnBlocks;
+};
 
 /// The rows of A, or the columns of B, for one slice of the sum. The padding keeps threads from
 /// sharing a bank, whether they go along the sum or across it.
@@ -28,32 +38,42 @@ template <class T, int Lines>
 struct Slice {
   static constexpr int stride = ((Lines + (Lines / 16) + 15) / 16 * 16) + 4;
 
-  __device__ T &operator()(int line, int term) {
-    return elements[(term * stride) + (term / mmaDepth) + line + (line / 16)];
+  static __device__ int pad(int line) { return line + (line / 16); }
+  __device__ T &operator()(int padded, int term) {
+    return elements[(term * stride) + (term / mmaDepth) + padded];
   }
 
-  T elements[sliceDepth * stride];
+  T elements[mostDepth * stride];
 };
 
-template <class T>
+template <class T, class Tile>
 struct Shared {
-  Slice<T, tileRows> a[2];
-  Slice<T, tileColumns> b[2];
-  Place rowsRead[tileRows];
-  Place rowsWritten[tileRows];
-  Place columnsRead[tileColumns];
-  Place columnsWritten[tileColumns];
+  Slice<T, Tile::rows> a[stages];
+  Slice<T, Tile::columns> b[stages];
+  Place rowsRead[Tile::rows];
+  Place rowsWritten[Tile::rows];
+  Place columnsRead[Tile::columns];
+  Place columnsWritten[Tile::columns];
 };
 
 template <class T>
 struct Factor {
   const T *data;
-  /// The offset of each term of the sum.
-  const Index *terms;
+  /// The offset of each term of a slice.
+  Index terms[mostDepth] = {};
   /// Whether neighbouring terms are nearer in memory than neighbouring lines.
   bool runsAlongSum;
-  TileOrder reading;
-  TileOrder writing;
+  TileOrder reading = {};
+  TileOrder writing = {};
+};
+
+/// The sum is cut as a tile is, but along one axis only.
+struct Slices {
+  Tiles corners;
+  /// The terms of a slice, and of the last along that axis. Zeros fill both up to `depth`.
+  int terms;
+  int lastTerms;
+  int depth;
 };
 
 template <class T>
@@ -63,56 +83,77 @@ struct Product {
   T *c;
   Number<T> alpha;
   Number<T> beta;
-  Index terms;
-  /// The terms in each slice but the last.
-  int depth;
+  Slices slices = {};
+  /// The blocks of columns that a tile fills.
+  int usedBlocks = 0;
 };
 
-/// Starts to copy `count` terms from `first` on. Zeros fill the last group of `mmaDepth`.
-template <class T, int Lines>
-__device__ void fetch(const Factor<T> &factor, Tensor tensor, const Place *lines,
-                      const Corner &corner, Index first, int count, Slice<T, Lines> &slice) {
-  const T *const data = factor.data + corner.at[tensor];
-  const auto copy = [&](const Place &line, int term, Index offset) {
-    if (corner.has(line) && term < count)
-      __pipeline_memcpy_async(&slice(line.shared, term), data + line.offset + offset, sizeof(T));
-    else if (corner.has(line) && term < roundUp(count, mmaDepth))
-      slice(line.shared, term) = 0;
-  };
-  const auto offsetOf = [&](int term) { return term < count ? factor.terms[first + term] : 0; };
-  const int thread = static_cast<int>(threadIdx.x);
-  if (factor.runsAlongSum) {
-    const int term = thread % sliceDepth;
-    const Index offset = offsetOf(term);
-#pragma unroll 4
-    for (int line = thread / sliceDepth; line < Lines; line += threads / sliceDepth)
-      copy(lines[line], term, offset);
-  } else {
-    const Place line = lines[thread % Lines];
-#pragma unroll 4
-    for (int term = thread / Lines; term < sliceDepth; term += threads / Lines)
-      copy(line, term, offsetOf(term));
-  }
+/// Starts to copy an element to shared memory, or a zero unless it `exists`.
+template <class T>
+__device__ void copyOrZero(T &to, const T *from, bool exists) {
+  asm volatile("{ .reg .pred absent; setp.eq.u32 absent, %3, 0;"
+               "cp.async.ca.shared.global [%0], [%1], %2, absent; }" ::"r"(
+                   static_cast<unsigned>(__cvta_generic_to_shared(&to))),
+               "l"(from), "n"(sizeof(T)), "r"(unsigned{exists}));
 }
 
-/// A thread's part of a tile of C, where the tensor cores leave it: a warp has 32 rows, in blocks
-/// of 8 x 8, and a thread two neighbours in one row of each block.
-template <class T>
+/// Starts to copy `count` terms of each line, from `data` on, in a tile that has these `marks`.
+template <class T, int Lines>
+__device__ void fetch(const Factor<T> &factor, const T *data, const Place *lines, unsigned marks,
+                      int count, Slice<T, Lines> &slice) {
+  const unsigned thread = threadIdx.x % threads;
+  if (factor.runsAlongSum) {
+    // All the places are read first, since a read of shared memory waits for the copies before it.
+    constexpr int atOnce = threads / mostDepth;
+    Place places[(Lines + atOnce - 1) / atOnce];
+    for (unsigned turn = 0; turn < std::size(places); ++turn) {
+      const unsigned line = (turn * atOnce) + (thread / mostDepth);
+      places[turn] = line < Lines ? lines[line].load() : Place{0, 0, Corner::always};
+    }
+    const int term = static_cast<int>(thread % mostDepth);
+    data += factor.terms[term];
+    for (const Place &place : places)
+      if ((place.absentIn & marks) == 0)
+        copyOrZero(slice(place.shared, term), data + place.offset, term < count);
+    return;
+  }
+  constexpr int sharers = threads / Lines;
+  const Place place = lines[thread % Lines].load();
+  if (thread >= sharers * Lines || (place.absentIn & marks) != 0)
+    return;
+  data += place.offset;
+#pragma unroll
+  for (int first = 0; first < mostDepth; first += sharers)
+    if (const int term = first + static_cast<int>(thread / Lines); term < mostDepth)
+      copyOrZero(slice(place.shared, term), data + factor.terms[term], term < count);
+}
+
+/// A thread's part of a tile of C, where the tensor cores leave it: two neighbours in one row of
+/// each block.
+template <class T, class Tile>
 struct Sums {
-  static constexpr int rowBlocks = 4;
-  static constexpr int columnBlocks = tileColumns / 8;
+  using Sum = Tile::Sum;
+  using Rows = Slice<T, Tile::rows>;
+  using Columns = Slice<T, Tile::columns>;
+  static constexpr int rowBlocks = Tile::rowBlocks;
+  static constexpr int columnBlocks = Tile::columnBlocks;
 
   static __device__ int row(int block) {
-    return static_cast<int>((threadIdx.x / 32 * 32) + (threadIdx.x % 32 / 4)) + (8 * block);
+    return static_cast<int>((threadIdx.x / 32 * 8 * rowBlocks) + (threadIdx.x % 32 / 4)) +
+           (8 * block);
   }
   static __device__ int column(int block, int side) {
     return static_cast<int>(threadIdx.x % 4 * 2) + (8 * block) + side;
   }
+  /// Padding moves whole pairs of blocks.
+  static __device__ int padded(int first, int block) {
+    return Rows::pad(first) + (8 * block) + (block / 2);
+  }
 
   /// Adds `mmaDepth` terms to the first `used` blocks of columns.
-  __device__ void add(Slice<T, tileRows> &a, Slice<T, tileColumns> &b, int first, int used) {
+  __device__ void add(Rows &a, Columns &b, int first, int used) {
 #if __CUDA_ARCH__ >= 900
-    if constexpr (std::is_same_v<T, double>)
+    if constexpr (std::is_same_v<Sum, double>)
       addOnTensorCores(a, b, first, used);
     else
 #endif
@@ -121,15 +162,15 @@ struct Sums {
         addTerm(a, b, term, used);
   }
 
-  __device__ void addTerm(Slice<T, tileRows> &a, Slice<T, tileColumns> &b, int term, int used) {
-    T left[rowBlocks];
+  __device__ void addTerm(Rows &a, Columns &b, int term, int used) {
+    Sum left[rowBlocks];
 #pragma unroll
     for (int i = 0; i < rowBlocks; ++i)
-      left[i] = a(row(i), term);
+      left[i] = a(padded(row(0), i), term);
 #pragma unroll
     for (int j = 0; j < 2 * columnBlocks; ++j)
       if (j < 2 * used) {
-        const T right = b(column(j / 2, j % 2), term);
+        const Sum right = b(padded(0, j / 2) + column(0, j % 2), term);
 #pragma unroll
         for (int i = 0; i < rowBlocks; ++i)
           sums[i][j] += left[i] * right;
@@ -137,114 +178,170 @@ struct Sums {
   }
 
 #if __CUDA_ARCH__ >= 900
-  __device__ void addOnTensorCores(Slice<T, tileRows> &a, Slice<T, tileColumns> &b, int first,
-                                   int used) {
-    const int term = first + static_cast<int>(threadIdx.x % 4);
+  __device__ void addOnTensorCores(Rows &a, Columns &b, int first, int used) {
+    const int across = static_cast<int>(threadIdx.x % 4) * Rows::stride;
+    const int down = static_cast<int>(threadIdx.x % 4) * Columns::stride;
     double left[rowBlocks];
 #pragma unroll
     for (int i = 0; i < rowBlocks; ++i)
-      left[i] = a(row(i), term);
+      left[i] = a(padded(row(0), i) + across, first);
 #pragma unroll
     for (int j = 0; j < columnBlocks; ++j)
       if (j < used) {
-        const double right = b((8 * j) + static_cast<int>(threadIdx.x % 32 / 4), term);
+        const double right = b(padded(0, j) + static_cast<int>(threadIdx.x % 32 / 4) + down, first);
 #pragma unroll
         for (int i = 0; i < rowBlocks; i += 2)
-          asm volatile("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, "
-                       "%5}, {%6}, {%0, %1, %2, %3};"
-                       : "+d"(sums[i][2 * j]), "+d"(sums[i][(2 * j) + 1]), "+d"(sums[i + 1][2 * j]),
-                         "+d"(sums[i + 1][(2 * j) + 1])
-                       : "d"(left[i]), "d"(left[i + 1]), "d"(right));
+          asm("mma.sync.aligned.m16n8k4.row.col.f64.f64.f64.f64 {%0, %1, %2, %3}, {%4, "
+              "%5}, {%6}, {%0, %1, %2, %3};"
+              : "+d"(sums[i][2 * j]), "+d"(sums[i][(2 * j) + 1]), "+d"(sums[i + 1][2 * j]),
+                "+d"(sums[i + 1][(2 * j) + 1])
+              : "d"(left[i]), "d"(left[i + 1]), "d"(right));
       }
   }
 #endif
 
-  /// Also starts the sums afresh.
-  __device__ void store(const Product<T> &product, const Shared<T> &shared, const Corner &corner) {
-    const T alpha = product.alpha.get();
-    const T beta = product.beta.get();
-    T *rows[rowBlocks];
+  /// Calls `visit(an element of C, its sum)` for each in the tile that begins at `c`.
+  __device__ void forEach(T *c, unsigned marks, const Shared<T, Tile> &shared, const auto &visit) {
+    Place rows[rowBlocks];
 #pragma unroll
-    for (int i = 0; i < rowBlocks; ++i) {
-      const Place place = shared.rowsWritten[row(i)];
-      rows[i] = corner.has(place) ? product.c + corner.at[C] + place.offset : nullptr;
-    }
+    for (int i = 0; i < rowBlocks; ++i)
+      rows[i] = shared.rowsWritten[row(i)].load();
 #pragma unroll
     for (int j = 0; j < 2 * columnBlocks; ++j) {
-      const Place place = shared.columnsWritten[column(j / 2, j % 2)];
+      const Place place = shared.columnsWritten[column(j / 2, j % 2)].load();
 #pragma unroll
-      for (int i = 0; i < rowBlocks; ++i) {
-        if (rows[i] && corner.has(place)) {
-          T &target = rows[i][place.offset];
-          target = beta == 0 ? alpha * sums[i][j] : (alpha * sums[i][j]) + (beta * target);
-        }
-        sums[i][j] = 0;
-      }
+      for (int i = 0; i < rowBlocks; ++i)
+        if (((rows[i].absentIn | place.absentIn) & marks) == 0)
+          visit((c + rows[i].offset)[place.offset], sums[i][j]);
     }
   }
 
-  T sums[rowBlocks][2 * columnBlocks] = {};
+  /// All old elements are read before any is written, so that their loads overlap.
+  __device__ void store(T *c, unsigned marks, const Shared<T, Tile> &shared, Sum alpha, Sum beta) {
+    if (beta != 0)
+      forEach(c, marks, shared, [&](T &old, Sum &sum) { sum = (alpha * sum) + (beta * old); });
+    else if (alpha != 1)
+      for (auto &row : sums)
+        for (Sum &sum : row)
+          sum *= alpha;
+    forEach(c, marks, shared, [](T &element, Sum sum) { element = static_cast<T>(sum); });
+  }
+
+  Sum sums[rowBlocks][2 * columnBlocks] = {};
 };
 
-template <class T>
+/// Fetches one slice after another, of one tile after another.
+template <class T, class Tile>
+class Fetcher {
+public:
+  __device__ void fetchNext(const Tiles &tiles, const Product<T> &product,
+                            Shared<T, Tile> &shared) {
+    const Slices &slices = product.slices;
+    const Source source = sources_.get(turn_++, [&](unsigned turn) {
+      const Index tile = blockIdx.x + (Index{turn / slices.corners.count} * gridDim.x);
+      if (tile >= tiles.count)
+        return Source{};
+      const Corner corner = tiles.locate(static_cast<unsigned>(tile));
+      const Corner start = slices.corners.locate(turn % slices.corners.count);
+      return Source{product.a.data + corner.at[A] + start.at[A],
+                    product.b.data + corner.at[B] + start.at[B], corner.marks,
+                    start.marks == Corner::always ? slices.terms : slices.lastTerms};
+    });
+    if (source.marks != 0) {
+      fetch(product.a, source.a, shared.rowsRead, source.marks, source.terms, shared.a[stage_]);
+      fetch(product.b, source.b, shared.columnsRead, source.marks, source.terms, shared.b[stage_]);
+    }
+    __pipeline_commit();
+    stage_ = stage_ + 1 < stages ? stage_ + 1 : 0;
+  }
+
+private:
+  struct Source {
+    const T *a;
+    const T *b;
+    /// Of the tile, or 0 after the last.
+    unsigned marks;
+    int terms;
+  };
+
+  Lookahead<Source> sources_;
+  unsigned turn_ = 0;
+  int stage_ = 0;
+};
+
+template <class T, class Tile>
 __global__ void __launch_bounds__(threads, 2)
-    gettKernel(const __grid_constant__ Tiles tiles, const __grid_constant__ Product<T> product,
-               int usedColumnBlocks) {
+    gettKernel(const __grid_constant__ Tiles tiles, const __grid_constant__ Product<T> product) {
   extern __shared__ Place sharedMemory[];
-  Shared<T> &shared = *reinterpret_cast<Shared<T> *>(sharedMemory);
-  const int thread = static_cast<int>(threadIdx.x);
-  shared.rowsRead[thread] = product.a.reading.locate(thread);
-  shared.rowsWritten[thread] = product.a.writing.locate(thread);
-  if (thread < tileColumns) {
-    shared.columnsRead[thread] = product.b.reading.locate(thread);
-    shared.columnsWritten[thread] = product.b.writing.locate(thread);
+  auto &shared = *reinterpret_cast<Shared<T, Tile> *>(sharedMemory);
+  const auto locate = [](const TileOrder &order) {
+    Place place = order.locate(threadIdx.x);
+    place.shared = Slice<T, Tile::rows>::pad(place.shared);
+    return place;
+  };
+  if (threadIdx.x < Tile::rows) {
+    shared.rowsRead[threadIdx.x] = locate(product.a.reading);
+    shared.rowsWritten[threadIdx.x] = locate(product.a.writing);
+  }
+  if (threadIdx.x < Tile::columns) {
+    shared.columnsRead[threadIdx.x] = locate(product.b.reading);
+    shared.columnsWritten[threadIdx.x] = locate(product.b.writing);
   }
   __syncthreads();
 
-  const auto countFrom = [&](Index first) {
-    return static_cast<int>(std::min<Index>(product.depth, product.terms - first));
-  };
-  const auto fetchBoth = [&](const Corner &corner, Index first, int buffer) {
-    fetch(product.a, A, shared.rowsRead, corner, first, countFrom(first), shared.a[buffer]);
-    fetch(product.b, B, shared.columnsRead, corner, first, countFrom(first), shared.b[buffer]);
-    __pipeline_commit();
-  };
-  Sums<T> sums;
-  int buffer = 0;
-  Corner next = tiles.locate(blockIdx.x);
-  fetchBoth(next, 0, buffer);
-  for (unsigned number = blockIdx.x; number < tiles.count; number += gridDim.x) {
-    const Corner corner = next;
-    for (Index first = 0; first == 0 || first < product.terms;
-         first += product.depth, buffer = 1 - buffer) {
-      __pipeline_wait_prior(0);
+  const T alpha = product.alpha.get();
+  const T beta = product.beta.get();
+  Fetcher<T, Tile> fetcher;
+  for (int ahead = 1; ahead < stages; ++ahead)
+    fetcher.fetchNext(tiles, product, shared);
+  int stage = 0;
+  for (unsigned tile = blockIdx.x; tile < tiles.count; tile += gridDim.x) {
+    Sums<T, Tile> sums;
+    for (unsigned slice = 0; slice < product.slices.corners.count; ++slice) {
+      __pipeline_wait_prior(stages - 2);
       __syncthreads();
-      const bool isLast = first + product.depth >= product.terms;
-      if (isLast && number + gridDim.x < tiles.count)
-        next = tiles.locate(number + gridDim.x);
-      if (!isLast || number + gridDim.x < tiles.count)
-        fetchBoth(next, isLast ? 0 : first + product.depth, 1 - buffer);
-      for (int term = 0; term < countFrom(first); term += mmaDepth)
-        sums.add(shared.a[buffer], shared.b[buffer], term, usedColumnBlocks);
+      fetcher.fetchNext(tiles, product, shared);
+#pragma unroll
+      for (int term = 0; term < mostDepth; term += mmaDepth)
+        if (term < product.slices.depth)
+          sums.add(shared.a[stage], shared.b[stage], term, product.usedBlocks);
+      stage = stage + 1 < stages ? stage + 1 : 0;
     }
-    sums.store(product, shared, corner);
+    const Corner corner = tiles.locate(tile);
+    sums.store(product.c + corner.at[C], corner.marks, shared, alpha, beta);
   }
 }
 
-/// The offsets of the terms in A, and then in B.
-View<Index, 2> listTerms(Scratch &scratch, Axes axes) {
+/// A slice has the fastest axes of A's sum, and of the next as much as leaves the fewest zeros.
+template <class T>
+void cutSum(Axes axes, Product<T> &product) {
+  // Each slice takes as long as so many more terms.
+  constexpr Index termsPerSlice = 4;
+  Slices &slices = product.slices;
+  if (contraction::volume(axes) == 0)
+    return;
   contraction::sortByStride(axes, A);
-  const View<Index, 2> offsets = scratch.array<Index>(contraction::volume(axes), 2).first();
-  if (offsets.size() == 0)
-    return offsets;
-  Tiles terms;
-  terms.add(axes, A, A);
-  forEach(scratch.gpu, {offsets.extent(0)}, [=] __device__(Index term) {
-    const Corner corner = terms.locate(static_cast<unsigned>(term));
-    offsets(term, 0) = corner.at[A];
-    offsets(term, 1) = corner.at[B];
-  });
-  return offsets;
+  std::vector<Index> inA{0};
+  std::vector<Index> inB{0};
+  slices.lastTerms = 1;
+  for (Axis &axis : axes) {
+    const Index inner = std::ssize(inA);
+    const auto cost = [&](Index tile) {
+      return ceilDiv(axis.extent, tile) * (roundUp(inner * tile, mmaDepth) + termsPerSlice);
+    };
+    for (Index tile = 2; tile <= std::min(axis.extent, mostDepth / inner); ++tile)
+      axis.tile = cost(tile) <= cost(axis.tile) ? tile : axis.tile;
+    contraction::repeatOffsets(inA, axis.tile, axis.stride[A]);
+    contraction::repeatOffsets(inB, axis.tile, axis.stride[B]);
+    slices.lastTerms = static_cast<int>(inner * (((axis.extent - 1) % axis.tile) + 1));
+    if (axis.tile < axis.extent)
+      break;
+  }
+  std::ranges::copy(inA, product.a.terms);
+  std::ranges::copy(inB, product.b.terms);
+  slices.terms = static_cast<int>(inA.size());
+  slices.depth = static_cast<int>(roundUp(slices.terms, mmaDepth));
+  slices.corners.add(axes, A, A);
 }
 
 /// The rows are the longer side or, if both fill a tile, that along which C is contiguous.
@@ -253,8 +350,7 @@ bool wantsSwap(const Axes &axes) {
   const Index rows = volume(axes, Row);
   const Index columns = volume(axes, Column);
   const Axis *const fastest = unitAxis(axes, C);
-  return std::min(rows, columns) >= tileRows && fastest ? fastest->role() == Column
-                                                        : columns > rows;
+  return std::min(rows, columns) >= threads && fastest ? fastest->role() == Column : columns > rows;
 }
 
 bool runsAlongSum(const Axes &axes, Tensor tensor) {
@@ -262,45 +358,66 @@ bool runsAlongSum(const Axes &axes, Tensor tensor) {
   return fastest && fastest->role() == contraction::Sum;
 }
 
+template <class T, class Tile>
+void launchTiles(Queue &gpu, const Axes &axes, Product<T> product) {
+  using contraction::withRole;
+  // The tensor cores multiply the empty part of a tile too.
+  constexpr double idleCost = 6;
+  Tiles tiles;
+  const Axes columnAxes =
+      chooseTile(withRole(axes, contraction::Column), B, Tile::columns, sizeof(T), idleCost);
+  std::tie(product.b.reading, product.b.writing) = std::tuple_cat(tiles.add(columnAxes, B, C));
+  product.usedBlocks = static_cast<int>(ceilDiv(tileVolume(columnAxes), 8));
+  // An A that is too large for the cache is read once, if the tiles that share it run together.
+  constexpr Index cachedBytes = Index{16} << 20;
+  const int stepsFirst =
+      contraction::volume(axes, A) * Index{sizeof(T)} > cachedBytes ? tiles.stepCount : 0;
+  const Axes rowAxes =
+      chooseTile(withRole(axes, contraction::Row), A, Tile::rows, sizeof(T), idleCost);
+  std::tie(product.a.reading, product.a.writing) = std::tuple_cat(tiles.add(rowAxes, A, C));
+  tiles.add(withRole(axes, contraction::Batch), A, C);
+  tiles.sortSteps(stepsFirst);
+  launchOverTiles(gpu, gettKernel<T, Tile>, threads, sizeof(Shared<T, Tile>), tiles, product);
+}
+
+template <class T, class Sum>
+void launchProduct(Queue &gpu, const Axes &axes, const Product<T> &product) {
+  using Narrow = Shape<4, 4, Sum>;
+  using Wide = Shape<2, 9, Sum>;
+  if (contraction::volume(axes, contraction::Column) <= Narrow::columns)
+    launchTiles<T, Narrow>(gpu, axes, product);
+  else
+    launchTiles<T, Wide>(gpu, axes, product);
+}
+
+/// The tensor cores then multiply floats as doubles, in fewer instructions than they would take.
+bool hasFastDoubles() {
+  return readAttribute(cudaDevAttrComputeCapabilityMajor) >= 9 &&
+         readAttribute(cudaDevAttrSingleToDoublePrecisionPerfRatio) <= 2;
+}
+
 } // namespace
 
 template <class T>
 void gett(Queue &gpu, Coefficient<T> alpha, Indexed<const Scalar<T>> a, Indexed<const Scalar<T>> b,
           Coefficient<T> beta, Indexed<T> c) {
-  using contraction::volume;
-  using contraction::withRole;
   Axes axes = contraction::matchIndices(a, b, c);
-  if (volume(axes, C) == 0)
+  if (contraction::volume(axes, C) == 0)
     return;
   if (wantsSwap(axes)) {
     std::swap(a, b);
     axes = contraction::matchIndices(a, b, c);
   }
-  Tiles tiles;
-  const Axes columnAxes =
-      chooseTile(withRole(axes, contraction::Column), B, tileColumns, sizeof(T));
-  const auto columns = tiles.add(columnAxes, B, C);
-  // An A that is too large for the cache is read once, if the tiles that share it run together.
-  constexpr Index cachedBytes = Index{16} << 20;
-  const int stepsFirst = volume(axes, A) * Index{sizeof(T)} > cachedBytes ? tiles.stepCount : 0;
-  const auto rows =
-      tiles.add(chooseTile(withRole(axes, contraction::Row), A, tileRows, sizeof(T)), A, C);
-  tiles.add(withRole(axes, contraction::Batch), A, C);
-  tiles.sortSteps(stepsFirst);
-
-  Scratch scratch(gpu);
-  const View<Index, 2> terms = listTerms(scratch, withRole(axes, contraction::Sum));
-  const Index count = std::max<Index>(terms.extent(0), 1);
-  const Product<T> product{
-      {a.data, terms.data(), runsAlongSum(axes, A), rows[0], rows[1]},
-      {b.data, terms.data() + terms.extent(0), runsAlongSum(axes, B), columns[0], columns[1]},
-      c.data,
-      alpha,
-      beta,
-      terms.extent(0),
-      static_cast<int>(roundUp(ceilDiv(count, ceilDiv(count, sliceDepth)), mmaDepth))};
-  launchOverTiles(gpu, gettKernel<T>, threads, sizeof(Shared<T>), tiles, product,
-                  static_cast<int>(ceilDiv(tileVolume(columnAxes), 8)));
+  Product<T> product{.a = {.data = a.data, .runsAlongSum = runsAlongSum(axes, A)},
+                     .b = {.data = b.data, .runsAlongSum = runsAlongSum(axes, B)},
+                     .c = c.data,
+                     .alpha = alpha,
+                     .beta = beta};
+  cutSum(contraction::withRole(axes, contraction::Sum), product);
+  if (hasFastDoubles())
+    launchProduct<T, double>(gpu, axes, product);
+  else
+    launchProduct<T, T>(gpu, axes, product);
 }
 
 TEXC_INSTANTIATE(gett);

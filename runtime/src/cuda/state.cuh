@@ -21,6 +21,7 @@ void check(cusparseStatus_t status, const char *action);
 
 /// The current GPU. Throws an `Error` that says why there is none.
 int currentDevice();
+int readAttribute(cudaDeviceAttr attribute);
 
 /// Copies in any direction, and waits until that is complete.
 void copyNow(void *to, const void *from, std::size_t bytes);

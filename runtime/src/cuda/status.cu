@@ -81,6 +81,12 @@ int currentDevice() {
   return device;
 }
 
+int readAttribute(cudaDeviceAttr attribute) {
+  int value = 0;
+  check(cudaDeviceGetAttribute(&value, attribute, currentDevice()), "starting");
+  return value;
+}
+
 void checkMemory(std::initializer_list<Footprint> operands) {
   const int device = currentDevice();
   for (const Footprint &operand : operands)

@@ -19,8 +19,9 @@ namespace {
 /// Takes the input's axes in order, the last of them in part, and then the output's likewise.
 class TileChooser {
 public:
-  TileChooser(Axes axes, Tensor input, Index capacity, Index sector)
-      : input_(input), capacity_(capacity), sector_(sector), writing_(axes.size()) {
+  TileChooser(Axes axes, Tensor input, Index capacity, Index sector, double idleCost)
+      : input_(input), capacity_(capacity), sector_(sector), idleCost_(idleCost),
+        writing_(axes.size()) {
     contraction::sortByStride(axes, input);
     best_ = axes;
     std::iota(writing_.begin(), writing_.end(), 0);
@@ -74,7 +75,6 @@ private:
   /// Each run costs as much as a few sectors more, and each tile some of a full one's time.
   double estimate(const Axes &axes) const {
     constexpr double sectorsPerRun = 2;
-    constexpr double shareOfFullTile = 0.4;
     const auto length = [](const Axis &axis) {
       return static_cast<double>(axis.extent) /
              static_cast<double>(ceilDiv(axis.extent, axis.tile));
@@ -89,13 +89,14 @@ private:
       read *= static_cast<double>(in.stride[input_]) == read ? length(in) : 1;
       written *= static_cast<double>(out.stride[C]) == written ? length(out) : 1;
     }
-    return (shareOfFullTile * static_cast<double>(capacity_) / elements) +
+    return (idleCost_ * static_cast<double>(capacity_) / elements) +
            (sectorsPerRun * static_cast<double>(sector_) * ((1 / read) + (1 / written)));
   }
 
   Tensor input_;
   Index capacity_;
   Index sector_;
+  double idleCost_;
   /// The positions of the axes, from the output's fastest.
   std::vector<std::size_t> writing_;
   Axes trial_;
@@ -105,9 +106,9 @@ private:
 
 } // namespace
 
-Axes chooseTile(Axes axes, Tensor input, Index capacity, Index elementBytes) {
+Axes chooseTile(Axes axes, Tensor input, Index capacity, Index elementBytes, double idleCost) {
   constexpr Index sectorBytes = 32;
-  return TileChooser(std::move(axes), input, capacity, sectorBytes / elementBytes).best();
+  return TileChooser(std::move(axes), input, capacity, sectorBytes / elementBytes, idleCost).best();
 }
 
 std::array<TileOrder, 2> Tiles::add(Axes axes, Tensor input, Tensor shared) {
@@ -123,7 +124,7 @@ std::array<TileOrder, 2> Tiles::add(Axes axes, Tensor input, Tensor shared) {
     count *= along;
     if (along > 1)
       steps[stepCount++] = {
-          static_cast<unsigned>(along),
+          along,
           mark,
           {axis.tile * axis.stride[0], axis.tile * axis.stride[1], axis.tile * axis.stride[2]}};
     if (axis.tile == 1)
@@ -132,7 +133,7 @@ std::array<TileOrder, 2> Tiles::add(Axes axes, Tensor input, Tensor shared) {
     if (shared != C && axis.stride[C] == 1)
       sharedStride |= 1;
     const auto length = static_cast<int>(axis.tile);
-    const auto lastLength = static_cast<int>(axis.extent - ((along - 1) * axis.tile));
+    const auto lastLength = static_cast<unsigned>(axis.extent - ((along - 1) * axis.tile));
     reading.edges[reading.count++] = {length, lastLength, mark, sharedStride, axis.stride[input]};
     writing.edges[writing.count++] = {length, lastLength, mark, sharedStride, axis.stride[C]};
     sharedStride *= length;

@@ -17,28 +17,6 @@ Views<T, 2> fillOut(Scratch &scratch, Triangles<const T> t) {
   return whole;
 }
 
-/// The arguments that trmm and trsm share.
-template <class T>
-struct Application {
-  Application(Scratch &scratch, Number<T> alpha, Triangles<const T> t, Views<T, 2> b)
-      : structure(t), triangle(scratch, t.array(), Order::Either, storedPart(t)),
-        result(scratch, b), factors(scratch, alpha) {}
-
-  void call(const char *name, auto forFloat, auto forDouble, auto a, auto b, auto... rest) const {
-    const bool flip = result.byRows();
-    callFor<T>(name, forFloat, forDouble, factors.blas(),
-               flip ? CUBLAS_SIDE_RIGHT : CUBLAS_SIDE_LEFT, triangle.uplo(structure->isLower),
-               triangle.trans(flip), diagonalOf(structure), result.view().extent(flip),
-               result.view().extent(!flip), factors.alpha(), a, triangle.ld(), b, result.ld(),
-               rest...);
-  }
-
-  Triangles<const T> structure;
-  Staged<const T> triangle;
-  Staged<T> result;
-  Coefficients<T> factors;
-};
-
 /// Calls trmv or trsv, which take the same arguments.
 template <class T, class Single, class Double>
 void applyToVector(Queue &gpu, const char *name, Single forFloat, Double forDouble, Number<T> alpha,
@@ -55,19 +33,23 @@ void applyToVector(Queue &gpu, const char *name, Single forFloat, Double forDoub
 
 } // namespace
 
+/// cuBLAS's own has no batches, and is slower than a few general products that skip most zeros.
 template <class T>
 void trmm(Queue &gpu, Coefficient<T> alpha, TriangleInputs<T> t, Views<T, 2> b) {
-  if (b.size() == 0)
-    return;
-  Scratch scratch(gpu);
-  if (isBatch(gpu))
-    return gemm(gpu, alpha, fillOut(scratch, t), Staged(scratch, b, Order::Copied).view(), 0, b);
-  if (b.extent(1) == 1)
+  constexpr Index blockRows = 1024;
+  const Index n = b.extent(0);
+  if (b.extent(1) == 1 && !isBatch(gpu))
     return trmv(gpu, alpha, t, asVector(b));
-  const Application<T> product(scratch, alpha, t, b);
-  product.call("trmm", cublasStrmm_v2_64, cublasDtrmm_v2_64, product.triangle.data(),
-               product.result.data(), product.result.data(), product.result.ld());
-  product.result.commit();
+  Scratch scratch(gpu);
+  const Views<T, 2> whole = fillOut(scratch, t);
+  const Staged old(scratch, b, Order::Copied);
+  for (Index top = 0; top < n; top += blockRows) {
+    const Index rows = std::min(blockRows, n - top);
+    const Index left = t->isLower ? 0 : top;
+    const Index terms = t->isLower ? top + rows : n - top;
+    gemm(gpu, alpha, block(whole, top, left, rows, terms), rowRange(old.view(), left, terms), 0,
+         rowRange(b, top, rows));
+  }
 }
 
 template <class T>
@@ -79,17 +61,24 @@ void trsm(Queue &gpu, Coefficient<T> alpha, TriangleInputs<T> t, Views<T, 2> b) 
   if (alpha.step != 0)
     scale(gpu, std::exchange(alpha, 1), b);
   Scratch scratch(gpu);
-  const Application<T> solve(scratch, alpha, t, b);
-  const auto [triangles, results] = std::pair(solve.triangle.view(), solve.result.view());
+  const Staged triangle(scratch, t.array(), Order::Either, storedPart(t));
+  const Staged result(scratch, b);
+  const Coefficients<T> factors(scratch, alpha);
+  const bool flip = result.byRows();
+  const auto call = [&](auto forFloat, auto forDouble, auto a, auto x, auto... count) {
+    callFor<T>("trsm", forFloat, forDouble, factors.blas(),
+               flip ? CUBLAS_SIDE_RIGHT : CUBLAS_SIDE_LEFT, triangle.uplo(t->isLower),
+               triangle.trans(flip), diagonalOf(t), b.extent(flip), b.extent(!flip),
+               factors.alpha(), a, triangle.ld(), x, result.ld(), count...);
+  };
   if (takesBatchedRoutine(gpu, b.extent(0)))
-    solve.call("a batch of trsm", cublasStrsmBatched_64, cublasDtrsmBatched_64,
-               listAddresses(scratch, triangles), listAddresses(scratch, results),
-               gpu.problems().count);
+    call(cublasStrsmBatched_64, cublasDtrsmBatched_64, listAddresses(scratch, triangle.view()),
+         listAddresses(scratch, result.view()), gpu.problems().count);
   else
     for (Index problem = 0; problem < gpu.problems().count; ++problem)
-      solve.call("trsm", cublasStrsm_v2_64, cublasDtrsm_v2_64, triangles.of(problem).data(),
-                 results.of(problem).data());
-  solve.result.commit();
+      call(cublasStrsm_v2_64, cublasDtrsm_v2_64, triangle.view().of(problem).data(),
+           result.view().of(problem).data());
+  result.commit();
 }
 
 template <class T>

@@ -88,24 +88,26 @@ double loopsOverGemmSeconds(const Contraction &product, const LoopsOverGemm &gem
 }
 
 double gettSeconds(const Contraction &product, const Machine &machine) {
-  constexpr double tileRows = 256;
-  constexpr double tileColumns = 32;
   constexpr double shareOfGemm = 0.5;
-  constexpr double shareOfCopy = 0.75;
   const IndexRoles roles(product);
-  const double m = std::max(product.volume(roles.m), product.volume(roles.n));
-  const double n = std::min(product.volume(roles.m), product.volume(roles.n));
+  const bool isSwapped = product.volume(roles.n) > product.volume(roles.m);
+  const double m = product.volume(isSwapped ? roles.n : roles.m);
+  const double n = product.volume(isSwapped ? roles.m : roles.n);
+  const double tileRows = n <= 32 ? 256 : 128;
+  const double tileColumns = n <= 32 ? 32 : 72;
   const double batch = product.volume(roles.batch);
   const double flops =
       2 * batch * roundUp(m, tileRows) * roundUp(n, 8) * roundUp(product.volume(roles.k), 4);
   const double elements =
       product.elements() + (product.accumulates ? product.volume(product.output) : 0);
+  // A slice of the sum is a short run, and a float takes as many instructions as a double.
+  const IndexList &tall = product.inputs[isSwapped ? 1 : 0];
+  const bool runsAlongSum = !tall.empty() && llvm::is_contained(roles.k, tall.front());
+  const double shareOfCopy = (runsAlongSum ? 0.65 : 0.75) * (machine.scalarBytes < 8 ? 0.75 : 1);
   // Nothing cuts the sum, so a few tiles leave most multiprocessors idle.
   const double tiles = batch * std::ceil(m / tileRows) * std::ceil(n / tileColumns);
   const double busy = std::clamp(tiles / (2 * machine.threads), 0.5 / machine.threads, 1.0);
-  // The first launch lists the terms.
-  return machine.callSeconds +
-         machine.seconds(flops / busy, elements / (shareOfCopy * busy), shareOfGemm);
+  return machine.seconds(flops / busy, elements / (shareOfCopy * busy), shareOfGemm);
 }
 
 /// Neighbouring threads take neighbouring values of the innermost index.
@@ -132,7 +134,7 @@ double loopNestSeconds(const Contraction &contraction, const LoopNest &nest,
 }
 
 double transpositionSeconds(const Contraction &permutation, const Machine &machine) {
-  constexpr double shareOfCopy = 0.9;
+  constexpr double shareOfCopy = 0.8;
   const double passes = permutation.accumulates ? 3 : 2;
   return machine.seconds(0, passes * permutation.volume(permutation.output) / shareOfCopy);
 }

@@ -14,8 +14,8 @@ public:
     Span problems;
   };
 
-  /// At most `most` problems go together, which by default is as many as a grid can have.
-  Batch(Queue &gpu, Index count, Index most = 65535) : gpu_(gpu), count_(count), most_(most) {}
+  /// At most `most` problems go together. A grid holds 65,535.
+  Batch(Queue &gpu, Index count, Index most) : gpu_(gpu), count_(count), most_(most) {}
   Batch(const Batch &) = delete;
   Batch &operator=(const Batch &) = delete;
   ~Batch() { gpu_.setProblems({}); }

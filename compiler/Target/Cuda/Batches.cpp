@@ -1,0 +1,89 @@
+#include "compiler/Target/Cuda/Batches.h"
+
+#include "compiler/Analysis/Machine.h"
+#include "compiler/Transforms/Loops/ParallelPasses.h"
+#include "dialects/Algebra/Parts.h"
+
+#include "mlir/Dialect/Func/IR/FuncOps.h"
+#include "mlir/Dialect/Utils/StaticValueUtils.h"
+
+#include <cmath>
+
+using namespace mlir;
+using texc::algebra::RepeatOp;
+
+namespace texc::cuda {
+namespace {
+
+/// Whether `user` of the pass is a view of one position there.
+bool takesOnePosition(Operation *user, RepeatOp loop) {
+  auto view = dyn_cast<kernel::ViewOp>(user);
+  return view && !llvm::is_contained(view.getSizes(), loop.getPass()) &&
+         llvm::all_of(algebra::getSpans(view, view.getType()), [&](const algebra::PartSpan &span) {
+           return span.offset != loop.getPass() || isOneInteger(span.count);
+         });
+}
+
+/// Contractions have batches of their own, and a count could differ between the passes.
+bool hasBatchedForm(Operation *op) {
+  using namespace kernel;
+  return !isa<GettOp, PermuteOp, LoopGemmOp, LeadingVectorsOp, LeadingEigenvectorsOp, ExpmOp,
+              algebra::CountOp>(op);
+}
+
+bool isBatch(RepeatOp loop) {
+  const auto isOwn = [&](Operation *user) { return takesOnePosition(user, loop); };
+  const auto check = [](Operation *op) -> WalkResult { return success(hasBatchedForm(op)); };
+  return !loop.getPass().use_empty() && llvm::all_of(loop.getPass().getUsers(), isOwn) &&
+         !loop.getUntil() && !loop.getBody()->walk(check).wasInterrupted() &&
+         loops::hasIndependentPasses(loop);
+}
+
+/// So many go together that a grid holds them, and that their workspace stays within bounds.
+void markBatch(RepeatOp loop) {
+  constexpr double mostBytes = 1 << 30;
+  constexpr double mostProblems = 65535;
+  double bytes = 1;
+  loop.walk([&](kernel::WorkspaceOp array) { bytes += static_cast<double>(array.getBytes()); });
+  const auto most = static_cast<int64_t>(std::clamp(mostBytes / bytes, 1.0, mostProblems));
+  const auto expected = static_cast<uint64_t>(std::clamp<double>(loop.estimateCount(), 1, most));
+  loop.walk([&](kernel::WorkspaceOp array) { array.setBytes(expected * array.getBytes()); });
+  loop.setParallel(true);
+  loop->setAttr(batchAttr, Builder(loop).getI64IntegerAttr(most));
+}
+
+struct FindBatches : PassWrapper<FindBatches, OperationPass<func::FuncOp>> {
+  MLIR_DEFINE_EXPLICIT_INTERNAL_INLINE_TYPE_ID(FindBatches)
+
+  void runOnOperation() override {
+    const bool isLimited = analysis::getMachine(getOperation()).memoryLimit > 0;
+    getOperation().walk<WalkOrder::PreOrder>([&](RepeatOp loop) {
+      if (isLimited || !isBatch(loop))
+        return WalkResult::advance();
+      markBatch(loop);
+      return WalkResult::skip();
+    });
+  }
+};
+
+} // namespace
+
+std::unique_ptr<Pass> createFindBatchesPass() { return std::make_unique<FindBatches>(); }
+
+/// Each problem takes a block of threads, and its arithmetic a small share of GEMM's rate.
+std::optional<double> estimateInBatch(Operation *op, const kernel::Step &step) {
+  constexpr double secondsPerBlock = 2e-9;
+  constexpr double shareOfGemm = 0.1;
+  auto loop = op->getParentOfType<RepeatOp>();
+  while (loop && !loop->hasAttr(batchAttr))
+    loop = loop->getParentOfType<RepeatOp>();
+  if (!loop)
+    return std::nullopt;
+  const double together = std::clamp<double>(loop.estimateCount(), 1,
+                                             loop->getAttrOfType<IntegerAttr>(batchAttr).getInt());
+  const double own =
+      secondsPerBlock + (step.flops / shareOfGemm / analysis::getMachine(op).flopsPerSecond());
+  return algebra::getRepetitions(op) * std::min(step.seconds, (step.seconds / together) + own);
+}
+
+} // namespace texc::cuda
