@@ -10,14 +10,14 @@ static void check(cudaError_t status) {
 }
 
 static void fitLine() {
-  // X by columns, then y, and room for b.
-  std::array<double, 14> numbers{1, 1, 1, 1, 0, 1, 2, 3, 1, 3, 4, 8};
+  // X by rows, then y, and room for b.
+  std::array<double, 14> numbers{1, 0, 1, 1, 1, 2, 1, 3, 1, 3, 4, 8};
   double *data = nullptr;
   check(cudaMalloc(&data, sizeof numbers));
   check(cudaMemcpy(data, numbers.data(), sizeof numbers, cudaMemcpyHostToDevice));
 
   const cudaStream_t stream = cudaStreamLegacy;
-  least_squares(texc::columnMajor(data, 4, 2), texc::columnMajor(data + 8, 4),
+  least_squares(texc::rowMajor(data, 4, 2), texc::columnMajor(data + 8, 4),
                 texc::columnMajor(data + 12, 2), stream);
   texc::cuda::wait(stream);
 

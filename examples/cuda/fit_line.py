@@ -5,6 +5,7 @@ python fit_line.py build/libformulas.so
 
 import ctypes
 import sys
+from typing import Any
 
 import cupy
 import torch
@@ -15,22 +16,27 @@ library.texc_cuda_wait.argtypes = [ctypes.c_void_p]
 library.texc_error_message.restype = ctypes.c_char_p
 
 
-def least_squares(rows: int, columns: int, X: int, y: int, b: int, stream: int) -> None:
-    """Takes the addresses of contiguous arrays of f64, and that of a stream."""
-    if library.least_squares_c(rows, columns, X, y, b, stream) or library.texc_cuda_wait(stream):
-        sys.exit(library.texc_error_message().decode())
+def address(array: Any, *shape: int) -> int:
+    """A pointer says nothing of its array, so what the C function assumes is checked here."""
+    found = array.__cuda_array_interface__
+    if (found["typestr"], found["shape"], found.get("strides")) != ("<f8", shape, None):
+        raise ValueError(f"expected a contiguous, row-major array of f64 with the shape {shape}")
+    return int(found["data"][0])
 
 
-# The program takes X by columns, which are the rows here.
-COLUMNS = [[1.0, 1, 1, 1], [0, 1, 2, 3]]
-VALUES = [1.0, 3, 4, 8]
+def least_squares(X: Any, y: Any, b: Any, stream: int) -> None:
+    n, m = X.shape
+    operands = address(X, n, m), address(y, n), address(b, m)
+    if library.least_squares_c(n, m, *operands, stream) or library.texc_cuda_wait(stream):
+        raise RuntimeError(library.texc_error_message().decode())
 
-tensors = [torch.tensor(a, dtype=torch.float64, device="cuda") for a in (COLUMNS, VALUES, [0, 0])]
-X, y, b = (tensor.data_ptr() for tensor in tensors)
-least_squares(4, 2, X, y, b, torch.cuda.current_stream().cuda_stream)
-print("PyTorch: y = {:.2f} + {:.2f} t".format(*tensors[2].tolist()))
 
-arrays = [cupy.array(a, dtype=cupy.float64) for a in (COLUMNS, VALUES, [0, 0])]
-X, y, b = (array.data.ptr for array in arrays)
-least_squares(4, 2, X, y, b, cupy.cuda.get_current_stream().ptr)
-print("CuPy: y = {:.2f} + {:.2f} t".format(*arrays[2].tolist()))
+OPERANDS = [[1, 0], [1, 1], [1, 2], [1, 3]], [1, 3, 4, 8], [0, 0]
+
+X, y, b = (torch.tensor(each, dtype=torch.float64, device="cuda") for each in OPERANDS)
+least_squares(X, y, b, torch.cuda.current_stream().cuda_stream)
+print("PyTorch: y = {:.2f} + {:.2f} t".format(*b.tolist()))
+
+X, y, b = (cupy.array(each, dtype=cupy.float64) for each in OPERANDS)
+least_squares(X, y, b, cupy.cuda.get_current_stream().ptr)
+print("CuPy: y = {:.2f} + {:.2f} t".format(*b.tolist()))

@@ -37,6 +37,7 @@ def test_permutes_tensors_of_any_shape(gpu, rng, dtype):
 
 CONTRACTIONS = ["ika,kjd->adij", "bik,bkj->bij", "abk,kc->abc", "akb,kc->acb", "kal,lkb->ab"]
 CONTRACTIONS += ["dbka,kc->abcd", "dlka,kjbc->abcdlj", "ak,bkc->cba", "aib,ib->ba", "ikl,lk->i"]
+CONTRACTIONS += ["kai,kdc->acid", "jadl,djk->lka", "ai,kc->akic"]
 
 
 @each_dtype
@@ -127,6 +128,17 @@ HARD = {
 def test_is_accurate_on_hard_data(gpu, rng, name):
     case = HARD[name](rng, 301)
     assert case.error(case.run(gpu)[0]) <= case.allowed_error()
+
+
+@pytest.mark.parametrize("layout", ["column", "row"])
+def test_multiplies_by_large_triangles(gpu, rng, layout):
+    A, B = draw(rng, "f64", A=(2100, 2100), B=(2100, 37)).values()
+    L, U = np.tril(A), np.triu(A)
+    program = """Matrix L(2100, 2100) <LowerTriangular>; Matrix U(2100, 2100) <UpperTriangular>
+        Matrix B(2100, 37); X = 2*L*B; Y = B'*U*L"""
+    actual = gpu.run(program, {"L": L, "U": U, "B": B}, f"--layout={layout}")
+    assert_close(actual["X"], 2 * L @ B)
+    assert_close(actual["Y"], B.T @ U @ L)
 
 
 def test_least_squares_keeps_small_rows_beside_large_ones(gpu, rng):

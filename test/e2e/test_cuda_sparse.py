@@ -60,3 +60,23 @@ def test_keeps_sparse_intermediates(gpu, rng, dtype):
     actual = gpu.run(program, values | files, f"--dtype={dtype}")
     for name, array in expected.items():
         assert_close(actual[name], array, dtype)
+
+
+def test_fits_a_cp_model(gpu, rng):
+    values = draw(rng, "f64", A=(9, 9), M=(9, 9), X=(90, 50, 61), U=(90, 5), V=(50, 5), W=(61, 5))
+    files = {"X": store_sparse(gpu, rng, values)["X"]}
+    del values["A"], values["M"]
+    program = """repeat 4 {
+          let P[i,r] = X[i,j,k]*V[j,r]*W[k,r]; U = P*pinv((V'*V) .* (W'*W))
+          let Q[j,r] = X[i,j,k]*U[i,r]*W[k,r]; V = Q*pinv((U'*U) .* (W'*W))
+          let R[k,r] = X[i,j,k]*U[i,r]*V[j,r]; W = R*pinv((U'*U) .* (V'*V))
+        }"""
+    start = {name: values[name] for name in "VW"}
+    actual = gpu.run(declare_sparse(values) + program, start | files)
+    X, *factors = values.values()
+    for mode in [0, 1, 2] * 4:
+        a, b = factors[:mode] + factors[mode + 1 :]
+        product = np.einsum("ijk,jr,kr->ir", np.moveaxis(X, mode, 0), a, b)
+        factors[mode] = product @ np.linalg.inv((a.T @ a) * (b.T @ b))
+    for name, factor in zip("UVW", factors, strict=True):
+        assert_close(actual[name], factor, units=10_000)

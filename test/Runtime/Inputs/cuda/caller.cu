@@ -1,6 +1,7 @@
 // What the manual promises to the caller of a function for a GPU. Exits with 1 at the first fault.
 #include "outer.cu"
 #include "solve.cu"
+#include "steps.cu"
 
 #include <cstdio>
 #include <numeric>
@@ -85,20 +86,41 @@ void requireSolved(const Problem &problem, double diagonal) {
 }
 
 /// CUDA refuses to record a call that waits, or that allocates.
-void testNeitherWaitsNorAllocates() {
-  const Problem problem(4);
-  problem.call();
-  requireSolved(problem, 4);
+cudaGraphExec_t record(cudaStream_t stream, const auto &call) {
   cudaGraph_t graph = nullptr;
   cudaGraphExec_t replay = nullptr;
-  REQUIRE(cudaMemset(problem.x, 0, n * sizeof(double)) == cudaSuccess);
-  REQUIRE(cudaStreamBeginCapture(problem.stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
-  problem.call();
-  REQUIRE(cudaStreamEndCapture(problem.stream, &graph) == cudaSuccess);
-  REQUIRE(download(problem.x) == 0);
+  REQUIRE(cudaStreamBeginCapture(stream, cudaStreamCaptureModeGlobal) == cudaSuccess);
+  call();
+  REQUIRE(cudaStreamEndCapture(stream, &graph) == cudaSuccess);
+  std::size_t count = 0;
+  REQUIRE(cudaGraphGetNodes(graph, nullptr, &count) == cudaSuccess);
+  std::vector<cudaGraphNode_t> nodes(count);
+  REQUIRE(cudaGraphGetNodes(graph, nodes.data(), &count) == cudaSuccess);
+  for (const cudaGraphNode_t node : nodes) {
+    cudaGraphNodeType type{};
+    REQUIRE(cudaGraphNodeGetType(node, &type) == cudaSuccess && type != cudaGraphNodeTypeMemAlloc);
+  }
   REQUIRE(cudaGraphInstantiate(&replay, graph) == cudaSuccess);
+  return replay;
+}
+
+void testNeitherWaitsNorAllocates() {
+  const Problem problem(4);
+  const double *const zeros = upload(std::vector(16 * n, 0.0));
+  double *const total = upload(std::vector(1, 0.0));
+  const auto call = [&] {
+    problem.call();
+    steps(texc::columnMajor(problem.S, n, n), texc::columnMajor(zeros, 4, 4, n), total,
+          problem.stream);
+  };
+  call();
+  requireSolved(problem, 4);
+  REQUIRE(cudaMemset(problem.x, 0, n * sizeof(double)) == cudaSuccess);
+  const cudaGraphExec_t replay = record(problem.stream, call);
+  REQUIRE(download(problem.x) == 0);
   REQUIRE(cudaGraphLaunch(replay, problem.stream) == cudaSuccess);
   requireSolved(problem, 4);
+  REQUIRE(std::abs(download(total) - (2 * n * std::log(4))) < 1e-10);
   texc::cuda::release(problem.stream);
 }
 
