@@ -3,6 +3,7 @@
 
 #include "compiler/Pipelines/ContractionOptions.h"
 #include "compiler/Pipelines/HlsOptions.h"
+#include "compiler/Planning/Kernels.h"
 
 #include <cstdint>
 #include <optional>
@@ -31,6 +32,7 @@ struct Options {
   /// These two change it too: the most elements of a small array, and a target without exceptions.
   std::optional<unsigned> inlineLimit = {};
   bool noExceptions = false;
+  planning::ExplainLack explainLack = nullptr;
   /// Any other fields of that description, such as `l2_bytes=1048576`.
   std::vector<std::string> machine = {};
   Reorder reorder = Reorder::Auto;

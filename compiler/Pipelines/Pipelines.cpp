@@ -113,7 +113,7 @@ void addPlanningPasses(OpPassManager &functions, const Options &options, Guards 
   addDensePasses(functions, options, guards);
   functions.addPass(reuse::createHoistKernelsPass());
   addBufferPasses(functions, options);
-  functions.addPass(machine::createCheckKernelsPass());
+  functions.addPass(machine::createCheckKernelsPass(options.explainLack));
 }
 
 void addTargetDescription(OpPassManager &passes, const Options &options) {

@@ -4,6 +4,7 @@
 #include <bitset>
 #include <cstdint>
 #include <initializer_list>
+#include <string>
 
 namespace texc::planning {
 
@@ -39,5 +40,8 @@ public:
 private:
   std::bitset<allKernels.size()> present;
 };
+
+/// The message for a step, called `formula`, that needs a kernel which the target lacks.
+using ExplainLack = std::string (*)(Kernel kernel, std::string_view formula);
 
 } // namespace texc::planning

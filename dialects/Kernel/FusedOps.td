@@ -45,7 +45,8 @@ def Kernel_FoldOp : Op<Kernel_Dialect, "fold",
   let description = [{
     The indices are the fold's own: no other fold has them, nor has the output. A sum may be taken
     in any order, and a long one in `f32` is carried in `f64`. A maximum is NaN if a term is. A
-    product is taken in order, with the first index fastest, since another order could overflow.
+    product is taken in order, with the first index fastest, since another order could overflow;
+    or else with its exponent apart.
   }];
   let arguments = (ins Kernel_FoldKind:$kind, Kernel_Scalar:$term, StrArrayAttr:$indices);
   let results = (outs Kernel_Scalar:$result);

@@ -103,6 +103,17 @@ def Nest_MaximumOp : Nest_RegionOp<"maximum", "{index}"> {
   let prefix = "(`parallel` $parallel^)?";
 }
 
+def Nest_ProductOp : Nest_RegionOp<"product", "{index}"> {
+  let summary = "The product of what the body yields for each index in [0, count), on a GPU";
+  let description = [{
+    It is taken in any order, with the exponents apart, and so leaves the range only if its value
+    does. `parallel` is as for a maximum.
+  }];
+  let arguments = (ins Index:$count, UnitAttr:$parallel);
+  let results = (outs Kernel_Scalar:$result);
+  let prefix = "(`parallel` $parallel^)?";
+}
+
 // Accumulators.
 
 def Nest_LocalOp : Nest_Op<"local"> {

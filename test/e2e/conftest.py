@@ -17,7 +17,7 @@ ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("TEXC_BUILD", ROOT / "build")).resolve()
 QUICK_COMPILER = BUILD / "test" / "compiler.sh"
 TARGET = os.environ.get("TEXC_TARGET")
-NOT_FOR_GPU = re.compile(r"error: (.*(--target=cuda|the target has no kernel).*)")
+NOT_FOR_GPU = re.compile(r"error: (.*--target=cuda.*)")
 
 
 class Texc:

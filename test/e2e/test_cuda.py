@@ -239,6 +239,19 @@ def test_determinants_neither_overflow_nor_fail(gpu, rng):
     assert actual["b"] == 0
 
 
+def test_factors_keep_a_nan(gpu, rng):
+    A = rng.standard_normal((300, 200))
+    A[0, 0] = np.nan
+    program = declare({"A": A}) + "Q, R = qr(A); d = det(A[1:200,:])"
+    assert all(np.isnan(each).any() for each in gpu.run(program, {"A": A}, "--unchecked").values())
+
+
+def test_a_long_product_leaves_the_range_only_if_its_value_does(gpu, rng):
+    x = np.exp(rng.standard_normal(200_000))
+    values = {"x": np.concatenate([np.sort(x), -1 / x[1:]])}
+    assert_close(gpu.run(declare(values) + "p = prod(x)", values)["p"], -x[0], units=5000)
+
+
 def test_takes_a_position_that_the_device_has_computed(gpu, rng):
     x = rng.standard_normal(900)
     program = "ColumnVector x(900)\nlet k = sum(where(x > 0, 1, 0))\ny = x[k + 1]"

@@ -80,3 +80,17 @@ def test_fits_a_cp_model(gpu, rng):
         factors[mode] = product @ np.linalg.inv((a.T @ a) * (b.T @ b))
     for name, factor in zip("UVW", factors, strict=True):
         assert_close(actual[name], factor, units=10_000)
+
+
+def test_keeps_large_bands_sparse(gpu, rng):
+    n = 900
+    values = draw(rng, "f64", A=(n, n), M=(9, 9), X=(9, 9), x=(n,))
+    files = {"A": store_sparse(gpu, rng, values)["A"]}
+    A, x = values["A"], values["x"]
+    T = np.triu(np.tril(rng.standard_normal((n, n)), 1), -2)
+    program = declare_sparse({"A": A, "x": x}) + f"Matrix T({n}, {n}) <Banded(2, 1)>\n"
+    program += "a = abs(A + T)*x; b = abs(T)'*x"
+    assert gpu.explain(program, "--target=cuda")["workspace_bytes"] < n * n
+    actual = gpu.run(program, {"T": T, "x": x} | files)
+    assert_close(actual["a"], abs(A + T) @ x)
+    assert_close(actual["b"], abs(T).T @ x)

@@ -140,6 +140,15 @@ def test_reductions_of_extreme_elements(texc):
     assert_allclose(outputs["length"], 3**0.2 * 1e300, rtol=1e-15)
 
 
+@pytest.mark.parametrize(
+    "dtype, unit", [("f64", 1e-110), ("f64", 1e-310), ("f64", 1e300), ("f32", 2.0**-140)]
+)
+def test_a_norm_of_any_order_keeps_its_range(texc, dtype, unit):
+    program = "ColumnVector x(4)\ny = norm(x, 3)"
+    actual = texc.run(program, {"x": unit * np.array([3, -4, 0, 5])}, f"--dtype={dtype}")
+    assert_allclose(actual["y"], 6 * unit, rtol=1e-12 if dtype == "f64" else 1e-3)
+
+
 def test_a_term_that_is_left_out_may_be_anything(texc):
     program = """
         ColumnVector x(4); Matrix X(4, 2); Matrix A(4, 4)

@@ -151,8 +151,9 @@ std::string Toolchain::getFingerprint() const {
 void Toolchain::build(const fs::path &source, const fs::path &library,
                       const TemporaryFolder &work) const {
   std::vector<std::string> arguments = command;
-  arguments.insert(arguments.end(), {"-I", headers, source, "-o", library});
+  arguments.insert(arguments.end(), {"-I", headers, source});
   llvm::append_range(arguments, libraries);
+  arguments.insert(arguments.end(), {"-o", library});
   // The messages are kept in memory, because they may be that the disk is full.
   const int log = memfd_create("log", MFD_CLOEXEC);
   const llvm::scope_exit closeLog([&] { close(log); });

@@ -13,6 +13,8 @@ struct PlanLoop {
   /// Tells the loops of a plan apart.
   std::size_t number;
   double passes;
+  /// Whether a GPU takes the passes all at once.
+  bool isBatch = false;
 
   bool operator==(const PlanLoop &) const = default;
 };
@@ -54,8 +56,6 @@ struct Plan {
   /// passes share vectors. Without a need of the runtime library, the workspace is on the stack.
   std::size_t inlinedCalls = 0;
   std::size_t groupedLoops = 0;
-  /// Those that a GPU takes as one batch.
-  std::size_t batchedLoops = 0;
   bool needsLibrary = true;
   /// The plan that runs if a test fails; at most one. The figures above leave it out.
   std::vector<Plan> fallback;

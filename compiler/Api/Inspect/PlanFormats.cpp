@@ -40,8 +40,9 @@ std::string formatTable(const Plan &plan, size_t numberWidth) {
   for (const auto [index, step] : llvm::enumerate(plan.steps)) {
     for (size_t depth = std::ranges::mismatch(step.loops, open).in1 - step.loops.begin();
          depth < step.loops.size(); ++depth)
-      text += fmt::format("{:{}}repeat {:.0f}:\n", "", numberWidth + 2 + (2 * depth),
-                          step.loops[depth].passes);
+      text +=
+          fmt::format("{:{}}repeat {:.0f}{}:\n", "", numberWidth + 2 + (2 * depth),
+                      step.loops[depth].passes, step.loops[depth].isBatch ? ", all at once" : "");
     open = step.loops;
     text +=
         fmt::format("{:>{}}. {:<{}}   {:<{}} {:>11} {:>9}{}\n", index + 1, numberWidth,
@@ -108,8 +109,6 @@ std::string formatTotals(const Plan &plan, bool isMain) {
         plan.inlinedCalls == 1 ? "one call is" : fmt::format("{} calls are", plan.inlinedCalls)));
   if (plan.groupedLoops > 0)
     remarks.emplace_back("vectors run across the passes of a batch");
-  if (plan.batchedLoops > 0)
-    remarks.emplace_back("each step of a batch takes all its problems at once");
   return remarks.empty() ? text : text + "code:       " + llvm::join(remarks, "; ") + "\n";
 }
 
@@ -166,8 +165,7 @@ void writePlan(llvm::json::OStream &json, const Plan &plan, bool isMain) {
   if (isMain) {
     json.attribute("needs_library", plan.needsLibrary);
     json.attribute("inlined_calls", static_cast<int64_t>(plan.inlinedCalls));
-    json.attribute("vectorised_batches",
-                   static_cast<int64_t>(plan.groupedLoops + plan.batchedLoops));
+    json.attribute("vectorised_batches", static_cast<int64_t>(plan.groupedLoops));
   }
   json.attribute("guard_flops", countGuardFlops(plan));
   json.attribute("estimated_seconds", plan.seconds);

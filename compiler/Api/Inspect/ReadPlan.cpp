@@ -135,7 +135,7 @@ private:
   }
 
   void visitLoop(algebra::RepeatOp loop) {
-    loops.push_back({loopCount++, loop.estimateCount()});
+    loops.push_back({loopCount++, loop.estimateCount(), loop->hasAttr(cuda::batchAttr)});
     for (const algebra::RepeatOp::Variable &variable : loop.getVariables())
       origins[variable.current] = origins.lookup(variable.initial->get());
     visit(*loop.getBody());
@@ -195,8 +195,7 @@ void readInlining(Operation *function, Plan &plan) {
   plan.needsLibrary = !function->hasAttr(fixed::headersOnlyAttr);
   kernel::walkUsualPath(function->getRegion(0), [&](Operation *op) {
     plan.inlinedCalls += op->hasAttr(fixed::inlinedAttr);
-    plan.groupedLoops += op->hasAttr(fixed::groupedAttr);
-    plan.batchedLoops += op->hasAttr(cuda::batchAttr);
+    plan.groupedLoops += op->hasAttr(fixed::groupedAttr) || op->hasAttr(cuda::batchAttr);
   });
 }
 

@@ -42,7 +42,8 @@ void claimSourceAndHeader(Destinations &destinations, const fs::path &source, bo
   if (target.machine.isGpu() && source.extension() != ".cu")
     throw Error(fmt::format("the output '{}' must end in .cu", source.string()));
   if (!target.machine.isGpu() && !llvm::is_contained({".cpp", ".cc", ".cxx"}, source.extension()))
-    throw Error(fmt::format("the output '{}' must end in .cpp, .cc or .cxx", source.string()));
+    throw Error(fmt::format("the output '{}' must end in .cpp, .cc or .cxx{}", source.string(),
+                            source.extension() == ".cu" ? "; --target=cuda writes CUDA" : ""));
   if (const std::string name = getHeader(source).filename();
       llvm::any_of(name, [](unsigned char c) { return c == '"' || c < ' '; }))
     throw Error(fmt::format("C++ cannot include a header named '{}'; choose an output name without "

@@ -119,7 +119,7 @@ Value triangle(MatrixAlgebra &algebra, const Call &call) {
 /// No power overflows unless the norm does.
 Value vectorNorm(MatrixAlgebra &algebra, Value magnitudes, Value order, SMRange range) {
   const Value largest = replaceExtremes(algebra, reduce(algebra, "max", magnitudes, {}, range),
-                                        std::numeric_limits<float>::min(), 1);
+                                        /*mustBePositive=*/true, 1);
   const Value powers =
       algebra.elementPower(algebra.divideElements(magnitudes, largest), order, range);
   return algebra.scale(largest, algebra.elementPower(reduce(algebra, "sum", powers, {}, range),

@@ -51,7 +51,7 @@ private:
     const auto call = [&](StringRef name, Value argument) {
       return algebra.apply(*algebra::findFunction(name), argument, range);
     };
-    const Value shift = replaceExtremes(algebra, apply("max", array), 0, 0);
+    const Value shift = replaceExtremes(algebra, apply("max", array), /*mustBePositive=*/false, 0);
     const Value spread = kept.empty() ? shift : builder.einsum(shift, remaining, all, whole, range);
     const Value terms = call("exp", algebra.sum({array, algebra.negate(spread)}, range));
     return algebra.sum({shift, call("log", apply("sum", terms))}, range);
@@ -84,14 +84,14 @@ double getNeutralElement(StringRef function) {
   return function == "min" ? infinity : -infinity;
 }
 
-Value replaceExtremes(MatrixAlgebra &algebra, Value value, double least, double otherwise) {
+Value replaceExtremes(MatrixAlgebra &algebra, Value value, bool mustBePositive, double otherwise) {
   const SMRange range = value.range;
   const auto number = [&](double each) { return algebra.getBuilder().number(each, range); };
   const Value size = algebra.apply(Function::Abs, value, range);
   Value isOrdinary = algebra.compare("<", {size, number(infinity)}, range);
-  if (least > 0)
-    isOrdinary = algebra.compare(
-        "and", {isOrdinary, algebra.compare(">=", {size, number(least)}, range)}, range);
+  if (mustBePositive)
+    isOrdinary =
+        algebra.compare("and", {isOrdinary, algebra.compare(">", {size, number(0)}, range)}, range);
   return algebra.apply(Function::Where, {isOrdinary, value, number(otherwise)}, range);
 }
 

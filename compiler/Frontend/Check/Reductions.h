@@ -13,7 +13,8 @@ Value reduce(MatrixAlgebra &algebra, llvm::StringRef function, Value array,
 /// The element that changes nothing in such a reduction, other than a mean.
 double getNeutralElement(llvm::StringRef function);
 
-/// `value` where its magnitude is finite and at least `least`, and elsewhere `otherwise`.
-Value replaceExtremes(MatrixAlgebra &algebra, Value value, double least, double otherwise);
+/// `value` where its magnitude is finite, and with `mustBePositive` not 0, and elsewhere
+/// `otherwise`.
+Value replaceExtremes(MatrixAlgebra &algebra, Value value, bool mustBePositive, double otherwise);
 
 } // namespace texc::frontend

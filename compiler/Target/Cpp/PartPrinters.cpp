@@ -1,4 +1,5 @@
 // Views of the parts of arrays, and the sizes and counts that are checked at run time.
+#include "compiler/Analysis/Positions.h"
 #include "compiler/Target/Cpp/FixedCalls.h"
 #include "compiler/Target/Cpp/GroupPrinter.h"
 #include "compiler/Transforms/Fixed/Small.h"
@@ -63,10 +64,13 @@ void printView(Printer &printer, kernel::ViewOp op) {
       continue;
     array.extents.push_back(printer.number(count));
     array.strides.push_back(Expression::integer(step) * printer.stride(source, dimension));
-    subscripts.back() = offset == printer.batch
-                            ? subscripts.back() + ".span()"
-                            : spellSpan(printer.scalar(offset), array.extents.back(), step,
-                                        printer.extent(source, dimension));
+    const bool isOfBatch =
+        printer.batch && analysis::findSlope(offset, printer.batch).value_or(0) != 0;
+    subscripts.back() =
+        isOfBatch ? call("texc::cuda::Spans",
+                         {subscripts.back(), array.extents.back().text, std::to_string(step)})
+                  : spellSpan(printer.scalar(offset), array.extents.back(), step,
+                              printer.extent(source, dimension));
   }
   array.isFixed = printer.getArray(source).isFixed ||
                   (printer.isHeadersOnly && fixed::needsNoView(op) && op.getType().getRank() <= 2 &&
@@ -82,7 +86,7 @@ void printView(Printer &printer, kernel::ViewOp op) {
                : call("texc::part", subscripts);
   } else {
     subscripts.insert(subscripts.begin(), {quote(op.getLabel()), printer.view(source)});
-    part = call(printer.batch ? "texc::cuda::slice" : "texc::slice", subscripts);
+    part = call(printer.spellSlice(), subscripts);
   }
   printer.out.line("const auto " + array.name + " = " + part + ";");
   printer.bindArray(op, std::move(array));

@@ -82,6 +82,8 @@ public:
   virtual void closeStatement(mlir::Operation * /*op*/) {}
   /// A loop whose passes are independent. `printBody` prints the statements of one.
   virtual void printParallelLoop(algebra::RepeatOp loop, llvm::function_ref<void()> printBody);
+  /// The function that takes a part of an array.
+  virtual std::string spellSlice() const { return "texc::slice"; }
   /// A view of a block of the workspace.
   virtual std::string spellWorkspace(uint64_t block, mlir::Type element,
                                      llvm::ArrayRef<std::string> shape) const;

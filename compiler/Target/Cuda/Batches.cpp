@@ -1,11 +1,11 @@
 #include "compiler/Target/Cuda/Batches.h"
 
 #include "compiler/Analysis/Machine.h"
+#include "compiler/Analysis/Positions.h"
 #include "compiler/Transforms/Loops/ParallelPasses.h"
-#include "dialects/Algebra/Parts.h"
 
+#include "mlir/Dialect/Arith/IR/Arith.h"
 #include "mlir/Dialect/Func/IR/FuncOps.h"
-#include "mlir/Dialect/Utils/StaticValueUtils.h"
 
 #include <cmath>
 
@@ -15,13 +15,15 @@ using texc::algebra::RepeatOp;
 namespace texc::cuda {
 namespace {
 
-/// Whether `user` of the pass is a view of one position there.
-bool takesOnePosition(Operation *user, RepeatOp loop) {
-  auto view = dyn_cast<kernel::ViewOp>(user);
-  return view && !llvm::is_contained(view.getSizes(), loop.getPass()) &&
-         llvm::all_of(algebra::getSpans(view, view.getType()), [&](const algebra::PartSpan &span) {
-           return span.offset != loop.getPass() || isOneInteger(span.count);
-         });
+/// Whether `position`, which depends on `pass`, only says where parts begin, and moves them evenly.
+bool movesPartsEvenly(Value position, Value pass) {
+  return llvm::all_of(position.getUsers(), [&](Operation *user) {
+    if (auto view = dyn_cast<kernel::ViewOp>(user))
+      return !llvm::is_contained(view.getSizes(), position) &&
+             analysis::findSlope(position, pass).value_or(0) != 0;
+    return isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(user) &&
+           movesPartsEvenly(user->getResult(0), pass);
+  });
 }
 
 /// Contractions have batches of their own, and a count could differ between the passes.
@@ -32,11 +34,24 @@ bool hasBatchedForm(Operation *op) {
 }
 
 bool isBatch(RepeatOp loop) {
-  const auto isOwn = [&](Operation *user) { return takesOnePosition(user, loop); };
   const auto check = [](Operation *op) -> WalkResult { return success(hasBatchedForm(op)); };
-  return !loop.getPass().use_empty() && llvm::all_of(loop.getPass().getUsers(), isOwn) &&
+  return !loop.getPass().use_empty() && movesPartsEvenly(loop.getPass(), loop.getPass()) &&
          !loop.getUntil() && !loop.getBody()->walk(check).wasInterrupted() &&
          loops::hasIndependentPasses(loop);
+}
+
+/// Whether the loops within it have longer batches, which take most of its steps.
+bool hasLongerBatches(RepeatOp loop) {
+  int steps = 0;
+  int inLonger = 0;
+  loop.walk([&](kernel::KernelOpInterface) { ++steps; });
+  loop.getBody()->walk<WalkOrder::PreOrder>([&](RepeatOp inner) {
+    if (inner.estimateCount() <= loop.estimateCount() || !isBatch(inner))
+      return WalkResult::advance();
+    inner.walk([&](kernel::KernelOpInterface) { ++inLonger; });
+    return WalkResult::skip();
+  });
+  return 2 * inLonger >= steps && inLonger > 0;
 }
 
 /// So many go together that a grid holds them, and that their workspace stays within bounds.
@@ -58,7 +73,7 @@ struct FindBatches : PassWrapper<FindBatches, OperationPass<func::FuncOp>> {
   void runOnOperation() override {
     const bool isLimited = analysis::getMachine(getOperation()).memoryLimit > 0;
     getOperation().walk<WalkOrder::PreOrder>([&](RepeatOp loop) {
-      if (isLimited || !isBatch(loop))
+      if (isLimited || !isBatch(loop) || hasLongerBatches(loop))
         return WalkResult::advance();
       markBatch(loop);
       return WalkResult::skip();

@@ -10,8 +10,8 @@ namespace texc::cuda {
 /// On such a loop: the most passes that go together.
 inline constexpr llvm::StringLiteral batchAttr = "texc.batch";
 
-/// Marks as `parallel` the outermost loops whose passes differ only in their own parts of arrays,
-/// and counts their workspace once for each pass that goes together.
+/// Marks as `parallel` the loops whose passes differ only in their own parts of arrays, or of
+/// nested ones the longest. It counts their workspace once for each pass that goes together.
 std::unique_ptr<mlir::Pass> createFindBatchesPass();
 
 /// The time of all runs of a step, if it lies in such a loop.

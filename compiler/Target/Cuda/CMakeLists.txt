@@ -4,6 +4,7 @@ texc_library(TexcTargetCuda TexcMlir
   Cuda.cpp
   DevicePrinter.cpp
   KernelPrinter.cpp
+  Lacks.cpp
   Residence.cpp
   SparsePrinter.cpp)
 target_link_libraries(TexcTargetCuda PUBLIC TexcPipelines TexcTargetCpp)

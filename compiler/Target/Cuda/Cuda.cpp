@@ -4,6 +4,7 @@
 #include "compiler/Target/Cuda/Batches.h"
 #include "compiler/Target/Cuda/CheckSparse.h"
 #include "compiler/Target/Cuda/DevicePrinter.h"
+#include "compiler/Target/Cuda/Lacks.h"
 
 #include "mlir/Dialect/Func/IR/FuncOps.h"
 #include "mlir/Pass/PassManager.h"
@@ -14,29 +15,16 @@ namespace texc::cuda {
 
 /// An H100. Other cards differ more in their rates than in the ratios that decide a plan.
 static planning::Machine describeMachine() {
-  using enum planning::Kernel;
-  planning::Machine machine{.threads = 132,
-                            .warpThreads = 32,
-                            .vectorBytes = 256,
-                            .fmasPerSecond = 6.5e9,
-                            .bytesPerSecond = 3e12,
-                            .l2Bytes = std::int64_t{256} << 10,
-                            .l3Bytes = std::int64_t{50} << 20,
-                            .callSeconds = 4e-6,
-                            .inlineElements = 0};
-  const auto lack = [&](std::initializer_list<planning::Kernel> kernels) {
-    for (const planning::Kernel kernel : kernels)
-      machine.kernels.erase(kernel);
-  };
-  // The planners do without these.
-  lack({ExpectFactor, SparseBands});
-  // These branch on their data, and NVIDIA's libraries do not have them.
-  lack({Expm, Sqrtm, Fit, SparseLeadingVectors, SparseFactor, SparseSolve, SparseLogdet,
-        SparseDetSign});
-  // These assemble sparse arrays.
-  lack({SparseCompress, SparseConvert, SparseReshape, SparseZero, SparseExtract, SparseInsert,
-        SparseTriangle, SparseKron});
-  return machine;
+  return {.threads = 132,
+          .warpThreads = 32,
+          .vectorBytes = 256,
+          .fmasPerSecond = 6.5e9,
+          .bytesPerSecond = 3e12,
+          .l2Bytes = std::int64_t{256} << 10,
+          .l3Bytes = std::int64_t{50} << 20,
+          .callSeconds = 4e-6,
+          .inlineElements = 0,
+          .kernels = listKernels()};
 }
 
 static void addPasses(OpPassManager &passes, const pipelines::Options &given) {
@@ -45,6 +33,7 @@ static void addPasses(OpPassManager &passes, const pipelines::Options &given) {
   options.threads = options.vectorBytes = 0;
   options.contraction.recall = {};
   options.inlineLimit = 0;
+  options.explainLack = explainLack;
   pipelines::buildPipeline(passes, options);
   passes.addNestedPass<func::FuncOp>(createCheckSparsePass());
   passes.addNestedPass<func::FuncOp>(createFindBatchesPass());

@@ -47,7 +47,7 @@ DevicePrinter::DevicePrinter(Operation *function, const cpp::PrinterTable &table
 }
 
 void DevicePrinter::openBody(Block & /*body*/) {
-  queue = names.take("gpu");
+  owner = queue = names.take("gpu");
   out.line(fmt::format("texc::cuda::Queue {}({});", queue, stream));
   out.blank();
 }
@@ -75,12 +75,13 @@ void DevicePrinter::closeStatement(Operation *op) {
 void DevicePrinter::printParallelLoop(algebra::RepeatOp loop, function_ref<void()> printBody) {
   const cpp::Identifiers::Scope scope(names);
   const llvm::SaveAndRestore<Value> inside(batch, loop.getPass());
-  const std::string name = names.take("batch");
-  bindScalar(batch, {name});
+  const llvm::SaveAndRestore nested(owner, names.take("batch"));
   out.comment("Each step takes all the problems of a batch at once.");
-  out.open(fmt::format("for (texc::cuda::Batch {0}({1}, {2}, /*most=*/{3}); {0}.next();)", name,
+  out.open(fmt::format("for (texc::cuda::Batch {0}({1}, {2}, /*most=*/{3}); {0}.next();)", owner,
                        queue, scalar(loop.getCount()).text,
                        loop->getAttrOfType<IntegerAttr>(batchAttr).getInt()));
+  bindScalar(batch, {names.take("pass")});
+  out.line(fmt::format("const auto {} = {}.passes();", scalar(batch).text, owner));
   printBody();
   out.close();
   out.blank();
@@ -90,7 +91,7 @@ std::string DevicePrinter::spellWorkspace(uint64_t block, Type element,
                                           ArrayRef<std::string> shape) const {
   SmallVector<std::string> arguments{std::to_string(block)};
   llvm::append_range(arguments, shape);
-  return call(fmt::format("{}.workspace<{}>", getOwner(), elementType(element)), arguments);
+  return call(fmt::format("{}.workspace<{}>", owner, elementType(element)), arguments);
 }
 
 void DevicePrinter::enqueue(StringRef name, SmallVector<std::string> arguments) {
@@ -124,8 +125,8 @@ Value DevicePrinter::findOwnOutput(Value value) const {
 }
 
 void DevicePrinter::reserve(Type type, const std::string &name) {
-  out.line(fmt::format("const auto {1} = {2}.scalar<{0}>({3});", elementType(type), name,
-                       getOwner(), reservedScalars++));
+  out.line(fmt::format("const auto {1} = {2}.scalar<{0}>({3});", elementType(type), name, owner,
+                       reservedScalars++));
 }
 
 std::string DevicePrinter::reserveResult(Operation *op) {
@@ -154,6 +155,11 @@ std::string DevicePrinter::declareSparse(Operation *op, StringRef maker,
 
 Expression DevicePrinter::declare(Value value, const std::string &name,
                                   const Expression &initializer, bool isConstant) {
+  if (batch && !isInKernel && value.getType().isIndex()) {
+    // It may be a position for each problem.
+    out.line(fmt::format("const auto {} = {};", name, initializer.text));
+    return {name};
+  }
   if (isInKernel || !deviceScalars.contains(value))
     return Printer::declare(value, name, initializer, isConstant);
   reserve(value.getType(), name);

@@ -16,6 +16,9 @@ public:
   void closeBody(mlir::Block &body) override;
   void closeStatement(mlir::Operation *op) override;
   void printParallelLoop(algebra::RepeatOp loop, llvm::function_ref<void()> printBody) override;
+  std::string spellSlice() const override {
+    return batch ? owner + ".slice" : Printer::spellSlice();
+  }
   std::string spellWorkspace(uint64_t block, mlir::Type element,
                              llvm::ArrayRef<std::string> shape) const override;
   void printKernel(mlir::Operation *op, llvm::StringRef name,
@@ -43,13 +46,13 @@ protected:
   mlir::Value findOwnOutput(mlir::Value value) const override;
 
 private:
-  /// The variable that gives arrays and scalars.
-  std::string getOwner() const { return batch ? scalar(batch).text : queue; }
   void reserve(mlir::Type type, const std::string &name);
 
   const llvm::DenseSet<mlir::Value> deviceScalars;
   /// The variable of the `texc::cuda::Queue`.
   std::string queue;
+  /// The one that gives arrays and scalars: that, or a `texc::cuda::Batch`.
+  std::string owner;
   int reservedScalars = 0;
   int sparseValues = 0;
   bool isInKernel = false;

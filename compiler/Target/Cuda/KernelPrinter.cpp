@@ -20,14 +20,14 @@ Op findIn(Block &block) {
 }
 
 Operation *findFold(Block &block) {
-  const auto found = llvm::find_if(block, llvm::IsaPred<nest::SumOp, nest::MaximumOp>);
+  const auto found =
+      llvm::find_if(block, llvm::IsaPred<nest::SumOp, nest::MaximumOp, nest::ProductOp>);
   return found == block.end() ? nullptr : &*found;
 }
 
 bool readsAlongRows(Operation *fold) {
   auto sum = dyn_cast<nest::SumOp>(fold);
-  return sum ? sum.getSummation() == nest::Summation::Row
-             : !cast<nest::MaximumOp>(fold).getParallel();
+  return sum ? sum.getSummation() == nest::Summation::Row : !fold->hasAttr("parallel");
 }
 
 /// Counters with their ranges, the fastest first.
@@ -36,17 +36,17 @@ struct Loops {
   SmallVector<Value> counts;
 };
 
-/// A step is a grid of threads at most, each of which starts with one nest of sums or of maxima
+/// A step is a grid of threads at most, each of which starts with one nest of folds
 /// at most. Any other loops run within a thread.
 class StepPrinter {
 public:
   StepPrinter(DevicePrinter &printer, nest::StepOp step)
       : printer(printer), step(step), grid(findIn<scf::ParallelOp>(*step.getBody())),
-        body(grid ? *grid.getBody() : *step.getBody()), sum(findFold(body)) {
+        body(grid ? *grid.getBody() : *step.getBody()), fold(findFold(body)) {
     if (grid)
       elements = {llvm::to_vector(llvm::reverse(grid.getInductionVars())),
                   llvm::to_vector(llvm::reverse(grid.getUpperBound()))};
-    for (Operation *each = sum; each; each = findFold(*term)) {
+    for (Operation *each = fold; each; each = findFold(*term)) {
       term = &each->getRegion(0).front();
       terms.counters.insert(terms.counters.begin(), term->getArgument(0));
       terms.counts.insert(terms.counts.begin(), each->getOperand(0));
@@ -56,23 +56,24 @@ public:
   void print() {
     if (step.getNumResults() > 0)
       printer.reserveResult(step);
-    if (!grid && !sum)
+    if (!grid && !fold)
       return printer.enqueue("once", {spellBody({}, body.without_terminator())});
     // What comes before the loops is sizes and views, which the host works out.
-    printOps({step.getBody()->begin(), Block::iterator(grid ? grid.getOperation() : sum)});
-    if (!sum)
+    printOps({step.getBody()->begin(), Block::iterator(grid ? grid.getOperation() : fold)});
+    if (!fold)
       return printer.enqueue("forEach", {spellCounts(elements),
                                          spellBody(elements.counters, body.without_terminator())});
     SmallVector<std::string> arguments{spellCounts(terms), spellTerm(), spellStore()};
     if (grid)
       arguments.insert(arguments.begin(),
-                       {readsAlongRows(sum) ? "texc::cuda::alongRows" : "texc::cuda::acrossRows",
+                       {readsAlongRows(fold) ? "texc::cuda::alongRows" : "texc::cuda::acrossRows",
                         spellCounts(elements)});
     printer.enqueue(getFoldName(), arguments);
   }
 
 private:
-  const char *getFoldName() const { return isa<nest::SumOp>(sum) ? "sum" : "maximum"; }
+  /// The runtime names its functions as the ops.
+  StringRef getFoldName() const { return fold->getName().stripDialect(); }
 
   void printOps(Ops ops) {
     for (Operation &op : ops)
@@ -91,10 +92,7 @@ private:
       return user == ops.end()->getBlock()->getTerminator() ||
              llvm::any_of(ops, [&](Operation &op) { return op.isAncestor(user); });
     });
-    return isUsed ? type + " " +
-                        cpp::bindName(printer, value,
-                                      sum && !isa<nest::SumOp>(sum) ? "largest" : "sum")
-                  : type;
+    return isUsed ? type + " " + cpp::bindName(printer, value, fold ? getFoldName() : "s") : type;
   }
 
   std::string spellLambda(ArrayRef<Value> parameters, Ops ops, function_ref<void()> printEnd) {
@@ -126,9 +124,9 @@ private:
 
   std::string spellStore() {
     SmallVector<Value> parameters = elements.counters;
-    parameters.push_back(sum->getResult(0));
+    parameters.push_back(fold->getResult(0));
     return spellBody(parameters,
-                     {std::next(sum->getIterator()), body.getTerminator()->getIterator()});
+                     {std::next(fold->getIterator()), body.getTerminator()->getIterator()});
   }
 
   DevicePrinter &printer;
@@ -136,9 +134,9 @@ private:
   scf::ParallelOp grid;
   /// What is done for each element.
   Block &body;
-  /// The outermost sum or maximum.
-  Operation *sum;
-  /// The body of the innermost sum.
+  /// The outermost sum, maximum or product.
+  Operation *fold;
+  /// The body of the innermost one.
   Block *term = nullptr;
   Loops elements;
   Loops terms;
@@ -162,6 +160,8 @@ void addKernelPrinters(cpp::PrinterTable &table) {
   addPrinter(
       table, +[](DevicePrinter &printer, nest::StepOp op) { StepPrinter(printer, op).print(); });
   addPrinter(table, printLoopGemm);
+  // Its step prints it.
+  table.add(+[](cpp::Printer &, nest::ProductOp) {});
 }
 
 } // namespace texc::cuda

@@ -350,6 +350,12 @@ void printIdentity(DevicePrinter &printer, kernel::SparseIdentityOp op) {
   printer.declareSparse(op, "identity", {shape[0].text, shape[1].text}, shape);
 }
 
+void printBands(DevicePrinter &printer, kernel::SparseBandsOp op) {
+  const Expression order = printer.extent(op.getInput(), 1);
+  printer.declareSparse(op, "bands", {printer.view(op.getInput()), std::to_string(op.getUpper())},
+                        {order, order});
+}
+
 void printNorm(DevicePrinter &printer, kernel::SparseNormOp op) {
   printer.printKernel(op, "norm", {printer.variable(op.getInput()) + ".values()"});
 }
@@ -361,6 +367,7 @@ void addSparseKernelPrinters(cpp::PrinterTable &table) {
   addPrinter(table, printMap);
   addPrinter(table, printAdd);
   addPrinter(table, printIdentity);
+  addPrinter(table, printBands);
   addPrinter(table, printNorm);
 }
 

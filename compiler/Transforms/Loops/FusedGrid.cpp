@@ -1,5 +1,5 @@
 // The loops of a `kernel.fused` for a GPU. Threads share the elements of the result and the terms
-// of its longest sum or maximum. Each takes any other fold on its own.
+// of its longest fold. Each takes any other on its own.
 #include "compiler/Transforms/Loops/FusedSchedule.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 
@@ -67,7 +67,7 @@ private:
     return product;
   }
 
-  /// The longest of the folds that lie within no other. A product has an order, and so is none.
+  /// The longest of the folds that lie within no other.
   FoldOp findSharedFold() {
     FoldOp longest;
     double most = 0;
@@ -81,7 +81,7 @@ private:
       if (!fold) {
         values.insert_range(source->getOperands());
       } else if (const IndexNames indices = listLoops(getIndexNames(fold.getIndices()));
-                 fold.getKind() != FoldKind::Mul && !indices.empty() && count(indices) > most) {
+                 !indices.empty() && count(indices) > most) {
         longest = fold;
         most = count(indices);
       }

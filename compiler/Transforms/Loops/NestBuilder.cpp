@@ -219,7 +219,12 @@ Value NestBuilder::share(FoldKind kind, bool isAlong, const std::string &name, V
                          function_ref<Value(Value)> term) {
   if (kind == FoldKind::Max)
     return maximum(!isAlong, name, count, term);
-  return sum(isAlong ? nest::Summation::Row : nest::Summation::Threads, name, count, term);
+  if (kind == FoldKind::Add)
+    return sum(isAlong ? nest::Summation::Row : nest::Summation::Threads, name, count, term);
+  auto op = nest::ProductOp::create(*this, getF64Type(), count, !isAlong);
+  const InsertionGuard guard(*this);
+  yield(term(open(op, name).front()));
+  return op;
 }
 
 Value NestBuilder::startFold(FoldKind kind, Type type, int64_t length, Value used) {

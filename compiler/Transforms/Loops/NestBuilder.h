@@ -17,8 +17,8 @@ public:
   /// Opens a step for `kernel`, where `builder` stands.
   NestBuilder(const mlir::OpBuilder &builder, mlir::Operation *kernel, bool isForGpu);
 
-  /// A nest for a GPU is one grid at most, whose body starts with one nest of sums or
-  /// of maxima at most.
+  /// A nest for a GPU is one grid at most, whose body starts with one nest of folds
+  /// at most.
   const bool isForGpu;
 
   nest::StepOp getStep() const { return step; }
@@ -82,8 +82,8 @@ public:
   /// Their maximum.
   mlir::Value maximum(bool parallel, const std::string &name, mlir::Value count,
                       llvm::function_ref<mlir::Value(mlir::Value)> term);
-  /// Either of those, for the threads of a GPU. `isAlong` says that its terms are neighbours in
-  /// memory, and otherwise those of neighbouring results are.
+  /// Either of those or a product, for the threads of a GPU. `isAlong` says that its terms are
+  /// neighbours in memory, and otherwise those of neighbouring results are.
   mlir::Value share(kernel::FoldKind kind, bool isAlong, const std::string &name, mlir::Value count,
                     llvm::function_ref<mlir::Value(mlir::Value)> term);
 

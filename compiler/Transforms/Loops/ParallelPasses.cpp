@@ -3,12 +3,12 @@
 #include "compiler/Analysis/Extents.h"
 #include "compiler/Analysis/Locations.h"
 #include "compiler/Analysis/Machine.h"
+#include "compiler/Analysis/Positions.h"
 #include "compiler/Transforms/Fixed/Small.h"
 #include "compiler/Transforms/Loops/NestBuilder.h"
 #include "dialects/Algebra/AlgebraOps.h"
+#include "dialects/Algebra/Parts.h"
 #include "dialects/Kernel/KernelOps.h"
-
-#include "llvm/ADT/SmallBitVector.h"
 
 #include <cmath>
 
@@ -18,25 +18,42 @@ using texc::algebra::RepeatOp;
 namespace texc::loops {
 namespace {
 
+/// The part of an array from outside a loop that one pass takes.
+struct OwnPart {
+  /// The array, or a view of it that is made before the loop.
+  Value whole;
+  /// By dimension, the one position that no other pass has; or null.
+  SmallVector<Value> positions;
+
+  void intersect(const OwnPart &other) {
+    if (whole != other.whole)
+      positions.clear();
+    for (auto [own, theirs] : llvm::zip(positions, other.positions))
+      if (own && !(theirs && analysis::areSamePosition(own, theirs)))
+        own = {};
+    positions.truncate(std::min(positions.size(), other.positions.size()));
+  }
+};
+
 /// What the body of a loop does with one array from outside it.
 struct SharedArray {
   bool isWritten = false;
-  /// The dimensions in which every access has been to the position of the pass alone.
-  llvm::SmallBitVector ownDimensions;
+  /// Within which every access has been.
+  OwnPart part;
 };
 
-llvm::SmallBitVector findOwnDimensions(Value operand, RepeatOp loop) {
-  const Value array = kernel::getViewedArray(operand);
-  llvm::SmallBitVector own(cast<MemRefType>(array.getType()).getRank());
-  auto view = operand.getDefiningOp<kernel::ViewOp>();
-  while (view && view.getViewSource() != array)
-    view = view.getViewSource().getDefiningOp<kernel::ViewOp>();
-  if (!view)
-    return own;
-  auto extent = view.getType().getShape().begin();
-  for (auto [dimension, step, offset] : llvm::enumerate(view.getSteps(), view.getOffsets()))
-    own[dimension] = (step == 0 || *extent++ == 1) && offset == loop.getPass();
-  return own;
+OwnPart findOwnPart(Value operand, RepeatOp loop) {
+  kernel::ViewOp view;
+  for (; !loop.isDefinedOutsideOfLoop(operand); operand = view.getViewSource())
+    if (view = operand.getDefiningOp<kernel::ViewOp>(); !view)
+      return {};
+  OwnPart part{operand, {}};
+  if (view)
+    for (const algebra::PartSpan &span : algebra::getSpans(view, view.getType())) {
+      const bool moves = analysis::findSlope(span.offset, loop.getPass()).value_or(0) != 0;
+      part.positions.push_back(moves && isOneInteger(span.count) ? span.offset : Value());
+    }
+  return part;
 }
 
 constexpr double shortestLoop = 5e-5;
@@ -129,16 +146,17 @@ bool hasIndependentPasses(RepeatOp loop) {
       if (!isa<MemRefType>(array.getType()) || !loop.isDefinedOutsideOfLoop(array) ||
           isMemoryEffectFree(op))
         continue;
-      const llvm::SmallBitVector own = findOwnDimensions(operand, loop);
+      const OwnPart own = findOwnPart(operand, loop);
       SharedArray &known = shared.try_emplace(array, SharedArray{false, own}).first->second;
       known.isWritten |= hasEffect<MemoryEffects::Write>(op, operand);
-      known.ownDimensions &= own;
+      known.part.intersect(own);
     }
     return WalkResult::advance();
   });
   return loop.getNumResults() == 0 && !walk.wasInterrupted() &&
          llvm::none_of(llvm::make_second_range(shared), [](const SharedArray &array) {
-           return array.isWritten && array.ownDimensions.none();
+           return array.isWritten &&
+                  llvm::none_of(array.part.positions, [](Value own) { return own != nullptr; });
          });
 }
 

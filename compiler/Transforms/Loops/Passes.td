@@ -35,8 +35,8 @@ def LowerToLoopsPass : Pass<"texc-lower-to-loops", "::mlir::func::FuncOp"> {
     with little work; where that depends on run-time sizes, a `nest.work` says so.
 
     For a GPU, a `map`, `fused`, `reduce` or `loops` becomes one `scf.parallel` over all the elements
-    of its result, with a `nest.sum` or `nest.maximum` for each index of its longest reduction. The
-    other two kernels stay.
+    of its result, with a `nest.sum`, `nest.maximum` or `nest.product` for each index of its longest
+    reduction. The other two kernels stay.
   }];
   let dependentDialects = ["::texc::nest::NestDialect", "::mlir::arith::ArithDialect",
                            "::mlir::memref::MemRefDialect", "::mlir::scf::SCFDialect"];

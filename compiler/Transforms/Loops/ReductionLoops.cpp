@@ -21,7 +21,7 @@ static SmallVector<Value> openLoops(NestBuilder &b, Value array, bool parallel) 
 
 namespace {
 
-/// Threads share the results, and the terms of a maximum. A product is taken in order.
+/// Threads share the results, and the terms of each.
 class ReductionGrid {
 public:
   ReductionGrid(NestBuilder &b, kernel::ReduceOp op)
@@ -41,34 +41,24 @@ public:
     auto kept = llvm::to_vector(llvm::reverse(b.openGrid(names, counts)));
     for (auto [dimension, counter] : llvm::zip_equal(op.getKept(), kept))
       subscripts[dimension] = counter;
-    const bool isMaximum = *algebra::findFunction(op.getFunctionName()) == algebra::Function::Max;
-    const Value total = isMaximum ? maximize(reduced) : multiply(reduced);
+    const Value total = fold(reduced);
     if (kept.empty())
       kept.push_back(b.index(0));
     memref::StoreOp::create(b, total, op.getOutput(), kept);
   }
 
 private:
-  Value maximize(ArrayRef<size_t> dimensions) {
+  Value fold(ArrayRef<size_t> dimensions) {
     if (dimensions.empty())
       return b.load(op.getInput(), subscripts);
     const size_t dimension = dimensions.front();
-    return b.share(kernel::FoldKind::Max, !llvm::is_contained(op.getKept(), 0),
-                   nameCounter(dimension), extents[dimension], [&](Value counter) {
+    const bool isMaximum = *algebra::findFunction(op.getFunctionName()) == algebra::Function::Max;
+    return b.share(isMaximum ? kernel::FoldKind::Max : kernel::FoldKind::Mul,
+                   !llvm::is_contained(op.getKept(), 0), nameCounter(dimension), extents[dimension],
+                   [&](Value counter) {
                      subscripts[dimension] = counter;
-                     return maximize(dimensions.drop_front());
+                     return fold(dimensions.drop_front());
                    });
-  }
-
-  Value multiply(ArrayRef<size_t> dimensions) {
-    const Value total = b.startFold(kernel::FoldKind::Mul, getElementTypeOrSelf(op.getInput()));
-    {
-      const OpBuilder::InsertionGuard guard(b);
-      for (const size_t dimension : dimensions)
-        subscripts[dimension] = b.openRange(nameCounter(dimension), extents[dimension]);
-      b.combine(kernel::FoldKind::Mul, b.load(op.getInput(), subscripts), total);
-    }
-    return b.load(total);
   }
 
   NestBuilder &b;

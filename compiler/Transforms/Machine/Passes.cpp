@@ -40,17 +40,30 @@ struct CheckKernels : impl::CheckKernelsPassBase<CheckKernels> {
       return;
     getOperation().walk([&](kernel::KernelOpInterface op) {
       const StringRef name = op->getName().stripDialect();
-      if (const auto kernel = analysis::findKernel(name); kernel && machine.has(*kernel))
+      const auto kernel = analysis::findKernel(name);
+      if (kernel && machine.has(*kernel))
         return WalkResult::advance();
+      const StringRef formula = op.getStepAttr() ? op.getStepAttr().getFormula() : "";
       InFlightDiagnostic error = emitError(op.getLoc());
-      error << "the target has no kernel '" << name << "'";
-      if (const kernel::StepAttr step = op.getStepAttr())
-        error << ", which is needed for " << step.getFormula();
+      if (kernel && explain)
+        error << explain(*kernel, formula.empty() ? name : formula);
+      else
+        error << "the target has no kernel '" << name << "'"
+              << (formula.empty() ? "" : ", which is needed for ") << formula;
       signalPassFailure();
       return WalkResult::interrupt();
     });
   }
+
+  planning::ExplainLack explain = nullptr;
 };
 
 } // namespace
+
+std::unique_ptr<Pass> createCheckKernelsPass(planning::ExplainLack explain) {
+  auto pass = std::make_unique<CheckKernels>();
+  pass->explain = explain;
+  return pass;
+}
+
 } // namespace texc::machine

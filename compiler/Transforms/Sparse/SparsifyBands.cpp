@@ -1,6 +1,5 @@
 #include "compiler/Analysis/Factors.h"
 #include "compiler/Analysis/Locations.h"
-#include "compiler/Analysis/Machine.h"
 #include "compiler/Analysis/Parts.h"
 #include "compiler/Analysis/Properties.h"
 #include "compiler/Transforms/Sparse/Passes.h"
@@ -286,8 +285,7 @@ struct SparsifyBands : impl::SparsifyBandsPassBase<SparsifyBands> {
                                                                  : WalkResult::advance();
     };
     func::FuncOp function = getOperation();
-    if (analysis::getMachine(function).has(planning::Kernel::SparseBands) &&
-        function.getBody().hasOneBlock() && function.walk(stopAtLeaf).wasInterrupted())
+    if (function.getBody().hasOneBlock() && function.walk(stopAtLeaf).wasInterrupted())
       Sparsifier(function, leastOrder).run();
   }
 };

@@ -16,54 +16,50 @@ void followSwaps(Queue &gpu, Views<Integer, 1> swaps, Permutations p) {
   });
 }
 
-/// cuBLAS takes only square matrices, so columns of zeros follow those of A.
 template <class T>
-void factorBatch(Queue &gpu, Views<T, 2> a, Permutations p) {
-  const Index m = a.extent(0);
+void factorSquares(Queue &gpu, Views<T, 2> a, Permutations p) {
+  const Index n = a.extent(0);
   Scratch scratch(gpu);
-  const auto square = scratch.array<T>(m, m);
-  const auto swaps = scratch.array<int>(m);
-  forEachElement(gpu, square, Part::All, [=] __device__(Index i, Index j) {
-    square(i, j) = j < a.extent(1) ? a(i, j) : 0;
-  });
-  callFor<T>("a batch of getrf", cublasSgetrfBatched, cublasDgetrfBatched, blas(gpu), m,
-             listAddresses(scratch, square), m, swaps.data(), scratch.array<int>().data(),
-             gpu.problems().count);
-  copy(gpu, columnRange(square, 0, a.extent(1)), a);
-  followSwaps(gpu, segment(swaps, 0, a.extent(1)), p);
+  const Staged matrix(scratch, a, Order::ByColumns);
+  const auto swaps = scratch.array<int>(n);
+  callFor<T>("a batch of getrf", cublasSgetrfBatched, cublasDgetrfBatched, blas(gpu), n,
+             listAddresses(scratch, matrix.view()), matrix.ld(), swaps.data(),
+             scratch.array<int>().data(), gpu.problems().count);
+  matrix.commit();
+  followSwaps(gpu, swaps, p);
 }
 
-/// A product, which overflows or underflows only if its value does.
-struct Scaled {
-  Scaled() = default;
-  __device__ Scaled(double number, Index power = 0) {
-    int own = 0;
-    fraction = frexp(number, &own);
-    exponent = power + (isfinite(number) ? own : 0);
-  }
-
-  __device__ Scaled operator+(const Scaled &other) const {
-    return {fraction * other.fraction, exponent + other.exponent};
-  }
-  __device__ double value() const {
-    constexpr Index beyondRange = 4096;
-    return ldexp(fraction, static_cast<int>(std::clamp(exponent, -beyondRange, +beyondRange)));
-  }
-
-  double fraction = 1;
-  Index exponent = 0;
-};
+/// The libraries have no batches of tall matrices, so a team takes each.
+template <class T>
+void factorTall(Queue &gpu, Views<T, 2> a, Permutations p) {
+  const Index m = a.extent(0);
+  const Index n = a.extent(1);
+  forEachTeam(gpu, 1, m, [=] __device__(Team team, Index) {
+    team.forEach(0, m, [&](Index i) { p(i) = static_cast<std::int32_t>(i); });
+    for (Index k = 0; k < n; ++k) {
+      const auto size = [&](Index i) { return Largest{fabs(a(i, k)), i - k}; };
+      const Index pivot = k + team.sum<Largest>(k, m, size).position;
+      if (team.isLeader())
+        std::swap(p(k), p(pivot));
+      team.forEach(0, n, [&](Index j) { std::swap(a(k, j), a(pivot, j)); });
+      team.forEach(k + 1, m, [&](Index i) {
+        const T factor = a(i, k) /= a(k, k) != 0 ? a(k, k) : 1;
+        for (Index j = k + 1; j < n; ++j)
+          a(i, j) -= factor * a(k, j);
+      });
+    }
+  });
+}
 
 } // namespace
 
 /// `info` can only report a zero pivot, which the caller finds.
 template <class T>
 void factorLu(Queue &gpu, Views<T, 2> a, Permutations p) {
-  constexpr Index mostPadding = 256;
   const Index m = a.extent(0);
   const Index n = a.extent(1);
-  if (takesBatchedRoutine(gpu, m) && m - n <= mostPadding)
-    return factorBatch(gpu, a, p);
+  if (takesBatchedRoutine(gpu, m))
+    return (m == n ? factorSquares<T> : factorTall<T>)(gpu, a, p);
   Scratch scratch(gpu);
   const auto swaps = scratch.array<std::int64_t>(n);
   const Staged matrix(scratch, a, Order::ByColumns);
@@ -103,9 +99,9 @@ void lu(Queue &gpu, Views<T, 2> a, Permutations p, const char *subject) {
 
 template <class T>
 void product(Queue &gpu, Inputs<T, 1> x, Views<T, 0> result) {
-  sum<Scaled>(
+  product(
       gpu, {x.size()}, [=] __device__(Index i) { return x(i); },
-      [=] __device__(Scaled all) { result() = static_cast<T>(all.value()); });
+      [=] __device__(T all) { result() = all; });
 }
 
 template <class T>
@@ -120,7 +116,12 @@ void det(Queue &gpu, Inputs<T, 2> a, Views<T, 0> result) {
     factorLu(gpu, factors, p);
   luSign(gpu, diagonal(factors), p, sign);
   product(gpu, diagonal(factors), result);
-  once(gpu, [=] __device__() { result() = sign() * fabs(result()); });
+  // cuSOLVER can lose a NaN. One that is multiplied by zero, as an infinity is too, stays one.
+  sum(
+      gpu, {n, n}, [=] __device__(Index i, Index j) { return 0 * a(i, j); },
+      [=] __device__(T zero) {
+        result() = (sign() * fabs(result())) + (isinf(result()) ? 0 : zero);
+      });
 }
 
 TEXC_INSTANTIATE(product);

@@ -131,7 +131,7 @@ public:
       : gpu_(scratch.gpu), original_(a), view_(a), part_(part),
         byRows_(order == Order::ByRows ||
                 (order == Order::Either && !isColumnMajor(a) && isColumnMajor(transposed(a)))) {
-    if (order != Order::Copied && isColumnMajor(stored()))
+    if (order != Order::Copied && isColumnMajor(stored()) && a.step() >= 0)
       return;
     const OnlyOnce once(gpu_, a.step() == 0);
     const Views<Element, 2> copy =

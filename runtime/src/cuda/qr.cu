@@ -83,7 +83,8 @@ void factorScaled(Queue &gpu, Views<T, 2> a, Permutations p, Views<T, 1> lengths
     callSolver(gpu, "geqrf", cusolverDnXgeqrf_bufferSize, cusolverDnXgeqrf, scratch.array<int>(), m,
                n, dataType<T>, work, m, dataType<T>, factors, dataType<T>);
   copy(gpu, work, a);
-  copy(gpu, factors, segment(scales, 0, k));
+  // cuSOLVER can lose a NaN, but the length of its column has it.
+  forEach(gpu, {k}, [=] __device__(Index j) { scales(j) = factors(j) + (0 * lengths(j)); });
 }
 
 } // namespace
@@ -104,7 +105,7 @@ void pivotedQr(Queue &gpu, Views<T, 2> a, Permutations p, Views<T, 1> scales, Vi
   else
     forEach(gpu, {m}, [=] __device__(Index i) { p(i) = static_cast<std::int32_t>(i); });
   forEachElement(gpu, r, Part::All, [=] __device__(Index i, Index j) {
-    r(i, j) = i <= j && i < m ? a(i, j) * unitNear(lengths(j)) : 0;
+    r(i, j) = i <= j && i < m ? (a(i, j) * unitNear(lengths(j))) + (0 * lengths(j)) : 0;
   });
   if (subject)
     checkRank(gpu, r, lengths, subject);

@@ -70,6 +70,31 @@ Pattern<I> sampleOnce(SparseStore<T, I> &source, std::span<const int> modes,
   return source.derive(key, nullptr, [&] { return samplePattern(source.host(), modes, extents); });
 }
 
+/// Every element of some diagonals, row by row.
+template <class I>
+Pattern<I> findBandPattern(Queue &gpu, Index rows, Index columns, Index lower, Index upper) {
+  std::shared_ptr<void> &pattern =
+      gpu.state().bandPatterns[{rows, columns, lower, upper, sizeof(I)}];
+  if (!pattern) {
+    std::array<std::vector<I>, 2> indices;
+    for (Index i = 0; i < rows; ++i)
+      for (Index j = std::max<Index>(i - lower, 0); j < std::min(i + upper + 1, columns); ++j) {
+        indices[0].push_back(static_cast<I>(i));
+        indices[1].push_back(static_cast<I>(j));
+      }
+    pattern = makePattern<I>(std::array{rows, columns}, std::ssize(indices[0]),
+                             std::array<const I *, 2>{indices[0].data(), indices[1].data()});
+  }
+  return std::static_pointer_cast<SparseStore<double, I>>(pattern);
+}
+
+template <class T, class I>
+void readBands(Queue &gpu, View<const T, 2> matrix, Fcoo<double, I> places, T *values) {
+  forEach(gpu, {places.entries}, [=] __device__(Index entry) {
+    values[entry] = matrix(places.indices[0][entry], places.indices[1][entry]);
+  });
+}
+
 template <class T>
 void gatherValues(Queue &gpu, const T *values, const double *positions, View<T, 1> gathered) {
   forEach(gpu, {gathered.size()}, [=] __device__(Index entry) {
@@ -138,15 +163,19 @@ Intermediate<T, I> Intermediate<T, I>::add(Queue &gpu, int number, Number<T> alp
 
 template <class T, class I>
 Intermediate<T, I> Intermediate<T, I>::identity(Queue &gpu, int number, Index rows, Index columns) {
-  std::shared_ptr<void> &pattern = gpu.state().identities[{rows, columns, sizeof(I)}];
-  if (!pattern) {
-    texc::Sparse<double, 2, I> ones;
-    texc::setIdentity(rows, columns, ones);
-    pattern = patternOf(ones);
-  }
-  const Intermediate result(gpu, number, std::static_pointer_cast<SparseStore<double, I>>(pattern),
-                            true);
+  const Intermediate result(gpu, number, findBandPattern<I>(gpu, rows, columns, 0, 0), true);
   setOnes(gpu, result.values());
+  return result;
+}
+
+template <class T, class I>
+Intermediate<T, I> Intermediate<T, I>::bands(Queue &gpu, int number, View<const T, 2> storage,
+                                             Index upper) {
+  const Index order = storage.extent(1);
+  const Index lower = storage.extent(0) - 1 - upper;
+  const Intermediate result(gpu, number, findBandPattern<I>(gpu, order, order, lower, upper), true);
+  readBands(gpu, banded(storage, lower, upper).matrix, result.store().segmented({}),
+            result.values_);
   return result;
 }
 

@@ -92,6 +92,17 @@ std::array<Views<T, 2>, 2> decompose(Scratch &scratch, Views<T, 2> a, Views<T, 1
   constexpr Index mostRows = 32;
   Queue &gpu = scratch.gpu;
   const auto [m, n] = a.extents();
+  if (isBatch(gpu) && m > mostRows && n <= mostRows) {
+    const auto p = scratch.array<std::int32_t>(m);
+    const auto scales = scratch.array<T>(n);
+    const auto r = scratch.array<T>(n, n);
+    const auto reflected = scratch.array<T>(m, n);
+    pivotedQr(gpu, a, p, scales, r);
+    const auto [left, right] = decompose(scratch, r, values, diverged);
+    applyQ(gpu, 1, a, scales, left, reflected);
+    scatterRows(gpu, 1, p, reflected, a);
+    return {a, right};
+  }
   const bool isBatched = isBatch(gpu) && m <= mostRows;
   const auto left = scratch.array<T>(m, isBatched ? m : n);
   const auto right = scratch.array<T>(n, n);

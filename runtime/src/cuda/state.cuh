@@ -114,9 +114,10 @@ struct detail::StreamState {
   /// an earlier one allocates nothing.
   std::vector<Memory> scratch;
   std::size_t scratchDepth = 0;
-  /// The values of sparse intermediates, and the pattern of each identity by its extents and width.
+  /// The values of sparse intermediates, and the pattern of some bands by the extents, the numbers
+  /// of diagonals below and above, and the size of an index.
   std::vector<Memory> sparseValues;
-  std::map<std::array<Index, 3>, std::shared_ptr<void>> identities;
+  std::map<std::array<Index, 5>, std::shared_ptr<void>> bandPatterns;
   Memory failures;
   /// The steps that may have set `current`.
   unsigned long long alarms = 0;

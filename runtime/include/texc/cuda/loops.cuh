@@ -214,6 +214,27 @@ struct Maximum {
   double value = -HUGE_VAL;
 };
 
+/// A product, which overflows or underflows only if its value does.
+struct Product {
+  Product() = default;
+  __device__ Product(double number, Index power = 0) {
+    int own = 0;
+    fraction = frexp(number, &own);
+    exponent = power + (isfinite(number) ? own : 0);
+  }
+
+  __device__ Product operator+(const Product &other) const {
+    return {fraction * other.fraction, exponent + other.exponent};
+  }
+  __device__ operator double() const {
+    constexpr Index beyondRange = 4096;
+    return ldexp(fraction, static_cast<int>(std::clamp(exponent, -beyondRange, +beyondRange)));
+  }
+
+  double fraction = 1;
+  Index exponent = 0;
+};
+
 } // namespace detail
 
 /// Runs `body()` on one thread.
@@ -254,7 +275,7 @@ void sum(Queue &gpu, Reading reading, const Index (&results)[Outer], const Index
                         store);
 }
 
-/// The same two for the largest term, which is NaN if any is.
+/// As either `sum`, for the largest term, which is NaN if any is.
 template <std::size_t Inner, class Term, class Store>
 void maximum(Queue &gpu, const Index (&terms)[Inner], Term term, Store store) {
   sum<detail::Maximum>(gpu, terms, term, store);
@@ -264,6 +285,18 @@ template <std::size_t Outer, std::size_t Inner, class Term, class Store>
 void maximum(Queue &gpu, Reading reading, const Index (&results)[Outer],
              const Index (&terms)[Inner], Term term, Store store) {
   sum<detail::Maximum>(gpu, reading, results, terms, term, store);
+}
+
+/// And for the product.
+template <std::size_t Inner, class Term, class Store>
+void product(Queue &gpu, const Index (&terms)[Inner], Term term, Store store) {
+  sum<detail::Product>(gpu, terms, term, store);
+}
+
+template <std::size_t Outer, std::size_t Inner, class Term, class Store>
+void product(Queue &gpu, Reading reading, const Index (&results)[Outer],
+             const Index (&terms)[Inner], Term term, Store store) {
+  sum<detail::Product>(gpu, reading, results, terms, term, store);
 }
 
 /// Sets to zero a contiguous array: an operand, or one that the queue has given.

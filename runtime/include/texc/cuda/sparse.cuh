@@ -30,6 +30,8 @@ public:
   static Intermediate add(Queue &gpu, int number, Number<T> alpha, const Intermediate &a,
                           Number<T> beta, const Intermediate &b);
   static Intermediate identity(Queue &gpu, int number, Index rows, Index columns);
+  /// As `texc::setBands`.
+  static Intermediate bands(Queue &gpu, int number, View<const T, 2> storage, Index upper);
 
   View<T, 1> values() const;
   /// As those of an input. They queue a copy of the values unless those are in order.
