@@ -52,7 +52,7 @@ def measure(
         lambda: cupy.ascontiguousarray(cupy.einsum(rule, x, y)),
         gpu.bind(operands),
     ]
-    return distance, [harness.seconds(call, CALLS) for call in calls]
+    return distance, harness.seconds(calls, CALLS)
 
 
 def compare_contractions(paths: list[Path], options: argparse.Namespace, folder: Path) -> None:
@@ -98,7 +98,7 @@ def time_permutation(
         raise SystemExit(f"error: {source} as {target} is wrong")
     flat = b.view(a.shape)
     calls = [lambda: flat.copy_(a), lambda: b.copy_(view), function.bind({"A": a, "B": b})]
-    return [harness.seconds(call, CALLS) for call in calls]
+    return harness.seconds(calls, CALLS)
 
 
 def compare_permutations(paths: list[Path], options: argparse.Namespace, folder: Path) -> None:

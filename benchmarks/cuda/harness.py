@@ -6,9 +6,10 @@ import os
 import re
 import subprocess
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from statistics import median
 
 import torch
 
@@ -107,17 +108,22 @@ def require_close(what: str, distances: Iterable[float], dtype: str) -> float:
     return max(found)
 
 
-def seconds(call: Callable[[], object], calls_per_wait: int = 1) -> float:
-    """The median time from a call to the end of its work, after two calls to warm up."""
-    times: list[float] = []
-    while len(times) < 7 or sum(times[2:]) * calls_per_wait < 0.1:
+def seconds(calls: Sequence[Callable[[], object]], calls_per_wait: int = 1) -> list[float]:
+    """For each, the median time from a call to the end of its work, after two rounds to warm up.
+    They take turns, since a card slows down as it draws more power."""
+
+    def time_once(call: Callable[[], object]) -> float:
         torch.cuda.synchronize()
         start = time.perf_counter()
         for _ in range(calls_per_wait):
             call()
         torch.cuda.synchronize()
-        times.append((time.perf_counter() - start) / calls_per_wait)
-    return sorted(times[2:])[len(times[2:]) // 2]
+        return (time.perf_counter() - start) / calls_per_wait
+
+    rounds: list[list[float]] = []
+    while len(rounds) < 7 or sum(map(sum, rounds[2:])) * calls_per_wait < 0.2:
+        rounds.append([time_once(call) for call in calls])
+    return [median(times) for times in zip(*rounds[2:], strict=True)]
 
 
 def describe_machine() -> str:

@@ -47,7 +47,7 @@ def measure(
     if options.once:
         return distance, []
 
-    times = []
+    peers = []
     for phrases in torch_peer.AS_WRITTEN, torch_peer.CAREFUL:
         peer = torch_peer.prepare(problem, inputs, phrases)
         final = {
@@ -55,7 +55,7 @@ def measure(
         }
         distances = (harness.distance(actual[name], final[name]) for name in actual)
         harness.require_close(f"{problem.path}: texc and PyTorch", distances, options.dtype)
-        times.append(harness.seconds(peer))
+        peers.append(peer)
 
     # An operand that is updated starts afresh in each call, and texc pays for the copy.
     updated = [
@@ -68,15 +68,16 @@ def measure(
             operand.copy_(original)
         call()
 
-    return distance, [*times, harness.seconds(run)]
+    return distance, harness.seconds([*peers, run])
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("problems", type=Path, nargs="+", help="folders, or .la files")
+    parser.add_argument("problems", type=Path, nargs="*", help="folders, or .la files")
     harness.add_options(parser)
     options = parser.parse_args()
-    paths = [p for e in options.problems for p in (sorted(e.glob("*.la")) if e.is_dir() else [e])]
+    entries = options.problems or [Path(__file__).resolve().with_name("problems")]
+    paths = [p for e in entries for p in (sorted(e.glob("*.la")) if e.is_dir() else [e])]
     flags = [f"--dtype={options.dtype}", "--layout=row"]
     with tempfile.TemporaryDirectory() as folder:
         on_gpu = harness.build_all(options.build, paths, flags, Path(folder), ".cu")

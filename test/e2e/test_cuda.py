@@ -73,6 +73,19 @@ def test_long_sums_keep_their_digits(gpu, rng, dtype):
         assert_close(actual[name], array, dtype, units=20)
 
 
+@each_dtype
+def test_maps_large_arrays(gpu, rng, dtype):
+    values = draw(rng, dtype, A=(1031, 1045), B=(1045, 1031), T=(3, 7, 50_021), x=(1_100_003,))
+    A, B, T, x = values.values()
+    program = """Matrix S(1031, 1031) <Symmetric>
+        C = A - 2*B'; D = B'; U[k,i,j] = abs(T[i,j,k]); E = abs(S); x = x + x.*x"""
+    S = np.tril(A[:, :1031]) + np.tril(A[:, :1031], -1).T
+    actual = gpu.run(declare(values) + program, values | {"S": S}, f"--dtype={dtype}")
+    expected = {"C": A - 2 * B.T, "D": B.T, "U": abs(T).transpose(2, 0, 1), "E": abs(S)}
+    for name, array in (expected | {"x": x + x * x}).items():
+        assert_close(actual[name], array, dtype, units=2)
+
+
 def test_norms_neither_overflow_nor_underflow(gpu, rng):
     x = rng.standard_normal(5000)
     values = {"x": 1e250 * x, "y": 1e-250 * x}

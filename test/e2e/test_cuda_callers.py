@@ -14,7 +14,7 @@ NVCC = ["nvcc", "-std=c++20", "--extended-lambda", "--expt-relaxed-constexpr"]
 
 
 def test_says_why_it_cannot_run_without_a_gpu(texc):
-    texc.environment["CUDA_VISIBLE_DEVICES"] = ""
+    texc.environment["CUDA_VISIBLE_DEVICES"] = "-1"
     said = texc.refuse("Scalar a\nb = 2*a", {"a": 1}, "--target=cuda")
     assert re.search("error: (no GPU can be used: |this texc cannot run code on a GPU: )", said)
 

@@ -2,6 +2,7 @@
 #include "compiler/Target/Cpp/NestPrinter.h"
 #include "compiler/Target/Cuda/DevicePrinter.h"
 
+#include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/Dialect/SCF/IR/SCF.h"
 
 #include <fmt/core.h>
@@ -61,8 +62,7 @@ public:
     // What comes before the loops is sizes and views, which the host works out.
     printOps({step.getBody()->begin(), Block::iterator(grid ? grid.getOperation() : fold)});
     if (!fold)
-      return printer.enqueue("forEach", {spellCounts(elements),
-                                         spellBody(elements.counters, body.without_terminator())});
+      return printer.enqueue("forEach", {spellCounts(elements), spellElement()});
     SmallVector<std::string> arguments{spellCounts(terms), spellTerm(), spellStore()};
     if (grid)
       arguments.insert(arguments.begin(),
@@ -95,29 +95,42 @@ private:
     return isUsed ? type + " " + cpp::bindName(printer, value, fold ? getFoldName() : "s") : type;
   }
 
-  std::string spellLambda(ArrayRef<Value> parameters, Ops ops, function_ref<void()> printEnd) {
+  /// `printBody` prints `ops`.
+  std::string spellLambda(ArrayRef<Value> parameters, Ops ops, function_ref<void()> printBody) {
     return printer.spellKernel(
         [&] {
           return llvm::map_to_vector(parameters,
                                      [&](Value value) { return bindParameter(value, ops); });
         },
-        [&] {
-          printOps(ops);
-          printEnd();
-        });
+        printBody);
   }
 
   std::string spellBody(ArrayRef<Value> parameters, Ops ops) {
     return spellLambda(parameters, ops, [&] {
+      printOps(ops);
       for (auto [result, value] :
            llvm::zip_equal(step.getResults(), step.getBody()->getTerminator()->getOperands()))
         printer.out.line(printer.scalar(result).text + " = " + printer.scalar(value).text + ";");
     });
   }
 
+  /// A body that ends in its one store returns that.
+  std::string spellElement() {
+    auto store = dyn_cast_if_present<memref::StoreOp>(body.getTerminator()->getPrevNode());
+    if (!store)
+      return spellBody(elements.counters, body.without_terminator());
+    return spellLambda(elements.counters, body.without_terminator(), [&] {
+      printOps({body.begin(), store->getIterator()});
+      printer.printCall("return texc::cuda::Store",
+                        {printer.element(store.getMemRef(), store.getIndices()).text,
+                         printer.scalar(store.getValue()).text});
+    });
+  }
+
   std::string spellTerm() {
     const auto counters = llvm::to_vector(llvm::concat<Value>(elements.counters, terms.counters));
     return spellLambda(counters, term->without_terminator(), [&] {
+      printOps(term->without_terminator());
       printer.out.line("return " + printer.scalar(term->getTerminator()->getOperand(0)).text + ";");
     });
   }

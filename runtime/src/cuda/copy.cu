@@ -5,8 +5,17 @@ namespace texc::cuda {
 
 template <class T>
 void copyPart(Queue &gpu, Inputs<T, 2> a, Views<T, 2> b, Part part) {
-  if (a.data() != b.data() || a.strides() != b.strides() || a.step() != b.step())
-    forEachElement(gpu, b, part, [=] __device__(Index i, Index j) { b(i, j) = a(i, j); });
+  constexpr Index leastTiled = 1 << 20;
+  if (a.data() == b.data() && a.strides() == b.strides() && a.step() == b.step())
+    return;
+  if (part != Part::All)
+    return forEachElement(gpu, b, part, [=] __device__(Index i, Index j) { b(i, j) = a(i, j); });
+  if (runsAlongRows(b))
+    return copyPart(gpu, transposed(a), transposed(b), part);
+  if (runsAlongRows(a) && a.stride(1) > 0 && b.size() >= leastTiled && !isBatch(gpu))
+    return permute<T>(gpu, 1, indexed(a.first(), "ij"), 0, indexed(b.first(), "ij"));
+  forEach(gpu, {b.extent(0), b.extent(1)},
+          [=] __device__(Index i, Index j) { return Store(b(i, j), a(i, j)); });
 }
 
 template <class T>

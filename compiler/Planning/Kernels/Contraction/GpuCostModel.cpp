@@ -130,7 +130,8 @@ double loopNestSeconds(const Contraction &contraction, const LoopNest &nest,
     flops += flopsPerLoad * scatter(input);
     elements += contraction.volume(input) * scatter(input);
   }
-  return machine.seconds(terms * flops, elements);
+  constexpr double shareOfCopy = 0.7;
+  return machine.seconds(terms * flops, elements / shareOfCopy);
 }
 
 double transpositionSeconds(const Contraction &permutation, const Machine &machine) {

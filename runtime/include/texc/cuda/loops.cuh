@@ -15,6 +15,17 @@ enum class Reading : bool { AlongRows, AcrossRows };
 inline constexpr Reading alongRows = Reading::AlongRows;
 inline constexpr Reading acrossRows = Reading::AcrossRows;
 
+/// What the body of a `forEach` may return, in place of writing. A thread then reads for several
+/// elements before it writes any, as it must to keep the memory busy.
+template <class T>
+struct Store {
+  Store() = default;
+  __device__ Store(T &element, std::type_identity_t<T> number) : place(&element), value(number) {}
+
+  T *place;
+  T value;
+};
+
 namespace detail {
 
 constexpr int blockThreads = 256;
@@ -109,25 +120,60 @@ __global__ void onceKernel(Body body) {
   body();
 }
 
+/// The elements that a thread takes together, where there are enough for all threads.
+constexpr int together = 4;
+
+/// Runs `call(0)` to `call(count - 1)`, for a count of at most `together`.
+template <class Call>
+__device__ void runTogether(Index count, const Call &call) {
+  using Result = decltype(call(0));
+  if constexpr (std::is_void_v<Result>) {
+#pragma unroll 1
+    for (int turn = 0; turn < count; ++turn)
+      call(turn);
+  } else if (count < together) {
+    runTogether(count, [&](int turn) {
+      const Result store = call(turn);
+      *store.place = store.value;
+    });
+  } else {
+    Result stores[together];
+#pragma unroll
+    for (int turn = 0; turn < together; ++turn)
+      stores[turn] = call(turn);
+    for (const Result &store : stores)
+      *store.place = store.value;
+  }
+}
+
+/// How many of `first`, `first + Step` and so on lie below `end`, up to `most`.
+template <int Step>
+__device__ Index countBelow(Index first, Index end, Index most) {
+  return first < end ? std::min(most, ((end - 1 - first) / Step) + 1) : 0;
+}
+
 /// A block takes a tile of a matrix, so that it uses whole sectors of a transposed operand too.
 constexpr int tileRows = 32;
 constexpr int tileColumns = blockThreads / tileRows;
 
 template <class Body>
-__global__ void tileKernel(Box<2> matrix, Box<2> tiles, Body body) {
+__global__ void tileKernel(Box<2> matrix, Box<2> tiles, int turns, Body body) {
   for (Index number = blockIdx.x; number < tiles.size; number += gridDim.x) {
     const Point<2> tile = tiles.locate(number);
     const Index i = (tile.at[0] * tileRows) + (threadIdx.x % tileRows);
-    const Index j = (tile.at[1] * tileColumns) + (threadIdx.x / tileRows);
-    if (i < matrix.extents[0] && j < matrix.extents[1])
-      body(i, j);
+    const Index j = (tile.at[1] * turns * tileColumns) + (threadIdx.x / tileRows);
+    if (i < matrix.extents[0])
+      runTogether(countBelow<tileColumns>(j, matrix.extents[1], turns),
+                  [&](int turn) { return body(i, j + (turn * tileColumns)); });
   }
 }
 
 template <std::size_t Rank, class Body>
-__global__ void boxKernel(Box<Rank> box, Body body) {
-  for (Index position = threadNumber(); position < box.size; position += threadCount())
-    callAt(body, box.locate(position));
+__global__ void boxKernel(Box<Rank> box, int turns, Body body) {
+  for (Index first = (Index{blockIdx.x} * turns * blockDim.x) + threadIdx.x; first < box.size;
+       first += turns * threadCount())
+    runTogether(countBelow<blockThreads>(first, box.size, turns),
+                [&](int turn) { return callAt(body, box.locate(first + (turn * blockThreads))); });
 }
 
 /// `lanes` threads in each of `parts` blocks work on one result.
@@ -250,15 +296,19 @@ void forEach(Queue &gpu, const Index (&extents)[Rank], Body body) {
   const Box<Rank> box(extents);
   if (box.size == 0)
     return;
+  constexpr Index enoughThreads = 1 << 18;
+  const int turns = box.size >= together * enoughThreads ? together : 1;
   if constexpr (Rank == 2) {
-    if (extents[0] >= tileRows && extents[1] >= tileColumns) {
-      const Index counts[]{((extents[0] - 1) / tileRows) + 1, ((extents[1] - 1) / tileColumns) + 1};
+    if (extents[0] >= tileRows && extents[1] >= turns * tileColumns) {
+      const Index counts[]{((extents[0] - 1) / tileRows) + 1,
+                           ((extents[1] - 1) / (turns * tileColumns)) + 1};
       const Box<2> tiles(counts);
       return launch(gpu, tileKernel<Body>, blocksFor(tiles.size * blockThreads), blockThreads, box,
-                    tiles, body);
+                    tiles, turns, body);
     }
   }
-  launch(gpu, boxKernel<Rank, Body>, blocksFor(box.size), threadsFor(box.size), box, body);
+  launch(gpu, boxKernel<Rank, Body>, blocksFor(((box.size - 1) / turns) + 1), threadsFor(box.size),
+         box, turns, body);
 }
 
 /// Calls `store(the sum of term(k, ...))`. All these sums are taken in double.
