@@ -1,7 +1,7 @@
 // The kernels that a GPU does not have, and what to tell a user who needs one.
 #pragma once
 
-#include "compiler/Planning/Kernels.h"
+#include "compiler/Planning/Machine.h"
 
 namespace texc::cuda {
 

@@ -47,8 +47,9 @@ TEXC_ON_BOTH double estimatePivotError(Band<const T> band, RowNumbersInput swaps
       x[p] -= a(p, j) * x[j];
       throughU += square(a(p, j) * x[j]);
     }
-    variance += (throughL + square(y[p])) * (throughU + square(x[p]));
+    // A pivot of zero makes this NaN.
     x[p] /= a(p, p);
+    variance += (throughL + square(y[p])) * (throughU + square(a(p, p) * x[p]));
     std::swap(y[p], y[swaps(p)]);
   }
   return std::sqrt(variance);
