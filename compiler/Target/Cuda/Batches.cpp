@@ -72,6 +72,7 @@ struct FindBatches : PassWrapper<FindBatches, OperationPass<func::FuncOp>> {
 
   void runOnOperation() override {
     const bool isLimited = analysis::getMachine(getOperation()).memoryLimit > 0;
+    getOperation().walk([](RepeatOp loop) { loop.setParallel(false); });
     getOperation().walk<WalkOrder::PreOrder>([&](RepeatOp loop) {
       if (isLimited || !isBatch(loop) || hasLongerBatches(loop))
         return WalkResult::advance();

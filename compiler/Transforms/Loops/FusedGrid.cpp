@@ -3,10 +3,6 @@
 #include "compiler/Transforms/Loops/FusedSchedule.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 
-#include "mlir/IR/IRMapping.h"
-
-#include <cmath>
-
 using namespace mlir;
 using texc::algebra::getIndexNames;
 using texc::kernel::FoldKind;
@@ -129,12 +125,7 @@ private:
                     getSubscripts(lists[element.getArgNumber()], scope));
     if (auto fold = value.getDefiningOp<FoldOp>())
       return reduceAlone(fold, scope);
-    IRMapping operands;
-    for (const Value operand : value.getDefiningOp()->getOperands())
-      operands.map(operand, compute(operand, scope));
-    Operation *copy = b.clone(*value.getDefiningOp(), operands);
-    copy->setLoc(b.getLoc());
-    return copy->getResult(0);
+    return b.recompute(value, [&](Value operand) { return compute(operand, scope); });
   }
 
   Value reduceAlone(FoldOp fold, Scope scope) {

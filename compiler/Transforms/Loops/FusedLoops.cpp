@@ -6,8 +6,6 @@
 #include "dialects/Algebra/Vectorised.h"
 #include "dialects/Kernel/Strides.h"
 
-#include "mlir/IR/IRMapping.h"
-
 #include <cmath>
 
 using namespace mlir;
@@ -340,12 +338,7 @@ private:
           getSubscripts(getIndexNames(op.getInputIndices()[element.getArgNumber()]), scope));
     if (auto fold = value.getDefiningOp<FoldOp>())
       return reduce(fold, scope);
-    IRMapping operands;
-    for (const Value operand : value.getDefiningOp()->getOperands())
-      operands.map(operand, compute(operand, scope));
-    Operation *copy = b.clone(*value.getDefiningOp(), operands);
-    copy->setLoc(b.getLoc());
-    return copy->getResult(0);
+    return b.recompute(value, [&](Value operand) { return compute(operand, scope); });
   }
 
   /// Computes, before a loop over the run, all of `value` that the loop should not.

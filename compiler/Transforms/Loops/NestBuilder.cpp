@@ -3,6 +3,7 @@
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Kernel/Strides.h"
 
+#include "mlir/IR/IRMapping.h"
 #include "mlir/IR/Matchers.h"
 #include "llvm/Support/CheckedArithmetic.h"
 
@@ -91,6 +92,15 @@ Value NestBuilder::times(Value left, Value right) {
 
 Value NestBuilder::narrow(Value value, Type type) {
   return value.getType() == type ? value : arith::TruncFOp::create(*this, type, value);
+}
+
+Value NestBuilder::recompute(Value value, function_ref<Value(Value)> compute) {
+  IRMapping operands;
+  for (const Value operand : value.getDefiningOp()->getOperands())
+    operands.map(operand, compute(operand));
+  Operation *copy = clone(*value.getDefiningOp(), operands);
+  copy->setLoc(getLoc());
+  return copy->getResult(0);
 }
 
 Value NestBuilder::extent(Value array, unsigned dimension) {

@@ -39,6 +39,8 @@ public:
   mlir::Value times(mlir::Value left, mlir::Value right);
   /// `value`, rounded to `type` if that is narrower.
   mlir::Value narrow(mlir::Value value, mlir::Type type);
+  /// A copy of the op that gives `value`, on what `compute` makes of its operands.
+  mlir::Value recompute(mlir::Value value, llvm::function_ref<mlir::Value(mlir::Value)> compute);
 
   /// Of a memref or a sparse tensor.
   mlir::Value extent(mlir::Value array, unsigned dimension);
