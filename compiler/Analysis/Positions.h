@@ -11,6 +11,11 @@ namespace texc::analysis {
 /// and nothing unless that is a fixed number and it has one value in each turn.
 std::optional<int64_t> findSlope(mlir::Value position, mlir::Value pass);
 
+/// Whether that gain is fixed, and is not 0.
+inline bool movesEvenly(mlir::Value position, mlir::Value pass) {
+  return findSlope(position, pass).value_or(0) != 0;
+}
+
 /// Whether both are computed alike.
 bool areSamePosition(mlir::Value left, mlir::Value right);
 

@@ -43,8 +43,8 @@ bool isPrintable(Operation *op, const Printer &printer) {
   if (op->hasTrait<OpTrait::IsTerminator>())
     return true;
   if (op->getParentOfType<nest::StepOp>())
-    return table.lookup(op) &&
-           (isPrintableInNest(op) || (printer.isForDevice() && isa<scf::ParallelOp>(op)));
+    return (table.lookup(op) && isPrintableInNest(op)) ||
+           (printer.isForDevice() && isa<scf::ParallelOp, nest::ProductOp>(op));
   if (isa<memref::AllocaOp>(op) && !cast<ShapedType>(op->getResult(0).getType()).hasStaticShape())
     return false;
   if (isa<kernel::WorkspaceOp, memref::AllocaOp>(op))

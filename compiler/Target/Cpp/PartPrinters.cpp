@@ -64,8 +64,7 @@ void printView(Printer &printer, kernel::ViewOp op) {
       continue;
     array.extents.push_back(printer.number(count));
     array.strides.push_back(Expression::integer(step) * printer.stride(source, dimension));
-    const bool isOfBatch =
-        printer.batch && analysis::findSlope(offset, printer.batch).value_or(0) != 0;
+    const bool isOfBatch = printer.batch && analysis::movesEvenly(offset, printer.batch);
     subscripts.back() =
         isOfBatch ? call("texc::cuda::Spans",
                          {subscripts.back(), array.extents.back().text, std::to_string(step)})

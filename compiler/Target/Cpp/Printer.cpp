@@ -215,8 +215,9 @@ void Printer::openLoop(StringRef counter, const Expression &begin, const Express
                        step == 1 ? "++" + name : fmt::format("{} += {}", name, step)));
 }
 
-std::string sparseType(StringRef element, size_t rank, bool wide) {
-  return fmt::format("texc::Sparse<{}, {}{}>", element.str(), rank, wide ? ", std::int64_t" : "");
+std::string sparseType(StringRef element, size_t rank, bool wide, bool onDevice) {
+  return fmt::format("texc::{}Sparse<{}, {}{}>", onDevice ? "cuda::" : "", element.str(), rank,
+                     wide ? ", std::int64_t" : "");
 }
 
 std::string elementType(Type type) {

@@ -179,7 +179,7 @@ private:
 std::string elementType(mlir::Type type);
 
 /// `texc::Sparse<double, 2>`
-std::string sparseType(llvm::StringRef element, size_t rank, bool wide);
+std::string sparseType(llvm::StringRef element, size_t rank, bool wide, bool onDevice = false);
 
 /// A name for one of a kernel's results, from its step.
 std::string resultName(mlir::Operation *op, unsigned position);

@@ -48,11 +48,9 @@ static bool hasExtentsOnEntry(const Parameter &parameter) {
 }
 
 std::string Parameter::getType() const {
-  if (sparse && onDevice)
-    return fmt::format("const texc::cuda::Sparse<{}, {}{}> &", element, shape.size(),
-                       wide ? ", std::int64_t" : "");
   if (sparse)
-    return (role == Role::Input ? "const " : "") + sparseType(element, shape.size(), wide) + " &";
+    return (role == Role::Input ? "const " : "") +
+           sparseType(element, shape.size(), wide, onDevice) + " &";
   if (shape.empty())
     return role == Role::Input ? element : element + (onDevice ? " *" : " &");
   return fmt::format("texc::View<{}{}, {}>", role == Role::Input ? "const " : "", element,

@@ -37,8 +37,8 @@ struct Loops {
   SmallVector<Value> counts;
 };
 
-/// A step is a grid of threads at most, each of which starts with one nest of folds
-/// at most. Any other loops run within a thread.
+/// A step is a grid of threads at most, each of which starts with one nest of folds at most.
+/// Any other loops run within a thread.
 class StepPrinter {
 public:
   StepPrinter(DevicePrinter &printer, nest::StepOp step)
@@ -173,8 +173,6 @@ void addKernelPrinters(cpp::PrinterTable &table) {
   addPrinter(
       table, +[](DevicePrinter &printer, nest::StepOp op) { StepPrinter(printer, op).print(); });
   addPrinter(table, printLoopGemm);
-  // Its step prints it.
-  table.add(+[](cpp::Printer &, nest::ProductOp) {});
 }
 
 } // namespace texc::cuda

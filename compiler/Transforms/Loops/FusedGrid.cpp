@@ -1,6 +1,7 @@
 // The loops of a `kernel.fused` for a GPU. Threads share the elements of the result and the terms
 // of its longest fold. Each takes any other on its own.
 #include "compiler/Transforms/Loops/FusedSchedule.h"
+#include "compiler/Transforms/Loops/FusedScope.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 
 using namespace mlir;
@@ -26,7 +27,7 @@ public:
     const IndexNames all = op.getOutputs().empty() ? IndexNames() : lists.back();
     const IndexNames free = listLoops(all);
     const auto counts = llvm::map_to_vector(free, [&](StringRef name) { return extents.at(name); });
-    Scope scope;
+    FusedScope scope;
     for (auto [index, counter] : llvm::zip_equal(free, b.openGrid(free, counts)))
       scope.counters[index] = counter;
     if (FoldOp fold = findSharedFold()) {
@@ -37,17 +38,10 @@ public:
     const Value value = compute(op.getYielded(), scope);
     if (op.getOutputs().empty())
       return b.yield(value);
-    memref::StoreOp::create(b, value, op.getOutputs().front(), getSubscripts(all, scope));
+    memref::StoreOp::create(b, value, op.getOutputs().front(), scope.getSubscripts(b, all));
   }
 
 private:
-  /// What is known at one place in the loops. Each loop gets a copy.
-  struct Scope {
-    llvm::StringMap<Value> counters;
-    /// The copies of the values of the kernel's body.
-    DenseMap<Value, Value> scalars;
-  };
-
   /// Those of `indices` that need a loop, the outermost first.
   IndexNames listLoops(const IndexNames &indices) const {
     IndexNames loops;
@@ -93,7 +87,7 @@ private:
     return listLoops(*std::ranges::max_element(lists, {}, size)).back() == index;
   }
 
-  Value share(FoldOp fold, ArrayRef<std::string> indices, bool isAlong, Scope scope) {
+  Value share(FoldOp fold, ArrayRef<std::string> indices, bool isAlong, FusedScope scope) {
     if (indices.empty())
       return compute(fold.getTerm(), scope);
     const auto term = [&](Value counter) {
@@ -103,32 +97,20 @@ private:
     return b.share(fold.getKind(), isAlong, indices.front(), extents.at(indices.front()), term);
   }
 
-  /// An index that has had no loop is 0.
-  SmallVector<Value> getSubscripts(const IndexNames &indices, const Scope &scope) {
-    return llvm::map_to_vector(indices, [&](StringRef index) {
-      return scope.counters.contains(index) ? scope.counters.at(index) : b.index(0);
-    });
+  Value compute(Value value, FusedScope &scope) {
+    return scope.findOrMake(op, value, [&] { return computeAnew(value, scope); });
   }
 
-  Value compute(Value value, Scope &scope) {
-    if (value.getParentBlock() != op.getBody())
-      return value;
-    if (const Value known = scope.scalars.lookup(value))
-      return known;
-    const Value copy = computeAnew(value, scope);
-    return scope.scalars[value] = copy;
-  }
-
-  Value computeAnew(Value value, Scope &scope) {
+  Value computeAnew(Value value, FusedScope &scope) {
     if (const auto element = dyn_cast<BlockArgument>(value))
       return b.load(op.getInputs()[element.getArgNumber()],
-                    getSubscripts(lists[element.getArgNumber()], scope));
+                    scope.getSubscripts(b, lists[element.getArgNumber()]));
     if (auto fold = value.getDefiningOp<FoldOp>())
       return reduceAlone(fold, scope);
     return b.recompute(value, [&](Value operand) { return compute(operand, scope); });
   }
 
-  Value reduceAlone(FoldOp fold, Scope scope) {
+  Value reduceAlone(FoldOp fold, FusedScope scope) {
     const FoldKind kind = fold.getKind();
     const Value total = b.startFold(kind, kind == FoldKind::Add ? b.getF64Type() : type);
     {

@@ -2,6 +2,7 @@
 // its values for a run in a local array, and all other work is done in the loops that read those.
 #include "compiler/Analysis/Names.h"
 #include "compiler/Transforms/Loops/FusedSchedule.h"
+#include "compiler/Transforms/Loops/FusedScope.h"
 #include "compiler/Transforms/Loops/Kernels.h"
 #include "dialects/Algebra/Vectorised.h"
 #include "dialects/Kernel/Strides.h"
@@ -44,11 +45,8 @@ struct Run {
   int64_t getLanes() const { return length * width; }
 };
 
-/// What is known at one place in the loops. Each loop gets a copy.
-struct Scope {
-  llvm::StringMap<Value> counters;
-  /// By the values of the kernel's body: their copies, and the arrays that hold them for the run.
-  DenseMap<Value, Value> scalars;
+struct Scope : FusedScope {
+  /// By the values of the kernel's body: the arrays that hold them for the run.
   DenseMap<Value, Value> arrays;
   DenseMap<Value, Panel> panels;
   DenseSet<Value> staged;
@@ -97,20 +95,13 @@ public:
       openLanes(scope);
     }
     const Value value = compute(term, scope);
-    memref::StoreOp::create(b, value, op.getOutputs().front(), getSubscripts(all, scope));
+    memref::StoreOp::create(b, value, op.getOutputs().front(), scope.getSubscripts(b, all));
   }
 
 private:
   Value getExtent(Names indices) {
     return b.product(
         llvm::map_to_vector(indices, [&](StringRef index) { return extents.at(index); }));
-  }
-
-  /// An index that has had no loop is 0.
-  SmallVector<Value> getSubscripts(Names indices, const Scope &scope) {
-    return llvm::map_to_vector(indices, [&](StringRef index) {
-      return scope.counters.contains(index) ? scope.counters.at(index) : b.index(0);
-    });
   }
 
   /// Returns whether threads may be repaid.
@@ -152,7 +143,7 @@ private:
           (kernel::isContiguous(array) && scheduler.count(run.index) <= run.length))
         continue;
       const Value ahead = b.multiply(b.index(elementsAhead / run.length), b.stride(array, 1));
-      nest::FetchOp::create(b, ahead, run.count, array, getSubscripts(names, scope));
+      nest::FetchOp::create(b, ahead, run.count, array, scope.getSubscripts(b, names));
     }
   }
 
@@ -171,7 +162,7 @@ private:
     scope.counters[across] = dimension == 0 ? turn : b.index(0);
     const Value ahead =
         dimension == 0 ? length : b.multiply(length, b.add(b.stride(input, dimension), turn));
-    nest::FetchOp::create(b, ahead, length, input, getSubscripts(indices, scope));
+    nest::FetchOp::create(b, ahead, length, input, scope.getSubscripts(b, indices));
   }
 
   /// Where the runs are too few for the threads, those share the slowest of the loops `inside` a
@@ -319,12 +310,7 @@ private:
 
   /// One value, at the counters of `scope`.
   Value compute(Value value, Scope &scope) {
-    if (value.getParentBlock() != op.getBody())
-      return value;
-    if (const Value known = scope.scalars.lookup(value))
-      return known;
-    const Value copy = computeAnew(value, scope);
-    return scope.scalars[value] = copy;
+    return scope.findOrMake(op, value, [&] { return computeAnew(value, scope); });
   }
 
   Value computeAnew(Value value, Scope &scope) {
@@ -335,7 +321,7 @@ private:
     if (const auto element = dyn_cast<BlockArgument>(value))
       return b.load(
           op.getInputs()[element.getArgNumber()],
-          getSubscripts(getIndexNames(op.getInputIndices()[element.getArgNumber()]), scope));
+          scope.getSubscripts(b, getIndexNames(op.getInputIndices()[element.getArgNumber()])));
     if (auto fold = value.getDefiningOp<FoldOp>())
       return reduce(fold, scope);
     return b.recompute(value, [&](Value operand) { return compute(operand, scope); });

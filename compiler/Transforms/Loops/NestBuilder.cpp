@@ -206,23 +206,24 @@ void NestBuilder::yield(Value value) {
   getInsertionBlock()->getParentOp()->getResult(0).setType(value.getType());
 }
 
+template <class Op>
+Value NestBuilder::fillFold(Op fold, const std::string &name, function_ref<Value(Value)> term) {
+  const InsertionGuard guard(*this);
+  yield(term(open(fold, name).front()));
+  return fold;
+}
+
 Value NestBuilder::sum(nest::Summation summation, const std::string &name, Value count,
                        function_ref<Value(Value)> term) {
   if (summation == nest::Summation::Threads && !announceThreads())
     summation = nest::Summation::Lanes;
-  auto op = nest::SumOp::create(*this, getF64Type(), summation, count);
-  const InsertionGuard guard(*this);
-  yield(term(open(op, name).front()));
-  return op;
+  return fillFold(nest::SumOp::create(*this, getF64Type(), summation, count), name, term);
 }
 
 Value NestBuilder::maximum(bool parallel, const std::string &name, Value count,
                            function_ref<Value(Value)> term) {
   parallel = parallel && announceThreads();
-  auto op = nest::MaximumOp::create(*this, getF64Type(), count, parallel);
-  const InsertionGuard guard(*this);
-  yield(term(open(op, name).front()));
-  return op;
+  return fillFold(nest::MaximumOp::create(*this, getF64Type(), count, parallel), name, term);
 }
 
 Value NestBuilder::share(FoldKind kind, bool isAlong, const std::string &name, Value count,
@@ -231,10 +232,7 @@ Value NestBuilder::share(FoldKind kind, bool isAlong, const std::string &name, V
     return maximum(!isAlong, name, count, term);
   if (kind == FoldKind::Add)
     return sum(isAlong ? nest::Summation::Row : nest::Summation::Threads, name, count, term);
-  auto op = nest::ProductOp::create(*this, getF64Type(), count, !isAlong);
-  const InsertionGuard guard(*this);
-  yield(term(open(op, name).front()));
-  return op;
+  return fillFold(nest::ProductOp::create(*this, getF64Type(), count, !isAlong), name, term);
 }
 
 Value NestBuilder::startFold(FoldKind kind, Type type, int64_t length, Value used) {

@@ -17,8 +17,7 @@ public:
   /// Opens a step for `kernel`, where `builder` stands.
   NestBuilder(const mlir::OpBuilder &builder, mlir::Operation *kernel, bool isForGpu);
 
-  /// A nest for a GPU is one grid at most, whose body starts with one nest of folds
-  /// at most.
+  /// A nest for a GPU is one grid at most, whose body starts with one nest of folds at most.
   const bool isForGpu;
 
   nest::StepOp getStep() const { return step; }
@@ -101,6 +100,10 @@ private:
   bool announceThreads();
   mlir::ValueRange openBody(mlir::Region &region, llvm::ArrayRef<mlir::Type> types,
                             llvm::ArrayRef<std::string> names);
+  /// Makes `term(counter)` the body of a new sum, maximum or product.
+  template <class Op>
+  mlir::Value fillFold(Op fold, const std::string &name,
+                       llvm::function_ref<mlir::Value(mlir::Value)> term);
   mlir::Value constant(mlir::TypedAttr value);
 
   nest::StepOp step;

@@ -50,7 +50,7 @@ OwnPart findOwnPart(Value operand, RepeatOp loop) {
   OwnPart part{operand, {}};
   if (view)
     for (const algebra::PartSpan &span : algebra::getSpans(view, view.getType())) {
-      const bool moves = analysis::findSlope(span.offset, loop.getPass()).value_or(0) != 0;
+      const bool moves = analysis::movesEvenly(span.offset, loop.getPass());
       part.positions.push_back(moves && isOneInteger(span.count) ? span.offset : Value());
     }
   return part;
