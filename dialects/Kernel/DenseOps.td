@@ -14,8 +14,8 @@ def Kernel_Accesses : TypedArrayAttrBase<Kernel_AccessAttr, "one access for each
 //   P:n     row numbers (i32)
 //
 // `->` comes before the outputs, and `=>` ends the signature of a kernel that returns a scalar.
-class Kernel_CallOp<string mnemonic, string signature, string meaning>
-    : Kernel_Op<mnemonic, [AttrSizedOperandSegments, Kernel_CallInterface]> {
+class Kernel_CallOp<string mnemonic, string signature, string meaning, list<Trait> traits = []>
+    : Kernel_Op<mnemonic, [AttrSizedOperandSegments, Kernel_CallInterface] # traits> {
   let summary = meaning;
   let description = "Signature: `" # signature # "`";
   let arguments = (ins Variadic<Kernel_Value>:$inputs, Variadic<Kernel_Array>:$outputs,
@@ -79,27 +79,27 @@ def Kernel_SymmetrizeOp : Kernel_CallOp<"symmetrize", "-> nn", "Mirrors the lowe
 def Kernel_CopyTriangleOp : Kernel_CallOp<"copy_triangle", "T:mn -> mn", "B = T, zeros included">;
 def Kernel_HalveOp : Kernel_CallOp<"halve", "nn -> nn", "The lower triangular T with S = T + T'">;
 def Kernel_PositionsOp : Kernel_CallOp<"positions", "-> n", "x = 1, 2, 3, ...">;
-def Kernel_CheckPivotsOp : Kernel_CallOp<"check_pivots", "n ->", "Fails if an element is zero">;
+def Kernel_CheckPivotsOp : Kernel_CallOp<"check_pivots", "n ->", "Fails if an element is zero", [Kernel_MayBreakDown]>;
 
-def Kernel_FindPermutationOp : Kernel_CallOp<"find_permutation", "nn -> P:n", "The column of the 1 in each row">;
+def Kernel_FindPermutationOp : Kernel_CallOp<"find_permutation", "nn -> P:n", "The column of the 1 in each row", [Kernel_MayBreakDown]>;
 def Kernel_GatherRowsOp : Kernel_CallOp<"gather_rows", ". P:m mn -> mn", "C = alpha P B">;
 def Kernel_ScatterRowsOp : Kernel_CallOp<"scatter_rows", ". P:m mn -> mn", "C = alpha P' B">;
 
-def Kernel_CholeskyOp : Kernel_CallOp<"cholesky", "-> nn", "S = L L'">;
-def Kernel_PivotedCholeskyOp : Kernel_CallOp<"pivoted_cholesky", "-> nn P:n", "S = P' L L' P, for an S that may be singular">;
-def Kernel_LuOp : Kernel_CallOp<"lu", "-> nn P:n", "A = P' L U">;
+def Kernel_CholeskyOp : Kernel_CallOp<"cholesky", "-> nn", "S = L L'", [Kernel_MayBreakDown]>;
+def Kernel_PivotedCholeskyOp : Kernel_CallOp<"pivoted_cholesky", "-> nn P:n", "S = P' L L' P, for an S that may be singular", [Kernel_MayBreakDown]>;
+def Kernel_LuOp : Kernel_CallOp<"lu", "-> nn P:n", "A = P' L U", [Kernel_MayBreakDown]>;
 def Kernel_PivotedQrOp : Kernel_CallOp<"pivoted_qr", "-> mn P:m n nn", "A = P' Q R; yields Q as reflectors and their scales, and R">;
 def Kernel_StackedQrOp : Kernel_CallOp<"stacked_qr", "mn kn -> mn nn", "[A; B] = Q R; yields the rows of Q beside A, and R">;
 def Kernel_ApplyQOp : Kernel_CallOp<"apply_q", ". mk k kn -> mn", "C = alpha Q B">;
 def Kernel_ApplyQTransposedOp : Kernel_CallOp<"apply_q_transposed", ". mk m kn -> mn", "C = alpha Q' B">;
-def Kernel_EigOp : Kernel_CallOp<"eig", "-> nn n", "S = Z diag(w) Z'">;
-def Kernel_LeadingEigenvectorsOp : Kernel_CallOp<"leading_eigenvectors", "nn -> nk", "The eigenvectors of the k largest eigenvalues of S">;
-def Kernel_SvdOp : Kernel_CallOp<"svd", "-> mn n nn", "A = U diag(s) V'">;
+def Kernel_EigOp : Kernel_CallOp<"eig", "-> nn n", "S = Z diag(w) Z'", [Kernel_MayBreakDown]>;
+def Kernel_LeadingEigenvectorsOp : Kernel_CallOp<"leading_eigenvectors", "nn -> nk", "The eigenvectors of the k largest eigenvalues of S", [Kernel_MayBreakDown]>;
+def Kernel_SvdOp : Kernel_CallOp<"svd", "-> mn n nn", "A = U diag(s) V'", [Kernel_MayBreakDown]>;
 def Kernel_InvertNonzerosOp : Kernel_CallOp<"invert_nonzeros", "-> n", "Reciprocals, with 0 for what is negligible">;
 def Kernel_InvertSingularValuesOp : Kernel_CallOp<"invert_singular_values", "mn -> n", "Reciprocals, with 0 for what is negligible in a matrix of that shape">;
 def Kernel_ExpmOp : Kernel_CallOp<"expm", "nn -> nn", "B = the exponential of A">;
-def Kernel_SqrtmOp : Kernel_CallOp<"sqrtm", "nn -> nn", "B = the principal square root of A">;
-def Kernel_TrtriOp : Kernel_CallOp<"trtri", "-> T:nn", "T = inv(T)">;
+def Kernel_SqrtmOp : Kernel_CallOp<"sqrtm", "nn -> nn", "B = the principal square root of A", [Kernel_MayBreakDown]>;
+def Kernel_TrtriOp : Kernel_CallOp<"trtri", "-> T:nn", "T = inv(T)", [Kernel_MayBreakDown]>;
 def Kernel_LauumOp : Kernel_CallOp<"lauum", "-> nn", "S = L' L, over L">;
 
 def Kernel_GbmmOp : Kernel_CallOp<"gbmm", ". B:mm mn . -> mn", "C = alpha A B + beta C, for a banded A">;
@@ -107,8 +107,8 @@ def Kernel_BandProductOp : Kernel_CallOp<"band_product", ". B:nn B:nn -> B:nn", 
 def Kernel_BandAddOp : Kernel_CallOp<"band_add", ". B:nn . -> B:nn", "C = alpha A + beta C, both banded">;
 def Kernel_PackBandOp : Kernel_CallOp<"pack_band", "nn -> B:nn", "The bands of a dense matrix">;
 def Kernel_UnpackBandOp : Kernel_CallOp<"unpack_band", "B:nn -> nn", "A banded matrix as a dense one">;
-def Kernel_BandCholeskyOp : Kernel_CallOp<"band_cholesky", "-> B:nn", "S = L L', for the lower bands of S">;
-def Kernel_BandLuOp : Kernel_CallOp<"band_lu", "-> B:nn P:n", "A = P L U, for an A with room for the fill above">;
+def Kernel_BandCholeskyOp : Kernel_CallOp<"band_cholesky", "-> B:nn", "S = L L', for the lower bands of S", [Kernel_MayBreakDown]>;
+def Kernel_BandLuOp : Kernel_CallOp<"band_lu", "-> B:nn P:n", "A = P L U, for an A with room for the fill above", [Kernel_MayBreakDown]>;
 def Kernel_TbsmOp : Kernel_CallOp<"tbsm", ". B:mm -> mn", "B = alpha inv(T) B, for a triangular banded T">;
 def Kernel_BandSolveOp : Kernel_CallOp<"band_solve", ". B:mm P:m -> mn", "B = alpha inv(A) B, from `band_lu`">;
 

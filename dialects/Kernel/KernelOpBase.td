@@ -9,6 +9,11 @@ def Kernel_Scalar : AnyTypeOf<[F32, F64]>;
 def Kernel_Array : AnyTypeOf<[RankedTensorOf<[F32, F64, I32]>, MemRefOf<[F32, F64, I32]>]>;
 def Kernel_Value : AnyTypeOf<[Kernel_Scalar, Kernel_Array]>;
 
+// A kernel that its data can defeat, even if it has no subject to report.
+def Kernel_MayBreakDown : NativeOpTrait<"MayBreakDown"> {
+  let cppNamespace = "::texc::kernel";
+}
+
 // A kernel. Its arguments must include `OptionalAttr<Kernel_StepAttr>:$step` and the operands
 // that it writes, as `$outputs`. That is all that bufferization and `explain` need.
 class Kernel_Op<string mnemonic, list<Trait> traits = []>

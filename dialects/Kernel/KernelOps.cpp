@@ -104,6 +104,15 @@ bool isGuardTest(Operation *op) {
   return isa<ExpectCloseOp, ExpectConditionedOp, ExpectFactorOp, ExpectFullRankOp>(op);
 }
 
+bool canFail(Operation *op) {
+  const auto find = [](Operation *nested) {
+    auto call = dyn_cast<CallInterface>(nested);
+    const bool fails = nested->hasTrait<MayBreakDown>() || (call && call.getSubject());
+    return fails ? WalkResult::interrupt() : WalkResult::advance();
+  };
+  return op->walk(find).wasInterrupted();
+}
+
 void walkUsualPath(Region &region, function_ref<void(Operation *)> visit) {
   for (Operation &op : region.getOps()) {
     visit(&op);

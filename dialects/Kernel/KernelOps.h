@@ -8,6 +8,11 @@
 #include "mlir/IR/Builders.h"
 #include "mlir/Interfaces/ViewLikeInterface.h"
 
+namespace texc::kernel {
+template <class Op> // NOLINTNEXTLINE(bugprone-crtp-constructor-accessibility): mlir::Op derives.
+class MayBreakDown : public mlir::OpTrait::TraitBase<Op, MayBreakDown> {};
+} // namespace texc::kernel
+
 #define GET_OP_CLASSES
 #include "dialects/Kernel/Ops.h.inc"
 
@@ -25,6 +30,9 @@ mlir::Value getViewedArray(mlir::Value buffer);
 
 /// Whether `op` is one of the `expect_*` kernels, whose failure calls for a fallback.
 bool isGuardTest(mlir::Operation *op);
+
+/// Whether `op` is, or has in it, a dense kernel that its data can defeat.
+bool canFail(mlir::Operation *op);
 
 /// Visits the ops that usually run, each before those within it: of the versions in a guard or a
 /// branch on sizes, only the first.

@@ -37,7 +37,7 @@ def Kernel_YieldOp : Op<Kernel_Dialect, "yield",
   let assemblyFormat = "$value attr-dict `:` type($value)";
 }
 
-def Kernel_LeadingVectorsOp : Kernel_Op<"leading_vectors"> {
+def Kernel_LeadingVectorsOp : Kernel_Op<"leading_vectors", [Kernel_MayBreakDown]> {
   let summary = "`algebra.leading_vectors`, from a Gram matrix if that is accurate, and else from an SVD";
   let arguments = (ins Kernel_Array:$input, ConfinedAttr<I64Attr, [IntNonNegative]>:$mode,
                        Kernel_Array:$output, OptionalAttr<Kernel_StepAttr>:$step);

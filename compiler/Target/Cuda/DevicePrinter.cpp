@@ -18,20 +18,6 @@ using cpp::call;
 using cpp::elementType;
 using cpp::Expression;
 
-/// Whether `op` is, or has in it, a kernel that its data can defeat.
-static bool canFail(Operation *op) {
-  using namespace kernel;
-  const auto find = [](Operation *nested) {
-    auto kernel = dyn_cast<CallInterface>(nested);
-    const bool fails =
-        (kernel && kernel.getSubject()) ||
-        isa<CholeskyOp, PivotedCholeskyOp, LuOp, EigOp, SvdOp, TrtriOp, BandCholeskyOp, BandLuOp,
-            CheckPivotsOp, FindPermutationOp, LeadingVectorsOp, LeadingEigenvectorsOp>(nested);
-    return fails ? WalkResult::interrupt() : WalkResult::advance();
-  };
-  return op->walk(find).wasInterrupted();
-}
-
 std::string spellList(ArrayRef<std::string> items) { return "{" + llvm::join(items, ", ") + "}"; }
 
 DevicePrinter::DevicePrinter(Operation *function, const cpp::PrinterTable &table)
@@ -39,7 +25,7 @@ DevicePrinter::DevicePrinter(Operation *function, const cpp::PrinterTable &table
   include("<texc/cuda/runtime.cuh>");
   function->walk([&](kernel::GuardOp guard) {
     for (Operation &op : llvm::reverse(guard.getAttempt().front()))
-      if (canFail(&op)) {
+      if (kernel::canFail(&op)) {
         lastTests.insert(&op);
         break;
       }
@@ -53,7 +39,7 @@ void DevicePrinter::openBody(Block & /*body*/) {
 }
 
 void DevicePrinter::closeBody(Block &body) {
-  if (!canFail(body.getParentOp()))
+  if (!kernel::canFail(body.getParentOp()))
     return;
   SmallVector<std::string> outputs;
   for (const BlockArgument argument : body.getArguments())
