@@ -107,7 +107,11 @@ std::string formatTotals(const Plan &plan, bool isMain) {
     remarks.push_back(fmt::format(
         "{} inlined for small sizes",
         plan.inlinedCalls == 1 ? "one call is" : fmt::format("{} calls are", plan.inlinedCalls)));
-  if (plan.groupedLoops > 0)
+  // A GPU's batches are marked at their loops.
+  const auto isInBatch = [](const PlanStep &step) {
+    return std::ranges::any_of(step.loops, &PlanLoop::isBatch);
+  };
+  if (plan.groupedLoops > 0 && std::ranges::none_of(plan.steps, isInBatch))
     remarks.emplace_back("vectors run across the passes of a batch");
   return remarks.empty() ? text : text + "code:       " + llvm::join(remarks, "; ") + "\n";
 }

@@ -20,7 +20,7 @@ bool movesPartsEvenly(Value position, Value pass) {
   return llvm::all_of(position.getUsers(), [&](Operation *user) {
     if (auto view = dyn_cast<kernel::ViewOp>(user))
       return !llvm::is_contained(view.getSizes(), position) &&
-             analysis::findSlope(position, pass).value_or(0) != 0;
+             analysis::movesEvenly(position, pass);
     return isa<arith::AddIOp, arith::SubIOp, arith::MulIOp>(user) &&
            movesPartsEvenly(user->getResult(0), pass);
   });
@@ -29,7 +29,7 @@ bool movesPartsEvenly(Value position, Value pass) {
 /// Contractions have batches of their own, and a count could differ between the passes.
 bool hasBatchedForm(Operation *op) {
   using namespace kernel;
-  return !isa<GettOp, PermuteOp, LoopGemmOp, LeadingVectorsOp, LeadingEigenvectorsOp, ExpmOp,
+  return !isa<GettOp, PermuteOp, LoopGemmOp, LeadingVectorsOp, LeadingEigenvectorsOp,
               algebra::CountOp>(op);
 }
 

@@ -76,6 +76,15 @@ public:
         .getResult(0);
   }
 
+  const char *explainLeadingVectors(bool isGram) const {
+    if (isGram)
+      return "those of a semidefinite matrix are its eigenvectors";
+    if (machine.isGpu())
+      return "QR and an SVD, since a Gram matrix would need a test, and so a wait";
+    return "the eigenvectors of the smaller Gram matrix serve if its eigenvalues are in range and "
+           "the last one wanted is at least 1/256 of the first; otherwise QR and an SVD run";
+  }
+
   Value lower(algebra::LeadingVectorsOp op) {
     OpBuilder builder(op);
     Value tensor = op.getInput();
@@ -101,10 +110,7 @@ public:
         .flops = products + reduction,
         .seconds = analysis::forScalars(machine, op.getType())
                        .seconds(products + (reduction / efficiencyOfReduction), elements),
-        .reason = isGram ? "those of a semidefinite matrix are its eigenvectors"
-                         : "the eigenvectors of the smaller Gram matrix serve if its eigenvalues "
-                           "are in range and the last one wanted is at least 1/256 of the first; "
-                           "otherwise QR and an SVD run"};
+        .reason = explainLeadingVectors(isGram)};
     if (isGram)
       return kernel::LeadingEigenvectorsOp::create(builder, op.getLoc(), kernel::Operand{tensor},
                                                    kernel::Operand{createEmpty(builder, op)}, step)

@@ -73,7 +73,7 @@ kernel::StepAttr Lowering::getStep(Value result, const std::string &formula, dou
   const std::string name = commentary.name(result);
   return kernel::StepAttr::get(
       builder.getContext(),
-      kernel::Step{.formula = name + " = " + formula,
+      kernel::Step{.formula = name == formula ? name : name + " = " + formula,
                    .name = name,
                    .flops = entries * flopsPerEntry,
                    .seconds =
