@@ -96,12 +96,16 @@ struct Declaration {
   Name name;
   std::vector<Expression> extents{};
   std::vector<Property> properties{};
+  /// The value of an argument implies it, and the file does not have it.
+  bool isImplied = false;
 };
 
 /// `m ~ 1000`. A fixed size looks like an assignment, and only the checks can tell them apart.
 struct RuntimeSize {
   Name name;
   Expression estimate;
+  /// The arguments of a call have settled it, at `estimate`.
+  bool isFixed = false;
 };
 
 /// `Index i, j in n`

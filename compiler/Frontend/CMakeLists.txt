@@ -10,6 +10,7 @@ target_link_libraries(TexcLanguage PUBLIC TexcDiagnostics TexcScalars)
 # The LaTeX reader reaches the checker through Scope.cpp alone, and so compiles without MLIR.
 texc_library(TexcChecker TexcMlir
   Check/Ambiguities.cpp
+  Check/Arguments.cpp
   Check/Batches.cpp
   Check/Blocks.cpp
   Check/Checker.cpp
@@ -80,6 +81,7 @@ texc_library(TexcLatex TexcLlvm
   Latex/Names.cpp
   Latex/Notations.cpp
   Latex/Numbers.cpp
+  Latex/Outputs.cpp
   Latex/Packages.cpp
   Latex/Origins.cpp
   Latex/Parser.cpp

@@ -87,6 +87,16 @@ std::vector<Diagnostics::Note> Diagnostics::takeFirstError() {
   return notes;
 }
 
+bool Diagnostics::keepIf(llvm::function_ref<bool()> attempt) {
+  const size_t reportsBefore = reports.size();
+  const unsigned errorsBefore = errorCount;
+  if (attempt())
+    return true;
+  reports.resize(reportsBefore);
+  errorCount = errorsBefore;
+  return false;
+}
+
 StringRef Diagnostics::getLine(llvm::SMLoc location) const {
   const StringRef text =
       sources.getMemoryBuffer(sources.FindBufferContainingLoc(location))->getBuffer();
@@ -130,9 +140,8 @@ std::vector<Diagnostic> Diagnostics::collect() const {
     if (!hasErrors() || report.front().severity != Severity::Warning)
       shown.push_back(&report);
   std::ranges::sort(shown, {}, [&](auto *report) {
-    const llvm::SMLoc start = report->front().range.Start;
-    return std::tuple(report->front().severity == Severity::Note,
-                      sources.FindBufferContainingLoc(start), start.getPointer(), report);
+    return std::tuple(report->front().severity == Severity::Note, rank(report->front().range.Start),
+                      report);
   });
   std::vector<Diagnostic> collected;
   for (const auto *report : llvm::ArrayRef(shown).take_front(maxReports))

@@ -57,9 +57,16 @@ public:
   /// Forgets all messages, and returns the first error followed by its notes.
   std::vector<Note> takeFirstError();
 
+  /// Calls `attempt`, and forgets its messages unless it returns true.
+  bool keepIf(llvm::function_ref<bool()> attempt);
+
   bool hasErrors() const { return errorCount > 0; }
   std::vector<Diagnostic> collect() const;
 
+  /// Orders places by their files, and then within each.
+  std::pair<unsigned, const char *> rank(llvm::SMLoc location) const {
+    return {sources.FindBufferContainingLoc(location), location.getPointer()};
+  }
   Position getPosition(llvm::SMLoc location) const;
   /// The start of the main file.
   SMRange getStart() const;

@@ -1,5 +1,6 @@
 #include "compiler/Frontend/Frontend.h"
 
+#include "compiler/Frontend/Check/Arguments.h"
 #include "compiler/Frontend/Check/Checker.h"
 #include "compiler/Frontend/Latex/Printer.h"
 #include "compiler/Frontend/Latex/Reader.h"
@@ -24,13 +25,28 @@ static std::string getFunctionName(llvm::StringRef path) {
   return llvm::isDigit(name.front()) ? "compute_" + name : name;
 }
 
+static bool isLatex(const llvm::MemoryBuffer &buffer) {
+  return llvm::is_contained({".tex", ".ltx", ".rnw", ".snw"},
+                            llvm::sys::path::extension(buffer.getBufferIdentifier()).lower());
+}
+
 static std::optional<ast::File> parse(const llvm::MemoryBuffer &buffer, const Options &options,
                                       Diagnostics &diagnostics, mlir::MLIRContext &context) {
   const llvm::StringRef text = diagnostics.addFile(buffer);
-  if (llvm::is_contained({".tex", ".ltx", ".rnw", ".snw"},
-                         llvm::sys::path::extension(buffer.getBufferIdentifier()).lower()))
+  if (isLatex(buffer))
     return parseLatex(text, options, diagnostics, context);
-  return parsePlainSyntax(text, diagnostics);
+  ast::File file = parsePlainSyntax(text, diagnostics);
+  declareArguments(file, options, diagnostics);
+  return file;
+}
+
+std::string sketch(const llvm::MemoryBuffer &buffer, std::vector<Diagnostic> &messages) {
+  if (isLatex(buffer))
+    return "";
+  Diagnostics diagnostics;
+  const ast::File file = parsePlainSyntax(diagnostics.addFile(buffer), diagnostics);
+  messages = diagnostics.collect();
+  return diagnostics.hasErrors() ? "" : printLatex(file, Program());
 }
 
 std::string reprint(const llvm::SourceMgr &sources, const Options &options, Syntax syntax) {

@@ -18,6 +18,11 @@ mlir::OwningOpRef<mlir::ModuleOp> translate(const llvm::SourceMgr &sources,
                                             std::vector<Diagnostic> &messages,
                                             std::vector<std::string> *files = nullptr);
 
+/// A program in plain syntax as LaTeX, from its spelling alone, so that its operands need no
+/// shapes. Errors of syntax go in `messages`. It is empty after one, and for LaTeX, which cannot be
+/// read without the shapes.
+std::string sketch(const llvm::MemoryBuffer &buffer, std::vector<Diagnostic> &messages);
+
 enum class Syntax { Plain, Latex };
 
 /// The program that `translate` has accepted with these options, written out in full.

@@ -26,6 +26,8 @@ struct Operand {
   /// For a tensor of positive definite matrices: the modes of their rows and of their columns.
   std::optional<std::array<int64_t, 2>> definiteModes{};
   bool isDeclared = false;
+  /// As in `ast::Declaration`.
+  bool isImplied = false;
   /// Whether its value on entry is read.
   bool isInput = false;
 };

@@ -85,6 +85,9 @@ private:
         checkExtents(operand);
         symbols.push_back(&symbol);
         program.operands.push_back(operand);
+      } else if (operand.isImplied) {
+        diagnostics.error(
+            {}, fmt::format("a value is given for `{}`, which is no input", operand.name));
       } else if (!symbol.value && !symbol.hasEnded) {
         diagnostics.warning(operand.range, fmt::format("`{}` is never used", operand.name));
         unused.push_back(operand.name);

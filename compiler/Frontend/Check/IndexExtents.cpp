@@ -63,7 +63,7 @@ std::optional<Shape> inferShape(const Use &use, const Indices &known, const Cont
     if (!findDefinition(index.text, context.sizes)) {
       const std::string hint = suggest(use.operand.text, context.operands.getNames());
       context.diagnostics.error(use.operand.range,
-                                fmt::format("`{}` is not declared{}", use.operand.text, hint));
+                                context.operands.describeUnknown(use.operand.text) + hint);
       if (hint.empty())
         context.diagnostics.note(
             index.range,

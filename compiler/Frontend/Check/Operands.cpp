@@ -52,6 +52,7 @@ void Operands::declare(const ast::Declaration &declaration) {
   }
   Symbol &symbol = infer(name, evaluateShape(declaration));
   symbol.operand.isDeclared = true;
+  symbol.operand.isImplied = declaration.isImplied;
   if (declaration.kind == DeclarationKind::IdentityMatrix)
     symbol.role = Symbol::Role::Identity;
   if (declaration.kind == DeclarationKind::ZeroMatrix)
@@ -98,11 +99,13 @@ Symbol &Operands::infer(const ast::Name &name, std::optional<Shape> shape) {
     diagnostics
         .error(name.range, fmt::format("`{}` names both an operand and a run-time size", name.text))
         .note(size->name.range, "the size is defined here");
-  symbols.push_back({.operand = {.name = name.text,
-                                 .range = name.range,
-                                 .shape = shape.value_or(Shape()),
-                                 .layout = options.layout},
-                     .isBroken = !shape});
+  const auto own = options.layouts.find(name.text);
+  symbols.push_back(
+      {.operand = {.name = name.text,
+                   .range = name.range,
+                   .shape = shape.value_or(Shape()),
+                   .layout = own == options.layouts.end() ? options.layout : own->second},
+       .isBroken = !shape});
   byName[name.text] = &symbols.back();
   if (subscripted.contains(name.text))
     symbols.back().coverage.emplace();
@@ -167,7 +170,8 @@ Value Operands::read(const ast::Name &name) {
     if (name.text == "pi" && isFree(name.text))
       return builder.number(std::numbers::pi, name.range);
     // TCCG, which has no declarations, knows these two coefficients.
-    if (!file.declarations.empty() || (name.text != "alpha" && name.text != "beta")) {
+    if (options.arguments || !file.declarations.empty() ||
+        (name.text != "alpha" && name.text != "beta")) {
       reportUnknown(name);
       infer(name, std::nullopt);
       return {};
@@ -211,6 +215,10 @@ Value Operands::readFirst(Symbol &symbol) {
 }
 
 void Operands::reportUnknown(const ast::Name &name) {
+  if (options.arguments) {
+    diagnostics.error(name.range, describeUnknown(name.text) + suggest(name.text, getNames()));
+    return;
+  }
   for (const ast::Assignment &assignment : file.assignments) {
     if (assignment.target.text != name.text)
       continue;
@@ -222,8 +230,12 @@ void Operands::reportUnknown(const ast::Name &name) {
       diagnostics.note(assignment.target.range, "first assigned here");
     return;
   }
-  diagnostics.error(
-      name.range, fmt::format("`{}` is not declared{}", name.text, suggest(name.text, getNames())));
+  diagnostics.error(name.range, describeUnknown(name.text) + suggest(name.text, getNames()));
+}
+
+std::string Operands::describeUnknown(StringRef name) const {
+  return options.arguments ? fmt::format("no value is given for `{}`", name.str())
+                           : fmt::format("`{}` is not declared", name.str());
 }
 
 } // namespace texc::frontend

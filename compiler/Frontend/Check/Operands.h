@@ -50,6 +50,8 @@ public:
   Value read(const ast::Name &name);
   /// Whether the name has no meaning in the file, and so may be that of a constant.
   bool isFree(llvm::StringRef name) const;
+  /// The start of the error for reading a name that has no meaning.
+  std::string describeUnknown(llvm::StringRef name) const;
 
   /// Notes an access to `symbol`, or to a region of it, where the checks have got to.
   void noteAccess(Symbol &symbol, bool isWrite, const Region *region = nullptr) const;

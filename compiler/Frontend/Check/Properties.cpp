@@ -279,6 +279,13 @@ private:
 
 } // namespace
 
+bool settlesStorage(const ast::Property &property) {
+  const StringRef name = property.name.text;
+  return llvm::is_contained(llvm::make_first_range(sparseFormats), name) ||
+         llvm::is_contained({"RowMajor", "ColumnMajor", "Diagonal", "Tridiagonal"}, name) ||
+         (name == "Banded" && !property.arguments.empty());
+}
+
 void applySparseFormat(const ast::Name &format, Operand &operand, Diagnostics &diagnostics) {
   const auto letters = [](StringRef text) {
     std::string result = text.lower();

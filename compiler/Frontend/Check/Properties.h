@@ -17,4 +17,7 @@ algebra::PropertiesAttr applyProperties(llvm::ArrayRef<ast::Property> properties
 /// Makes `operand` sparse. `format` is `Sparse`, `auto` or the name of a format, in any case.
 void applySparseFormat(const ast::Name &format, Operand &operand, Diagnostics &diagnostics);
 
+/// Whether a property decides how its operand is stored: a layout, a format, or bands.
+bool settlesStorage(const ast::Property &property);
+
 } // namespace texc::frontend

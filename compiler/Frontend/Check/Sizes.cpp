@@ -130,8 +130,9 @@ private:
     if (!isOperand)
       return !computed.contains(name) && value.number >= 0;
     // Linnea keeps sizes and operands apart, and puts all sizes before the first declaration.
+    const ast::Declaration &first = file.declarations.front();
     return indices.contains(name) ||
-           range.Start.getPointer() < file.declarations.front().name.range.Start.getPointer();
+           (!first.isImplied && range.Start.getPointer() < first.name.range.Start.getPointer());
   }
 
   const ast::File &file;
@@ -148,9 +149,9 @@ Sizes::Sizes(const ast::File &file, const Options &options, Diagnostics &diagnos
     if (isDefinition(assignment))
       entries.push_back({assignment.target, &assignment.value});
   for (const ast::RuntimeSize &size : file.runtimeSizes)
-    entries.push_back({size.name, &size.estimate, /*isRuntime=*/true});
+    entries.push_back({size.name, &size.estimate, /*isRuntime=*/!size.isFixed});
   std::ranges::sort(entries, {},
-                    [](const Entry &entry) { return entry.name.range.Start.getPointer(); });
+                    [&](const Entry &entry) { return diagnostics.rank(entry.name.range.Start); });
   for (const Entry &entry : entries) {
     define(sizes, entry, "size");
     if (names.size() < sizes.size())

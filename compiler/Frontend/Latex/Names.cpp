@@ -315,7 +315,7 @@ void refuseName(const Atom &atom, const Scope &scope) {
 
   Refusal refusal{atom.range, whole.empty()
                                   ? "the scripts of " + quote(atom.range) + " are not understood"
-                                  : fmt::format("`{}` is not declared", whole)};
+                                  : scope.describeUnknown(whole)};
   if (base == bases.end()) {
     if (hasIndices)
       refusal.message = fmt::format("neither `{}` nor `{}` is declared", bases.front(), whole);

@@ -194,7 +194,8 @@ private:
   Text printCases(const Expression &choice, const Names &outside) {
     std::string text = "\\begin{cases} ";
     const Expression *rest = &choice;
-    for (; rest->kind == Kind::Call && rest->name == "where" && hasIndices(*rest);
+    for (; rest->kind == Kind::Call && rest->name == "where" && rest->operands.size() == 3 &&
+           hasIndices(*rest);
          rest = &rest->operands[2])
       text += fmt::format("{} & \\text{{if }} {} \\\\ ", printTerm(rest->operands[1], outside).text,
                           printCondition(rest->operands[0], outside).text);
@@ -374,6 +375,9 @@ private:
   Text printCall(const Expression &call, const Names &outside) {
     const std::string &name = call.name;
     const std::vector<Expression> &operands = call.operands;
+    // Only a sketch can have the wrong number of arguments.
+    if (operands.empty())
+      return {fmt::format("\\operatorname{{{}}}()", name), Atom};
     if (name == "trans" || name == "inv" || name == "pinv")
       return raise(operands[0], outside,
                    name == "trans" ? "\\top"
@@ -381,7 +385,7 @@ private:
                                    : "\\dagger");
     if (name == "norm")
       return printNorm(call, outside);
-    if (name == "where" && hasIndices(call))
+    if (name == "where" && operands.size() == 3 && hasIndices(call))
       return printCases(call, outside);
     std::vector<Text> arguments;
     arguments.reserve(operands.size());
@@ -412,13 +416,13 @@ private:
       meanings.insert(symbol + " = " + name);
       return {join(" " + symbol + " ", Product), Infix};
     }
-    if (name == "unfold" && operands[1].kind == Kind::Number)
+    if (name == "unfold" && operands.size() == 2 && operands[1].kind == Kind::Number)
       return {fmt::format("{}_{{({})}}",
                           arguments[0].text.size() == 1 ? arguments[0].text
                                                         : Text{arguments[0].text, Sum}.at(Atom),
                           arguments[1].text),
               Atom};
-    if (name == "mode_product" && operands[2].kind == Kind::Number)
+    if (name == "mode_product" && operands.size() == 3 && operands[2].kind == Kind::Number)
       return {fmt::format("{} \\times_{{{}}} {}",
                           arguments[0].at(operands[0].name == name ? Term : Product),
                           arguments[2].text, arguments[1].at(Product)),

@@ -1,6 +1,8 @@
 #include "compiler/Frontend/Latex/Reader.h"
 
+#include "compiler/Frontend/Check/Arguments.h"
 #include "compiler/Frontend/Latex/Assembly.h"
+#include "compiler/Frontend/Latex/Outputs.h"
 #include "compiler/Frontend/Plain/Parser.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -150,12 +152,20 @@ std::optional<ast::File> read(StringRef text, const Options &options, Diagnostic
                               mlir::MLIRContext &context) {
   const auto storage = std::make_shared<TokenStorage>();
   std::vector<Passage> passages = readDocument(text, *storage, diagnostics);
-  const ast::File comments =
-      parsePlainSyntax(transcribeAll(passages, storage, diagnostics), diagnostics);
+  ast::File comments = parsePlainSyntax(transcribeAll(passages, storage, diagnostics), diagnostics);
+  declareArguments(comments, options, diagnostics);
   const std::vector<Directive> directives = findDirectives(passages);
   Scope scope(comments, findAnnouncements(directives, diagnostics), options, context);
   Notations notations = declareNotations(directives, scope, diagnostics);
-  const std::vector<Equation> equations = selectEquations(passages, comments, scope, diagnostics);
+  std::vector<Equation> equations;
+  const bool statesOutputs = diagnostics.keepIf([&] {
+    equations = selectEquations(passages, comments, scope, diagnostics);
+    return !options.arguments || hasOutput(equations, comments, scope);
+  });
+  if (!statesOutputs) {
+    announceLeftSides(equations, scope);
+    equations = selectEquations(passages, comments, scope, diagnostics);
+  }
 
   std::vector<const Equation *> others;
   for (const Equation &equation : equations)
@@ -164,6 +174,11 @@ std::optional<ast::File> read(StringRef text, const Options &options, Diagnostic
     else
       for (const Clause::Side &side : equation.clause.sides)
         notations.survey(side.atoms, scope);
+  for (const Equation *other : others)
+    if (!statesOutputs && !other->isSkipped && other->clause.isEquation())
+      diagnostics.error(getRange(other->clause.left),
+                        "this left side is more than a name; put `% texc: solve` or `% texc: skip` "
+                        "before the equation, or name the results with `% texc: output`");
   if (!others.empty())
     diagnostics.remark({others.front()->clause.range.Start, others.front()->clause.range.Start},
                        "not compiled: " + listEquations(others, diagnostics));

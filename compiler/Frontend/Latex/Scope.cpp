@@ -118,6 +118,9 @@ Scope::Scope(const ast::File &comments, Announcements announced, const Options &
   for (const ast::IndexDeclaration &declaration : comments.indices)
     if (declaration.extent.kind == Kind::Name)
       spaces.insert(declaration.extent.name);
+  for (const ast::Declaration &declaration : comments.declarations)
+    if (declaration.isImplied)
+      implied.insert(declaration.name.text);
   for (const ast::Assignment &assignment : comments.assignments)
     madeNames.insert(assignment.target.text);
   for (const ast::Function &function : comments.functions)
@@ -146,10 +149,14 @@ std::string Scope::suggestOperand(const std::string &name) const {
   return suggest(name, checker->operands.getNames());
 }
 
+std::string Scope::describeUnknown(const std::string &name) const {
+  return checker->operands.describeUnknown(name);
+}
+
 bool Scope::isTarget(const std::string &name) const {
   const Symbol *symbol = checker->operands.find(name);
-  return isAnnounced(name) ||
-         (symbol && symbol->operand.isDeclared && symbol->role == Symbol::Role::Variable);
+  return isAnnounced(name) || (symbol && symbol->operand.isDeclared &&
+                               symbol->role == Symbol::Role::Variable && !implied.contains(name));
 }
 
 bool Scope::isAmong(const Names &names, const std::string &name) const {

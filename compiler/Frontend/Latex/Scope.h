@@ -43,6 +43,8 @@ public:
   /// Whether an equation may assign to `name`.
   bool isTarget(const std::string &name) const;
   bool isAnnounced(const std::string &name) const;
+  /// Does what `% texc: output` would.
+  void announceOutput(const std::string &name) { announced.outputs.insert(name); }
   bool isIntermediate(const std::string &name) const;
   /// Whether it is an operand, or will be one.
   bool isOperand(const std::string &name) const;
@@ -57,6 +59,8 @@ public:
   bool hasValue(const std::string &name) const;
   /// "; did you mean `X`?" or nothing.
   std::string suggestOperand(const std::string &name) const;
+  /// The start of the error for reading a name that has no meaning.
+  std::string describeUnknown(const std::string &name) const;
   /// A size is a scalar.
   std::optional<Shape> findShape(const std::string &name) const;
   bool isScalar(const std::string &name) const;
@@ -138,6 +142,8 @@ private:
   std::unique_ptr<Checker> checker;
 
   Announcements announced;
+  /// The operands that only arguments declare, which gives the document no equation to compile.
+  Names implied;
   Names plainFunctions;
   Names spaces;
   Names madeNames;

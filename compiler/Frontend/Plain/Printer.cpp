@@ -229,8 +229,8 @@ std::vector<std::string> printDeclarations(const ast::File &file, const Program 
   lines.reserve(program.sizeDefinitions.size());
   for (const size_t position : program.sizeDefinitions)
     lines.push_back(printPlain(file.assignments[position]));
-  for (const auto &[name, estimate] : file.runtimeSizes)
-    lines.push_back(name.text + " ~ " + printPlain(estimate));
+  for (const auto &[name, estimate, isFixed] : file.runtimeSizes)
+    lines.push_back(name.text + (isFixed ? " = " : " ~ ") + printPlain(estimate));
   for (const auto &[names, extent] : file.indices)
     lines.push_back(fmt::format("Index {} in {}", printNames(names), printPlain(extent)));
   for (const ast::Declaration &declaration : file.declarations)
