@@ -15,14 +15,16 @@ target_include_directories(TexcLlvm INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE
 target_include_directories(TexcLlvm SYSTEM INTERFACE
   "$<BUILD_INTERFACE:${LLVM_INCLUDE_DIRS};${MLIR_INCLUDE_DIRS};${PROJECT_BINARY_DIR}/generated>")
 target_compile_features(TexcLlvm INTERFACE cxx_std_20)
-target_link_libraries(TexcLlvm INTERFACE LLVM fmt::fmt)
+# A target that sets TEXC_SELF_CONTAINED names LLVM's archives and a runtime itself.
+set(links_shared "$<NOT:$<BOOL:$<TARGET_PROPERTY:TEXC_SELF_CONTAINED>>>")
+target_link_libraries(TexcLlvm INTERFACE $<${links_shared}:LLVM> fmt::fmt)
 # The stable sort of libstdc++ 12 calls a function that the library itself deprecates, and Clang
 # warns of that in whatever sorts. This drops the library's marks, and keeps LLVM's.
 target_compile_options(TexcLlvm INTERFACE "$<BUILD_INTERFACE:$<$<CXX_COMPILER_ID:Clang>:-U__DEPRECATED>>")
 
 # Code that only walks and builds IR is never hot, and compiles much faster at -O1.
 add_library(TexcMlir INTERFACE)
-target_link_libraries(TexcMlir INTERFACE TexcLlvm MLIR)
+target_link_libraries(TexcMlir INTERFACE TexcLlvm $<${links_shared}:MLIR>)
 target_compile_options(TexcMlir INTERFACE $<BUILD_INTERFACE:$<$<OR:$<CONFIG:Release>,$<CONFIG:>>:-O1>>)
 
 set(llvm_headers <fmt/format.h> <fmt/ranges.h> <llvm/ADT/STLExtras.h> <llvm/ADT/SetVector.h>

@@ -4,6 +4,7 @@
 // is thrown as a `SourceError`, and any other as a `texc::Error`.
 #pragma once
 
+#include "compiler/Api/Adapt.h"
 #include "compiler/Api/Call.h"
 #include "compiler/Api/Executable.h"
 #include "compiler/Api/Operands/Bind.h"

@@ -1,6 +1,7 @@
 # The parts that need no MLIR, which build quickly.
 texc_library(TexcApiSupport TexcLlvm
   Build/BuildCache.cpp
+  Build/Cache.cpp
   Build/Libraries.cpp
   Build/Toolchain.cpp
   Inspect/PlanFormats.cpp
@@ -17,7 +18,7 @@ texc_library(TexcApiSupport TexcLlvm
   Tuning/Store.cpp)
 find_package(SQLite3 REQUIRED)
 target_link_libraries(TexcApiSupport
-  PUBLIC texc::runtime TexcDiagnostics
+  PUBLIC $<${links_shared}:texc::runtime> TexcDiagnostics
   PRIVATE SQLite::SQLite3 TexcContractionPlanning TexcHlsPlanning ${CMAKE_DL_LIBS})
 file(RELATIVE_PATH lib_to_include ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
 set_property(SOURCE Build/Toolchain.cpp PROPERTY COMPILE_DEFINITIONS
@@ -27,13 +28,16 @@ set_property(SOURCE Build/Libraries.cpp PROPERTY COMPILE_DEFINITIONS
   TEXC_CUDA_LIBRARY="libtexc_cuda.so.${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR}")
 
 texc_library(TexcApi TexcMlir
+  Adapt.cpp
   Call.cpp
   Entry.cpp
   Executable.cpp
+  Inspect/EqualExtents.cpp
   Inspect/NaiveFlops.cpp
   Inspect/ReadPlan.cpp
   Inspect/ReadSignature.cpp
   Inspect/WriteEstimates.cpp
+  PlanCache.cpp
   Program.cpp
   Targets.cpp)
 add_library(texc::api ALIAS TexcApi)

@@ -11,9 +11,32 @@
 #include <dlfcn.h>
 
 namespace texc::api {
+namespace {
+
+/// An observer or a checkpoint may call other functions, but not the one that is running: a thread
+/// has one workspace for each.
+class Running {
+public:
+  explicit Running(Entry entry) : entry(entry), outer(innermost) {
+    for (const Running *call = outer; call; call = call->outer)
+      if (call->entry == entry)
+        throw Error("a function cannot be called while this thread is in the middle of it");
+    innermost = this;
+  }
+  Running(const Running &) = delete;
+  Running &operator=(const Running &) = delete;
+  ~Running() { innermost = outer; }
+
+private:
+  static inline thread_local const Running *innermost = nullptr;
+  Entry entry;
+  const Running *outer;
+};
+
+} // namespace
 
 Executable::Executable(const Program &program, const BuildOptions &options)
-    : Executable(program, program.emit(), options) {}
+    : Executable(program, program.emit("program.hpp", options.isInterruptible), options) {}
 
 Executable::Executable(const Program &program, const cpp::Program &code,
                        const BuildOptions &options)
@@ -42,6 +65,7 @@ Convergence Executable::operator()(std::span<const Borrowed> operands, void *str
   if (operands.size() != parameters.size())
     throw Error(
         fmt::format("the function takes {} operands, not {}", parameters.size(), operands.size()));
+  const Running running(entry);
   try {
     return Convergence{entry(operands.data(), stream)};
   } catch (const Error &error) {

@@ -17,6 +17,8 @@ struct Options {
   const Target *target = getTargets().front();
   /// The times that `texc tune` has measured. Without them, the cost model plans alone.
   std::filesystem::path tuningStore = {};
+  /// Keeps the plans that took long to find, in the folder of `BuildOptions::cache`.
+  std::optional<std::filesystem::path> planCache = {};
   /// Hears of each warning and note when the step that found it ends, on the thread that ran it.
   std::function<void(const Diagnostic &)> onWarning = {};
 

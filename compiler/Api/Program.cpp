@@ -2,6 +2,7 @@
 
 #include "compiler/Analysis/Machine.h"
 #include "compiler/Api/Inspect/Inspect.h"
+#include "compiler/Api/PlanCache.h"
 #include "compiler/Api/Tuning/Store.h"
 #include "compiler/Frontend/Frontend.h"
 #include "compiler/Pipelines/Pipelines.h"
@@ -134,13 +135,20 @@ struct Program::State {
     run([&] {
       if (planned)
         return true;
+      const PlanCache cache(*written, options);
+      if ((planned = cache.find()))
+        return true;
       Module module = written->clone();
       analysis::setMachine(getFunction(*module), options.target->machine);
       mlir::PassManager passes(&session->context);
       options.target->addPasses(passes, getPipelineOptions());
-      if (mlir::succeeded(passes.run(*module)))
-        planned = std::move(module);
-      return static_cast<bool>(planned);
+      if (mlir::failed(passes.run(*module)))
+        return false;
+      planned = std::move(module);
+      // A plan that comes with a warning is made again, so that the warning is too.
+      if (session->diagnostics.empty())
+        cache.keep(*planned);
+      return true;
     });
   }
 
@@ -159,8 +167,8 @@ struct Program::State {
   std::vector<Diagnostic> warnings;
   Module written;
   Module planned;
-  /// By the name of the header.
-  std::map<std::string, std::optional<cpp::Program>> code;
+  /// By the arguments of `emit`.
+  std::map<std::pair<std::string, bool>, std::optional<cpp::Program>> code;
 };
 
 Program Program::fromText(std::string_view text, Options options, const std::string &name) {
@@ -175,6 +183,15 @@ Program Program::fromFile(const std::filesystem::path &path, Options options) {
     throw Error(fmt::format("cannot read '{}': {}", path.string(), buffer.getError().message()));
   return fromText((*buffer)->getBuffer(), std::move(options),
                   (*buffer)->getBufferIdentifier().str());
+}
+
+std::string Program::sketch(std::string_view text, const std::string &name) {
+  std::vector<Diagnostic> errors;
+  std::string latex = frontend::sketch(*llvm::MemoryBuffer::getMemBufferCopy(text, name), errors);
+  if (llvm::is_contained(llvm::map_range(errors, std::mem_fn(&Diagnostic::severity)),
+                         Severity::Error))
+    throw SourceError(std::move(errors));
+  return latex;
 }
 
 Program Program::withSizes(const std::map<std::string, Index> &sizes) const {
@@ -235,7 +252,7 @@ Plan Program::getPlan() const {
   return plan;
 }
 
-cpp::Program Program::emit(const std::string &headerName) const {
+cpp::Program Program::emit(const std::string &headerName, bool isInterruptible) const {
   const Target &target = *state->options.target;
   if (!target.printFunction)
     throw Error(fmt::format(
@@ -244,9 +261,13 @@ cpp::Program Program::emit(const std::string &headerName) const {
   state->plan();
   cpp::Program result;
   state->run([&] {
-    std::optional<cpp::Program> &code = state->code[headerName];
-    if (const Module loops = code ? nullptr : state->lowerToLoops())
-      code = target.printFunction(getFunction(*loops), headerName);
+    std::optional<cpp::Program> &code = state->code[{headerName, isInterruptible}];
+    if (const Module loops = code ? nullptr : state->lowerToLoops()) {
+      mlir::Operation *function = getFunction(*loops);
+      if (isInterruptible && !target.machine.isGpu())
+        function->setAttr(cpp::interruptibleAttr, mlir::UnitAttr::get(function->getContext()));
+      code = target.printFunction(function, headerName);
+    }
     if (code)
       result = *code;
     return code.has_value();

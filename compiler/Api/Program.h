@@ -33,6 +33,9 @@ public:
                           const std::string &name = "compute.texc");
   /// "-" is standard input.
   static Program fromFile(const std::filesystem::path &path, Options options = {});
+  /// For a text whose declarations are yet to come: throws its errors of syntax, and returns it as
+  /// LaTeX. A text in LaTeX is not looked at, and yields nothing.
+  static std::string sketch(std::string_view text, const std::string &name);
 
   /// The same text, compiled with these sizes too. It does not call `Options::onWarning`.
   Program withSizes(const std::map<std::string, Index> &sizes) const;
@@ -48,8 +51,10 @@ public:
   std::vector<Diagnostic> getWarnings() const;
 
   Plan getPlan() const;
-  /// The C++ function. Its source includes its header as `headerName`.
-  cpp::Program emit(const std::string &headerName = "program.hpp") const;
+  /// The C++ function. Its source includes its header as `headerName`. The last is as in
+  /// `BuildOptions`.
+  cpp::Program emit(const std::string &headerName = "program.hpp",
+                    bool isInterruptible = false) const;
   /// For a target that prints a project. `arguments` has every input, and is what the program was
   /// specialized for.
   ProjectFiles emitProject(const Arguments &arguments) const;

@@ -27,7 +27,7 @@ find_package(OpenMP REQUIRED COMPONENTS CXX)
 # The literal evaluation calls the BLAS directly. As in the runtime, OpenMP must precede it.
 target_link_libraries(TexcDriverSupport
   PUBLIC TexcApiSupport
-  PRIVATE $<LINK_ONLY:OpenMP::OpenMP_CXX> LAPACK::LAPACK CLI11::CLI11)
+  PRIVATE $<${links_shared}:$<LINK_ONLY:OpenMP::OpenMP_CXX>> LAPACK::LAPACK CLI11::CLI11)
 
 texc_library(TexcDriver TexcMlir
   Checking/Evaluate.cpp

@@ -12,7 +12,18 @@ Observer &currentObserver() {
   return observer;
 }
 
+thread_local CheckpointScope::Poll currentPoll = nullptr;
+
 } // namespace
+
+CheckpointScope::CheckpointScope(Poll poll) : outer_(std::exchange(currentPoll, poll)) {}
+
+CheckpointScope::~CheckpointScope() { currentPoll = outer_; }
+
+void checkpoint() {
+  if (currentPoll)
+    currentPoll();
+}
 
 ObserverScope::ObserverScope(Observer observer)
     : outer_(std::exchange(currentObserver(), std::move(observer))) {}

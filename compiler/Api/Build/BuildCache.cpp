@@ -1,127 +1,12 @@
 #include "compiler/Api/Build/BuildCache.h"
 
-#include "texc/view.hpp"
-
-#include "llvm/ADT/StringExtras.h"
-#include "llvm/Support/MemoryBuffer.h"
-#include "llvm/Support/Path.h"
-#include "llvm/Support/SHA256.h"
+#include "compiler/Api/Build/Cache.h"
 
 #include <fmt/core.h>
-
-#include <cstring>
-#include <fstream>
-
-#include <sys/stat.h>
-#include <unistd.h>
 
 namespace fs = std::filesystem;
 
 namespace texc::api {
-namespace {
-
-constexpr size_t digestLength = 64;
-
-std::string digest(llvm::StringRef text) {
-  return llvm::toHex(llvm::SHA256::hash(llvm::arrayRefFromStringRef(text)), /*LowerCase=*/true);
-}
-
-bool createPrivately(const fs::path &folder) {
-  std::error_code ignored;
-  fs::create_directories(folder.parent_path(), ignored);
-  return (mkdir(folder.c_str(), S_IRWXU) == 0 || errno == EEXIST) &&
-         access(folder.c_str(), W_OK) == 0;
-}
-
-/// Whatever is in the folder gets executed, so nobody else may be able to write there.
-void requirePrivate(const fs::path &folder, bool followLink) {
-  struct stat status{};
-  const int result = followLink ? stat(folder.c_str(), &status) : lstat(folder.c_str(), &status);
-  if (result != 0 || !S_ISDIR(status.st_mode) || status.st_uid != geteuid() ||
-      (status.st_mode & (S_IWGRP | S_IWOTH)) != 0)
-    throw Error(fmt::format("the build cache '{}' must be a folder that is yours and that only you "
-                            "can write to; mend that, or set XDG_CACHE_HOME to another place",
-                            folder.string()));
-}
-
-fs::path openFolder(const fs::path &folder, bool followLink) {
-  if (!createPrivately(folder))
-    throw Error(fmt::format("cannot create the build cache '{}': {}", folder.string(),
-                            std::strerror(errno)));
-  requirePrivate(folder, followLink);
-  return folder;
-}
-
-fs::path openCache(const fs::path &given) {
-  if (!given.empty())
-    return openFolder(fs::absolute(given), /*followLink=*/true);
-  if (llvm::SmallString<128> home; llvm::sys::path::cache_directory(home))
-    if (const fs::path folder = fs::absolute(fs::path(home.c_str()) / "texc");
-        createPrivately(folder))
-      return openFolder(folder, /*followLink=*/true);
-  // Containers and batch jobs often have no home folder to write to.
-  return openFolder(fs::absolute(fs::temp_directory_path() / fmt::format("texc-{}", geteuid())),
-                    /*followLink=*/false);
-}
-
-/// An entry ends with the digest of what precedes it. The loader ignores those bytes, and would
-/// crash on a file that a power failure had cut short.
-bool isIntact(const fs::path &entry) {
-  const auto buffer = llvm::MemoryBuffer::getFile(entry.native());
-  if (!buffer || (*buffer)->getBufferSize() < digestLength)
-    return false;
-  const llvm::StringRef bytes = (*buffer)->getBuffer();
-  return bytes.ends_with(digest(bytes.drop_back(digestLength)));
-}
-
-/// Removes entries that have not been used for a month, and what killed builds left a day ago.
-void prune(const fs::path &folder) {
-  std::error_code ignored;
-  for (const fs::directory_entry &item : fs::directory_iterator(folder, ignored)) {
-    const std::chrono::days life(item.path().extension() == ".so" ? 30 : 1);
-    const fs::file_time_type used = item.last_write_time(ignored);
-    if (!ignored && used < fs::file_time_type::clock::now() - life)
-      fs::remove_all(item.path(), ignored);
-  }
-}
-
-TemporaryFolder createWorkFolder(const fs::path &cache) {
-  try {
-    return TemporaryFolder(cache / "work-");
-  } catch (const std::system_error &error) {
-    throw Error(fmt::format("cannot write to the build cache '{}': {}", cache.string(),
-                            error.code().message()));
-  }
-}
-
-void appendTo(const fs::path &file, llvm::StringRef text) {
-  // A file that came while a signal's cleanup ran would keep its folder from being removed.
-  const auto lock = deferSignals();
-  std::ofstream stream(file, std::ios::binary | std::ios::app);
-  stream << std::string_view(text);
-  stream.close();
-  if (!stream)
-    throw Error(fmt::format("cannot write '{}': {}", file.string(), std::strerror(errno)));
-}
-
-void buildEntry(const Toolchain &toolchain, const std::map<std::string, std::string> &files,
-                const std::string &mainFile, const fs::path &entry) {
-  const TemporaryFolder work = createWorkFolder(entry.parent_path());
-  for (const auto &[name, text] : files)
-    appendTo(work.getPath() / name, text);
-  const fs::path library = work.getPath() / "library";
-  toolchain.build(work.getPath() / mainFile, library, work);
-  const auto built = llvm::MemoryBuffer::getFile(library.native());
-  if (!built)
-    throw Error(fmt::format("cannot read '{}': {}", library.string(), built.getError().message()));
-  appendTo(library, digest((*built)->getBuffer()));
-  std::error_code error;
-  fs::rename(library, entry, error);
-  if (error)
-    throw Error(fmt::format("cannot write '{}': {}", entry.string(), error.message()));
-}
-
-} // namespace
 
 fs::path buildCached(const std::map<std::string, std::string> &files, const std::string &mainFile,
                      const BuildOptions &options, const cuda::Device *gpu) {
@@ -130,16 +15,14 @@ fs::path buildCached(const std::map<std::string, std::string> &files, const std:
   for (const auto &[name, text] : files)
     key += fmt::format("{} {}\n{}", name, text.size(), text);
 
-  const fs::path folder = openCache(options.cache) / "builds";
-  createPrivately(folder);
-  fs::path entry = folder / (digest(key) + ".so");
-  std::error_code ignored;
-  fs::last_write_time(entry, fs::file_time_type::clock::now(), ignored);
-  if (!isIntact(entry)) {
-    prune(folder);
-    buildEntry(toolchain, files, mainFile, entry);
-  }
-  return entry;
+  const CacheEntry entry(options.cache, "builds", key, ".so");
+  if (!entry.read())
+    entry.write([&](const fs::path &library, const TemporaryFolder &work) {
+      for (const auto &[name, text] : files)
+        appendTo(work.getPath() / name, text);
+      toolchain.build(work.getPath() / mainFile, library, work);
+    });
+  return entry.getPath();
 }
 
 } // namespace texc::api

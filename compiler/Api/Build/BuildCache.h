@@ -1,4 +1,4 @@
-// Built code, kept from one run to the next in a folder that is private to the user.
+// Built code, kept from one run to the next.
 #pragma once
 
 #include "compiler/Api/Build/Toolchain.h"
@@ -11,9 +11,6 @@ namespace texc::api {
 
 /// The path of the shared object made from `files` (texts by file name), of which `mainFile` is
 /// compiled. The compiler, which is nvcc for a `gpu`, runs only if the cache lacks it.
-///
-/// There are no locks. Each build has a folder of its own, and its result enters the cache by one
-/// rename, so runs may race or be killed at any point.
 std::filesystem::path buildCached(const std::map<std::string, std::string> &files,
                                   const std::string &mainFile, const BuildOptions &options,
                                   const cuda::Device *gpu = nullptr);

@@ -19,6 +19,8 @@ struct BuildOptions {
   /// It is made if it is missing, and nobody else may be able to write there. By default `texc` in
   /// the user's cache folder.
   std::filesystem::path cache = {};
+  /// Code for a CPU calls `texc::checkpoint` between its steps.
+  bool isInterruptible = false;
 };
 
 } // namespace texc::api

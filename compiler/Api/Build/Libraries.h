@@ -1,4 +1,4 @@
-// The runtime's libraries, as this process has them.
+// The processor, the compiler and the runtime's libraries, as this process has them.
 #pragma once
 
 #include "texc/cuda/device.hpp"
@@ -6,6 +6,12 @@
 #include <filesystem>
 
 namespace texc::api {
+
+/// What `-march=native` depends on. Machines may share a home folder, and so a cache.
+std::string describeProcessor();
+
+/// The program or the shared object that holds this compiler.
+std::filesystem::path findTexc();
 
 /// The file of the runtime library that is loaded.
 std::filesystem::path findRuntime();

@@ -5,12 +5,10 @@
 #include "llvm/ADT/STLExtras.h"
 #include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringExtras.h"
-#include "llvm/ADT/StringMap.h"
 #include "llvm/Support/FileSystem.h"
 #include "llvm/Support/MemoryBuffer.h"
 #include "llvm/Support/Process.h"
 #include "llvm/Support/Program.h"
-#include "llvm/TargetParser/Host.h"
 
 #include <fmt/ranges.h>
 
@@ -49,7 +47,11 @@ struct Kind {
   const char *advice;
 };
 
-const Kind cxx{"C++", "CXX", {TEXC_CXX_COMPILER, "c++", "clang++", "g++"}, "g++ or clang++"};
+const Kind cxx{"C++",
+               "CXX",
+               {TEXC_CXX_COMPILER, "c++", "clang++", "g++"},
+               "g++ or clang++, as with 'apt install g++', 'dnf install gcc-c++' or "
+               "'conda install cxx-compiler'"};
 const Kind nvcc{"CUDA", "CUDACXX", {TEXC_CUDA_COMPILER, "nvcc"}, "NVIDIA's nvcc"};
 
 std::vector<std::string> findCompiler(const Kind &kind, const std::string &given) {
@@ -93,16 +95,6 @@ fs::path findHeaders(const fs::path &given, const fs::path &runtime) {
 std::string readFile(const fs::path &path) {
   const auto buffer = llvm::MemoryBuffer::getFile(path.native());
   return buffer ? (*buffer)->getBuffer().str() : "";
-}
-
-/// What `-march=native` depends on. Machines may share a home folder, and so a cache.
-std::string describeProcessor() {
-  std::set<std::string> features;
-  for (const auto &feature : llvm::sys::getHostCPUFeatures())
-    if (feature.getValue())
-      features.insert(feature.getKey().str());
-  return fmt::format("{} {} {}", llvm::sys::getProcessTriple(), llvm::sys::getHostCPUName().str(),
-                     fmt::join(features, ","));
 }
 
 } // namespace

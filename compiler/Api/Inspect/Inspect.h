@@ -20,6 +20,10 @@ SourcePlace findPlace(mlir::Location location, llvm::SourceMgr &sources);
 /// `function` is as the front end made it.
 Signature readSignature(mlir::Operation *function, llvm::SourceMgr &sources);
 
+/// For each input, a number for each extent of its array: the same where the ops force two to be
+/// equal, whatever their names say, and 0 if it is fixed. `function` is as the front end made it.
+std::map<std::string, std::vector<unsigned>> findEqualExtents(mlir::Operation *function);
+
 /// Replaces the estimates of the run-time sizes that `sizes` has.
 void writeSizes(mlir::Operation *function, const std::map<std::string, Index> &sizes);
 

@@ -1,4 +1,5 @@
 #include "compiler/Api/Inspect/Inspect.h"
+#include "compiler/Frontend/Options.h"
 #include "dialects/Algebra/AlgebraOps.h"
 #include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Algebra/Scalars/SizeFormula.h"
@@ -155,7 +156,7 @@ unsigned findBuffer(StringRef file, llvm::SourceMgr &sources) {
 
 SourcePlace findPlace(Location location, llvm::SourceMgr &sources) {
   auto position = location->findInstanceOf<FileLineColLoc>();
-  if (!position || position.getLine() == 0)
+  if (!position || position.getLine() == 0 || position.getFilename() == frontend::impliedFile)
     return {sources.getMemoryBuffer(sources.getMainFileID())->getBufferIdentifier().str()};
   SourcePlace place{.file = position.getFilename().str(),
                     .line = static_cast<int>(position.getLine()),

@@ -71,7 +71,7 @@ SparseValue::File SparseValue::read(const std::string &path, ElementType type,
                                     const TnsOptions &options) {
   const auto readAs = [&]<class T, class I>(T, I) {
     const SparseFile<T, I> file = readSparse<T, I>(path, options);
-    return File{SparseValue(Tensor(file.tensor)), file.statesExtents, file.base, file.assumesBase};
+    return File{SparseValue(file.tensor), file.statesExtents, file.base, file.assumesBase};
   };
   try {
     return withTypes(type, /*wide=*/false, readAs);

@@ -29,6 +29,8 @@ public:
               const Entries &entries = {});
   /// The elements of `array` that are not zero.
   SparseValue(const Array &array, ElementType type);
+  template <class T, class I>
+  explicit SparseValue(SparseTensor<T, I> typed) : tensor(std::move(typed)) {}
   static File read(const std::string &path, ElementType type, const TnsOptions &options);
 
   std::vector<Index> extents() const;
@@ -51,6 +53,8 @@ public:
   /// Matrix Market for a matrix, and .tns for any other order.
   void write(std::ostream &stream) const;
 
+  /// Calls `visitor` with the `SparseTensor`.
+  auto visit(const auto &visitor) const { return std::visit(visitor, tensor); }
   /// Points to the `SparseTensor`.
   void *data();
   /// A `cuda::SparseTensor` with the same entries.
@@ -59,8 +63,6 @@ public:
 private:
   using Tensor = std::variant<SparseTensor<float>, SparseTensor<double>,
                               SparseTensor<float, int64_t>, SparseTensor<double, int64_t>>;
-
-  explicit SparseValue(Tensor tensor) : tensor(std::move(tensor)) {}
 
   Tensor tensor;
 };

@@ -2,6 +2,9 @@
 // remove only plain files, and end no process.
 #include "compiler/Api/Support/Interruption.h"
 
+#include "texc/progress.hpp"
+
+#include "llvm/ADT/ScopeExit.h"
 #include "llvm/ADT/StringRef.h"
 #include "llvm/Support/Errno.h"
 
@@ -12,6 +15,7 @@
 #include <thread>
 
 #include <fcntl.h>
+#include <pthread.h>
 #include <semaphore.h>
 #include <spawn.h>
 #include <sys/prctl.h>
@@ -34,6 +38,12 @@ struct Belongings {
 Belongings &getBelongings() {
   static auto *const belongings = new Belongings();
   return *belongings;
+}
+
+// A child must not inherit the lock from a thread that it lacks.
+[[gnu::constructor]] void guardForks() {
+  const auto unlock = [] { getBelongings().mutex.unlock(); };
+  pthread_atfork([] { getBelongings().mutex.lock(); }, unlock, unlock);
 }
 
 std::atomic<bool> mayHandleSignals;
@@ -61,8 +71,6 @@ void onSignal(int number) {
 
 /// Returns once no process of the group can write any more.
 void endGroup(pid_t group) {
-  // Orphans now come to this process, which can so wait for them.
-  prctl(PR_SET_CHILD_SUBREAPER, 1);
   constexpr int patience = 100;
   kill(-group, SIGTERM);
   for (int round = 0; round < 5 * patience; ++round) {
@@ -78,6 +86,8 @@ void watch() {
   llvm::sys::RetryAfterSignal(-1, sem_wait, &wakeUp);
   Belongings &belongings = getBelongings();
   belongings.mutex.lock();
+  // Orphans now come to this process, which can so wait for them.
+  prctl(PR_SET_CHILD_SUBREAPER, 1);
   for (const pid_t group : belongings.groups)
     endGroup(group);
   for (const fs::path &folder : belongings.folders) {
@@ -178,10 +188,15 @@ std::optional<std::string> runChild(llvm::ArrayRef<std::string> command,
   }
   // Until the child is reaped, no other group can get its number.
   siginfo_t end{};
-  llvm::sys::RetryAfterSignal(-1, waitid, P_PID, child, &end, WEXITED | WNOWAIT);
-  const auto lock = deferSignals();
-  getBelongings().groups.erase(child);
-  waitpid(child, nullptr, 0);
+  const llvm::scope_exit reap([child, unwinding = std::uncaught_exceptions()] {
+    const auto lock = deferSignals();
+    getBelongings().groups.erase(child);
+    if (std::uncaught_exceptions() > unwinding)
+      kill(-child, SIGKILL);
+    llvm::sys::RetryAfterSignal(-1, waitpid, child, nullptr, 0);
+  });
+  while (waitid(P_PID, child, &end, WEXITED | WNOWAIT) != 0 && errno == EINTR)
+    checkpoint();
   if (end.si_status == 0)
     return std::nullopt;
   return end.si_code == CLD_EXITED ? "" : strsignal(end.si_status);

@@ -36,6 +36,7 @@ private:
 
 /// Runs `command` with no input, its messages going to the descriptor `log`, and `work` as its
 /// TMPDIR. Returns why it failed, or nothing; an exit status other than 0 is an empty reason.
+/// A signal that the process handles makes a `texc::checkpoint`, which may throw and so end it.
 std::optional<std::string> runChild(llvm::ArrayRef<std::string> command,
                                     const TemporaryFolder &work, int log);
 

@@ -1,5 +1,6 @@
 // The steps of a plan in order, each with its formula and the temporaries that it starts.
 #include "compiler/Analysis/Names.h"
+#include "compiler/Target/Cpp/Emit.h"
 #include "compiler/Target/Cpp/FixedCalls.h"
 #include "compiler/Target/Cpp/GroupPrinter.h"
 #include "compiler/Target/Cpp/LoopPrinter.h"
@@ -10,6 +11,7 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
+#include "mlir/Interfaces/FunctionInterfaces.h"
 
 #include <fmt/core.h>
 
@@ -40,6 +42,8 @@ private:
         continue;
       const SmallVector<std::string> declarations = bindTemporaries(&op);
       auto kernel = dyn_cast<kernel::KernelOpInterface>(op);
+      if (kernel && mayTakeLong(&op))
+        printCheckpoint(&op, "");
       if (kernel)
         printComment(kernel);
       for (const std::string &declaration : declarations)
@@ -47,7 +51,7 @@ private:
       if (auto loop = dyn_cast<algebra::RepeatOp>(op); loop && op.hasAttr(fixed::groupedAttr))
         printGroupedLoop(printer, loop, [&] { printBlock(*loop.getBody()); });
       else if (loop)
-        printLoop(printer, loop, [&] { printBlock(*loop.getBody()); });
+        printLoop(printer, loop, [&] { printPass(loop); });
       else if (auto guard = dyn_cast<kernel::GuardOp>(op))
         printVersions(printer, guard, [&](Block &plan) { printPlan(plan); });
       else if (auto branch = dyn_cast<kernel::BySizeOp>(op))
@@ -59,6 +63,38 @@ private:
         printer.out.blank();
     }
     storePartsOfGroup(printer, block);
+  }
+
+  void printPass(algebra::RepeatOp loop) {
+    printCheckpoint(&loop.getBody()->front(), printer.scalar(loop.getPass()).text);
+    printBlock(*loop.getBody());
+  }
+
+  /// Whether a step touches more than small arrays.
+  static bool mayTakeLong(Operation *step) {
+    const auto isLarge = [](Type type) {
+      return isa<ShapedType, kernel::SparseType>(type) &&
+             !fixed::isSmall(type, planning::Machine().inlineElements);
+    };
+    return step
+        ->walk([&](Operation *op) {
+          return llvm::any_of(op->getOperandTypes(), isLarge) ? WalkResult::interrupt()
+                                                              : WalkResult::advance();
+        })
+        .wasInterrupted();
+  }
+
+  /// A batch, whose passes run side by side, counts as one step.
+  void printCheckpoint(Operation *next, StringRef pass) {
+    Operation *outer = next->getParentOp();
+    for (; !isa<FunctionOpInterface>(outer); outer = outer->getParentOp())
+      if (auto loop = dyn_cast<algebra::RepeatOp>(outer);
+          loop && (loop.getParallel() || loop->hasAttr(fixed::groupedAttr)))
+        return;
+    if (!outer->hasAttr(interruptibleAttr))
+      return;
+    printer.include("<texc/progress.hpp>");
+    printer.printCall("texc::checkpoint", {pass.str()});
   }
 
   /// A sparse output that is a copy or a part of an operand must not go on borrowing that operand's

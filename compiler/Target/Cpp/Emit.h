@@ -61,6 +61,9 @@ struct Program {
   bool isCuda = false;
 };
 
+/// On a function for a CPU, has its code call `texc::checkpoint` between its steps.
+inline constexpr llvm::StringLiteral interruptibleAttr = "texc.interruptible";
+
 /// Prints a `func.func` that `pipelines::buildPipeline` and `buildLoopPipeline` have finished with.
 /// The source includes the header as `headerName`, unless that is empty. Reports a diagnostic and
 /// returns nothing if an op cannot be printed.

@@ -1,4 +1,4 @@
-// A dense array that owns its memory, for programs that learn shapes and types at run time.
+// A dense array, for programs that learn shapes and types at run time.
 #pragma once
 
 #include "texc/checks.hpp"
@@ -53,6 +53,10 @@ public:
   /// An array of zeros. Throws if it cannot fit in this machine's memory.
   explicit Array(std::vector<Index> extents = {}, ElementType type = ElementType::F64,
                  Layout layout = Layout::ColumnMajor);
+
+  /// The caller's contiguous elements, which must outlive it. Nothing is copied.
+  static Array borrow(void *data, std::vector<Index> extents, ElementType type, Layout layout);
+  bool isBorrowed() const { return data_ != memory_.memory_.get(); }
 
   const std::vector<Index> &extents() const { return extents_; }
   Index extent(std::size_t dimension) const { return extents_[dimension]; }

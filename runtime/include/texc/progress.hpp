@@ -1,6 +1,7 @@
-// Where the `show` statements of a program report to.
+// What a caller learns while a function runs: the values that it shows, and where it may stop.
 #pragma once
 
+#include <cstddef>
 #include <functional>
 
 namespace texc {
@@ -21,5 +22,29 @@ private:
 };
 
 void show(const char *name, double value);
+
+/// While one lives, `poll` is called at each checkpoint that the calling thread passes. What it
+/// throws ends the call, and leaves the outputs unspecified.
+class CheckpointScope {
+public:
+  using Poll = void (*)();
+
+  explicit CheckpointScope(Poll poll);
+  CheckpointScope(const CheckpointScope &) = delete;
+  CheckpointScope &operator=(const CheckpointScope &) = delete;
+  ~CheckpointScope();
+
+private:
+  Poll outer_;
+};
+
+/// Stands between the steps of a function that was compiled to be interrupted.
+void checkpoint();
+
+/// The same for a loop whose passes may be too short to repay one each.
+inline void checkpoint(std::ptrdiff_t pass) {
+  if (pass % 64 == 63)
+    checkpoint();
+}
 
 } // namespace texc

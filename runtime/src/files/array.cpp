@@ -70,6 +70,14 @@ Array::Array(std::vector<Index> extents, ElementType type, Layout layout)
   std::memset(data_, 0, bytes());
 }
 
+Array Array::borrow(void *data, std::vector<Index> extents, ElementType type, Layout layout) {
+  Array array({0}, type, layout);
+  array.size_ = static_cast<Index>(countElements(extents));
+  array.extents_ = std::move(extents);
+  array.data_ = data;
+  return array;
+}
+
 std::vector<Index> Array::strides() const {
   std::vector<Index> strides(rank());
   // The other extents of an empty array may have a product that overflows.
