@@ -10,6 +10,8 @@
 
 #include <fmt/core.h>
 
+#include <set>
+
 namespace texc::api {
 namespace {
 

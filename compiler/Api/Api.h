@@ -6,6 +6,7 @@
 
 #include "compiler/Api/Adapt.h"
 #include "compiler/Api/Call.h"
+#include "compiler/Api/Decomposition.h"
 #include "compiler/Api/Executable.h"
 #include "compiler/Api/Operands/Bind.h"
 #include "compiler/Api/Program.h"

@@ -4,6 +4,10 @@ texc_library(TexcApiSupport TexcLlvm
   Build/Cache.cpp
   Build/Libraries.cpp
   Build/Toolchain.cpp
+  Decomposition/Factors.cpp
+  Decomposition/Observations.cpp
+  Decomposition/Programs.cpp
+  Decomposition/Scaling.cpp
   Inspect/PlanFormats.cpp
   Operands/Bind.cpp
   Operands/Noise.cpp
@@ -30,6 +34,7 @@ set_property(SOURCE Build/Libraries.cpp PROPERTY COMPILE_DEFINITIONS
 texc_library(TexcApi TexcMlir
   Adapt.cpp
   Call.cpp
+  Decomposition.cpp
   Entry.cpp
   Executable.cpp
   Inspect/EqualExtents.cpp

@@ -8,8 +8,6 @@ texc_library(TexcDriverSupport TexcLlvm
   Checking/Product.cpp
   Decomposition/ModelFolder.cpp
   Decomposition/Operands.cpp
-  Decomposition/Programs.cpp
-  Decomposition/Scaling.cpp
   Files/Destinations.cpp
   Files/OutputFiles.cpp
   Inputs/Bindings.cpp

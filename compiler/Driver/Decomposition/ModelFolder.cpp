@@ -1,6 +1,6 @@
 #include "compiler/Driver/Decomposition/ModelFolder.h"
 
-#include "compiler/Driver/Decomposition/Programs.h"
+#include "compiler/Api/Decomposition/Programs.h"
 #include "texc/npy.hpp"
 
 #include "llvm/ADT/STLExtras.h"
@@ -32,12 +32,12 @@ std::vector<Index> readExtents(const fs::path &folder, const std::string &name) 
 std::set<std::string> findModel(const fs::path &folder) {
   std::vector<Index> ranks;
   for (std::vector<Index> factor;
-       (factor = readExtents(folder, getFactorName(ranks.size()))).size() == 2;)
+       (factor = readExtents(folder, api::getFactorName(ranks.size()))).size() == 2;)
     ranks.push_back(factor[1]);
   std::set<std::string> names;
   const auto addFactors = [&](size_t count) {
     for (size_t mode = 0; mode < count; ++mode)
-      names.insert(getFactorName(mode));
+      names.insert(api::getFactorName(mode));
   };
   if (const std::vector<Index> weights = readExtents(folder, "weights");
       weights.size() == 1 && !ranks.empty() && ranks.front() == weights.front()) {

@@ -1,12 +1,15 @@
 // Powers of two that keep a decomposition far from overflow and underflow. They round nothing.
 #pragma once
 
-#include "compiler/Driver/Decomposition/Operands.h"
+#include "compiler/Api/Operands/Bind.h"
 
-namespace texc::driver {
+namespace texc::api {
 
 /// The largest absolute value of an element.
 double findLargest(const InputValue &tensor);
+
+/// By 2^exponent.
+void multiply(Array &array, int exponent);
 
 /// Divides a tensor of very large or small elements by a power of two, and returns the exponent.
 int scaleTensor(InputValue &tensor, ElementType type);
@@ -17,4 +20,4 @@ void scaleFactor(Array &factor, bool byColumns);
 /// Multiplies the weights or the core by 2^exponent. Throws if they overflow.
 void restoreScale(Array &array, int exponent, const std::string &name);
 
-} // namespace texc::driver
+} // namespace texc::api

@@ -1,10 +1,10 @@
-#include "compiler/Driver/Decomposition/Scaling.h"
+#include "compiler/Api/Decomposition/Scaling.h"
 
 #include <fmt/core.h>
 
 #include <cmath>
 
-namespace texc::driver {
+namespace texc::api {
 
 static int getExponent(double number) { return number == 0 ? 0 : std::ilogb(number); }
 
@@ -15,7 +15,7 @@ static double findLargestElement(const Array &array) {
   return largest;
 }
 
-static void multiply(Array &array, int exponent) {
+void multiply(Array &array, int exponent) {
   for (Index offset = 0; exponent != 0 && offset < array.size(); ++offset)
     array.set(offset, std::ldexp(array.get(offset), exponent));
 }
@@ -34,6 +34,8 @@ int scaleTensor(InputValue &tensor, ElementType type) {
   if (std::abs(exponent) <= byPrecision(type, 16, 128))
     return 0;
   if (auto *array = std::get_if<Array>(&tensor)) {
+    if (array->isBorrowed())
+      *array = array->copy();
     multiply(*array, -exponent);
     return exponent;
   }
@@ -65,4 +67,4 @@ void restoreScale(Array &array, int exponent, const std::string &name) {
     throw Error(fmt::format("the {} would overflow; scale the tensor down", name));
 }
 
-} // namespace texc::driver
+} // namespace texc::api
