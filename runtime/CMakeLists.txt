@@ -2,7 +2,7 @@ include(TexcBlas)
 find_package(OpenMP REQUIRED COMPONENTS CXX)
 
 add_library(texc_runtime SHARED
-  src/checks.cpp src/memory.cpp src/parallel.cpp src/progress.cpp src/signs.cpp
+  src/checks.cpp src/kept.cpp src/memory.cpp src/parallel.cpp src/progress.cpp src/signs.cpp
   src/workspace.cpp)
 add_library(texc::runtime ALIAS texc_runtime)
 target_compile_features(texc_runtime PUBLIC cxx_std_20)

@@ -44,6 +44,7 @@ texc_library(TexcApi TexcMlir
   Inspect/WriteEstimates.cpp
   PlanCache.cpp
   Program.cpp
+  Running.cpp
   Targets.cpp)
 add_library(texc::api ALIAS TexcApi)
 set_target_properties(TexcApi PROPERTIES EXPORT_NAME api)

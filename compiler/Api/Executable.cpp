@@ -3,6 +3,7 @@
 #include "compiler/Api/Build/BuildCache.h"
 #include "compiler/Api/Build/Libraries.h"
 #include "compiler/Api/Call.h"
+#include "compiler/Api/Running.h"
 
 #include "llvm/ADT/STLExtras.h"
 
@@ -11,38 +12,19 @@
 #include <dlfcn.h>
 
 namespace texc::api {
-namespace {
-
-/// An observer or a checkpoint may call other functions, but not the one that is running: a thread
-/// has one workspace for each.
-class Running {
-public:
-  explicit Running(Entry entry) : entry(entry), outer(innermost) {
-    for (const Running *call = outer; call; call = call->outer)
-      if (call->entry == entry)
-        throw Error("a function cannot be called while this thread is in the middle of it");
-    innermost = this;
-  }
-  Running(const Running &) = delete;
-  Running &operator=(const Running &) = delete;
-  ~Running() { innermost = outer; }
-
-private:
-  static inline thread_local const Running *innermost = nullptr;
-  Entry entry;
-  const Running *outer;
-};
-
-} // namespace
 
 Executable::Executable(const Program &program, const BuildOptions &options)
-    : Executable(program, program.emit("program.hpp", options.isInterruptible), options) {}
+    : Executable(program, program.emit("program.hpp", options.isHosted), options) {}
 
 Executable::Executable(const Program &program, const cpp::Program &code,
                        const BuildOptions &options)
     : plan(program.getPlan()), file(program.getFileNames().front()),
       outputs(program.getSignature().outputs), parameters(code.parameters),
       gpu(code.isCuda ? &loadDevice() : nullptr) {
+  // No plan states the size of its sparse temporaries, but each entry takes an operation.
+  const bool isSparse = std::ranges::any_of(parameters, &cpp::Parameter::sparse);
+  if (options.isHosted)
+    keptBytes = static_cast<double>(plan.workspaceBytes) + (isSparse ? 4 * plan.flops : 0);
   const std::string main = gpu ? "entry.cu" : "entry.cpp";
   const std::filesystem::path path = buildCached(
       {{"program.hpp", code.header}, {"program.cpp", code.source}, {main, printEntry(code)}}, main,
@@ -65,7 +47,7 @@ Convergence Executable::operator()(std::span<const Borrowed> operands, void *str
   if (operands.size() != parameters.size())
     throw Error(
         fmt::format("the function takes {} operands, not {}", parameters.size(), operands.size()));
-  const Running running(entry);
+  const Running running(entry, keptBytes);
   try {
     return Convergence{entry(operands.data(), stream)};
   } catch (const Error &error) {

@@ -48,6 +48,8 @@ private:
   std::vector<cpp::Parameter> parameters;
   const cuda::Device *gpu;
   Entry entry;
+  /// As for `Running`.
+  double keptBytes = 0;
 };
 
 } // namespace texc::api

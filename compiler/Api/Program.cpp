@@ -252,7 +252,7 @@ Plan Program::getPlan() const {
   return plan;
 }
 
-cpp::Program Program::emit(const std::string &headerName, bool isInterruptible) const {
+cpp::Program Program::emit(const std::string &headerName, bool isHosted) const {
   const Target &target = *state->options.target;
   if (!target.printFunction)
     throw Error(fmt::format(
@@ -261,11 +261,11 @@ cpp::Program Program::emit(const std::string &headerName, bool isInterruptible) 
   state->plan();
   cpp::Program result;
   state->run([&] {
-    std::optional<cpp::Program> &code = state->code[{headerName, isInterruptible}];
+    std::optional<cpp::Program> &code = state->code[{headerName, isHosted}];
     if (const Module loops = code ? nullptr : state->lowerToLoops()) {
       mlir::Operation *function = getFunction(*loops);
-      if (isInterruptible && !target.machine.isGpu())
-        function->setAttr(cpp::interruptibleAttr, mlir::UnitAttr::get(function->getContext()));
+      if (isHosted && !target.machine.isGpu())
+        function->setAttr(cpp::hostedAttr, mlir::UnitAttr::get(function->getContext()));
       code = target.printFunction(function, headerName);
     }
     if (code)

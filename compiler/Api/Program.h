@@ -53,8 +53,7 @@ public:
   Plan getPlan() const;
   /// The C++ function. Its source includes its header as `headerName`. The last is as in
   /// `BuildOptions`.
-  cpp::Program emit(const std::string &headerName = "program.hpp",
-                    bool isInterruptible = false) const;
+  cpp::Program emit(const std::string &headerName = "program.hpp", bool isHosted = false) const;
   /// For a target that prints a project. `arguments` has every input, and is what the program was
   /// specialized for.
   ProjectFiles emitProject(const Arguments &arguments) const;

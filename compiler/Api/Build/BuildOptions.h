@@ -19,8 +19,9 @@ struct BuildOptions {
   /// It is made if it is missing, and nobody else may be able to write there. By default `texc` in
   /// the user's cache folder.
   std::filesystem::path cache = {};
-  /// Code for a CPU calls `texc::checkpoint` between its steps.
-  bool isInterruptible = false;
+  /// For a process that lives long and calls many functions. Code for a CPU then calls
+  /// `texc::checkpoint` between its steps, and its workspace is freed when others need the room.
+  bool isHosted = false;
 };
 
 } // namespace texc::api

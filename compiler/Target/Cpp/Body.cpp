@@ -1,6 +1,5 @@
 // The steps of a plan in order, each with its formula and the temporaries that it starts.
 #include "compiler/Analysis/Names.h"
-#include "compiler/Target/Cpp/Emit.h"
 #include "compiler/Target/Cpp/FixedCalls.h"
 #include "compiler/Target/Cpp/GroupPrinter.h"
 #include "compiler/Target/Cpp/LoopPrinter.h"
@@ -11,7 +10,6 @@
 
 #include "mlir/Dialect/MemRef/IR/MemRef.h"
 #include "mlir/IR/TypeUtilities.h"
-#include "mlir/Interfaces/FunctionInterfaces.h"
 
 #include <fmt/core.h>
 
@@ -86,13 +84,12 @@ private:
 
   /// A batch, whose passes run side by side, counts as one step.
   void printCheckpoint(Operation *next, StringRef pass) {
-    Operation *outer = next->getParentOp();
-    for (; !isa<FunctionOpInterface>(outer); outer = outer->getParentOp())
-      if (auto loop = dyn_cast<algebra::RepeatOp>(outer);
-          loop && (loop.getParallel() || loop->hasAttr(fixed::groupedAttr)))
-        return;
-    if (!outer->hasAttr(interruptibleAttr))
+    if (!printer.isHosted)
       return;
+    for (auto loop = next->getParentOfType<algebra::RepeatOp>(); loop;
+         loop = loop->getParentOfType<algebra::RepeatOp>())
+      if (loop.getParallel() || loop->hasAttr(fixed::groupedAttr))
+        return;
     printer.include("<texc/progress.hpp>");
     printer.printCall("texc::checkpoint", {pass.str()});
   }

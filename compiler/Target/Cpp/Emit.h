@@ -61,8 +61,9 @@ struct Program {
   bool isCuda = false;
 };
 
-/// On a function for a CPU, has its code call `texc::checkpoint` between its steps.
-inline constexpr llvm::StringLiteral interruptibleAttr = "texc.interruptible";
+/// On a function for a CPU, has its code call `texc::checkpoint` between its steps, and name to
+/// `texc::keep` each variable that holds memory between calls.
+inline constexpr llvm::StringLiteral hostedAttr = "texc.hosted";
 
 /// Prints a `func.func` that `pipelines::buildPipeline` and `buildLoopPipeline` have finished with.
 /// The source includes the header as `headerName`, unless that is empty. Reports a diagnostic and

@@ -1,5 +1,6 @@
 #include "compiler/Target/Cpp/Printer.h"
 
+#include "compiler/Target/Cpp/Emit.h"
 #include "dialects/Algebra/ElementTypes.h"
 #include "dialects/Kernel/KernelOps.h"
 
@@ -15,6 +16,17 @@ namespace texc::cpp {
 
 void Printer::print(Operation *op) { table.lookup(op)(*this, op); }
 
+Printer::Printer(Operation *function, const PrinterTable &table)
+    : extents(function), isHosted(function->hasAttr(hostedAttr)), table(table) {}
+
+void Printer::declareKept(const std::string &type, const std::string &name, StringRef bounds) {
+  out.line(fmt::format("static thread_local {} {}{};", type, name, bounds.str()));
+  if (!isHosted)
+    return;
+  include("<texc/kept.hpp>");
+  printCall("texc::keep", name);
+}
+
 void Printer::openBody(Block &body) {
   uint64_t blocks = 0;
   body.walk(
@@ -22,7 +34,7 @@ void Printer::openBody(Block &body) {
   if (blocks == 0)
     return;
   workspace = names.take("workspace");
-  out.line(fmt::format("static thread_local texc::Workspace {}[{}];", workspace, blocks));
+  declareKept("texc::Workspace", workspace, fmt::format("[{}]", blocks));
   out.blank();
 }
 
@@ -110,9 +122,7 @@ std::string Printer::defineSparse(Value value, StringRef hint) {
   include("<texc/sparse/tensor.hpp>");
   // A lambda that names a thread-local variable would see its own thread's, but copies a reference.
   const std::string storage = names.take(variable(value) + "_storage");
-  out.line(fmt::format("static thread_local {} {};",
-                       sparseType(elementType(type), type.getShape().size(), type.getWide()),
-                       storage));
+  declareKept(sparseType(elementType(type), type.getShape().size(), type.getWide()), storage);
   out.line(fmt::format("auto &{} = {};", variable(value), storage));
   return variable(value);
 }

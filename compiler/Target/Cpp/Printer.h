@@ -48,7 +48,7 @@ public:
     bool isFixed = false;
   };
 
-  Printer(mlir::Operation *function, const PrinterTable &table) : extents(function), table(table) {}
+  Printer(mlir::Operation *function, const PrinterTable &table);
   Printer(const Printer &) = delete;
   Printer &operator=(const Printer &) = delete;
   virtual ~Printer() = default;
@@ -61,6 +61,8 @@ public:
   /// The function includes texc/fixed.hpp and no more of the runtime.
   bool isHeadersOnly = false;
   bool hasExceptions = true;
+  /// The function has `hostedAttr`.
+  const bool isHosted;
   /// The function or lambda that is being printed returns a `texc::Status`, and throws nothing.
   bool returnsStatus = false;
   /// Within a grouped loop: the variable of the group, and the type of its numbers.
@@ -105,6 +107,9 @@ public:
   /// Runs the printer of an op.
   void print(mlir::Operation *op);
   const PrinterTable &getTable() const { return table; }
+
+  /// Declares a variable that keeps its memory from one call to the next.
+  void declareKept(const std::string &type, const std::string &name, llvm::StringRef bounds = "");
 
   /// Prints a call as a statement.
   void printCall(llvm::StringRef callee, llvm::ArrayRef<std::string> arguments);

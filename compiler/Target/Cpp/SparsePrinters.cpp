@@ -211,8 +211,8 @@ static void printFactor(Printer &printer, kernel::SparseFactorOp op) {
   printer.include("<texc/sparse.hpp>");
   const std::string name = printer.names.take(resultName(op, 0));
   printer.bindScalar(op, {name});
-  printer.out.line(fmt::format("static thread_local texc::SparseFactors<{}> {};",
-                               elementType(op.getType().getElementType()), name));
+  printer.declareKept(
+      fmt::format("texc::SparseFactors<{}>", elementType(op.getType().getElementType())), name);
   const std::string kind = llvm::convertToCamelFromSnakeCase(stringifySparseKind(op.getKind()),
                                                              /*capitalizeFirst=*/true);
   printer.printCall(name + ".factor", {"texc::MatrixKind::" + kind, printer.variable(op.getInput()),
