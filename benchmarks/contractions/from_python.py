@@ -7,11 +7,11 @@ import argparse
 import json
 import statistics
 import subprocess
-import time
 from collections.abc import Callable
 from pathlib import Path
 
 import numpy as np
+from peers import fastest, let_threads_sleep
 from problem import find_problems, read_problem
 
 import texc
@@ -20,18 +20,8 @@ BUILD = Path(__file__).resolve().parents[2] / "build"
 WAYS = ("compile, out=", "einsum, out=", "einsum")
 
 
-def time_call(call: Callable[[], object], repeat: int) -> float:
-    times = []
-    for _ in range(1 + repeat):
-        start = time.perf_counter()
-        call()
-        times.append(time.perf_counter() - start)
-    return min(times[1:])
-
-
 def time_cpp(file: Path, repeat: int) -> float:
-    # Long enough for this process's threads to stop spinning.
-    time.sleep(0.2)
+    let_threads_sleep()
     command = [BUILD / "bin" / "texc", "bench", file, "--json", f"--repeat={repeat}"]
     return float(json.loads(subprocess.check_output(list(map(str, command))))["seconds"])
 
@@ -52,7 +42,7 @@ def measure(file: Path, rounds: int, repeat: int) -> list[float]:
         lambda: texc.einsum(subscripts, a, b),
     ]
     turns = [
-        [time_cpp(file, repeat), *(time_call(call, repeat) for call in calls)]
+        [time_cpp(file, repeat), *(fastest(call, repeat) for call in calls)]
         for _ in range(rounds)
     ]
     cpp, *others = map(min, zip(*turns, strict=True))

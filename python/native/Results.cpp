@@ -19,7 +19,7 @@ constexpr size_t cacheLine = 64;
 constexpr size_t hugePage = size_t{2} << 20;
 constexpr size_t leastAligned = size_t{16} << 10;
 constexpr size_t mostSpareBlocks = 2;
-constexpr size_t mostSpareBytes = size_t{1} << 30;
+constexpr size_t mostSpareBytes = size_t{512} << 20;
 
 struct Block {
   void *memory;
@@ -54,8 +54,6 @@ void release(void * /*context*/, void *memory, size_t bytes) {
   if (!memory || reinterpret_cast<uintptr_t>(memory) % hugePage != 0 ||
       malloc_usable_size(memory) < bytes || bytes > mostSpareBytes)
     return std::free(memory);
-  // The system may take the pages back if it runs short.
-  madvise(memory, bytes, MADV_FREE);
   std::vector<Block> &spares = getSpares();
   spares.insert(spares.begin(), {memory, bytes});
   size_t total = 0, count = 0;

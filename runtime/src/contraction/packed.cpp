@@ -152,8 +152,8 @@ private:
 template <class T>
 void contractPacked(const Problem<T> &problem, const Blocking &blocking, std::span<T> buffer) {
   const Geometry &geometry = gebp::selectKernels<T>().geometry;
-  const bool streaming =
-      problem.streaming && runsAreAligned(problem.c, problem.axes, C, lineLength<T>);
+  const bool streaming = problem.streaming && runsAreAligned(problem.c, problem.axes, C,
+                                                             lineLength<T>, simd::streamAlignment);
   const BlockPlan plan =
       planBlocks(problem.axes, blocking, geometry, buffer.size_bytes(), streaming);
   PackedContraction<T>(problem, plan, buffer.data()).run();

@@ -39,7 +39,8 @@ void permuteSlice(Problem<T> problem) {
   if (axes.empty())
     axes.push_back({.stride = {1, 0, 1}});
   sortByStride(axes, C);
-  const bool streaming = problem.streaming && runsAreAligned(problem.c, axes, C, line);
+  const bool streaming =
+      problem.streaming && runsAreAligned(problem.c, axes, C, line, simd::streamAlignment);
 
   // Two boxes of each tensor, the present and the next, take half of the second cache.
   const Index budget = simd::caches().level2 / 8 / sizeof(T);

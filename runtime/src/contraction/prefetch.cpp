@@ -2,8 +2,9 @@
 
 namespace texc::contraction {
 
-bool runsAreAligned(const void *data, const Axes &axes, Tensor tensor, Index line) {
-  return reinterpret_cast<std::uintptr_t>(data) % lineBytes == 0 &&
+bool runsAreAligned(const void *data, const Axes &axes, Tensor tensor, Index line,
+                    std::size_t alignment) {
+  return reinterpret_cast<std::uintptr_t>(data) % alignment == 0 &&
          std::ranges::all_of(axes, [&](const Axis &axis) {
            return axis.stride[tensor] == 1 || axis.stride[tensor] % line == 0;
          });

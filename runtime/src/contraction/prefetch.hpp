@@ -34,7 +34,9 @@ private:
 };
 
 /// Whether each contiguous run of `tensor` starts a cache line of `line` elements.
-bool runsAreAligned(const void *data, const Axes &axes, Tensor tensor, Index line);
+/// With a smaller `alignment`, they may all start at one multiple of that within their lines.
+bool runsAreAligned(const void *data, const Axes &axes, Tensor tensor, Index line,
+                    std::size_t alignment = lineBytes);
 
 /// Sets `lines` to an offset in each cache line that `box` has in `tensor`, in the order of memory.
 /// Lists none if there would be too many.

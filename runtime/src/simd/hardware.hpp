@@ -45,6 +45,9 @@ struct Lookahead {
   }
 };
 
+/// What a store that bypasses the caches needs, and what `malloc` and NumPy give.
+inline constexpr std::size_t streamAlignment = 16;
+
 /// How results reach memory: c = alpha * result + beta * c.
 template <class T>
 struct Update {

@@ -98,11 +98,27 @@ HWY_INLINE void updateLanes(Vector<T> result, T *target, Index begin, Index end,
   hn::BlendedStore(value, mask, tag, target);
 }
 
-/// Updates `count` contiguous elements. If the update streams, a whole vector must be aligned.
+/// Bypasses the caches. `target` must be a multiple of `streamAlignment`. Where it is none of the
+/// vector's size, the processor joins pieces of that size into lines.
+template <class T>
+HWY_INLINE void stream(Vector<T> value, T *target) {
+  if (sizeof value <= streamAlignment ||
+      reinterpret_cast<std::uintptr_t>(target) % sizeof value == 0)
+    return hn::Stream(value, Tag<T>(), target);
+  constexpr Index step = streamAlignment / sizeof(T);
+  const hn::CappedTag<T, step> piece;
+  HWY_ALIGN T values[lanes<T>];
+  hn::Store(value, Tag<T>(), values);
+  TEXC_UNROLL
+  for (Index lane = 0; lane < lanes<T>; lane += step)
+    hn::Stream(hn::Load(piece, values + lane), piece, target + lane);
+}
+
+/// Updates `count` contiguous elements.
 template <class T>
 HWY_INLINE void updateFirst(Vector<T> result, T *target, Index count, const Update<T> &update) {
   if (count == lanes<T> && update.streaming)
-    hn::Stream(hn::Mul(result, hn::Set(Tag<T>(), update.alpha)), Tag<T>(), target);
+    stream(hn::Mul(result, hn::Set(Tag<T>(), update.alpha)), target);
   else if (hasMaskedMemory || count == lanes<T>)
     updateLanes(result, target, 0, count, update);
   else
