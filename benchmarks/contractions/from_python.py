@@ -42,8 +42,7 @@ def measure(file: Path, rounds: int, repeat: int) -> list[float]:
         lambda: texc.einsum(subscripts, a, b),
     ]
     turns = [
-        [time_cpp(file, repeat), *(fastest(call, repeat) for call in calls)]
-        for _ in range(rounds)
+        [time_cpp(file, repeat), *(fastest(call, repeat) for call in calls)] for _ in range(rounds)
     ]
     cpp, *others = map(min, zip(*turns, strict=True))
     return [cpp / seconds for seconds in others]

@@ -14,7 +14,7 @@ def main() -> NoReturn:
     for number in (signal.SIGPIPE, signal.SIGXFSZ):
         signal.signal(number, signal.SIG_DFL)
     program = Path(_core.__file__).parent / "bin" / "texc"
-    os.execv(program, [program, *sys.argv[1:]])
+    os.execv(program, [str(program), *sys.argv[1:]])
 
 
 if __name__ == "__main__":

@@ -45,7 +45,13 @@ def view_to_write(value: Any, name: str) -> Array:
     # DLPack shows the arrays of JAX as writable, which they are not.
     if not array.flags.writeable or type(value).__module__.startswith("jax"):
         raise Error(f"{name} is read-only")
-    if any(stride == 0 < extent - 1 for stride, extent in zip(array.strides, array.shape, strict=True)) and array.size:
+    if (
+        any(
+            stride == 0 < extent - 1
+            for stride, extent in zip(array.strides, array.shape, strict=True)
+        )
+        and array.size
+    ):
         raise Error(f"{name} is broadcast, so its elements share their memory")
     return array
 

@@ -83,13 +83,14 @@ def _get_program(text: str) -> Program:
 
 def evaluate(contraction: Contraction, arrays: list[Array], result: Array) -> Evaluation:
     """Writes `result`, which is packed, has elements, and shares no memory with the others."""
-    terms, values = [], {}
+    terms = []
+    values: dict[str, Array] = {}
     for array, labels in zip(
         _drop_repetitions(arrays, contraction.terms), contraction.terms, strict=True
     ):
         view, term = arrange(array, labels)
         terms.append(term)
-        values[f"X{len(values)}"] = np.require(view, result.dtype, "FA")
+        values[f"X{len(values)}"] = np.require(view, result.dtype, ["F", "A"])
     output, labels = arrange(result, contraction.result)
     inputs: dict[str, Operand] = dict(values)
     call = Call(inputs, is_single=result.dtype == np.float32, is_by_rows=False)
@@ -99,7 +100,9 @@ def evaluate(contraction: Contraction, arrays: list[Array], result: Array) -> Ev
     return Evaluation(variant, operands)
 
 
-def allocate(shape: tuple[int, ...], dtype: np.dtype[Any], order: str, arrays: list[Array]) -> Array:
+def allocate(
+    shape: tuple[int, ...], dtype: np.dtype[Any], order: str, arrays: list[Array]
+) -> Array:
     """For "K" and "A", it is in Fortran's order if the operands are."""
     oriented = [array for array in arrays if sum(extent > 1 for extent in array.shape) > 1]
     follows = order in "KA" and bool(oriented) and all(map(_arrays.is_by_columns, oriented))

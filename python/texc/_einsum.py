@@ -89,7 +89,9 @@ class _Request:
             raise Error(f"the result has the shape {self.shape}, but out has {self.target.shape}")
         typed = arrays if self.target is None else [*arrays, self.target]
         for number, array in enumerate(typed):
-            _arrays.require_real(array.dtype, f"operand {number}" if number < len(arrays) else "out")
+            _arrays.require_real(
+                array.dtype, f"operand {number}" if number < len(arrays) else "out"
+            )
         self.dtype = np.result_type(*typed) if dtype is None else np.dtype(dtype)
         _arrays.require_real(self.dtype, "dtype")
         for number, array in enumerate(arrays):
@@ -99,7 +101,9 @@ class _Request:
 
     def _require_cast(self, name: str, source: np.dtype[Any], target: np.dtype[Any]) -> None:
         if not np.can_cast(source, target, self.casting):
-            raise DTypeError(f"casting={self.casting!r} forbids making {target} of {name}, a {source}")
+            raise DTypeError(
+                f"casting={self.casting!r} forbids making {target} of {name}, a {source}"
+            )
 
     def is_view(self) -> bool:
         """Whether it only transposes one array, or takes a diagonal of it."""

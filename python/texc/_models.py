@@ -58,7 +58,7 @@ class CPTensor(_Model):
 
 
 class TuckerTensor(_Model):
-    """`(core, factors)`. The columns of each factor are orthonormal, or if non-negative of norm 1."""
+    """`(core, factors)`. Each factor has orthonormal columns, or non-negative ones of norm 1."""
 
     __module__ = "texc"
 

@@ -7,7 +7,7 @@ import time
 class Progress:
     """A line for each iteration or, unless `is_verbose`, one line that is written over.
 
-    That one starts only when the work has taken a second, and then only in a terminal or a notebook.
+    That one starts after a second, and only in a terminal or a notebook.
     """
 
     _DELAY, _PAUSE = 1.0, 0.2

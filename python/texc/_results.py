@@ -9,10 +9,13 @@ from typing import Any
 @functools.cache
 def get_result_type(names: tuple[str, ...]) -> Any:
     fields = [name + "_" if keyword.iskeyword(name) else name for name in names]
-    result_type: Any = collections.namedtuple("Results", fields, rename=True)  # type: ignore[misc]
+    base = collections.namedtuple("Results", fields, rename=True)  # type: ignore[misc]
+
     # Another process has no such class until it is asked for.
-    result_type.__reduce__ = lambda self: (_rebuild, (names, tuple(self)))
-    return result_type
+    def reduce(self: tuple[Any, ...]) -> tuple[Any, ...]:
+        return _rebuild, (names, tuple(self))
+
+    return type("Results", (base,), {"__slots__": (), "__reduce__": reduce})
 
 
 def _rebuild(names: tuple[str, ...], values: tuple[Any, ...]) -> Any:

@@ -24,7 +24,9 @@ def _pack_indices(arrays: tuple[Array, ...], largest: int) -> tuple[Array, ...]:
         array.dtype == np.int32 or not array.size or 0 <= array.min() <= array.max() <= _NARROW.max
         for array in arrays
     )
-    return tuple(np.require(array, np.int32 if is_narrow else np.int64, "CA") for array in arrays)
+    return tuple(
+        np.require(array, np.int32 if is_narrow else np.int64, ["C", "A"]) for array in arrays
+    )
 
 
 def borrow(value: Any, dtype: np.dtype[Any], name: str) -> Sparse:
@@ -33,13 +35,14 @@ def borrow(value: Any, dtype: np.dtype[Any], name: str) -> Sparse:
         return value if value.dtype == dtype else borrow(to_scipy(value), dtype, name)
     if value.format not in ("csr", "csc", "coo") or value.ndim != 2:
         value = value.tocsr() if value.ndim == 2 else value.tocoo()
-    data = np.require(value.data, dtype, "CA")
+    data = np.require(value.data, dtype, ["C", "A"])
     largest = max(*value.shape, len(data))
     try:
         if value.format == "coo":
             return Sparse.coordinates(value.shape, _pack_indices(value.coords, largest), data)
         offsets, indices = _pack_indices((value.indptr, value.indices), largest)
-        return Sparse.compressed(value.format == "csr", *value.shape, offsets, indices, data)
+        rows, columns = value.shape
+        return Sparse.compressed(value.format == "csr", rows, columns, offsets, indices, data)
     except Error as error:
         raise Error(f"{name}: {error}") from None
 
