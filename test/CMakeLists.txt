@@ -7,10 +7,13 @@ endif()
 
 # Each file of end-to-end tests is a test of its own, so that they run side by side.
 set(TEXC_TEST_PYTHON python3 CACHE STRING "A Python that has the packages of scripts/requirements.txt")
-file(GLOB e2e_files CONFIGURE_DEPENDS e2e/test_*.py)
+set(patterns e2e/test_*.py)
+if(TEXC_BUILD_PYTHON)
+  list(APPEND patterns python/test_*.py)
+endif()
+file(GLOB e2e_files CONFIGURE_DEPENDS ${patterns})
 foreach(file IN LISTS e2e_files)
-  get_filename_component(name ${file} NAME_WE)
-  string(REGEX REPLACE "^test_" "e2e-" name ${name})
+  string(REGEX REPLACE ".*/([a-z0-9]+)/test_(.*)\\.py" "\\1-\\2" name ${file})
   add_test(NAME ${name} COMMAND ${TEXC_TEST_PYTHON} -m pytest --quiet ${file})
   # Idle threads that spin would starve the test that runs beside this one.
   set_tests_properties(${name} PROPERTIES

@@ -6,7 +6,7 @@ from graphlib import TopologicalSorter
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
-TREES = ["compiler", "dialects", "runtime", "tools"]
+TREES = ["compiler", "dialects", "python", "runtime", "tools"]
 
 
 def read_layers():

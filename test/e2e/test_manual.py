@@ -24,7 +24,7 @@ TOOLS = os.environ.get("TEXC_LLVM_TOOLS", "/usr/lib/llvm-22/bin")
 FENCE = re.compile(r"^( *)```(\w*)\n(.*?)^\1```$", re.MULTILINE | re.DOTALL)
 
 # These install, build texc or take times. test/Install and test_tune.py cover what can be tested.
-NOT_RUN = re.compile(r"\b(cmake|cpack|micromamba|scripts/|benchmarks/|texc tune)")
+NOT_RUN = re.compile(r"\b(cmake|cpack|micromamba|pip|scripts/|benchmarks/|texc tune)")
 
 # The command behind each block that shows only output, by the block's first words.
 COMMAND_OF = {
@@ -176,11 +176,12 @@ class Reader:
 
 
 def read_blocks(page):
-    """Those to follow. test/Install builds the projects that the CMake blocks quote."""
+    """Those to follow. test/Install builds what the CMake blocks quote; test/python runs Python."""
     return [
         (language, text)
         for _, language, text in FENCE.findall(page.read_text())
-        if language != "cmake" and not (language == "sh" and NOT_RUN.search(text))
+        if language not in ("cmake", "python", "pycon")
+        and not (language == "sh" and NOT_RUN.search(text))
     ]
 
 

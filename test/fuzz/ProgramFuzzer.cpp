@@ -40,6 +40,28 @@ bool translate(const llvm::SourceMgr &sources, const frontend::Options &options,
   return static_cast<bool>(module);
 }
 
+/// Values for some usual names, as a call from Python would give them.
+void checkWithArguments(const llvm::SourceMgr &sources, frontend::Options options) {
+  const std::map<std::string, frontend::Argument> usual{
+      {"A", {{4, 4}, {1, 1}}}, {"B", {{4, 3}, {1, 2}, "CSR"}},
+      {"D", {{4}, {1}}},       {"T", {{4, 3, 2}, {1, 2, 0}}},
+      {"x", {{4}, {1}}},       {"a", {}},
+      {"n", {.number = 4}}};
+  const llvm::StringRef text = sources.getMemoryBuffer(sources.getMainFileID())->getBuffer();
+  auto &arguments = options.arguments.emplace();
+  for (const auto &[name, argument] : usual)
+    if (text.contains(name))
+      arguments[name] = argument;
+  if (arguments.contains("D"))
+    options.properties["D"] = "Diagonal";
+  if (std::string messages; translate(sources, options, messages))
+    require(!frontend::reprint(sources, options, Syntax::Latex).empty(), "it can be printed");
+  std::vector<Diagnostic> errors;
+  const std::string latex =
+      frontend::sketch(*sources.getMemoryBuffer(sources.getMainFileID()), errors);
+  require(llvm::json::isUTF8(latex), "a sketch is UTF-8", latex);
+}
+
 void check(std::string_view text) {
   // The length chooses the options, so that an input is just a program.
   frontend::Options options;
@@ -49,6 +71,7 @@ void check(std::string_view text) {
     options.layout = frontend::Layout::RowMajor;
 
   const llvm::SourceMgr sources = makeSources(text, "/paper/main." TEXC_EXTENSION);
+  checkWithArguments(sources, options);
   std::string warnings;
   if (!translate(sources, options, warnings))
     return;

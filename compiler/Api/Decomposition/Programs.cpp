@@ -133,7 +133,7 @@ private:
     line("  let G{0}[r{0},s{0}] = core[{1}]{2} * core[{3}]", mode, list("r{0}"),
          list(" * (factor{0}'*factor{0})[r{0},s{0}]", "", mode), list("s{0}"));
     // In the units of the tensor, as `least` is.
-    line("  let unit{} = norm(core) + {}", mode, tiny);
+    line("  let unit{} = norm(core) + {}", mode, byPrecision(problem.type, "1e-15", "1e-100"));
     line("  M{0} = M{0} / unit{0}\n  G{0} = G{0} / unit{0} / unit{0}", mode);
     solveByColumns(mode, fmt::format("factor{0} * unit{0}", mode), fmt::format("R{}", mode), false);
     line("  factor{0} = F{0} * pinv(diag(column_norms(F{0})))", mode);

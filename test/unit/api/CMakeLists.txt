@@ -1,1 +1,1 @@
-texc_unit_test(api-test SOURCES ApiTest.cpp TargetTest.cpp LIBRARIES texc::api TexcAnalysis)
+texc_unit_test(api-test SOURCES AdaptTest.cpp ApiTest.cpp TargetTest.cpp LIBRARIES texc::api TexcAnalysis)

@@ -188,6 +188,7 @@ TEST(Gett, StreamsALargeOutput) {
   for (const Index rows : {48, 44}) {
     const Extents extents{{'a', rows}, {'b', 331}, {'c', 293}, {'k', 5}};
     check({"abc", "cka", "kb", extents, 0, Storage::Aligned});
+    check({"abc", "cka", "kb", extents, 0, Storage::Shifted});
   }
 }
 
@@ -230,8 +231,10 @@ TEST(Permute, TakesDiagonalsTracesAndBroadcasts) {
 
 TEST(Permute, StreamsALargeOutput) {
   const Extents extents{{'a', 48}, {'b', 331}, {'c', 293}};
-  check({"abc", "cba", "-", extents, 0, Storage::Aligned});
-  check({"abc", "acb", "-", extents, 0, Storage::Aligned});
+  for (const Storage storage : {Storage::Aligned, Storage::Shifted}) {
+    check({"abc", "cba", "-", extents, 0, storage});
+    check({"abc", "acb", "-", extents, 0, storage});
+  }
 }
 
 std::string permuteError(const char *from, const char *to) {

@@ -19,7 +19,9 @@ enum class Storage : std::uint8_t {
   /// Column-major, and ending where its allocation does.
   Tight,
   /// With gaps, and with some dimensions reversed.
-  Strided
+  Strided,
+  /// Column-major, from 16 bytes into a cache line, as `malloc` leaves a large array.
+  Shifted
 };
 
 template <class T>
@@ -38,9 +40,11 @@ public:
       size *= extent + (strided ? random() % 3 : 0);
     }
     constexpr std::size_t line = 64;
-    memory.resize(size + (storage == Storage::Aligned ? line : 0));
-    if (storage == Storage::Aligned)
-      origin_ = (line - (reinterpret_cast<std::uintptr_t>(memory.data()) % line)) / sizeof(T);
+    const bool isPlaced = storage == Storage::Aligned || storage == Storage::Shifted;
+    const std::size_t start = line + (storage == Storage::Shifted ? 16 : 0);
+    memory.resize(size + (isPlaced ? line : 0));
+    if (isPlaced)
+      origin_ = (start - (reinterpret_cast<std::uintptr_t>(memory.data()) % line)) / sizeof(T);
     // Small integers make every sum exact, in whatever order it is taken.
     for (T &value : memory)
       value = static_cast<T>(static_cast<int>(random() % 9) - 4);
