@@ -89,13 +89,13 @@ nb::object allocateResult(std::span<const npy_intp> extents, std::span<const npy
 }
 
 void bindResults(nb::module_ &module) {
-  module.def("empty", [](const std::vector<npy_intp> &extents, nb::handle dtype, char order) {
+  module.def("empty", [](const std::vector<npy_intp> &extents, nb::handle dtype,
+                         const std::vector<size_t> &axes) {
     const auto *type = reinterpret_cast<PyArray_Descr *>(dtype.ptr());
     std::vector<npy_intp> strides(extents.size());
     size_t bytes = PyDataType_ELSIZE(type);
-    for (size_t step = 0; step < extents.size(); ++step) {
-      const size_t axis = order == 'F' ? step : extents.size() - 1 - step;
-      strides[axis] = static_cast<npy_intp>(bytes);
+    for (const size_t axis : axes) {
+      strides.at(axis) = static_cast<npy_intp>(bytes);
       bytes = llvm::SaturatingMultiply<size_t>(bytes, std::max<npy_intp>(extents[axis], 1));
     }
     return allocateResult(extents, strides, type->type_num, bytes);

@@ -8,6 +8,8 @@
 #include <nanobind/stl/string.h>
 #include <nanobind/stl/vector.h>
 
+#include <numeric>
+
 namespace texc::python {
 namespace {
 
@@ -120,7 +122,14 @@ void bindVariant(nb::module_ &module) {
       .def_prop_ro("is_read", [](const Slot &self) { return self.role != cpp::Role::Output; })
       .def_prop_ro("is_written", [](const Slot &self) { return self.role != cpp::Role::Input; })
       .def_prop_ro("shape", [](const Slot &self) { return nb::tuple(nb::cast(self.extents)); })
-      .def_prop_ro("order", [](const Slot &self) { return self.rowMajor ? "C" : "F"; })
+      .def_prop_ro("axes",
+                   [](const Slot &self) {
+                     std::vector<size_t> axes(self.extents.size());
+                     std::iota(axes.begin(), axes.end(), 0);
+                     if (self.rowMajor)
+                       std::ranges::reverse(axes);
+                     return axes;
+                   })
       .def("fits", [](const Slot &self, nb::handle array) { return self.fits(asArray(array)); });
   nb::class_<Variant>(module, "Variant")
       .def_prop_ro("slots", &Variant::getSlots, nb::rv_policy::copy)

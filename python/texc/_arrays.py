@@ -56,8 +56,12 @@ def view_to_write(value: Any, name: str) -> Array:
     return array
 
 
+def is_real(dtype: np.dtype[Any]) -> bool:
+    return dtype.kind in "biuf" and dtype.itemsize <= 8
+
+
 def require_real(dtype: np.dtype[Any], name: str) -> None:
-    if dtype.kind not in "biuf" or dtype.itemsize > 8:
+    if not is_real(dtype):
         kind = "complex" if dtype.kind == "c" else f"of type {dtype}"
         raise DTypeError(f"{name} is {kind}, but texc computes with real numbers of up to 64 bits")
 

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from texc import _arrays, _core
+from texc import _core
 from texc._arrays import Array
 from texc._options import Options
 from texc._program import Call, Operand, Program
@@ -100,10 +100,38 @@ def evaluate(contraction: Contraction, arrays: list[Array], result: Array) -> Ev
     return Evaluation(variant, operands)
 
 
+def _sort_labels(contraction: Contraction, arrays: list[Array]) -> Labels:
+    """Fastest first: in C's order, but for what all operands that have two labels say of them."""
+    strides = [
+        {
+            label: abs(stride)
+            for label, stride, extent in zip(term, array.strides, array.shape, strict=True)
+            if stride and extent > 1
+        }
+        for term, array in zip(contraction.terms, arrays, strict=True)
+    ]
+    summed = [label for label in contraction.extents if label not in contraction.result]
+    labels: Labels = []
+    for label in reversed([*contraction.result, *summed]):
+        place = len(labels)
+        for at, other in reversed(list(enumerate(labels))):
+            votes = [own[label] < own[other] for own in strides if label in own and other in own]
+            if not all(votes):
+                break
+            place = at if votes else place
+        labels.insert(place, label)
+    return labels
+
+
 def allocate(
-    shape: tuple[int, ...], dtype: np.dtype[Any], order: str, arrays: list[Array]
+    contraction: Contraction, arrays: list[Array], dtype: np.dtype[Any], order: str
 ) -> Array:
-    """For "K" and "A", it is in Fortran's order if the operands are."""
-    oriented = [array for array in arrays if sum(extent > 1 for extent in array.shape) > 1]
-    follows = order in "KA" and bool(oriented) and all(map(_arrays.is_by_columns, oriented))
-    return _core.empty(shape, dtype, "F" if order == "F" or follows else "C")
+    """A result, in the layout that `order` means to NumPy."""
+    result = contraction.result
+    if order == "K":
+        axes = [result.index(each) for each in _sort_labels(contraction, arrays) if each in result]
+    elif order == "F" or (order == "A" and all(array.flags.f_contiguous for array in arrays)):
+        axes = list(range(len(result)))
+    else:
+        axes = list(reversed(range(len(result))))
+    return _core.empty(tuple(contraction.extents[label] for label in result), dtype, axes)

@@ -17,8 +17,8 @@ def set_threads(count: int, /) -> None:
 def get_threads() -> int:
     """How many threads a call from this thread would use."""
 
-def empty(shape: tuple[int, ...], dtype: np.dtype[Any], order: str, /) -> Array:
-    """As `numpy.empty`, in memory that suits a result."""
+def empty(shape: tuple[int, ...], dtype: np.dtype[Any], axes: list[int], /) -> Array:
+    """As `numpy.empty`, in memory that suits a result. The first of `axes` runs fastest."""
 
 class Sparse:
     """A sparse operand. It borrows its arrays, whose indices it checks."""
@@ -47,7 +47,7 @@ class Slot:
     is_read: bool
     is_written: bool
     shape: tuple[int, ...]
-    order: str
+    axes: list[int]
     def fits(self, array: Array, /) -> bool: ...
 
 class Variant:

@@ -35,7 +35,7 @@ def run(
         if not slot.is_written or slot.is_sparse:
             continue
         is_direct = target and slot.fits(target.array) and _is_apart(slot, target.array, inputs)
-        array = target.array if target and is_direct else _core.empty(slot.shape, dtype, slot.order)
+        array = target.array if target and is_direct else _core.empty(slot.shape, dtype, slot.axes)
         if slot.is_read:
             array[...] = operands[position]
         operands[position] = array

@@ -23,7 +23,9 @@ def test_missing_elements_are_recovered(texc, rng, method, extension):
     known = rng.random(SHAPE) < 0.7
     np.save(texc.folder / "x.npy", np.where(known, tensor, np.nan))
     np.save(texc.folder / "known.npy", np.asfortranarray(known))
-    write_entries(texc.folder / "x.tns", np.where(known, tensor, 99), rng.random(SHAPE) < known + 0.5)
+    write_entries(
+        texc.folder / "x.tns", np.where(known, tensor, 99), rng.random(SHAPE) < known + 0.5
+    )
     write_entries(texc.folder / "known.tns", known, known)
     options = [f"--mask=known.{extension}", "--rank=2", "--tolerance=1e-12"]
     report, middle, factors = decompose(texc, method, f"x.{extension}", *options)

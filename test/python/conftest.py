@@ -40,7 +40,7 @@ def quick_builds(tmp_path_factory):
     header = folder / "all.hpp"
     names = ["fixed", "kept", "progress", "runtime", "sparse"]
     header.write_text("".join(f"#include <texc/{name}.hpp>\n" for name in names))
-    flags = "-std=c++20 -march=native -ffp-contract=fast -fno-math-errno -fPIC -O0".split()
+    flags = ["-std=c++20", "-march=native", "-ffp-contract=fast", "-fno-math-errno", "-fPIC", "-O0"]
     once = ["-fpch-instantiate-templates", "-I", BUILD / "python" / "texc" / "include"]
     subprocess.run(["clang++-22", *flags, *once, header, "-o", f"{header}.pch"], check=True)
     with pytest.MonkeyPatch.context() as patch:

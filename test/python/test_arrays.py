@@ -46,7 +46,11 @@ LAYOUTS = {
     "field": lambda a: np.rec.fromarrays([a.astype("f4"), a])["f1"],
     "masked, but nowhere": np.ma.masked_invalid,
 }
-READ_ONLY = {"read-only": freeze, "list": np.ndarray.tolist, "DLPack": lambda a: Foreign(a.T.copy().T)}
+READ_ONLY = {
+    "read-only": freeze,
+    "list": np.ndarray.tolist,
+    "DLPack": lambda a: Foreign(a.T.copy().T),
+}
 
 
 @pytest.mark.parametrize("arrange", (LAYOUTS | READ_ONLY).values(), ids=LAYOUTS | READ_ONLY)
@@ -216,7 +220,10 @@ def scramble(matrix):
     return scipy.sparse.csr_array((data, columns, 2 * coo.tocsr().indptr), coo.shape)
 
 
-FORMATS = [getattr(scipy.sparse, f"{kind}_array") for kind in "csr csc coo lil dok dia bsr".split()]
+FORMATS = [
+    getattr(scipy.sparse, f"{kind}_array")
+    for kind in ["csr", "csc", "coo", "lil", "dok", "dia", "bsr"]
+]
 
 
 @pytest.mark.parametrize("store", [*FORMATS, scipy.sparse.csr_matrix, widen, scramble])

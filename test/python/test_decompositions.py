@@ -72,7 +72,10 @@ def test_every_way_to_give_a_mask_agrees(rng, method, non_negative):
     residual = np.linalg.norm((model.to_tensor() - tensor)[known])
     assert_allclose(1 - model.fit, residual / np.linalg.norm(tensor[known]))
     sparse = scipy.sparse.coo_array
-    for given, mask in [(sparse(tensor), sparse(known)), (sparse(tensor), np.asfortranarray(known))]:
+    for given, mask in [
+        (sparse(tensor), sparse(known)),
+        (sparse(tensor), np.asfortranarray(known)),
+    ]:
         assert_allclose(fit(given, rank, mask=mask, **options).fits, model.fits, rtol=1e-7)
 
 

@@ -43,9 +43,9 @@ def test_what_numpy_refuses_is_refused(arguments, keywords, message):
     assert isinstance(ours.value, numpys.type)
 
 
-def test_complex_numbers_are_refused():
-    with pytest.raises(texc.DTypeError, match="operand 1 is complex"):
-        texc.einsum("ij,j", A, 1j * V)
+def test_optimize_allows_no_lossy_cast():
+    with pytest.raises(texc.DTypeError, match="forbids making int64 of the result"):
+        texc.einsum("ij,j", A, V / 2, out=np.zeros(2, int), optimize=True)
 
 
 def test_a_diagonal_or_a_transposition_is_a_view():
@@ -55,7 +55,7 @@ def test_a_diagonal_or_a_transposition_is_a_view():
     assert texc.einsum("ji", A).base is A
 
 
-@pytest.mark.parametrize("dtype", ["?", "i1", "u2", "i8", "f2"])
+@pytest.mark.parametrize("dtype", ["?", "i1", "u2", "i8", "f2", "c16", "g", "O"])
 def test_other_types_give_numpys_result(rng, dtype):
     a, b = (rng.integers(0, 2 if dtype in "?f2" else 120, (5, 5)).astype(dtype) for _ in "ab")
     for _ in range(2):

@@ -29,6 +29,8 @@ def compare(arguments, keywords):
     before = [array.copy() for array in arrays]
     copy = {"out": keywords["out"].copy()} if "out" in keywords else {}
     expected = np.einsum(*arguments, **keywords | copy)
+    # NumPy ignores dtype= where it can make a view.
+    expected = expected.astype(keywords.get("dtype", expected.dtype))
     # The second takes a shortcut, if there is one.
     for _ in range(2):
         if "out" in keywords:
@@ -36,15 +38,13 @@ def compare(arguments, keywords):
         actual = texc.einsum(*arguments, **keywords)
         assert actual is keywords.get("out", actual)
         assert (type(actual), actual.shape) == (type(expected), expected.shape)
-        if len(arrays) == 1 and np.shares_memory(expected, arrays[0]) or not expected.size:
-            # NumPy ignores dtype= where it can make a view.
-            assert np.allclose(actual, expected, rtol=1e-6, atol=0)
-        elif expected.dtype.kind == "f":
-            assert actual.dtype == expected.dtype
+        assert actual.dtype == expected.dtype
+        if "order" in keywords and "out" not in keywords and len(arrays) > 1:
+            assert actual.flags[keywords["order"]]
+        if expected.dtype.kind == "f":
             bound = 64 * np.finfo(actual.dtype).eps * evaluate(arguments, np.abs)
             assert np.all(np.abs(actual - evaluate(arguments, np.positive)) <= bound)
         else:
-            assert actual.dtype == expected.dtype
             assert np.array_equal(actual, expected)
     assert all(map(np.array_equal, arrays, before))
 

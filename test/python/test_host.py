@@ -133,8 +133,7 @@ def test_memory_grows_neither_with_calls_nor_with_functions(script):
         A, x = np.ones((4000, 4000)), np.ones(4000)
         sizes = []
         for k in range(8):
-            f = texc.compile(f"let L = chol(A + {k + 1}*I)\\ns = L[end,end]", A="SPSD", check="never")
-            f(A=A)
+            texc.compile(f"let L = chol(A + {k + 1}*I); s = L[end,end]")(A=A)
             sizes.append(megabytes())
         g = texc.compile("y = a*x\\ns = sum(x)")
         for repeat in range(2):

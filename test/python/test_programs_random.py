@@ -22,7 +22,9 @@ SEEDS = range(*map(int, os.environ.get("TEXC_SEEDS", "0:30").split(":")))
 def is_implied(operand, sizes):
     """Whether its value and its keyword say all that its declaration does."""
     is_row = operand.shape != SCALAR and not operand.shape[0]
-    return not is_row and not operand.keyword and all(sizes.get(size, 2) > 1 for size in operand.shape)
+    return (
+        not is_row and not operand.keyword and all(sizes.get(size, 2) > 1 for size in operand.shape)
+    )
 
 
 def arrange(rng, array):

@@ -54,7 +54,11 @@ def test_it_is_small_and_passes_auditwheel(wheel):
 
 
 def test_it_brings_its_own_libraries(run):
-    files = {Path(line[line.index("/") :]) for line in run("python", "-c", USE).split("\n") if "/" in line}
+    files = {
+        Path(line[line.index("/") :])
+        for line in run("python", "-c", USE).split("\n")
+        if "/" in line
+    }
     borrowed = Path(sysconfig.get_path("purelib")).resolve()
     ours = {file for file in files if not file.is_relative_to(borrowed)}
     assert [file for file in ours if file.is_relative_to(ROOT) or file.is_relative_to(BUILD)] == []
