@@ -84,7 +84,9 @@ StringRef getAssignedName(Value value) {
       !isa<algebra::IndexedOpInterface, arith::SIToFPOp>(op))
     return {};
   // A pass gives one location to all the ops that it makes of one, and then none is known to be it.
-  const auto isAlike = [&](Operation *other) { return other && other->getLoc() == location; };
+  const auto isAlike = [&](Operation *other) {
+    return other && other->getLoc() == Location(location);
+  };
   const bool isPart =
       llvm::any_of(op->getUsers(), isAlike) ||
       llvm::any_of(op->getOperands(), [&](Value input) { return isAlike(input.getDefiningOp()); });

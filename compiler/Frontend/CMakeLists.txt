@@ -103,6 +103,7 @@ texc_library(TexcLatex TexcLlvm
   Latex/StandIns.cpp
   Latex/Statements.cpp
   Latex/Substitution.cpp
+  Latex/SumLimits.cpp
   Latex/Summation.cpp
   Latex/Tables.cpp
   Latex/Tests.cpp

@@ -44,7 +44,8 @@ struct Options {
   std::map<std::string, Layout> layouts = {};
   /// More properties for operands, as they would stand between `<` and `>`.
   std::map<std::string, std::string> properties = {};
-  /// The values of a call, which supply the declarations that the program lacks.
+  /// The values of a call, which supply the declarations that the program lacks. With them, the
+  /// outputs are in the order of their first assignments.
   std::optional<std::map<std::string, Argument>> arguments = {};
 };
 

@@ -23,7 +23,7 @@ def view(value: Any, name: str) -> Array:
         if isinstance(value, np.ndarray) or not hasattr(value, "__dlpack__"):
             return np.asarray(value)
         return _view_tensor(value)
-    except (BufferError, RuntimeError, TypeError, ValueError) as error:
+    except (AttributeError, BufferError, RuntimeError, TypeError, ValueError) as error:
         raise DTypeError(f"{name} cannot be read as an array: {error}") from error
 
 

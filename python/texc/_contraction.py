@@ -94,7 +94,7 @@ def evaluate(contraction: Contraction, arrays: list[Array], result: Array) -> Ev
     output, labels = arrange(result, contraction.result)
     inputs: dict[str, Operand] = dict(values)
     call = Call(inputs, is_single=result.dtype == np.float32, is_by_rows=False)
-    variant = _get_program(write_program(terms, labels)).build(call)
+    variant = _get_program(write_program(terms, labels)).build(call).variant
     operands = [values.get(slot.name, output) for slot in variant.slots]
     variant.run(list(operands))
     return Evaluation(variant, operands)

@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import random
 from collections.abc import Callable, Sequence
 from typing import Any, NamedTuple, TypedDict, Unpack
 
@@ -34,7 +35,7 @@ def cp(tensor: Any, rank: int, **keywords: Unpack[Keywords]) -> CPTensor:
         n_iter_max: The most iterations; 100 by default.
         tol: It stops once an iteration changes the fit by less than this; 1e-6 by default.
         init: A model to start from, or "random", the default.
-        random_state: The seed of a random start; 0 by default.
+        random_state: The seed of a random start; 0 by default, and None draws one.
         mask: True or 1 where an element is known. The others are ignored, and may be NaN. A
             `numpy.ma` array brings its own.
         non_negative: Keeps every element of the model at 0 or above.
@@ -133,7 +134,11 @@ def _read_tensor(tensor: Any, mask: Any) -> tuple[Operand, Operand | None]:
 def _read_seed(state: Any) -> int:
     if isinstance(state, np.random.Generator | np.random.RandomState):
         return int.from_bytes(state.bytes(7))
-    return 0 if state is None else read_integer("random_state", state, 0)
+    return (
+        random.SystemRandom().getrandbits(63)
+        if state is None
+        else read_integer("random_state", state, 0)
+    )
 
 
 def _read_start(init: Any, scaled: str, order: int) -> dict[str, Array] | None:

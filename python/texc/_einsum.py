@@ -8,9 +8,12 @@ import numpy as np
 from texc import _arrays, _contraction, _core, _options, _sparse, _subscripts
 from texc._arrays import Array
 from texc._einsum_types import Request
-from texc._errors import DTypeError
+from texc._errors import DTypeError, Error
 from texc._function import Function, compile
 from texc._program import Route, Trace
+
+# Keywords of opt_einsum that steer its own search and kernels.
+_HINTS = {"backend", "memory_limit", "use_blas"}
 
 
 def einsum(*operands: Any, **options: Any) -> Any:
@@ -25,6 +28,10 @@ def einsum(*operands: Any, **options: Any) -> Any:
 
 class _Dispatcher(_core.Dispatcher):
     def _call(self, positional: tuple[Any, ...], keywords: dict[str, Any]) -> Any:
+        if keywords.get("backend", "auto") not in ("auto", "numpy"):
+            raise Error(f"the results are NumPy's, so there is no backend {keywords['backend']!r}")
+        if keywords.keys() & _HINTS:
+            return self(*positional, **{k: v for k, v in keywords.items() if k not in _HINTS})
         positions = _subscripts.find_operands(positional)
         if any(_sparse.is_sparse(positional[position]) for position in positions):
             return _contract_sparse(positional, positions, keywords)
@@ -68,9 +75,15 @@ def _compile(text: str, dtype: np.dtype[Any] | None) -> Function:
 def _contract_sparse(arguments: tuple[Any, ...], positions: range, keywords: dict[str, Any]) -> Any:
     if others := keywords.keys() - {"out", "dtype", "optimize"}:
         raise DTypeError(f"with a sparse operand, einsum has no keyword {others.pop()!r}")
-    operands = [arguments[position] for position in positions]
-    contraction = _subscripts.parse(arguments, [np.shape(operand) for operand in operands])
-    text = _contraction.write_program(contraction.terms, contraction.result)
-    function = _compile(text, _options.read_dtype(keywords.get("dtype")))
-    values = {f"X{number}": operand for number, operand in enumerate(operands)}
-    return function(**values, out=keywords.get("out"))
+    operands = []
+    for number, position in enumerate(positions):
+        given, name = arguments[position], f"operand {number}"
+        operands.append(given if _sparse.is_sparse(given) else _arrays.view(given, name))
+        _arrays.require_real(operands[-1].dtype, name)
+    dtype, out = _options.read_dtype(keywords.get("dtype")), keywords.get("out")
+    common = np.result_type(*(operand.dtype for operand in operands))
+    if dtype is None and common.kind != "f":
+        raise DTypeError(f"a sparse product of {common} may not be exact; pass dtype=float")
+    contraction = _subscripts.parse(arguments, [operand.shape for operand in operands])
+    function = _compile(_contraction.write_program(contraction.terms, contraction.result), dtype)
+    return function(**{f"X{number}": each for number, each in enumerate(operands)}, out=out)

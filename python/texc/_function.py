@@ -70,7 +70,12 @@ class Function(_core.Dispatcher):
 
     def __init__(self, source: Source, options: Options) -> None:
         super().__init__()
-        self._sketch = _core.sketch(source.text, os.fsencode(source.name))
+        try:
+            self._sketch = _core.sketch(source.text, os.fsencode(source.name))
+        except Error as error:
+            if source.name == "formula.texc" and b"^" in source.text:
+                error.add_note('If this is LaTeX, pass syntax="latex".')
+            raise
         self._program = Program(source, options, keeps_last=True)
         self._reads_out: bool | None = None if source.mentions("out") else False
 
@@ -119,7 +124,13 @@ class Function(_core.Dispatcher):
         call = self._make_call(_arguments.convert_inputs(inputs, self._program.options.dtype))
         if out is not None:
             self._read_targets(call, out, 0)
-        return self._program.adapt(call).describe()
+        try:
+            description = self._program.last = self._program.adapt(call).describe()
+        except Error as error:
+            if not keywords:
+                error.add_note("No plan has been made yet, so pass the arguments of a call.")
+            raise
+        return description
 
     def _make_call(self, inputs: Mapping[str, Any]) -> Call:
         return _arguments.describe(inputs, self._program.options.dtype)
@@ -169,8 +180,7 @@ class Function(_core.Dispatcher):
         name_operand = self._program.source.name_operand
         positions = {name_operand(name): position for position, name in enumerate(keywords)}
         targets = {} if out is None else self._read_targets(call, out, positions["out"])
-        variant = self._program.build(call)
-        outputs = self._program.outputs
+        variant, outputs = self._program.build(call)
         is_checked = self._program.options.check == "always"
         bound = variant.bind(call.values, is_checked)
         dtype = np.dtype(np.float32 if call.is_single else np.float64)

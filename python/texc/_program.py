@@ -49,6 +49,11 @@ class Trace(NamedTuple):
     sizes: frozenset[str] = frozenset()
 
 
+class Built(NamedTuple):
+    variant: _core.Variant
+    outputs: tuple[str, ...]
+
+
 class Program:
     MOST_VARIANTS = 1024
 
@@ -61,16 +66,16 @@ class Program:
         self.outputs: tuple[str, ...] = ()
         self.sizes: frozenset[str] = frozenset()
         # There is no lock, which a fork could inherit. Threads that race each get a valid variant.
-        self._variants: dict[object, _core.Variant] = {}
+        self._variants: dict[object, Built] = {}
 
     def adapt(self, call: Call, *, is_to_run: bool = False) -> _core.Adapted:
         name = os.fsencode(self.source.name)
         return _core.adapt(self.source.text, name, self.options, call, is_to_run)
 
-    def build(self, call: Call) -> _core.Variant:
+    def build(self, call: Call) -> Built:
         """Plans and builds only if no earlier call was like this one."""
-        if variant := self._variants.get(self._describe(call)):
-            return variant
+        if known := self._variants.get(self._describe(call)):
+            return known
         adapted = self.adapt(call, is_to_run=True)
         variant = adapted.build()
         self.outputs = adapted.outputs
@@ -79,8 +84,8 @@ class Program:
         self.sizes |= call.numbers.keys() - {slot.name for slot in variant.slots}
         if len(self._variants) >= self.MOST_VARIANTS:
             self._variants = {}
-        self._variants[self._describe(call)] = variant
-        return variant
+        built = self._variants[self._describe(call)] = Built(variant, adapted.outputs)
+        return built
 
     def _describe(self, call: Call) -> object:
         operands = frozenset(

@@ -54,6 +54,19 @@ def test_a_file_keeps_its_own_outputs(rng):
     assert type(results.residual) is np.float64
 
 
+@pytest.mark.parametrize(
+    "source",
+    [
+        "x = 2*x; c = 3*x; P = 4*P",
+        "Scalar P; Scalar c\nx = 2*x; c = 3*x; P = 4*P",
+        r"x &= 2 x \\ c &= 3 x \\ P &= 4 P",
+    ],
+)
+def test_results_are_in_the_order_of_their_assignments(source):
+    f = texc.compile(source)
+    assert f(P=1.0, x=1.0) == f(P=1.0, x=1.0) == (2, 6, 4)
+
+
 def test_an_argument_does_not_make_a_papers_model_an_assignment(rng, tmp_path):
     (tmp_path / "model.tex").write_text(r"\[ y = X b + \epsilon \]")
     paper = "% texc: output b\r\n\\input{model}\r\n" + r"\[ b = X^\top y \]"
@@ -75,6 +88,50 @@ def test_scripts_of_a_left_side_are_indices_only_if_the_right_side_has_them(rng)
     assert results._fields == ("C", "y_hat_k", "P_minus")
     for actual, expected in zip(results, [A @ B, A @ x, A @ A.T], strict=True):
         assert_allclose(actual, expected)
+
+
+def test_a_change_and_the_order_of_an_identity():
+    f = texc.compile(r"\Delta w &= -2 w \\ J &= 3 I_n")
+    Delta_w, J = f(w=1.0, n=2)
+    assert (Delta_w, J.tolist()) == (-2, [[3, 0], [0, 3]])
+
+
+def test_the_limit_of_a_sum_is_an_extent_unless_it_is_given(rng, builds):
+    f = texc.compile(r"\mu = \frac{1}{n} \sum_{i=1}^n x_i")
+    for length, given in [(5, {}), (9, {}), (7, {"n": 7})]:
+        x = rng.random(length)
+        assert_allclose(f(x=x, **given), x.mean())
+    assert builds.count() == 1
+    assert_allclose(f(x=x, n=3), x[:3].mean())
+    assert_allclose(texc.compile(r"s = \frac{1}{N} \sum_{i=0}^{N-1} x_i")(x=x), x.mean())
+    g = texc.compile(r"e = \sum_{i=1}^m \left(y_i - \sum_{j=1}^d X_{ij} w_j\right)^2 / m / d")
+    for m, d in [(6, 3), (4, 4)]:
+        X, y, w = rng.random((m, d)), rng.random(m), rng.random(d)
+        assert_allclose(g(X=X, y=y, w=w), np.mean((y - X @ w) ** 2) / d)
+
+
+def test_a_limit_on_the_left_side_is_not_taken_for_the_extent(rng):
+    source, x = r"c_i = \sum_{j=1}^i x_j", rng.random(6)
+    assert "the limit `i`" in str(refuse(source, x=x))
+    declared = "% texc: ColumnVector x(n); ColumnVector c(n)\n" + source
+    assert_allclose(texc.compile(declared)(x=x), np.cumsum(x))
+
+
+def test_two_limits_are_not_both_taken_for_the_extent(rng):
+    f, x = texc.compile(r"r = \frac{\sum_{i=1}^k x_i}{\sum_{j=1}^d x_j}"), rng.random(6)
+    assert_allclose(f(x=x, k=2), x[:2].sum() / x.sum())
+    with pytest.raises(texc.Error, match="the limit `d`"):
+        f(x=x)
+
+
+def test_extents_that_are_equal_by_chance_are_not_tied(rng):
+    f = texc.compile("Matrix A(m, n)\nB = (A*A' + I)*A*(C + I)")
+    for m, n in [(6, 6), (5, 8)]:
+        A, C = rng.random((m, n)), rng.random((n, n))
+        assert_allclose(f(A=A, C=C), (A @ A.T + np.eye(m)) @ A @ (C + np.eye(n)))
+        assert "Matrix C(n, n)" in f.plain()
+    g = texc.compile("x = F*x\nP = I - H'*inv(H*H' + I)*H*F")
+    assert "Matrix H(rows_of_H, rows_of_F)" in g.plain(F=np.eye(5), H=np.eye(5), x=np.ones(5))
 
 
 def test_extents_may_follow_from_others(rng):

@@ -73,7 +73,8 @@ def test_the_alphabets_of_opt_einsum(rng):
     text += f"->{opt_einsum.get_symbol(0)}{opt_einsum.get_symbol(60)}"
     assert_allclose(texc.einsum(text, *matrices, optimize="auto"), np.linalg.multi_dot(matrices))
     named = [matrices[0], ("left", "bond"), matrices[1], ("bond", "right"), ("right", "left")]
-    assert_allclose(texc.einsum(*named), opt_einsum.contract(*named))
+    hints = {"backend": "numpy", "memory_limit": None, "use_blas": True}
+    assert_allclose(texc.einsum(*named, **hints), opt_einsum.contract(*named))
 
 
 def test_a_transposed_or_broadcast_operand_is_not_copied(rng):
@@ -112,3 +113,7 @@ def test_sparse_operands(rng):
     S, B = scipy.sparse.random_array((30, 20), density=0.2, rng=rng), rng.random((20, 4))
     assert_allclose(texc.einsum("ij,jk", S, B), S @ B)
     assert_allclose(texc.einsum("ij,kj->ik", S, S).toarray(), (S @ S.T).toarray())
+    counts = (10 * S).astype(int)
+    assert texc.einsum("ij->", counts, dtype=float) == counts.sum()
+    with pytest.raises(texc.DTypeError, match="may not be exact; pass dtype=float"):
+        texc.einsum("ij->", counts)

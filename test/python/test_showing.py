@@ -40,6 +40,7 @@ def test_the_latex_compiles_again(rng):
     assert f.latex() == equation + "\n"
     arguments = ARGUMENTS | {"X": rng.random((400, 30))}
     assert equation in f.latex(**arguments)
+    assert f.cpp() == f.cpp(**arguments)
     np.testing.assert_allclose(texc.compile(f.latex(**arguments))(**arguments), f(**arguments))
 
 

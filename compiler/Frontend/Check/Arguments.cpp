@@ -75,13 +75,16 @@ public:
       arguments = *options.arguments;
   }
 
-  void declare() {
+  void declare(llvm::ArrayRef<NamedExtent> named) {
     if (!checkSpellings())
       return;
-    setSizes();
+    const std::vector<NamedExtent> whole = selectWhole(named);
+    setSizes(whole);
     for (const ast::Declaration &declaration : file.declarations)
       if (const auto given = arguments.find(declaration.name.text); given != arguments.end())
         readSizes(declaration, given->second);
+    for (const auto &[name, operand, mode] : whole)
+      readSize(name, arguments.at(operand), mode);
     collectFixedExtents();
     for (const auto &[name, argument] : arguments)
       writeDeclaration(name, argument);
@@ -132,12 +135,31 @@ private:
     defined.insert(name);
     if (isFixed)
       fixedExtents.insert(value);
-    else
-      namesOfSizes.try_emplace(value, name);
+  }
+
+  /// Those that are the extents of undeclared arguments. Of several names for one extent, only the
+  /// first is. The others must be given.
+  std::vector<NamedExtent> selectWhole(llvm::ArrayRef<NamedExtent> named) {
+    std::vector<NamedExtent> whole;
+    for (const NamedExtent &each : named) {
+      needed.insert(each.name);
+      const auto array = arguments.find(each.operand), given = arguments.find(each.name);
+      const auto clashes = [&](const NamedExtent &other) {
+        return other.name == each.name ||
+               (other.operand == each.operand && other.mode == each.mode);
+      };
+      if (array == arguments.end() || each.mode >= array->second.extents.size() ||
+          findDeclaration(each.operand) || findDeclaration(each.name) ||
+          llvm::any_of(whole, clashes) ||
+          (given != arguments.end() && given->second.number != array->second.extents[each.mode]))
+        continue;
+      whole.push_back(each);
+    }
+    return whole;
   }
 
   /// Takes the whole numbers that are sizes out of `arguments`.
-  void setSizes() {
+  void setSizes(llvm::ArrayRef<NamedExtent> whole) {
     Diagnostics ignored;
     const Sizes sizes(file, options, ignored);
     const auto takeNumber = [&](const std::string &name) -> std::optional<int64_t> {
@@ -158,7 +180,9 @@ private:
         size.isFixed = true;
       }
     for (const std::string &name : needed)
-      if (const auto number = defined.contains(name) ? std::nullopt : takeNumber(name))
+      if (const auto number = defined.contains(name) ? std::nullopt : takeNumber(name);
+          number &&
+          !llvm::is_contained(llvm::map_range(whole, std::mem_fn(&NamedExtent::name)), name))
         addSize(name, *number, /*isFixed=*/true);
   }
 
@@ -170,21 +194,26 @@ private:
         --mode;
       if (mode-- == 0)
         return;
-      if (extent.kind == Kind::Name && shown.insert(extent.name).second)
-        readSize(extent.name, argument.extents[mode], getGroup(argument, mode) == 0);
+      if (extent.kind == Kind::Name)
+        readSize(extent.name, argument, mode);
     }
   }
 
-  void readSize(const std::string &name, int64_t value, bool isFixed) {
-    if (!defined.contains(name))
-      return addSize(name, value, isFixed);
-    for (ast::RuntimeSize &size : file.runtimeSizes)
-      if (size.name.text == name && !size.isFixed) {
-        setNumber(size.estimate, value);
-        size.isFixed = isFixed;
-        if (!isFixed)
-          namesOfSizes.try_emplace(value, name);
-      }
+  void readSize(const std::string &name, const Argument &argument, size_t mode) {
+    const int64_t value = argument.extents[mode];
+    const unsigned group = getGroup(argument, mode);
+    const auto own = llvm::find_if(file.runtimeSizes, [&](const ast::RuntimeSize &size) {
+      return size.name.text == name && !size.isFixed;
+    });
+    if ((defined.contains(name) && own == file.runtimeSizes.end()) || !shown.insert(name).second)
+      return;
+    if (own == file.runtimeSizes.end()) {
+      addSize(name, value, /*isFixed=*/group == 0);
+    } else {
+      setNumber(own->estimate, value);
+      own->isFixed = group == 0;
+    }
+    namesOfGroups.try_emplace({group, value}, name);
   }
 
   void collectFixedExtents() {
@@ -207,16 +236,14 @@ private:
     return mode < argument.groups.size() ? argument.groups[mode] : 0;
   }
 
-  /// An extent that equals one of the file's own is taken to be that one.
+  /// An extent that equals a fixed one of the file's is taken to be that one.
   std::string spellExtent(const std::string &operand, const Argument &argument, size_t mode) {
     const int64_t value = argument.extents[mode];
     const unsigned group = getGroup(argument, mode);
-    if (const auto own = namesOfSizes.find(value); own != namesOfSizes.end() && group != 0)
-      return own->second;
-    if (group == 0 || fixedExtents.contains(value))
+    if (group == 0 || (fixedExtents.contains(value) && !namesOfGroups.contains({group, value})))
       return std::to_string(value);
     const auto [name, isNew] =
-        namesOfGroups.try_emplace(group, nameSize(operand, mode, argument.extents.size()));
+        namesOfGroups.try_emplace({group, value}, nameSize(operand, mode, argument.extents.size()));
     if (isNew)
       text += fmt::format("{} ~ {}\n", name->second, value);
     return name->second;
@@ -274,23 +301,24 @@ private:
   ast::File &file;
   const Options &options;
   Diagnostics &diagnostics;
-  const std::set<std::string> needed;
+  std::set<std::string> needed;
   std::map<std::string, Argument> arguments;
   /// The sizes that have definitions, and those that a declared argument has shown.
   std::set<std::string> defined, shown;
-  /// The values of the file's own fixed extents, and the names of its run-time ones by value.
+  /// The values of the file's own fixed extents.
   std::set<int64_t> fixedExtents;
-  std::map<int64_t, std::string> namesOfSizes;
-  std::map<unsigned, std::string> namesOfGroups;
+  /// The run-time sizes, by their groups and values.
+  std::map<std::pair<unsigned, int64_t>, std::string> namesOfGroups;
   /// The additions, in plain syntax.
   std::string text;
 };
 
 } // namespace
 
-void declareArguments(ast::File &file, const Options &options, Diagnostics &diagnostics) {
+void declareArguments(ast::File &file, const Options &options, Diagnostics &diagnostics,
+                      llvm::ArrayRef<NamedExtent> named) {
   if (options.arguments || !options.properties.empty())
-    Declarer(file, options, diagnostics).declare();
+    Declarer(file, options, diagnostics).declare(named);
 }
 
 } // namespace texc::frontend

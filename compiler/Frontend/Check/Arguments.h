@@ -7,6 +7,14 @@
 
 namespace texc::frontend {
 
+/// A name that the text uses as a size, though not in a declaration.
+struct NamedExtent {
+  std::string name;
+  /// The operand that has it as an extent, unless it is given another value; or empty.
+  std::string operand = {};
+  size_t mode = 0;
+};
+
 /// Adds to `file` what `Options::arguments` and `Options::properties` say, and it does not:
 ///
 /// - an undeclared argument gets a declaration;
@@ -15,6 +23,7 @@ namespace texc::frontend {
 /// - an operand whose declaration leaves its storage open is sparse if its argument is.
 ///
 /// The additions are written out as a file of `diagnostics`, so that messages can show them.
-void declareArguments(ast::File &file, const Options &options, Diagnostics &diagnostics);
+void declareArguments(ast::File &file, const Options &options, Diagnostics &diagnostics,
+                      llvm::ArrayRef<NamedExtent> named = {});
 
 } // namespace texc::frontend

@@ -36,8 +36,10 @@ public:
   void checkAssignments(const ast::File &file) {
     for (const ast::Assignment &assignment : file.assignments)
       if (!sizes.isDefinition(assignment))
-        for (const ast::Name &target : assignment.getTargets())
+        for (const ast::Name &target : assignment.getTargets()) {
           last[target.text] = &assignment;
+          firstPlaces.try_emplace(target.text, target.range.Start);
+        }
     for (const ast::Function &function : file.functions)
       record(printPlain(function));
     auto control = file.controls.begin();
@@ -53,12 +55,12 @@ public:
     }
   }
 
-  void finishFunction(llvm::StringRef name) {
+  void finishFunction(const Options &options) {
     operands.applyFormatOptions();
     checkShifts(evaluator.shiftedSums, operands, diagnostics);
     operands.dropUnseenInputs();
     const std::vector<const Symbol *> symbols = collectOperands();
-    addResults(builder, symbols);
+    addResults(builder, options.arguments ? sortByAssignment(symbols) : symbols);
     mlir::func::FuncOp function = builder.getFunction();
     removeDeadCode(function);
     const std::vector<Extent> runtimeSizes = collectRuntimeSizes();
@@ -69,7 +71,7 @@ public:
       return;
     addArguments(builder, runtimeSizes, symbols);
     foldTransposes(function);
-    function.setName(name);
+    function.setName(options.functionName);
     function->setAttr(algebra::equationsAttr,
                       algebra::getIndexNamesAttr(builder.getContext(), program.equations));
   }
@@ -96,6 +98,14 @@ private:
     if (!unused.empty())
       builder.getFunction()->setAttr(algebra::unusedAttr,
                                      algebra::getIndexNamesAttr(builder.getContext(), unused));
+    return symbols;
+  }
+
+  /// The declarations that arguments imply have no order that a caller would expect of the results.
+  std::vector<const Symbol *> sortByAssignment(std::vector<const Symbol *> symbols) const {
+    std::ranges::stable_sort(symbols, {}, [&](const Symbol *symbol) {
+      return diagnostics.rank(firstPlaces.lookup(symbol->operand.name));
+    });
     return symbols;
   }
 
@@ -274,6 +284,7 @@ private:
   Loops loops;
   /// The last assignment to each name.
   llvm::StringMap<const ast::Assignment *> last;
+  llvm::StringMap<llvm::SMLoc> firstPlaces;
   /// The operands with properties whose last assignments are in the loops that are open.
   std::vector<std::pair<Symbol *, SMRange>> promises;
 };
@@ -291,7 +302,7 @@ Checked check(const ast::File &file, const Options &options, Diagnostics &diagno
   Checker checker({sizes, operands, algebra, evaluator, diagnostics}, file, program);
   checker.checkAssignments(file);
   if (!diagnostics.hasErrors())
-    checker.finishFunction(options.functionName);
+    checker.finishFunction(options);
   if (diagnostics.hasErrors())
     return {};
   program.arrayUses = std::move(evaluator.arrayUses);

@@ -166,7 +166,7 @@ private:
 
   void giveUp(const Refusal &refusal, const std::string &name, ast::Assignment assignment) {
     refusal.report(diagnostics);
-    if (!refusal.message.empty() && !std::exchange(hasHinted, true))
+    if (!refusal.message.empty() && !scope.isImplied(name) && !std::exchange(hasHinted, true))
       diagnostics.note(assignment.target.range,
                        fmt::format("this equation is compiled because `{}` is declared; `% texc: "
                                    "skip` before it leaves it alone",

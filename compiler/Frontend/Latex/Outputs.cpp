@@ -44,8 +44,13 @@ void announce(const Atom &atom, Row right, Scope &scope) {
     scope.announceOutput(known == names.end() ? names.front() : *known);
 }
 
-/// `y`, `J(\theta)`, or each of `Q, R`.
+/// `y`, `\Delta y`, `J(\theta)`, or each of `Q, R`.
 Atoms findNames(Row left) {
+  if (left.size() == 2 && left[0].text == "Delta" && left[0].isBare() && left[1].isName()) {
+    Atom change = left[1];
+    change.text = "Delta_" + change.text;
+    return {change};
+  }
   Atoms names;
   for (const Row part : splitRow(left, {","})) {
     const bool isName = !part.empty() && part.front().isName() &&

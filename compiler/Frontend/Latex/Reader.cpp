@@ -3,6 +3,7 @@
 #include "compiler/Frontend/Check/Arguments.h"
 #include "compiler/Frontend/Latex/Assembly.h"
 #include "compiler/Frontend/Latex/Outputs.h"
+#include "compiler/Frontend/Latex/SumLimits.h"
 #include "compiler/Frontend/Plain/Parser.h"
 
 #include "llvm/ADT/StringExtras.h"
@@ -148,12 +149,26 @@ void reportNothingCompiled(ArrayRef<const Equation *> others, const Scope &scope
   }
 }
 
+/// Which operand a symbol is depends on the declarations, so those are first made on trial.
+std::vector<NamedExtent> findNamedExtents(ArrayRef<Passage> passages, ast::File comments,
+                                          const Options &options, Diagnostics &diagnostics,
+                                          mlir::MLIRContext &context) {
+  if (!options.arguments)
+    return {};
+  diagnostics.keepIf([&] {
+    declareArguments(comments, options, diagnostics);
+    return false;
+  });
+  return findSumLimits(passages, Scope(comments, {}, options, context));
+}
+
 std::optional<ast::File> read(StringRef text, const Options &options, Diagnostics &diagnostics,
                               mlir::MLIRContext &context) {
   const auto storage = std::make_shared<TokenStorage>();
   std::vector<Passage> passages = readDocument(text, *storage, diagnostics);
   ast::File comments = parsePlainSyntax(transcribeAll(passages, storage, diagnostics), diagnostics);
-  declareArguments(comments, options, diagnostics);
+  declareArguments(comments, options, diagnostics,
+                   findNamedExtents(passages, comments, options, diagnostics, context));
   const std::vector<Directive> directives = findDirectives(passages);
   Scope scope(comments, findAnnouncements(directives, diagnostics), options, context);
   Notations notations = declareNotations(directives, scope, diagnostics);

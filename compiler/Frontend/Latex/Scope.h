@@ -44,7 +44,12 @@ public:
   bool isTarget(const std::string &name) const;
   bool isAnnounced(const std::string &name) const;
   /// Does what `% texc: output` would.
-  void announceOutput(const std::string &name) { announced.outputs.insert(name); }
+  void announceOutput(const std::string &name) {
+    announced.outputs.insert(name);
+    implied.insert(name);
+  }
+  /// Whether no comment names it, and only a call has given it a part.
+  bool isImplied(const std::string &name) const { return implied.contains(name); }
   bool isIntermediate(const std::string &name) const;
   /// Whether it is an operand, or will be one.
   bool isOperand(const std::string &name) const;
@@ -142,7 +147,7 @@ private:
   std::unique_ptr<Checker> checker;
 
   Announcements announced;
-  /// The operands that only arguments declare, which gives the document no equation to compile.
+  /// That an argument declares one does not make its equations compiled.
   Names implied;
   Names plainFunctions;
   Names spaces;

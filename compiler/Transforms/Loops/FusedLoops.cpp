@@ -108,7 +108,9 @@ private:
   bool declareWork(IndexNames indices, double cost) {
     constexpr double costOfSimpleElement = 0.5;
     indices.append(scheduler.findBusiestLoops(op.getYielded()));
-    const double weight = std::ceil(cost / costOfSimpleElement / scheduler.count(indices));
+    // A power of two, so that estimates which differ a little give the same code.
+    const double weight = std::exp2(std::round(
+        std::log2(std::max(cost / costOfSimpleElement / scheduler.count(indices), 1.0))));
     b.setWork(b.multiply(b.index(static_cast<int64_t>(weight)), getExtent(indices)));
     return b.mayUseThreads();
   }
