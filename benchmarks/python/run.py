@@ -52,7 +52,7 @@ def report_first_calls() -> None:
         for _ in range(3):
             with tempfile.TemporaryDirectory() as cache:
                 pairs.append((time_process(call, cache), time_process(call, cache)))
-        first, again = map(statistics.median, zip(*pairs, strict=True))
+        first, again = (statistics.median(pair[side] for pair in pairs) for side in (0, 1))
         print(f"| {name} | {first:.2f} | {again:.3f} |")
 
 
@@ -67,7 +67,7 @@ def time_call(call: Callable[[], object]) -> float:
 def report_repeated_calls() -> None:
     """The small ones do next to no work, so their time is the cost of a call."""
     random = np.random.default_rng(0)
-    x, z, out, a, b = map(random.random, [3, 3, 3, (3, 4), (4, 5)])
+    x, z, out, a, b = map(random.random, [(3,), (3,), (3,), (3, 4), (4, 5)])
     strided = random.random(6)[::2]
     axpy = texc.compile("y = s*x + z")
     many = texc.compile("u = a + b + c + d\nv = e + f + g + h")

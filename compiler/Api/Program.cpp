@@ -136,7 +136,8 @@ struct Program::State {
       if (planned)
         return true;
       const PlanCache cache(*written, options);
-      if ((planned = cache.find()))
+      planned = cache.find();
+      if (planned)
         return true;
       Module module = written->clone();
       analysis::setMachine(getFunction(*module), options.target->machine);

@@ -58,7 +58,7 @@ nb::object findInErrors(const char *name) {
   return nb::module_::import_("texc._errors").attr(name);
 }
 
-void raise(std::string_view message, const SourcePlace &place) {
+void raise(const std::string &message, const SourcePlace &place) {
   const nb::object error =
       findInErrors("make_error")(toText(message), toText(place.file), place.line, place.column);
   PyErr_SetObject(error.type().ptr(), error.ptr());
@@ -113,7 +113,7 @@ void warnOfNoConvergence(const std::string &message) {
   findInErrors("warn")(toText(message), findInErrors("ConvergenceWarning"));
 }
 
-nb::object toText(std::string_view text) {
+nb::object toText(const std::string &text) {
   return own(PyUnicode_DecodeUTF8(text.data(), std::ssize(text), "replace"));
 }
 

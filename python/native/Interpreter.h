@@ -21,6 +21,6 @@ void warn(std::span<const Diagnostic> diagnostics);
 void warnOfNoConvergence(const std::string &message);
 
 /// A message may quote bytes of the user's that are not UTF-8.
-nb::object toText(std::string_view text);
+nb::object toText(const std::string &text);
 
 } // namespace texc::python

@@ -84,7 +84,7 @@ nb::dict Variant::bind(const nb::dict &values, bool checksProperties) const {
   return bound;
 }
 
-void Variant::run(nb::list operands) const {
+void Variant::run(const nb::list &operands) const {
   std::vector<api::Borrowed> borrowed;
   for (const auto [position, slot] : llvm::enumerate(slots)) {
     // A copy of a sparse operand can be assigned, and leaves the caller's as it is.

@@ -29,7 +29,7 @@ public:
   /// where they lie.
   nb::dict bind(const nb::dict &values, bool checksProperties) const;
   /// `operands` has one for each slot. The places of sparse outputs get their values.
-  void run(nb::list operands) const;
+  void run(const nb::list &operands) const;
   /// Calls the function, without the GIL.
   void call(std::span<const api::Borrowed> operands) const;
 
