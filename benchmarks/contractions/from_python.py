@@ -49,7 +49,7 @@ def measure(file: Path, rounds: int, repeat: int) -> list[float]:
 
 
 def print_row(name: str, speeds: list[float]) -> None:
-    print(f"| {name} | {' | '.join(f'{speed:.2f}' for speed in speeds)} |", flush=True)
+    print(f"| {name} | {' | '.join(f'{speed:.3f}' for speed in speeds)} |", flush=True)
 
 
 def main() -> None:

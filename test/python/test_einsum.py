@@ -101,7 +101,7 @@ def test_out_may_be_an_operand(rng):
 def test_a_large_out_that_is_not_on_a_cache_line(rng):
     a, b = rng.random((16, 64, 64, 24)), rng.random((16, 72))
     memory = np.zeros(64 * 72 * 64 * 24 + 8)
-    for start in range(4):
+    for start in range(8):
         out = memory[start : start - 8].reshape(64, 72, 64, 24)
         texc.einsum("pijk,pa->iajk", a, b, out=out)
         assert_allclose(out, np.einsum("pijk,pa->iajk", a, b, optimize=True))

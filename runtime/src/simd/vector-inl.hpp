@@ -98,20 +98,35 @@ HWY_INLINE void updateLanes(Vector<T> result, T *target, Index begin, Index end,
   hn::BlendedStore(value, mask, tag, target);
 }
 
+/// Streams `Count` elements from `first` on, at once.
+template <Index Count, class T>
+HWY_INLINE void streamPiece(const T *values, T *target, Index first) {
+  const hn::CappedTag<T, Count> piece;
+  hn::Stream(hn::LoadU(piece, values + first), piece, target + first);
+}
+
 /// Bypasses the caches. `target` must be a multiple of `streamAlignment`. Where it is none of the
-/// vector's size, the processor joins pieces of that size into lines.
+/// vector's size, the widest aligned pieces are stored, which the processor joins into lines.
 template <class T>
 HWY_INLINE void stream(Vector<T> value, T *target) {
-  if (sizeof value <= streamAlignment ||
-      reinterpret_cast<std::uintptr_t>(target) % sizeof value == 0)
+  const auto address = reinterpret_cast<std::uintptr_t>(target);
+  if (sizeof value <= streamAlignment || address % sizeof value == 0)
     return hn::Stream(value, Tag<T>(), target);
   constexpr Index step = streamAlignment / sizeof(T);
-  const hn::CappedTag<T, step> piece;
   HWY_ALIGN T values[lanes<T>];
   hn::Store(value, Tag<T>(), values);
-  TEXC_UNROLL
-  for (Index lane = 0; lane < lanes<T>; lane += step)
-    hn::Stream(hn::Load(piece, values + lane), piece, target + lane);
+  if constexpr (lanes<T> != 4 * step) {
+    TEXC_UNROLL
+    for (Index lane = 0; lane < lanes<T>; lane += step)
+      streamPiece<step>(values, target, lane);
+  } else if (address % (2 * streamAlignment) == 0) {
+    streamPiece<2 * step>(values, target, 0);
+    streamPiece<2 * step>(values, target, 2 * step);
+  } else {
+    streamPiece<step>(values, target, 0);
+    streamPiece<2 * step>(values, target, step);
+    streamPiece<step>(values, target, 3 * step);
+  }
 }
 
 /// Updates `count` contiguous elements.

@@ -35,6 +35,26 @@ void forEachTask(Index count, int parts, const Body &body) {
   });
 }
 
+/// How many p in [0, count) pass `test`. Unlike a search, this runs in vectors.
+template <class Test>
+Index countIf(Index count, const Test &test) {
+  // So that the lanes of the counter are as narrow as those of the indices.
+  constexpr Index block = Index{1} << 20;
+  const int parts = partsFor(count);
+  std::atomic<Index> total = 0;
+  runParts(parts, [&](int part) {
+    const auto [begin, end] = evenPart(count, part, parts);
+    for (Index first = begin; first < end; first += block) {
+      const Index last = std::min(first + block, end);
+      int passed = 0;
+      for (Index p = first; p < last; ++p)
+        passed += test(p) ? 1 : 0;
+      total += passed;
+    }
+  });
+  return total;
+}
+
 /// The first p in [0, count) that passes `test`, or `count`.
 template <class Test>
 Index findFirst(Index count, const Test &test) {

@@ -11,11 +11,24 @@ namespace {
 
 template <class I>
 void checkIndices(const I *indices, Index count, std::size_t mode, Index extent) {
-  const Index bad =
-      findFirst(count, [=](Index p) { return indices[p] < 0 || indices[p] >= extent; });
-  if (bad < count)
-    throw Error(fmt::format("entry {} has the index {} in mode {}, whose extent is {}", bad,
-                            indices[bad], mode, extent));
+  using Unsigned = std::make_unsigned_t<I>;
+  const auto isOutside = [indices, end = static_cast<Unsigned>(extent)](Index p) {
+    return static_cast<Unsigned>(indices[p]) >= end;
+  };
+  if (countIf(count, isOutside) == 0)
+    return;
+  const Index bad = findFirst(count, isOutside);
+  throw Error(fmt::format("entry {} has the index {} in mode {}, whose extent is {}", bad,
+                          indices[bad], mode, extent));
+}
+
+/// Whether the indices ascend within each row: wherever one fails to, a row starts.
+template <class I>
+bool ascendInRows(const I *offsets, Index size, const I *indices) {
+  const auto falls = [=](Index p) { return indices[p + 1] <= indices[p]; };
+  return countIf(std::max<Index>(offsets[size] - 1, 0), falls) == countIf(size, [=](Index i) {
+           return offsets[i] > 0 && offsets[i] < offsets[i + 1] && falls(offsets[i] - 1);
+         });
 }
 
 template <class I>
@@ -58,11 +71,7 @@ SparseTensor<T, I> SparseTensor<T, I>::borrowCompressed(Format format, Index row
   checkIndices(indices, offsets[size], format.sparse[1], extents[format.sparse[1]]);
 
   Structure<I> structure = compressedStructure(format, extents, borrow(offsets), borrow(indices));
-  structure.canonical =
-      size == findFirst(size, [=](Index i) {
-        const I *end = indices + offsets[i + 1];
-        return std::adjacent_find(indices + offsets[i], end, std::greater_equal()) != end;
-      });
+  structure.canonical = ascendInRows(offsets, size, indices);
   return withValues(extents, std::move(structure), values);
 }
 
