@@ -404,7 +404,7 @@ private:
   /// Whether MATLAB would start another block here, as it does in `[a -b]` and `[a [b]]`.
   bool atNextBlock() const {
     const Token &next = tokens.peek();
-    if (!isInBlocks || next.range.Start == tokens.rangeFrom({}).End)
+    if (!isInBlocks || next.range.Start == tokens.rangeFrom(next.range).End)
       return false;
     return next.is("[") ||
            ((next.is("+") || next.is("-")) && next.range.End == tokens.peek(1).range.Start);
