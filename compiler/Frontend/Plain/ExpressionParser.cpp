@@ -385,7 +385,7 @@ private:
     }
     if (first.is("["))
       return parseBlocks();
-    if (first.is("*") && first.range.Start == tokens.rangeFrom({}).End &&
+    if (first.is("*") && first.range.Start == tokens.rangeFrom(first.range).End &&
         *std::prev(first.range.Start.getPointer()) == '*')
       return refuse(first.range, "a power is written `^`, or `.^` for each element");
     if (tokens.atBoundary() || (!first.isName() && first.kind != Token::Kind::Number)) {
