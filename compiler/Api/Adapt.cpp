@@ -116,7 +116,7 @@ public:
 private:
   void describe(const std::string &operand, const InputValue &value) {
     frontend::Argument &shape = shapes[operand];
-    shape.extents = std::visit([](const auto &held) { return held.extents(); }, value);
+    shape.extents = getExtents(value);
     if (const auto *array = std::get_if<Array>(&value); array && array->rank() > 1)
       options.frontend.layouts[operand] = array->layout() == Layout::RowMajor
                                               ? frontend::Layout::RowMajor
@@ -159,13 +159,11 @@ private:
 /// Drops the values that have become sizes, and those of operands that are declared and unused.
 void selectInputs(const Program &program, std::map<std::string, InputValue> &values) {
   const Signature signature = program.getSignature();
-  const auto has = [](const std::vector<Operand> &operands, const std::string &name) {
-    return std::ranges::count(operands, name, &Operand::name) > 0;
-  };
   for (const std::string &name : llvm::make_first_range(values))
-    if (has(signature.outputs, name) && !has(signature.inputs, name))
+    if (findOperand(signature.outputs, name) && !findOperand(signature.inputs, name))
       throw Error(fmt::format("a value is given for `{}`, which is only an output", name));
-  std::erase_if(values, [&](const auto &value) { return !has(signature.inputs, value.first); });
+  std::erase_if(values,
+                [&](const auto &value) { return !findOperand(signature.inputs, value.first); });
 }
 
 } // namespace

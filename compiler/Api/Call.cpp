@@ -32,7 +32,7 @@ void addOutput(const cpp::Parameter &parameter, const std::vector<Operand> &outp
                Arguments &arguments) {
   if (parameter.role != cpp::Role::Output)
     throw Error("no value for " + parameter.name);
-  const Operand &output = *std::ranges::find(outputs, parameter.name, &Operand::name);
+  const Operand &output = *findOperand(outputs, parameter.name);
   if (parameter.sparse) {
     arguments.sparse.emplace(
         output.name, SparseValue(getExtents(output, arguments), output.type, parameter.wide));

@@ -3,6 +3,7 @@
 #include "compiler/Api/Call.h"
 #include "compiler/Api/Decomposition/Factors.h"
 #include "compiler/Api/Decomposition/Scaling.h"
+#include "compiler/Api/Support/Clock.h"
 #include "compiler/Api/Support/Text.h"
 #include "texc/progress.hpp"
 
@@ -10,22 +11,15 @@
 
 #include <fmt/core.h>
 
-#include <chrono>
 #include <cmath>
 
 namespace texc::api {
 namespace {
 
-using Clock = std::chrono::steady_clock;
-
 /// The ridge that keeps the rows of a masked CP model from growing without bound, as a multiple of
 /// the variance of the residual over that of a factor's elements.
 constexpr double startDamping = 16;
 constexpr double finalDamping = 0.25;
-
-double secondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 void requireFiniteFit(const char * /*shown*/, double fit) {
   if (!std::isfinite(fit))

@@ -80,4 +80,9 @@ void Executable::reportFailure(const Error &error) const {
   throw SourceError(step ? step->place : SourcePlace{file}, error.what());
 }
 
+std::string describeUnmet(const Convergence &convergence) {
+  return fmt::format("a loop did not converge: it ended by its count, without meeting `until {}`",
+                     convergence.unmet);
+}
+
 } // namespace texc::api

@@ -52,4 +52,7 @@ private:
   double keptBytes = 0;
 };
 
+/// The warning for a call that has not converged.
+std::string describeUnmet(const Convergence &convergence);
+
 } // namespace texc::api

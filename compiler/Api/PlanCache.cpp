@@ -53,7 +53,7 @@ mlir::OwningOpRef<mlir::ModuleOp> PlanCache::find() const {
 }
 
 void PlanCache::keep(mlir::ModuleOp planned) const {
-  if (!entry || std::chrono::steady_clock::now() - start < worthKeeping)
+  if (!entry || Clock::now() - start < worthKeeping)
     return;
   std::string bytes;
   llvm::raw_string_ostream stream(bytes);

@@ -3,11 +3,10 @@
 
 #include "compiler/Api/Build/Cache.h"
 #include "compiler/Api/Options.h"
+#include "compiler/Api/Support/Clock.h"
 
 #include "mlir/IR/BuiltinOps.h"
 #include "mlir/IR/OwningOpRef.h"
-
-#include <chrono>
 
 namespace texc::api {
 
@@ -24,7 +23,7 @@ public:
 private:
   mlir::MLIRContext *context;
   std::optional<CacheEntry> entry;
-  std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  Clock::time_point start = Clock::now();
 };
 
 } // namespace texc::api

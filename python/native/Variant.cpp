@@ -13,11 +13,6 @@
 namespace texc::python {
 namespace {
 
-const api::Operand *find(const std::vector<api::Operand> &operands, const std::string &name) {
-  const auto found = std::ranges::find(operands, name, &api::Operand::name);
-  return found == operands.end() ? nullptr : &*found;
-}
-
 const api::Program &requireInputs(const api::Adapted &adapted, const api::Signature &signature) {
   for (const api::Operand &input : signature.inputs)
     if (!adapted.arguments.contains(input.name))
@@ -53,13 +48,15 @@ Variant::Variant(const api::Adapted &adapted)
   for (const cpp::Parameter &parameter : executable.getParameters()) {
     const auto &operands =
         parameter.role == cpp::Role::Input ? signature.inputs : signature.outputs;
-    slots.push_back(makeSlot(parameter, *find(operands, parameter.name), adapted.arguments));
+    slots.push_back(
+        makeSlot(parameter, *api::findOperand(operands, parameter.name), adapted.arguments));
   }
 }
 
 nb::dict Variant::bind(const nb::dict &values, bool checksProperties) const {
   std::map<std::string, api::InputValue> inputs = borrowAll(values);
-  std::erase_if(inputs, [&](const auto &value) { return !find(signature.inputs, value.first); });
+  std::erase_if(
+      inputs, [&](const auto &value) { return !api::findOperand(signature.inputs, value.first); });
   api::Arguments arguments;
   withoutGil([&] {
     using enum api::PropertyCheck;
@@ -109,9 +106,7 @@ void Variant::call(std::span<const api::Borrowed> operands) const {
   Convergence convergence;
   withoutGil([&] { convergence = executable(operands); });
   if (!convergence)
-    warnOfNoConvergence(
-        fmt::format("a loop did not converge: it ended by its count, without meeting `until {}`",
-                    convergence.unmet));
+    warnOfNoConvergence(api::describeUnmet(convergence));
 }
 
 void bindVariant(nb::module_ &module) {

@@ -17,7 +17,7 @@ def view(value: Any, name: str) -> Array:
     """`value` as a plain ndarray, which shares its memory if it has any."""
     if type(value) is np.ndarray:
         return value
-    if np.ma.is_masked(value) if hasattr(value, "mask") else False:
+    if hasattr(value, "mask") and np.ma.is_masked(value):
         raise Error(f"{name} has masked elements, which would be read as if they were not")
     try:
         if isinstance(value, np.ndarray) or not hasattr(value, "__dlpack__"):

@@ -12,7 +12,7 @@ from texc import _arrays, _core, _sparse
 from texc._arrays import Array
 from texc._errors import ConvergenceWarning, DTypeError, Error, warn
 from texc._models import CPTensor, TuckerTensor
-from texc._options import Options, read_integer
+from texc._options import Options, read_integer, read_memory_limit
 from texc._program import Operand
 from texc._progress import Progress
 
@@ -101,7 +101,7 @@ def _decompose(
         _read_start(init, scaled, len(elements.shape)),
         progress.report if verbose or verbose is None else None,
     )
-    limit = 0 if memory_limit is None else read_integer("memory_limit", memory_limit, 1)
+    limit = read_memory_limit(memory_limit)
     with contextlib.closing(progress):
         parts, fits, converged = _core.decompose(
             elements, known_elements, request, Options(memory_limit=limit), elements.dtype == "f4"

@@ -35,7 +35,7 @@ class _Node:
 
     @property
     def height(self) -> float:
-        return _LINE * max(len(self.lines), 0 if self.lines else 2) + _PADDING * 2
+        return _LINE * (len(self.lines) or 2) + _PADDING * 2
 
     @property
     def y(self) -> float:

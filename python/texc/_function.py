@@ -51,7 +51,7 @@ def compile(
         _options.read_dtype(dtype),
         accuracy,
         check,
-        0 if memory_limit is None else _options.read_integer("memory_limit", memory_limit, 1),
+        _options.read_memory_limit(memory_limit),
     )
     return Function(text, options)
 
@@ -121,7 +121,7 @@ class Function(_core.Dispatcher):
         if not keywords and self._program.last:
             return self._program.last
         inputs, out = self._split(keywords)
-        call = self._make_call(_arguments.convert_inputs(inputs, self._program.options.dtype))
+        call = self._make_call(inputs)
         if out is not None:
             self._read_targets(call, out, 0)
         try:
@@ -132,8 +132,9 @@ class Function(_core.Dispatcher):
             raise
         return description
 
-    def _make_call(self, inputs: Mapping[str, Any]) -> Call:
-        return _arguments.describe(inputs, self._program.options.dtype)
+    def _make_call(self, given: Mapping[str, Any]) -> Call:
+        dtype = self._program.options.dtype
+        return _arguments.describe(_arguments.convert_inputs(given, dtype), dtype)
 
     def _split(self, keywords: dict[str, Any]) -> tuple[dict[str, Any], Any]:
         """The inputs by the names of their operands, and `out` unless it is one of them."""
@@ -145,14 +146,13 @@ class Function(_core.Dispatcher):
             self._reads_out = self._has_input_out(inputs)
         return inputs, None if self._reads_out else inputs.pop("out", None)
 
-    def _has_input_out(self, inputs: dict[str, Any]) -> bool | None:
+    def _has_input_out(self, inputs: dict[str, Any]) -> bool:
         try:
-            call = self._make_call(_arguments.convert_inputs(inputs, self._program.options.dtype))
-            return "out" in self._program.adapt(call).inputs
+            return "out" in self._program.adapt(self._make_call(inputs)).inputs
         except Error as error:
             # Either it is no input, or the call has another fault, which the caller must hear of.
             others = {name: value for name, value in inputs.items() if name != "out"}
-            call = self._make_call(_arguments.convert_inputs(others, self._program.options.dtype))
+            call = self._make_call(others)
             try:
                 return "out" in self._program.adapt(call).inputs
             except Error:
@@ -176,7 +176,7 @@ class Function(_core.Dispatcher):
         if any(inputs[name] is not value for name, value in given.items()):
             return self(**inputs) if out is None else self(**inputs, out=out)
 
-        call = self._make_call(inputs)
+        call = _arguments.describe(inputs, self._program.options.dtype)
         name_operand = self._program.source.name_operand
         positions = {name_operand(name): position for position, name in enumerate(keywords)}
         targets = {} if out is None else self._read_targets(call, out, positions["out"])

@@ -38,6 +38,10 @@ def read_integer(name: str, value: Any, least: int, most: int = 2**63 - 1) -> in
     return operator.index(value)
 
 
+def read_memory_limit(limit: int | None) -> int:
+    return 0 if limit is None else read_integer("memory_limit", limit, 1)
+
+
 def read_dtype(dtype: DTypeLike | None) -> np.dtype[Any] | None:
     if dtype is not None and np.dtype(dtype) not in (np.float32, np.float64):
         raise DTypeError(f"dtype must be float32 or float64, not {np.dtype(dtype)}")

@@ -67,10 +67,6 @@ void keepKnownElements(Array &tensor, Array &mask, ElementType type) {
 
 } // namespace
 
-std::vector<Index> NamedValue::extents() const {
-  return std::visit([](const auto &held) { return held.extents(); }, value);
-}
-
 void requireFinite(const NamedValue &array, const char *advice) {
   requireOfAll(
       array, [](double value) { return std::isfinite(value); },

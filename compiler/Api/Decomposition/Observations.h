@@ -10,7 +10,7 @@ struct NamedValue {
   InputValue value;
   std::string name;
 
-  std::vector<Index> extents() const;
+  std::vector<Index> extents() const { return getExtents(value); }
 };
 
 /// Throws unless every element is finite.

@@ -83,7 +83,7 @@ void store(Given given, const Fit &fit, PropertyCheck check, Arguments &argument
 
 } // namespace
 
-std::vector<Index> Given::extents() const {
+std::vector<Index> getExtents(const InputValue &value) {
   return std::visit([](const auto &held) { return held.extents(); }, value);
 }
 

@@ -7,6 +7,8 @@ namespace texc::api {
 
 using InputValue = std::variant<Array, SparseValue>;
 
+std::vector<Index> getExtents(const InputValue &value);
+
 /// `Visible` refuses a value that a few passes over it show to lack a declared property.
 enum class PropertyCheck : std::uint8_t { Visible, None };
 
@@ -27,7 +29,7 @@ struct Given {
   int base = 1;
   bool assumesBase = false;
 
-  std::vector<Index> extents() const;
+  std::vector<Index> extents() const { return getExtents(value); }
   /// What a message calls it.
   std::string describe() const;
 };

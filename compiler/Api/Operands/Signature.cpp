@@ -4,7 +4,14 @@
 
 #include <fmt/ranges.h>
 
+#include <algorithm>
+
 namespace texc::api {
+
+const Operand *findOperand(const std::vector<Operand> &operands, const std::string &name) {
+  const auto found = std::ranges::find(operands, name, &Operand::name);
+  return found == operands.end() ? nullptr : &*found;
+}
 
 Array Arguments::copyDense(const std::string &name) const {
   const auto found = sparse.find(name);

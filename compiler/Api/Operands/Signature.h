@@ -83,6 +83,9 @@ struct Signature {
   std::vector<std::string> unused;
 };
 
+/// Null if none has this name.
+const Operand *findOperand(const std::vector<Operand> &operands, const std::string &name);
+
 /// The operands of one call, by name.
 struct Arguments {
   std::map<std::string, Array> values;

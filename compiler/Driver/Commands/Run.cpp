@@ -24,7 +24,7 @@ std::map<std::string, fs::path> claimOutputs(const Signature &signature, const c
       continue;
     const char *sparseExtension = parameter.shape.size() == 2 ? ".mtx" : ".tns";
     paths[name] = folder / (name + (parameter.sparse ? sparseExtension : ".npy"));
-    const bool isUpdated = std::ranges::count(signature.inputs, name, &Operand::name) > 0;
+    const bool isUpdated = findOperand(signature.inputs, name) != nullptr;
     destinations.claim(paths[name], isUpdated ? name : "");
   }
   return paths;
@@ -89,8 +89,7 @@ void run(CommandLine &line) {
   const Convergence convergence = executable(arguments);
   noteFallback();
   if (!convergence)
-    warn(fmt::format("a loop did not converge: it ended by its count, without meeting `until {}`",
-                     convergence.unmet));
+    warn(describeUnmet(convergence));
 
   writeOutputs(paths, arguments, namesBaseZero(binding));
   for (const Operand &output : signature.outputs) {

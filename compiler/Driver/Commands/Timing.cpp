@@ -1,19 +1,13 @@
 #include "compiler/Driver/Commands/Timing.h"
 
 #include "compiler/Api/Call.h"
+#include "compiler/Api/Support/Clock.h"
 #include "texc/progress.hpp"
 
-#include <chrono>
 #include <cstring>
 
 namespace texc::driver {
 namespace {
-
-using Clock = std::chrono::steady_clock;
-
-double secondsSince(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 /// A function that gives the operand its present value again.
 std::function<void()> makeRestore(const std::string &name, Arguments &arguments) {
@@ -40,7 +34,7 @@ Timing timeCalls(const Executable &executable, const Signature &signature, Argum
   const Call call(executable, arguments);
   std::vector<std::function<void()>> restores;
   for (const Operand &input : signature.inputs)
-    if (std::ranges::count(signature.outputs, input.name, &Operand::name) > 0)
+    if (findOperand(signature.outputs, input.name))
       restores.push_back(makeRestore(input.name, arguments));
   // Copies share their conversions, and outlive an update of the operand.
   std::vector<SparseValue> sparseInputs;

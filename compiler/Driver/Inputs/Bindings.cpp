@@ -39,7 +39,7 @@ std::map<std::string, std::string> matchNames(const Signature &signature,
     if (name.empty() || text.empty())
       throw Error(fmt::format("'{}' is not of the form NAME=VALUE", binding.str()));
     if (!llvm::is_contained(inputs, name) && !llvm::is_contained(signature.unused, name)) {
-      const bool isOutput = llvm::is_contained(getNames(signature.outputs), name);
+      const bool isOutput = findOperand(signature.outputs, name) != nullptr;
       throw Error(fmt::format("{} is {}; {}{}", name, isOutput ? "only an output" : "not an input",
                               inputs.empty()
                                   ? "the program has no inputs"
