@@ -44,7 +44,9 @@ nanobind_add_module(texc_python_core NOMINSIZE NOSTRIP NB_SUPPRESS_WARNINGS
   native/Results.cpp
   native/Values.cpp
   native/Variant.cpp)
-target_link_libraries(texc_python_core PRIVATE TexcApi Python::NumPy)
+target_link_libraries(texc_python_core PRIVATE TexcApi)
+# Debian links the headers of its own, older NumPy into Python's folder, so these must come first.
+target_include_directories(texc_python_core SYSTEM BEFORE PRIVATE ${Python_NumPy_INCLUDE_DIRS})
 target_compile_definitions(texc_python_core PRIVATE TEXC_VERSION="${PROJECT_VERSION}")
 file(CONFIGURE OUTPUT exports.map CONTENT "{ global: PyInit__core; local: *; };\n")
 target_link_options(texc_python_core PRIVATE
